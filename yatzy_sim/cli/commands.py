@@ -76,11 +76,13 @@ def _simulate(
 ) -> None:
     """Play many games with one bot."""
     report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
+    count = parse_number(games, "games")
+    report.check_length(count)
     with report.playing(), cluster(scheduler) as executor:
         result = simulate(
             start.rules,
             parse_bot(bot),
-            games=parse_number(games, "games"),
+            games=count,
             seed=seed,
             start=start,
             workers=workers,
@@ -89,8 +91,7 @@ def _simulate(
             checkpoint=checkpoint,
         )
     figures = {"bot": result.label, "mean": result.mean, "bonus_rate": result.bonus_rate}
-    show(json, result, _heading(result) | figures)
-    report.write(result)
+    report.deliver(result, json, _heading(result) | figures)
 
 
 def _add_study(name: str, study: Any, summary: str, figures: Any) -> None:
@@ -113,8 +114,7 @@ def _add_study(name: str, study: Any, summary: str, figures: Any) -> None:
                 rules, players, games=count, seed=seed, workers=workers, executor=executor
             )
         table = outcome.table.reset_index().to_dict("records")
-        show(json, outcome, {**_heading(outcome), **figures(outcome), "table": table})
-        report.write(outcome)
+        report.deliver(outcome, json, {**_heading(outcome), **figures(outcome), "table": table})
 
 
 _add_study("compare", compare, "Let several bots play the same dice.", lambda _: {})

@@ -4,14 +4,16 @@ import contextlib
 import json
 import math
 import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate
+from yatzy_sim.execution.checkpoint import CheckpointWarning, stored_run
 from yatzy_sim.support.arguments import one_of
-from yatzy_sim.support.files import check_writable, replacing
+from yatzy_sim.support.files import as_path, check_writable, replacing, same_place
 
 _PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
 
@@ -27,7 +29,7 @@ def _jsonable(value: Any) -> Any:
 
 
 def show(as_json: bool, text: object, data: dict[str, Any]) -> None:
-    print(json.dumps(_jsonable(data)) if as_json else text)
+    print(json.dumps(_jsonable(data)) if as_json else text, flush=True)
 
 
 class Report:
@@ -36,22 +38,55 @@ class Report:
     def __init__(
         self, plot: Path | None, save: Path | None, checkpoint: Path | None = None
     ) -> None:
-        self._plot, self._save = plot, save
+        plot, save, checkpoint = (path and as_path(path) for path in (plot, save, checkpoint))
+        self._plot, self._save, self._checkpoint = plot, save, checkpoint
         for path in filter(None, (plot, save)):
             check_writable(path)
         if plot is not None:
             self._format = one_of(plot.suffix[1:] or "png", _PLOT_FORMATS, "plot format")
-            if plot.resolve() in [path.resolve() for path in filter(None, (save, checkpoint))]:
+            if any(same_place(plot, path) for path in filter(None, (save, checkpoint))):
                 raise InputError(f"the plot and the results cannot both be written to {plot}")
+
+    def check_length(self, games: float) -> None:
+        """Refuse to save a shorter run over its own checkpoint."""
+        if self._save is not None and self._saves_to_checkpoint() and self._save.exists():
+            stored = stored_run(self._save)
+            if stored is not None and (held := stored[1].games or 0) > games:
+                raise InputError(
+                    f"the checkpoint {self._save} holds a longer run, of {held:,} games. "
+                    "Give --save another path"
+                )
+
+    def _saves_to_checkpoint(self) -> bool:
+        return bool(self._save and self._checkpoint and same_place(self._save, self._checkpoint))
 
     @contextlib.contextmanager
     def playing(self) -> Iterator[None]:
         """Whatever a bot prints must not mix with the answer on standard output."""
-        with contextlib.redirect_stdout(sys.stderr):
+        show_others = warnings.showwarning
+
+        def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
+            if category is not CheckpointWarning:
+                return show_others(message, category, *place, **more)
+            with contextlib.suppress(OSError):
+                print(f"yatzy-sim: {message}", file=sys.stderr)
+
+        with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
+            warnings.showwarning = show_warning  # type: ignore[assignment]
             yield
 
-    def write(self, outcome: Any) -> None:
-        if self._save is not None:
+    def deliver(self, outcome: Any, as_json: bool, data: dict[str, Any]) -> None:
+        """Files come first, since the pipe may be closed. The figures follow even if they fail."""
+        try:
+            self._write(outcome)
+        except Exception:
+            with contextlib.suppress(OSError):
+                show(as_json, outcome, data)
+            raise
+        show(as_json, outcome, data)
+
+    def _write(self, outcome: Any) -> None:
+        if self._save is not None and not self._saves_to_checkpoint():
             outcome.save(self._save)
         if self._plot is not None:
             from matplotlib.figure import Figure

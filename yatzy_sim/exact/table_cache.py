@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import threading
 import weakref
 import zlib
 from collections import OrderedDict
@@ -11,11 +10,13 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import platformdirs
 
 from yatzy_sim.exact.solver import solve_table, table_shape
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array, frozen, source_digest
-from yatzy_sim.support.files import replacing
+from yatzy_sim.support.files import as_path, replacing
+from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
 
 _FORMAT = 1
@@ -41,7 +42,7 @@ class SolvedTable:
 
 _alive: weakref.WeakValueDictionary[object, SolvedTable] = weakref.WeakValueDictionary()
 _recent: OrderedDict[object, SolvedTable] = OrderedDict()
-_solving = threading.Lock()
+_solving = ModuleLock()
 
 
 def solved_table(
@@ -59,16 +60,12 @@ def solved_table(
     key = rules, target, chosen_folder
     if (found := _alive.get(key)) is not None:
         return found
-    while not _solving.acquire(timeout=0.1):
-        stop_if_asked()
-    try:
+    with _solving:
         if (found := _alive.get(key)) is None:
             values = _read_or_solve(rules, target, chosen_folder, threads, progress)
             found = _alive[key] = _recent[key] = SolvedTable(rules, values)
             _forget_oldest()
         return found
-    finally:
-        _solving.release()
 
 
 def _forget_oldest() -> None:
@@ -83,14 +80,12 @@ def _forget_oldest() -> None:
 def _read_or_solve(
     rules: Rules, target: int | None, folder: str | None, workers: int, progress: bool | None
 ) -> Array:
-    import platformdirs
-
     shape = table_shape(rules, target)
     if 8 * shape[0] * shape[1] < _SMALLEST_FILE_BYTES:
         return solve_table(rules, target, workers, progress)
     identity = repr((_FORMAT, source_digest(), rules._digest, target, shape))
     name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
-    path = Path(os.path.expanduser(folder or platformdirs.user_cache_dir("yatzy-sim"))) / name
+    path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
     with contextlib.suppress(OSError):
         return _read(path, shape)
     values = solve_table(rules, target, workers, progress)

@@ -1,12 +1,11 @@
 """`simulate`: one bot plays many games alone."""
 
-import contextlib
+from concurrent.futures import CancelledError
 from typing import Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.engine.seat import play_alone
-from yatzy_sim.errors import FileError
 from yatzy_sim.execution.checkpoint import Checkpoint
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.results.kept_games import KeptGames
@@ -77,10 +76,9 @@ def simulate(
     try:
         if to_play:
             runner.run(contestant.label, [job], to_play, add)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, CancelledError):
         if file is not None and latest is not None:
-            with contextlib.suppress(FileError):
-                file.save_if_quick(latest)
+            file.save_if_quick(latest)
         raise
     assert latest is not None
     if file is not None:

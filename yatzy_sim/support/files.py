@@ -17,12 +17,13 @@ from yatzy_sim.support.arguments import brief
 PathLike = str | os.PathLike[str]
 
 _ABANDONED_SECONDS = 3600
+_RETRY_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.3, 0.5)  # seconds
 
 
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"expected the path of a file, not {brief(path)}")
-    return Path(path).expanduser()
+    return Path(os.path.expanduser(path))
 
 
 @contextlib.contextmanager
@@ -38,7 +39,7 @@ def reporting(action: str, path: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
+def draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
     """The real file behind `path`, and a temporary name beside it."""
     with reporting("write", path):
         target = Path(os.path.realpath(path))
@@ -46,7 +47,7 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
             raise OSError(errno.EISDIR, "it is a folder or a device, not a file")
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "it is read-only")
-        prefix = f".{target.name[:50]}."
+        prefix = f".{target.name.lstrip('.')[:50]}."  # a draft's own draft begins the same
         for stale in target.parent.glob(f"{glob.escape(prefix)}*.draft"):  # left by a kill
             with contextlib.suppress(OSError):
                 if time.time() - stale.stat().st_mtime > _ABANDONED_SECONDS:
@@ -60,19 +61,37 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
 
 
 def check_writable(path: Path) -> None:
-    with _draft_of(path) as (_, draft):
+    with draft_of(path) as (_, draft):
         draft.write_bytes(b"\0")
 
 
 @contextlib.contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is completely written."""
-    with _draft_of(path) as (target, draft):
+    with draft_of(path) as (target, draft):
         with draft.open("wb") as file:
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        put_in_place(draft, target)
+
+
+def put_in_place(draft: Path, target: Path) -> None:
+    with contextlib.suppress(OSError):  # no earlier file, or a file system without modes
+        shutil.copymode(target, draft)
+    # Windows refuses while another program, such as a virus scanner, has either file open.
+    for pause in _RETRY_PAUSES:
+        with contextlib.suppress(PermissionError):
+            os.replace(draft, target)
+            return
+        time.sleep(pause)
+    os.replace(draft, target)
+
+
+def same_place(one: Path, other: Path) -> bool:
+    """Whether writing to one path replaces what the other holds."""
+    with contextlib.suppress(OSError):
+        if one.samefile(other) and one.stat().st_nlink == 1:  # as where case does not matter
+            return True
+    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
