@@ -1,63 +1,99 @@
-"""The highest total that rules allow, by best-first search.
+"""The highest total that rules allow.
 
-Jokers make the order of boxes matter. The bound below is nearly always reached, so the search
-usually walks straight to the answer.
+The order of boxes matters only to rolls that are all alike. What those pay changes when the yatzy
+box is filled, and after that only when a *group* is completed: the upper boxes of one face, or the
+lower section. So the search goes through the orders of at most seven groups, however many boxes
+there are. As groups are completed, a roll can only turn from a plain one into a joker, or become
+legal. A box therefore does best at one of three moments: before the yatzy box, straight after it,
+or as its group is completed. One box of the group must wait for that last moment.
 """
 
 import functools
-import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT, NEEDED, Tables, fill_outcome, open_boxes
+import numpy as np
+
+from yatzy_sim.rules.tables import FILLED_SHIFT, Tables, fill_box, legal_boxes, open_boxes
+
+# The pairs of (points towards the upper bonus, rise in the total) that no other beats in both.
+Choices = tuple[tuple[int, int], ...]
+
+_NOTHING: Choices = ((0, 0),)
+_EMPTY_CARD = 0  # it needs no bonus, which is added at the end
+
+
+def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
+    kept: list[tuple[int, int]] = []
+    for upper, gain in sorted(pairs, reverse=True):
+        if not kept or gain > kept[-1][1]:
+            kept.append((upper, gain))
+    return tuple(kept)
 
 
 def highest_total(tables: Tables) -> int:
-    boxes = range(tables.points.shape[2])
-    most = tables.points.max(axis=(0, 1)).tolist()
-    full = tables.all_boxes << FILLED_SHIFT
-    yatzy = tables.yatzy_box << FILLED_SHIFT
-    can_arm = tables.extra_bonus and most[tables.yatzy_box.bit_length() - 1]
+    served = tables.points[1]  # which never pays less
+    alike = np.flatnonzero(tables.alike).tolist()
+    best_other = np.where(tables.alike[:, None], -1, served).argmax(axis=0).tolist()
+    groups = [bits for face in tables.boxes_of_face.tolist() if (bits := face & ~tables.yatzy_box)]
 
-    def still_open(card: int) -> list[int]:
-        return [box for box in boxes if open_boxes(tables, card) >> box & 1]
-
-    def fills(card: int, box: int) -> Iterator[tuple[int, int]]:
-        for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-            points, gain, after = fill_outcome(tables, card, box, outcome)
-            if points >= 0:
-                yield int(gain), int(after)
+    def boxes_in(bits: int) -> list[int]:
+        return [box for box in range(bits.bit_length()) if bits >> box & 1]
 
     @functools.cache
-    def best_gain(card: int, box: int) -> int:
-        return max((gain for gain, _ in fills(card, box)), default=0)
+    def both(a: Choices, b: Choices) -> Choices:
+        return _best((min(u + v, tables.threshold), g + h) for u, g in a for v, h in b)
+
+    def together(parts: Iterable[Choices]) -> Choices:
+        return functools.reduce(both, parts, _NOTHING)
 
     @functools.cache
-    def bound_on_boxes(card: int) -> int:
-        armed = ARMED if card & ARMED or (can_arm and not card & yatzy) else 0
-        # Only the yatzy box and the upper section change what a box pays.
-        now = card & (yatzy | ARMED | ((1 << tables.upper_count) - 1) << FILLED_SHIFT)
-        total = 0
-        for box in still_open(card):
-            bit = 1 << (box + FILLED_SHIFT)
-            later = [] if bit == yatzy else [now | yatzy | armed, full ^ bit | armed]
-            total += max(best_gain(moment, box) for moment in [now, *later])
-        return total
+    def filling(box: int, card: int) -> Choices:
+        pairs = []
+        for roll in (best_other[box], *alike):
+            legal, layer = legal_boxes(tables, card, roll, 1)
+            if legal >> box & 1:
+                points = int(tables.points[layer, roll, box])
+                gain, _ = fill_box(tables, card, roll, box, points)
+                pairs.append((points * (box < tables.upper_count), int(gain)))
+        return _best(pairs)
 
-    def bound(card: int) -> int:
-        room = sum(most[box] for box in still_open(card) if box < tables.upper_count)
-        bonus = tables.bonus_points if 0 < card & NEEDED <= room else 0
-        return bound_on_boxes(card & ~NEEDED) + bonus
+    @functools.cache
+    def paying(group: int, card: int) -> tuple[Choices, ...]:
+        return tuple(filling(box, card) for box in boxes_in(group))
 
-    start = tables.threshold
-    won = 0 if start else tables.bonus_points
-    queue, best = [(0, len(boxes), won, start)], {start: won}
-    while True:
-        _, left, total, card = heapq.heappop(queue)
-        if not left:
-            return total
-        for box in still_open(card):
-            for gain, after in sorted(fills(card, box), reverse=True):
-                if total + gain > best.get(after, -1):
-                    best[after] = total + gain
-                    entry = (-total - gain - bound(after), left - 1, total + gain, after)
-                    heapq.heappush(queue, entry)
+    @functools.cache
+    def completing(*moments: tuple[Choices, ...]) -> Choices:
+        """A group's boxes, each at any of the moments, but one of them at the last."""
+        all_free, one_waits = _NOTHING, Choices()
+        for choices in zip(*moments, strict=True):
+            free = _best(sum(choices, ()))
+            one_waits = _best(both(one_waits, free) + both(all_free, choices[-1]))
+            all_free = both(all_free, free)
+        return one_waits
+
+    @functools.cache
+    def remaining(first: int, card: int) -> Choices:
+        """The groups still open on `card`, where `first` is the card just after the yatzy box."""
+        pairs = Choices()
+        for group in groups:
+            if open_groups(card) & group:
+                now = completing(*(paying(group, at) for at in (_EMPTY_CARD, first, card)))
+                pairs += both(now, remaining(first, card | group << FILLED_SHIFT))
+        return _best(pairs) or _NOTHING
+
+    open_groups = functools.cache(lambda card: int(open_boxes(tables, card)))
+    after_yatzy = _EMPTY_CARD
+    for box in boxes_in(tables.yatzy_box):
+        roll = int(served[:, box].argmax())
+        after_yatzy = int(fill_box(tables, _EMPTY_CARD, roll, box, int(served[roll, box]))[1])
+
+    early_groups = [0]
+    for group in groups:
+        early_groups += [bits | group for bits in early_groups]
+    totals = []
+    for early in early_groups:
+        first = after_yatzy | early << FILLED_SHIFT
+        start = together(paying(early | tables.yatzy_box, _EMPTY_CARD))
+        for upper, gain in both(start, remaining(first, first)):
+            totals.append(gain + tables.bonus_points * (upper >= tables.threshold))
+    return max(totals)
