@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := pip install --quiet --disable-pip-version-check
+TESTS ?= -n 2 --dist loadfile
 
-.PHONY: run test test-slow bench bench-scale reports lab notebooks tables
+.PHONY: run test test-slow test-oldest test-python bench bench-scale reports lab notebooks tables
 
 run: .venv/.has-core
 	$(BIN)/python experiments/first_look.py
@@ -10,10 +12,22 @@ test: .venv/.has-dev,dask
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q $(TESTS)
 
 test-slow: .venv/.has-dev,dask
 	$(BIN)/pytest -q -m slow
+
+# Both start afresh, so that no earlier install decides the versions.
+test-oldest:
+	$(PYTHON) -m venv --clear .venv-oldest
+	$(PYTHON) tests/lower_bounds.py > .venv-oldest/bounds.txt
+	.venv-oldest/bin/$(INSTALL) -r .venv-oldest/bounds.txt -e '.[dev,dask]'
+	.venv-oldest/bin/pytest -q $(TESTS)
+
+test-python:
+	$(PYTHON) -m venv --clear .venv-python
+	.venv-python/bin/$(INSTALL) -e '.[dev,dask]'
+	.venv-python/bin/pytest -q $(TESTS)
 
 bench: .venv/.has-bench
 	$(BIN)/python benchmarks/speed.py
@@ -40,5 +54,5 @@ $(BIN)/pip:
 
 # A stamp for each set of extras, so that `make run` installs no more than it needs.
 .venv/.has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -e '.$(if $(filter core,$*),,[$*])'
+	$(BIN)/$(INSTALL) -e '.$(if $(filter core,$*),,[$*])'
 	@touch '$@'
