@@ -1,6 +1,7 @@
 """Run tasks in parallel, take their results in order, and stop promptly when interrupted."""
 
 import contextlib
+import math
 import os
 import threading
 from collections import deque
@@ -9,6 +10,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.cgroups import cpu_limit
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -21,9 +23,8 @@ def worker_count(workers: object = None) -> int:
     """`workers`, checked, or else the number of cores that this process may use."""
     if workers is not None:
         return whole_number(workers, "workers", 1, MAX_WORKERS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return math.ceil(min(cores or 1, cpu_limit()))
 
 
 def stop_if_asked() -> None:
@@ -57,10 +58,12 @@ def drain(
     consume: Callable[[Outcome], object],
     window: int,
     again: Callable[[Outcome], Future[Outcome] | None] = lambda _: None,
+    check: Callable[[], object] = lambda: None,
 ) -> None:
     """Consume the tasks' outcomes in order, with at most `window` of them under way.
 
-    `again` may answer an outcome with a future that takes its place.
+    `again` may answer an outcome with a future that takes its place. `check` is called while
+    waiting, and may raise.
     """
     pending: deque[Future[Outcome]] = deque()
 
@@ -76,6 +79,7 @@ def drain(
             if oldest_is_done:
                 consume(pending.popleft().result())
                 return
+            check()
             wait([pending[0]], timeout=0.1)
 
     try:
