@@ -4,18 +4,19 @@ import contextlib
 import math
 import secrets
 import sys
-import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple, Self
 
-from yatzy_sim.errors import InputTypeError, YatzyError
+from yatzy_sim.errors import InputError, InputTypeError, YatzyError
+from yatzy_sim.execution.dask_cluster import carrying
 from yatzy_sim.execution.shipping import CarriedError, pack, unpack
 from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.arguments import brief
-from yatzy_sim.support.threads import drain, stoppable, worker_count
+from yatzy_sim.support.locks import ModuleLock
+from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
 
 Task = tuple[int, range]
 Jobs = Sequence[Callable[[range], Any]]
@@ -24,13 +25,19 @@ Jobs = Sequence[Callable[[range], Any]]
 # ended, so it keeps only the latest few.
 _installed: OrderedDict[str, Jobs] = OrderedDict()
 _pinned: dict[str, Jobs | bytes] = {}
-_installing = threading.Lock()
+_ended: deque[str] = deque(maxlen=100)  # their late tasks must leave nothing behind
+_unpacking = ModuleLock()
+_changing = ModuleLock()  # held only briefly, since a Dask worker's event loop waits for it
 _KEPT_RUNS = 2
 
 # Long enough to hide the cost of sending a task, short enough to end soon after Ctrl-C.
 _TASK_SECONDS = 0.8
 _FIRST_TASK_GAMES = 2048
 _LARGEST_TASK_GAMES = 1_000_000
+
+
+class LostTasksError(YatzyError, CancelledError):
+    """The executor went away, or dropped a run's tasks."""
 
 
 class _Reply(NamedTuple):
@@ -53,14 +60,23 @@ def check_executor(executor: object) -> None:
 
 
 def _jobs_for(token: str, payload: bytes | None) -> Jobs | None:
-    with _installing:
-        if (pinned := _pinned.get(token)) is not None:
-            jobs = _pinned[token] = unpack(pinned) if isinstance(pinned, bytes) else pinned
+    with _unpacking:
+        if isinstance(pinned := _pinned.get(token), bytes):
+            jobs = unpack(pinned)
+            with _changing:
+                if token in _pinned:  # the run may have ended meanwhile
+                    _pinned[token] = jobs
             return jobs
+        if pinned is not None:
+            return pinned
         if payload is not None and token not in _installed:
-            _installed[token] = unpack(payload)
-            if len(_installed) > _KEPT_RUNS:
-                _installed.popitem(last=False)
+            jobs = unpack(payload)
+            with _changing:
+                if token not in _ended:
+                    _installed[token] = jobs
+                if len(_installed) > _KEPT_RUNS:
+                    _installed.popitem(last=False)
+            return jobs
         return _installed.get(token)
 
 
@@ -74,26 +90,16 @@ def play_task(token: str, task: Task, payload: bytes | None = None) -> _Reply:
         return _Reply(task, CarriedError.of(error))
 
 
-def _dask_plugin(token: str, payload: bytes) -> Any:
-    """Dask hands a plugin to each worker once, also to those that join or restart later."""
-    from distributed import WorkerPlugin
-
-    class CarryJobs(WorkerPlugin):
-        def setup(self, worker: object) -> None:
-            pin(token, payload)
-
-        def teardown(self, worker: object) -> None:
-            pin(token, None)
-
-    return CarryJobs()
-
-
 def pin(token: str, jobs: Jobs | bytes | None) -> None:
-    if jobs is None:
-        _pinned.pop(token, None)
-    else:
-        _pinned[token] = jobs
-    reuse_freed_arrays(bool(_pinned))
+    """Keep a run's jobs in this process until None says that it has ended."""
+    with _changing:
+        if jobs is None:
+            _pinned.pop(token, None)
+            _installed.pop(token, None)
+            _ended.append(token)
+        else:
+            _pinned[token] = jobs
+        reuse_freed_arrays(bool(_pinned))
 
 
 class Remote:
@@ -106,12 +112,14 @@ class Remote:
         self._play: Callable[..., _Reply] = play_task
         self._cleanup = contextlib.ExitStack()
         self._task_games = _FIRST_TASK_GAMES
-        if _is_dask(executor):
-            size = sum(executor.nthreads().values())
+        self._client: Any = executor if _is_dask(executor) else None
+        if self._client is not None:
+            with self._explaining():
+                size = sum(executor.nthreads().values())
         else:
             size = getattr(executor, "_max_workers", None)
         self.slots = worker_count(workers or size or None)
-        self._first_deliveries = 0 if _is_dask(executor) else self.slots
+        self._first_deliveries = self.slots if self._client is None else 0
 
     def __enter__(self) -> Self:
         if isinstance(self._executor, ThreadPoolExecutor):
@@ -120,10 +128,11 @@ class Remote:
             self._play = self._cleanup.enter_context(stoppable(play_task))
             return self
         self._payload = pack(self._jobs)
-        if _is_dask(client := self._executor):
-            client.register_plugin(_dask_plugin(self._token, self._payload), name=self._token)
-            self._cleanup.callback(self._unregister, client)
-            self._executor = client.get_executor(pure=False)
+        if self._client is not None:
+            with self._explaining():
+                self._executor = self._client.get_executor(pure=False)
+                plugins = carrying(self._client, self._token, self._payload)
+                self._play = self._cleanup.enter_context(plugins)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -148,8 +157,36 @@ class Remote:
             self._task_games = min(math.ceil(pace * _TASK_SECONDS), _LARGEST_TASK_GAMES)
             consume((*reply.task, reply.share))
 
-        drain(submit, tasks, take, 3 * self.slots, resend)
+        with self._explaining():
+            drain(submit, tasks, take, 3 * self.slots, resend, self._check_client)
 
-    def _unregister(self, client: Any) -> None:
-        with contextlib.suppress(Exception):  # a lost cluster must not hide the run's own outcome
-            client.unregister_worker_plugin(self._token)
+    def _check_client(self) -> None:
+        """A client that has closed may never answer."""
+        if self._client is not None and self._client.status != "running":
+            raise CancelledError
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            self._check_client()
+            yield
+        except YatzyError:
+            raise
+        except Exception as error:
+            stop_if_asked()
+            if isinstance(error, ImportError) and error.name == "yatzy_sim":
+                raise InputError(
+                    f"a worker cannot import yatzy-sim ({error}). Install the same version on "
+                    "every worker; the scheduler does not need it"
+                ) from None
+            if self._client is not None and (
+                self._client.status != "running" or isinstance(error, OSError)
+            ):
+                cause = "the Dask client has lost its scheduler, or was closed"
+            elif isinstance(error, CancelledError):
+                cause = "the executor cancelled the run's tasks, as when it or its scheduler stops"
+            else:
+                raise
+            raise LostTasksError(
+                f"{cause}. A simulation with checkpoint= can go on from where it stopped"
+            ) from error
