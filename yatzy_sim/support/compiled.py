@@ -2,12 +2,17 @@
 
 import functools
 import hashlib
+import os
+import pickle
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numba.core import serialize
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -18,6 +23,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can drop Numba's reference counts, which threads contend for.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+# A fork waits for another thread's compiling, or the child would inherit it half done and locked.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
 
 
 @functools.cache
@@ -53,6 +66,7 @@ class _ForgivingCache:
 
     def __init__(self, cache: Any) -> None:
         self._inner = cache
+        cache._cache_file = _CheckedFiles(cache._cache_file)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._inner, name)
@@ -68,6 +82,33 @@ class _ForgivingCache:
             self._inner.save_overload(*arguments)
         except Exception:
             return
+
+
+class _CheckedFiles:
+    """A kernel's index and data files. What is damaged is never run, and is written anew."""
+
+    def __init__(self, files: Any) -> None:
+        self._inner = files
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._inner, name)
+
+    def load(self, key: Any) -> Any:
+        checksum, packed = self._inner.load(key) or (None, b"")
+        if zlib.crc32(packed) != checksum:
+            return None
+        # A new index numbers the data files afresh, so one may hold code for other types.
+        made_for, code = pickle.loads(packed)
+        return code if made_for == key else None
+
+    def save(self, key: Any, code: Any) -> None:
+        packed = serialize.dumps((key, code))
+        entry = zlib.crc32(packed), packed
+        try:
+            self._inner.save(key, entry)
+        except Exception:  # Numba reads the index before it adds to it
+            self._inner.flush()
+            self._inner.save(key, entry)
 
 
 def frozen(array: Array) -> Array:
