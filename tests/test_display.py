@@ -1,9 +1,15 @@
 """Plots and the forms that a notebook shows."""
 
+import contextlib
+import io
+import re
+import types
+
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import tqdm.notebook
 from samples import SMALL, KeepHigh
 
 import yatzy_sim as ys
@@ -42,6 +48,71 @@ def test_users_text_stays_text_in_html(made):
         assert "<script>" not in page
         assert "&lt;script&gt;" in page, name
         assert "<script>" in repr(made[name])
+
+
+def printed(thing, encoding):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding)
+    with contextlib.redirect_stdout(stream):
+        print(thing, flush=True)
+    return stream.buffer.getvalue().decode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
+def test_our_own_text_prints_in_any_encoding(made, encoding):
+    shortened = ys.simulate(SMALL, Named(note="long" * 50), games=1)
+    for thing in (*made.values(), shortened):
+        assert not re.search(r"\\(u\w{4}|x\w\w)", printed(thing, encoding))
+
+
+def test_a_replay_reads_as_one_writes_a_game_down(made):
+    for rolls in made["replay"].table["rolls"]:
+        assert re.fullmatch(r"(\d{5} keep \w+, ){0,2}\d{5}", rolls)
+
+
+def test_users_text_is_escaped_only_where_it_cannot_be_printed():
+    rules = SMALL.replace(name="tärning α")
+    assert "tärning α" in printed(rules, "utf-8")
+    assert r"tärning \u03b1" in printed(rules, "cp1252")
+
+
+@pytest.fixture
+def bars(monkeypatch):
+    """The widgets that a notebook would show."""
+    shell = types.SimpleNamespace(kernel=None)
+    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+    shown = []
+    make = tqdm.notebook.tqdm.status_printer
+
+    def make_and_note(*arguments):
+        shown.append((box := make(*arguments)).children[1])
+        return box
+
+    monkeypatch.setattr(tqdm.notebook.tqdm, "status_printer", staticmethod(make_and_note))
+    return shown
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: ys.solve(SMALL, cache=False, progress=True),
+        lambda: ys.evaluate(SMALL, "greedy", progress=True),
+        lambda: ys.tune(SMALL, KeepHigh, {"lowest": (4, 5)}, budget=9, games=9, progress=True),
+    ],
+    ids=["solve", "evaluate", "tune"],
+)
+def test_a_finished_bar_is_full_and_green(bars, work):
+    work()
+    assert {(bar.bar_style, bar.value / bar.max) for bar in bars} == {("success", 1)}
+
+
+def test_a_failed_bar_is_red(bars):
+    class Faulty(KeepHigh):
+        def choose(self, turn):
+            raise KeyError
+
+    with pytest.raises(ys.YatzyError):
+        ys.simulate(SMALL, Faulty, games=10, progress=True)
+    assert [bar.bar_style for bar in bars] == ["danger"]
 
 
 PLOTS = {

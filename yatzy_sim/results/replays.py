@@ -82,7 +82,7 @@ class Replay(Shown):
         scored = decisions[decisions["action"] == "score"]
         self.table = pd.DataFrame(
             {
-                "rolls": [" → ".join(shown) for shown in throws.values()],
+                "rolls": [", ".join(shown) for shown in throws.values()],
                 "box": scored["box"].tolist(),
                 "points": scored["points"].tolist(),
                 "total": [*scored["total"], total][1:],

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import html
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_PLAIN_SIGNS = {"…": "...", "±": "+/-"}
 
 
 class View(NamedTuple):
@@ -18,6 +21,15 @@ class View(NamedTuple):
 
 def _number(value: float) -> str:
     return f"{value:.4f}" if abs(value) < 1 else f"{value:.2f}"
+
+
+def printable(text: str) -> str:
+    """`text`, with a stand-in for each character that standard output has no code for."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    for sign, plain in _PLAIN_SIGNS.items():
+        if not sign.encode(encoding, "ignore"):
+            text = text.replace(sign, plain)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def table_text(table: pd.DataFrame) -> str:
@@ -36,7 +48,7 @@ class Shown:
         title, facts, table = self._view()
         width = max(map(len, facts), default=0)
         lines = [title, *(f"  {name:<{width}}  {value}" for name, value in facts.items())]
-        return "\n".join(lines if table is None else [*lines, table_text(table)])
+        return printable("\n".join(lines if table is None else [*lines, table_text(table)]))
 
     def _repr_html_(self) -> str:
         import pandas as pd

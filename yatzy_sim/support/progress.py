@@ -33,9 +33,14 @@ class Progress:
         self.advance(0)
         return self
 
-    def __exit__(self, *_: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._bar is None:
+            return
+        if failure is None:  # the total may have been an estimate, and a short bar turns red
+            self._bar.total = self._done
+            if hasattr(self._bar, "container"):
+                self._bar.container.children[1].max = self._done
+        self._bar.close()
 
     def advance(self, amount: int) -> None:
         self._done += amount
