@@ -65,8 +65,9 @@ def test_our_own_text_prints_in_any_encoding(made, encoding):
 
 
 def test_a_replay_reads_as_one_writes_a_game_down(made):
-    for rolls in made["replay"].table["rolls"]:
-        assert re.fullmatch(r"(\d{5} keep \w+, ){0,2}\d{5}", rolls)
+    turns = re.findall(r"(?m)^\d+ +(\d{5} keep \w+, ){0,2}\d{5} +\S+", str(made["replay"]))
+    assert len(turns) == len(RULES.box_names)
+    assert not re.search(r"keep \w+ ", str(made["replay"]))
 
 
 def test_users_text_is_escaped_only_where_it_cannot_be_printed():

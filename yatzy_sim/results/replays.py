@@ -82,7 +82,7 @@ class Replay(Shown):
         scored = decisions[decisions["action"] == "score"]
         self.table = pd.DataFrame(
             {
-                "rolls": [", ".join(shown) for shown in throws.values()],
+                "rolls": [" → ".join(shown) for shown in throws.values()],
                 "box": scored["box"].tolist(),
                 "points": scored["points"].tolist(),
                 "total": [*scored["total"], total][1:],
@@ -91,4 +91,6 @@ class Replay(Shown):
         )
 
     def _view(self) -> View:
-        return View(self._title, {"total": self.total}, self.table)
+        # As one writes a game down, and in signs that every encoding has.
+        rolls = self.table["rolls"].str.replace(" → ", ", ")
+        return View(self._title, {"total": self.total}, self.table.assign(rolls=rolls))
