@@ -42,6 +42,28 @@ def test_runs_at_a_small_size(path, monkeypatch):
 
 
 @each_notebook
+def test_asserts_nothing_that_a_reader_may_change(path):
+    for cell in code_cells(nbformat.read(path, as_version=4)):
+        assert not re.search(r"^\s*assert\b", cell.source, re.MULTILINE)
+
+
+def test_the_first_two_bots_may_be_changed(monkeypatch, tmp_path):
+    monkeypatch.setenv("YATZY_SIM_QUICK", "1")
+    text = NOTEBOOKS[0].read_text("utf-8")
+    for old, new in {
+        "if die == face]": "if die >= face]",
+        "turn.dice == face[:, None]": "(turn.dice == face[:, None]) & (turn.random(1) < 0.9)",
+    }.items():
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    (tmp_path / "changed.ipynb").write_text(text, "utf-8")
+    printed = [
+        out.get("text", "") for out in outputs(RUN_ALL["execute"](tmp_path / "changed.ipynb"))
+    ]
+    assert re.search(r"\b\d\d? of the first 100 games.*no exact mean", "".join(printed), re.DOTALL)
+
+
+@each_notebook
 def test_saved_output_is_from_one_clean_run(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)
