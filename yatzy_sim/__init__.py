@@ -1,6 +1,6 @@
 """Study strategy in Yatzy, Yahtzee and their relatives: your own bot, beside exact answers."""
 
-from yatzy_sim import bots, plots, testing
+from yatzy_sim import bots, errors, plots, testing
 from yatzy_sim.api import load
 from yatzy_sim.bots.catalog import bot, list_bots
 from yatzy_sim.distribution import Distribution
@@ -52,3 +52,16 @@ __all__ = [
     "tune",
     "variant",
 ]
+
+
+def _shorten_tracebacks() -> None:
+    """Of the functions above, and of the methods that run a bot."""
+    for name in __all__:
+        if callable(call := globals()[name]) and not isinstance(call, type):
+            globals()[name] = errors.short_tracebacks(call)
+            globals()[name].__module__ = __name__  # where pickle will look for it
+    for name in ("decisions", "replay"):
+        setattr(Result, name, errors.short_tracebacks(getattr(Result, name)))
+
+
+_shorten_tracebacks()

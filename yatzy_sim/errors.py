@@ -1,8 +1,36 @@
-"""Every error is a `YatzyError` and also the built-in type that a Python programmer would catch."""
+"""The errors, and how they are shown: the user's own lines and the message, without our frames.
+
+Every error is a `YatzyError` and also the built-in type that a Python programmer would catch.
+"""
+
+import functools
+import linecache
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from types import TracebackType
+from typing import Any, TypeVar, cast
+
+Call = TypeVar("Call", bound=Callable[..., Any])
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+_STANDARD_LIBRARY = os.path.dirname(traceback.__file__) + os.sep
+_OTHER_LIBRARIES = re.compile(r"[/\\](site|dist)-packages[/\\]|\.(pyx|pxi|pxd)$|^<frozen ")
+_BOT_METHODS = ("prepare", "keep", "choose", "worth", "box_values", "__post_init__")
 
 
 class YatzyError(Exception):
     """The base of every error that this package raises on purpose."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of its own traceback, which takes seven lines a frame."""
+        if wants_full_traceback():
+            return "".join(traceback.format_exception(self)).splitlines()
+        steps = _own_steps(self)
+        places = [place_text(step) for step in steps[:-3][:1] + steps[-3:]]
+        return [*places, f"{type(self).__name__}: {self}", *getattr(self, "__notes__", ())]
 
 
 class InputError(YatzyError, ValueError):
@@ -31,3 +59,73 @@ class FileError(YatzyError, OSError, ValueError):
 
 class MissingFileError(FileError, FileNotFoundError):
     """There is no file at that path."""
+
+
+def wants_full_traceback() -> bool:
+    return os.environ.get("YATZY_SIM_TRACEBACK", "") not in ("", "0")
+
+
+def short_tracebacks(call: Call) -> Call:
+    """For public calls. An error that is neither ours nor the user's is a bug, and stays whole."""
+
+    @functools.wraps(call)
+    def public(*values: Any, **named: Any) -> Any:
+        try:
+            return call(*values, **named)
+        except Exception as error:
+            if not wants_full_traceback() and (isinstance(error, YatzyError) or user_steps(error)):
+                _shorten(error)
+            raise  # a bare `raise` does not add this frame again
+
+    return cast(Call, public)
+
+
+def causes(error: BaseException) -> list[BaseException]:
+    """The error and what it was raised from, down to the first exception that is not ours."""
+    chain = [error]
+    while isinstance(chain[-1], YatzyError) and (cause := chain[-1].__cause__) is not None:
+        chain.append(cause)
+    return chain
+
+
+def user_steps(error: BaseException) -> list[TracebackType]:
+    """Where the user's code was entered and, if that is elsewhere, where it failed."""
+    steps: list[TracebackType] = next(filter(None, map(_own_steps, reversed(causes(error)))), [])
+    return steps[:1] + steps[1:][-1:]
+
+
+def place_text(step: TracebackType) -> str:
+    code, line = step.tb_frame.f_code, step.tb_lineno
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    name_cell = getattr(getattr(shell, "compile", None), "format_code_name", lambda _: None)
+    file = " ".join(name_cell(code.co_filename) or [code.co_filename])
+    function = "" if code.co_name == "<module>" else f", in {code.co_name}"
+    source = linecache.getline(code.co_filename, line).strip()
+    return f"{file}, line {line}{function}" + f":\n    {source}" * bool(source)
+
+
+def _own_steps(error: BaseException) -> list[TracebackType]:
+    steps, step = [], error.__traceback__
+    while step is not None:
+        file, function = step.tb_frame.f_code.co_filename, step.tb_frame.f_code.co_name
+        ours = file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
+        library = file.startswith(_STANDARD_LIBRARY) or _OTHER_LIBRARIES.search(file)
+        if not ours and (not library or function in _BOT_METHODS):  # a bot may be installed
+            steps.append(step)
+        step = step.tb_next
+    return steps
+
+
+def _shorten(error: BaseException) -> None:
+    vars(error)["full_traceback"] = "".join(traceback.format_exception(error))
+    short = None
+    for step in reversed(user_steps(error)):
+        short = TracebackType(short, step.tb_frame, step.tb_lasti, step.tb_lineno)
+    if isinstance(error, YatzyError):
+        # Python prints a cause whole, so it stays only as one line.
+        cause = causes(error)[-1]
+        stays = not isinstance(cause, YatzyError) and "\n" not in str(cause)
+        if stays:
+            cause.__traceback__ = cause.__cause__ = None
+        error.__cause__ = cause if stays else None
+    error.__traceback__ = short

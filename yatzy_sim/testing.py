@@ -5,6 +5,7 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.engine.seat import play_alone, play_together
+from yatzy_sim.errors import short_tracebacks
 from yatzy_sim.protocol import Turn
 from yatzy_sim.rng import checked_seed
 from yatzy_sim.rules import Card, RulesLike, variant
@@ -16,6 +17,7 @@ __all__ = ["check_bot"]
 _SINGLE_ROWS = 6
 
 
+@short_tracebacks
 def check_bot(bot: BotLike, rules: RulesLike, *, games: int = 2000, seed: int = 0) -> None:
     """Raise the contract's error unless the bot plays legally and each answer follows its row.
 

@@ -72,9 +72,12 @@ class Par(Planner):
         own = own_numbers(variant(rules))
         fields = dataclasses.fields(self)  # type: ignore[arg-type]
         given = {f.name: value for f in fields if (value := getattr(self, f.name)) is not None}
-        for name in given:
-            if name not in own and name not in SHAPE_NUMBERS and name in Par.__annotations__:
-                raise InputError(f"{self.label} has a par for {name!r}, a box these rules lack")
+        for field in dataclasses.fields(Par):  # type: ignore[arg-type]
+            if (name := field.name) in given and name not in own:
+                if name not in SHAPE_NUMBERS:
+                    raise InputError(f"{self.label} has a par for {name!r}, a box these rules lack")
+                bonus = "extra" if name == "armed_worth" else "upper"
+                raise InputError(f"{self.label} sets {name}, but these rules have no {bonus} bonus")
         return {name: float(given.get(name, number)) for name, number in own.items()}
 
     def prepare(self, rules: Rules) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from yatzy_sim.engine.planner import TurnPlanner
 from yatzy_sim.exact.layout import layout_of, rows_of
-from yatzy_sim.exact.solution import Solution, solve
+from yatzy_sim.exact.solution import Solution, solve, solver_options
 from yatzy_sim.exact.solver import outcome_chances
 from yatzy_sim.exact.table_cache import SolvedTable, solved_table
 from yatzy_sim.protocol.turn import CARD
@@ -42,7 +42,8 @@ class Target(TurnPlanner):
         self._tables: tuple[SolvedTable, Solution] = self._chances(rules), solve(rules)
 
     def _chances(self, rules: Rules) -> SolvedTable:
-        return solved_table(rules, self.score if self.score <= rules.max_score else 0)
+        score = self.score if self.score <= rules.max_score else 0
+        return solved_table(rules, score, **solver_options())
 
     def _plan_keys(self, cards: Array, totals: Array | None) -> Array:
         assert totals is not None

@@ -11,7 +11,7 @@ from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
 from yatzy_sim.cli.outputs import Report, show
 from yatzy_sim.dice import dice_text
-from yatzy_sim.errors import YatzyError
+from yatzy_sim.errors import YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.exact.solution import checked_position, solve
 from yatzy_sim.execution.jobs import DEFAULT_GAMES
 from yatzy_sim.execution.simulation import simulate
@@ -196,8 +196,9 @@ def main() -> None:
     except Exception as error:
         # Typer does not export the class of its usage errors.
         message = getattr(error, "format_message", None)
-        if not (isinstance(error, YatzyError) or message):
+        if not (message or (isinstance(error, YatzyError) and not wants_full_traceback())):
             raise
         lines = (message() if message else str(error)).splitlines()
+        lines += [" ".join(place_text(step).split("\n    ")) for step in user_steps(error)]
         print(f"yatzy-sim: {' | '.join(filter(None, map(str.strip, lines)))}", file=sys.stderr)
         sys.exit(2)

@@ -11,9 +11,9 @@ from typing import Any
 
 from yatzy_sim.bots.catalog import built_in_bots
 from yatzy_sim.engine.faults import raised
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, YatzyError
 from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.parameters import with_parameters
+from yatzy_sim.protocol.variations import Variations
 from yatzy_sim.rules import Card
 from yatzy_sim.support.arguments import brief, one_of, unknown
 from yatzy_sim.support.files import as_path, reporting
@@ -32,9 +32,15 @@ def parse_bot(text: str) -> Bot:
         found = _from_file(as_path(file["path"]), file["name"])
     else:
         found = built_in_bots()[one_of(parts["name"], built_in_bots(), "bot")]
-    if isinstance(found, Bot):
-        return with_parameters(found, parameters) if parameters else found
-    return found(**parameters)
+    try:
+        if isinstance(found, Bot):
+            return Variations(found).bot(parameters) if parameters else found
+        return found(**parameters)
+    except YatzyError:
+        raise
+    except Exception as error:
+        kind = type(found) if isinstance(found, Bot) else found
+        raise raised(kind.__name__, "__init__", error, "") from error
 
 
 def _parameters(text: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from yatzy_sim.engine.planner import TurnPlanner, follows_its_plan
 from yatzy_sim.engine.scalar import ScalarAdapter
 from yatzy_sim.errors import BotError, BotTypeError, TooLargeError
 from yatzy_sim.protocol import Bot, ScalarBot, Turn
+from yatzy_sim.protocol.instances import run_copy
 from yatzy_sim.protocol.parameters import as_data, parameters_of
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.tables import Tables, legal_boxes
@@ -46,9 +47,9 @@ def _first_illegal(tables: Tables, cards: Array, rolls: Array, boxes: Array) -> 
     return -1
 
 
-def _copy_of(bot: Bot) -> Bot:
+def _copy_of(bot: Bot, *, for_run: bool = True) -> Bot:
     try:
-        return copy.deepcopy(bot)
+        return run_copy(bot) if for_run else copy.deepcopy(bot)
     except Exception as error:
         raise BotTypeError(
             f"a run works on its own copies of {bot.label}, which cannot be copied: {error}. "
@@ -62,7 +63,7 @@ class Contestant:
     def __init__(self, bot: Bot, rules: Rules, label: str | None = None) -> None:
         self.rules, self.label = rules, str(bot.label) if label is None else label
         self.parameters = as_data(parameters_of(bot))
-        self.unprepared = _copy_of(bot)
+        self.unprepared = _copy_of(bot, for_run=False)
         self.bot = _copy_of(bot)
         try:
             self.bot.prepare(rules)

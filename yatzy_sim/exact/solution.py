@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import contextvars
+import functools
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from yatzy_sim.dice import DiceLike, all_holds, parse_roll
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import Call, InputError
 from yatzy_sim.exact.layout import layout_of, rows_of
 from yatzy_sim.exact.one_turn import TIE, plan_turn
 from yatzy_sim.exact.outcomes import outcome_values
@@ -20,6 +22,8 @@ from yatzy_sim.support.display import Shown, View
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_options: contextvars.ContextVar[dict[str, Any]] = contextvars.ContextVar("solver_options")
 
 
 class Solution(Shown):
@@ -89,6 +93,26 @@ def _merge_ties(values: Array) -> Array:
     return merged
 
 
+def solver_options(workers: int | None = None, progress: bool | None = None) -> dict[str, Any]:
+    """These options, or where one is None, that of the call on whose behalf we solve."""
+    given = {"workers": workers, "progress": progress}
+    return _options.get({}) | {name: value for name, value in given.items() if value is not None}
+
+
+def passes_options_to_solver(call: Call) -> Call:
+    """Lets the call's `workers` and `progress` reach every solve, also one in a bot's `prepare`."""
+
+    @functools.wraps(call)
+    def with_options(*values: Any, **named: Any) -> Any:
+        token = _options.set(solver_options(named.get("workers"), named.get("progress")))
+        try:
+            return call(*values, **named)
+        finally:
+            _options.reset(token)
+
+    return cast(Call, with_options)
+
+
 def solve(
     rules: RulesLike,
     *,
@@ -98,5 +122,5 @@ def solve(
 ) -> Solution:
     """Optimal play under these rules. `cache=False` neither reads nor keeps a stored solution."""
     rules = variant(rules)
-    table = solved_table(rules, cache=flag(cache, "cache"), workers=workers, progress=progress)
+    table = solved_table(rules, cache=flag(cache, "cache"), **solver_options(workers, progress))
     return Solution(rules, table)

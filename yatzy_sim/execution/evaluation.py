@@ -6,6 +6,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.exact.forward import Edges
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.exact.sums import Sums, carry, certain
 from yatzy_sim.execution.walk import Step, enter, walk
 from yatzy_sim.results.result import Result
@@ -18,6 +19,7 @@ from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import worker_count
 
 
+@passes_options_to_solver
 def evaluate(
     rules: RulesLike,
     bot: BotLike,

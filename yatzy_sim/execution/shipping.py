@@ -3,11 +3,12 @@
 import io
 import marshal
 import pickle
+import sys
 import traceback
 import types
 from typing import Any, NamedTuple, NoReturn, Self
 
-from yatzy_sim.errors import BotTypeError, YatzyError
+from yatzy_sim.errors import BotTypeError, YatzyError, causes
 
 
 def pack(jobs: object) -> bytes:
@@ -47,17 +48,24 @@ class WorkerTraceback(Exception):
 class CarriedError(NamedTuple):
     kind: type[YatzyError]
     message: str
-    frames: list[tuple[str, int, str, None]]
-    cause: str
+    frames: list[tuple[str, int, str]]
+    cause: str | None
 
     @classmethod
     def of(cls, error: YatzyError) -> Self:
-        cause = error.__cause__ or error
-        stack = traceback.extract_tb(cause.__traceback__)
-        frames = [(frame.filename, frame.lineno or 0, frame.name, None) for frame in stack]
-        return cls(type(error), str(error), frames, f"{type(cause).__name__}: {cause}")
+        cause = (chain := causes(error))[-1]
+        stack = [frame for link in chain for frame in traceback.extract_tb(link.__traceback__)]
+        frames = [(frame.filename, frame.lineno or 0, frame.name) for frame in stack]
+        text = None if isinstance(cause, YatzyError) else f"{type(cause).__name__}: {cause}"
+        return cls(type(error), str(error), frames, text)
 
     def raise_here(self) -> NoReturn:
         """Source lines are looked up on this side, which alone has a notebook's cells."""
-        lines = "".join(traceback.format_list(self.frames))
-        raise self.kind(self.message) from WorkerTraceback(f"\n{lines}{self.cause}")
+        steps = None
+        for file, line, function in reversed(self.frames):
+            # A traceback needs real frames, and only running code makes one.
+            code = compile("frame()", file, "eval").replace(co_name=function, co_firstlineno=line)
+            steps = types.TracebackType(steps, eval(code, {"frame": sys._getframe}), -1, line)
+        if self.cause is None:
+            raise self.kind(self.message).with_traceback(steps)
+        raise self.kind(self.message) from WorkerTraceback(self.cause).with_traceback(steps)

@@ -6,6 +6,7 @@ from typing import Any
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.engine.seat import play_alone
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.execution.checkpoint import Checkpoint
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.results.kept_games import KeptGames
@@ -25,6 +26,7 @@ KEPT_BY_DEFAULT = 10_000_000
 Share = tuple[Tally, KeptGames | None]
 
 
+@passes_options_to_solver
 def simulate(
     rules: RulesLike,
     bot: BotLike,

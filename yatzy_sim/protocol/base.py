@@ -7,15 +7,21 @@ import functools
 import html
 import inspect
 import itertools
+import weakref
 from collections.abc import Callable
-from typing import Any, dataclass_transform
+from typing import Any, Self, SupportsIndex, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
-from yatzy_sim.protocol.parameters import as_data, label_of, make_dataclass, parameters_of
+from yatzy_sim.protocol.declaration import adopt_methods, is_remade, make_dataclass, settle
+from yatzy_sim.protocol.instances import is_run_copy, note_arguments, recipe_for_copy
+from yatzy_sim.protocol.parameters import label_of
+from yatzy_sim.protocol.sameness import same_state
 from yatzy_sim.protocol.scalar_turn import ScalarTurn
 from yatzy_sim.protocol.turn import Turn
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array
+
+_settled: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
@@ -28,10 +34,21 @@ class Bot:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        if is_remade(cls):
+            adopt_methods(cls)
+            return
         make_dataclass(cls)
         for name, translate in (("keep", _kept_faces), ("choose", _box_name)):
             if inspect.isfunction(method := vars(cls).get(name)) and not cls._is_scalar():
                 setattr(cls, name, _also_for_one_game(method, translate))
+
+    def __new__(cls, /, *values: Any, **named: Any) -> Self:
+        if cls not in _settled:
+            settle(cls, Bot)
+            _settled.add(cls)
+        bot = super().__new__(cls)
+        note_arguments(bot, values, named)
+        return bot
 
     def prepare(self, rules: Rules) -> None:
         """Runs before play, on the run's own copy: build tables here, or raise to refuse."""
@@ -56,11 +73,16 @@ class Bot:
         return f"<pre>{html.escape(str(self))}</pre>"
 
     def __eq__(self, other: object) -> bool:
-        same_class = type(other) is type(self)
-        return same_class and as_data(parameters_of(self)) == as_data(parameters_of(other))
+        """Equal bots hold the same parameters and state. A run's copy equals only itself."""
+        if self is other or is_run_copy(self) or is_run_copy(other):
+            return self is other
+        return same_state(self, other)
 
     def __hash__(self) -> int:
-        return hash(type(self))
+        return object.__hash__(self) if is_run_copy(self) else hash(type(self))
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return recipe_for_copy(self, super().__reduce_ex__(protocol))
 
     @classmethod
     def _is_scalar(cls) -> bool:

@@ -142,5 +142,17 @@ def kept_mask(dice: Dice, answer: Any) -> int:
         )
     kept = tuple(answer)
     if bool in map(type, kept) or np.bool_ in map(type, kept):  # True would pass for a one
-        raise InputTypeError(f"it returned the mask {brief(kept)}, not the faces to keep")
-    return _mask_keeping(dice, kept)
+        raise _mask_refusal(kept)
+    try:
+        return _mask_keeping(dice, kept)
+    except InputError:
+        if len(kept) == len(dice) and set(kept) <= {0, 1}:
+            raise _mask_refusal(kept) from None
+        raise
+
+
+def _mask_refusal(mask: tuple[Any, ...]) -> InputTypeError:
+    return InputTypeError(
+        f"it returned the mask {brief(np.array(mask).tolist())}, not the faces to keep. Return "
+        "those, such as (6, 6): [die for die, kept in zip(turn.dice, mask) if kept]"
+    )

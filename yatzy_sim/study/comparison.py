@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from yatzy_sim.engine.player import Contestant
 from yatzy_sim.engine.seat import play_alone
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums
 from yatzy_sim.exact.layout import layout_of
-from yatzy_sim.exact.solution import solve
+from yatzy_sim.exact.solution import passes_options_to_solver, solve
 from yatzy_sim.exact.solver import can_solve
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
+from yatzy_sim.protocol import Bot
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import Stored, frame_columns, write_file
@@ -23,7 +25,7 @@ from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rng import checked_seed
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.study.lineup import Bots, line_up, place_of
+from yatzy_sim.study.lineup import Bots, Entry, line_up, namesakes, place_of, without_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -40,9 +42,14 @@ class Comparison(Shown):
     """Bots that met the same dice, so that much of the luck cancels in their differences."""
 
     def __init__(
-        self, results: list[Result], products: list[list[int]], optimum: float | None
+        self,
+        results: list[Result],
+        products: list[list[int]],
+        optimum: float | None,
+        entries: list[Entry],
     ) -> None:
         self._results, self._products, self._optimum = results, products, optimum
+        self._entries = entries
         self.rules: Rules = results[0].rules
         self.games, self.seed = results[0]._game_count(), results[0].seed
 
@@ -52,8 +59,8 @@ class Comparison(Shown):
         return {result.label: result for result in self._results}
 
     def difference(self, a: object, b: object) -> Estimate:
-        """The mean of a less that of b, by label, with its paired interval."""
-        i, j = (place_of(bot, list(self.results)) for bot in (a, b))
+        """The mean of a less that of b, each a label or a bot, with its paired interval."""
+        i, j = (place_of(bot, self._entries, self._plays_like) for bot in (a, b))
         # The last row of the products is that of a constant 1, so it holds the plain sums.
         products, sums = self._products, self._products[-1]
         squares = products[i][i] - 2 * products[i][j] + products[j][j]
@@ -96,13 +103,24 @@ class Comparison(Shown):
             "results": [result._to_data() for result in self._results],
             "products": self._products,
             "optimum": self._optimum,
+            "own_labels": [entry.own_label for entry in self._entries],
         }
         write_file(path, "comparison", content, frame_columns(self.table.reset_index()))
 
     @classmethod
     def _from_file(cls, file: Stored) -> Comparison:
         results = [Result._from_data(data) for data in file.content["results"]]
-        return cls(results, file.content["products"], file.content["optimum"])
+        own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
+        entries = [
+            Entry(result.label, own, result.parameters)
+            for result, own in zip(results, own_labels, strict=True)
+        ]
+        return cls(results, file.content["products"], file.content["optimum"], entries)
+
+    def _plays_like(self, bot: Bot, place: int) -> bool:
+        """Stored parameters say nothing of a bot's code and state, but its first games do."""
+        result = self._results[place]
+        return result._run.first_changed_game(result._tally, Contestant(bot, self.rules)) is None
 
     def _ranked(self) -> list[str]:
         return [r.label for r in sorted(self._results, key=lambda result: -result.mean)]
@@ -122,7 +140,8 @@ class Comparison(Shown):
     def _view(self) -> View:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
         table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
-        return View(f"{self._subject}, seed {self.seed}", {"finding": self._finding()}, table)
+        facts = {"finding": self._finding(), **namesakes(self._entries)}
+        return View(f"{self._subject}, seed {self.seed}", facts, table)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -144,6 +163,7 @@ def _play_each(job: Job[_Paired], games: Array) -> _Paired:
     return _Paired(tallies, (totals @ totals.T).astype(object))
 
 
+@passes_options_to_solver
 def compare(
     rules: RulesLike,
     bots: Bots,
@@ -158,15 +178,13 @@ def compare(
     """Let each bot play the same games. `bots` is a list or {label: bot}."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
-    contestants = line_up(rules, bots, "compare", 1, _MOST_BOTS)
+    contestants, entries = line_up(rules, bots, "compare", 1, _MOST_BOTS)
     optimum = None
     if can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED:
-        optimum = solve(rules, workers=workers, progress=None if progress else progress).value(
-            start
-        )
+        optimum = solve(rules).value(start)
     (paired,) = runner.merged("compare", [Job(_play_each, contestants, start, seed)], count)
     results = [
         Result(Run.of(contestant, start, seed), tally)
         for contestant, tally in zip(contestants, paired.tallies, strict=True)
     ]
-    return Comparison(results, paired.products.tolist(), optimum)
+    return Comparison(results, paired.products.tolist(), optimum, entries)

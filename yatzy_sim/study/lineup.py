@@ -1,18 +1,35 @@
 """Several bots, each under a label of its own."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Any, NamedTuple
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.protocol import Bot
+from yatzy_sim.protocol.parameters import as_data, parameters_of
+from yatzy_sim.protocol.sameness import differing_attributes, same_state
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.arguments import brief, unknown
 
 Bots = Iterable[BotLike] | Mapping[str, BotLike]
 
 
-def line_up(rules: Rules, bots: Bots, call: str, fewest: int, most: int) -> list[Contestant]:
+class Entry(NamedTuple):
+    """One row of a study. A file holds no code, so a loaded entry has no bots."""
+
+    label: str
+    own_label: str
+    parameters: dict[str, Any]
+    given: Bot | None = None
+    as_played: Bot | None = None
+
+
+def line_up(
+    rules: Rules, bots: Bots, call: str, fewest: int, most: int
+) -> tuple[list[Contestant], list[Entry]]:
     """A label that is already taken gets " #2", " #3" and so on."""
     if isinstance(bots, str | Set) or not isinstance(bots, Iterable):
         raise InputTypeError(f"{call} needs a list of bots or {{label: bot}}, not {brief(bots)}")
@@ -26,12 +43,74 @@ def line_up(rules: Rules, bots: Bots, call: str, fewest: int, most: int) -> list
     for label, bot in given:
         choices = (label, *(f"{label} #{copy}" for copy in range(2, len(given) + 1)))
         labelled[next(choice for choice in choices if choice not in labelled)] = bot
-    return [Contestant(bot, rules, label) for label, bot in labelled.items()]
+    contestants = [Contestant(bot, rules, label) for label, bot in labelled.items()]
+    return contestants, [
+        Entry(c.label, str(bot.label), c.parameters, bot, c.unprepared)
+        for c, bot in zip(contestants, labelled.values(), strict=True)
+    ]
 
 
-def place_of(bot: object, labels: Sequence[str]) -> int:
-    """Where a label, or a bot with that label, stands."""
-    label = str(bot.label if isinstance(bot, Bot) else bot)
-    if label not in labels:
-        raise unknown("label", label, labels)
-    return labels.index(label)
+def without_number(label: str) -> str:
+    return re.sub(r" #\d+$", "", label)
+
+
+def place_of(
+    wanted: object,
+    entries: list[Entry],
+    plays_like: Callable[[Bot, int], bool] = lambda *_: True,
+) -> int:
+    """Where a label or a bot stands. `plays_like(bot, place)` confirms a loaded entry."""
+    labels = [entry.label for entry in entries]
+    if not isinstance(wanted, Bot | type):
+        if str(wanted) not in labels:
+            raise unknown("label", str(wanted), labels)
+        return labels.index(str(wanted))
+    bot = as_bot(wanted)
+
+    def matches(place: int, entry: Entry) -> bool:
+        if entry.as_played is not None:
+            return same_state(entry.as_played, bot)
+        parameters = as_data(parameters_of(bot))
+        alike = entry.own_label == str(bot.label) and not _difference(entry.parameters, parameters)
+        return alike and plays_like(bot, place)
+
+    places = [place for place, entry in enumerate(entries) if entry.given is bot]
+    places = places or [place for place, entry in enumerate(entries) if matches(place, entry)]
+    if len(places) == 1:
+        return places[0]
+    problem = "matches more than one row" if places else "is none of the bots that played"
+    choices = ", ".join(repr(labels[place]) for place in places or range(len(labels)))
+    raise InputError(f"this {bot.label} {problem}. Give one of the labels {choices}")
+
+
+def namesakes(entries: list[Entry]) -> dict[str, str]:
+    """For each label that was given a number, how its bot differs from the first of that label."""
+    by_label, notes = {entry.label: entry for entry in entries}, {}
+    for entry in entries:
+        first = by_label.get(without_number(entry.label), entry)
+        note, a, b = (
+            _difference(first.parameters, entry.parameters),
+            first.as_played,
+            entry.as_played,
+        )
+        if not note and type(a) is not type(b):
+            note = "another class"
+        elif not note and (names := differing_attributes(a, b)):
+            note = f"another self.{names[0]}"
+        if note:
+            notes[entry.label] = note
+    return notes
+
+
+def _difference(first: Any, other: Any, path: str = "") -> str:
+    """The first place at which stored parameters differ, as in "weights[11]: 5, not 0"."""
+    if json.dumps(first) == json.dumps(other):
+        return ""
+    keys: Iterable[Any] = ()
+    if isinstance(first, dict) and isinstance(other, dict) and list(first) == list(other):
+        keys = first
+    elif isinstance(first, list) and isinstance(other, list) and len(first) == len(other):
+        keys = range(len(first))
+    inner = (_difference(first[k], other[k], f"{path}[{k!r}]" if path else k) for k in keys)
+    whole = f"{path or 'its parameters'}: {brief(other)}, not {brief(first)}"
+    return next(filter(None, inner), whole)

@@ -8,6 +8,7 @@ import numpy as np
 
 from yatzy_sim.engine.seat import play_together
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sample_rate
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
@@ -114,6 +115,7 @@ def play_matches(job: Job[Array], games: Array) -> Array:
     return np.array(rows).astype(object)
 
 
+@passes_options_to_solver
 def match(
     rules: RulesLike,
     bots: Bots,
@@ -127,7 +129,7 @@ def match(
     """Seat 2 to 10 bots in this order. Each sees the others' totals as they stand."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = Card(rules), Runner(workers, executor, progress)
-    contestants = line_up(rules, bots, "a match", 2, 10)
+    contestants, _ = line_up(rules, bots, "a match", 2, 10)
     (sums,) = runner.merged("match", [Job(play_matches, contestants, start, seed)], count)
     runs = [Run.of(contestant, start, seed) for contestant in contestants]
     return Match(runs, count, [dict(zip(SEAT_SUMS, row, strict=True)) for row in sums])

@@ -14,7 +14,7 @@ from yatzy_sim.engine.player import move_text
 from yatzy_sim.exact.forward import Decisions
 from yatzy_sim.exact.losses import Habits, HabitTotals, find_habits, habit_of
 from yatzy_sim.exact.one_turn import plan_turn
-from yatzy_sim.exact.solution import solve
+from yatzy_sim.exact.solution import passes_options_to_solver, solve
 from yatzy_sim.execution.walk import enter, walk
 from yatzy_sim.plots.shapes import stacked_bars
 from yatzy_sim.plots.style import label_axes
@@ -106,6 +106,7 @@ class Regret(Shown):
         return View(self._finding, facts, worst if len(worst) else None)
 
 
+@passes_options_to_solver
 def regret(
     rules: RulesLike,
     bot: BotLike,
@@ -117,7 +118,7 @@ def regret(
     """Price each of the bot's decisions against optimal play from that point on."""
     rules = variant(rules)
     start = card_for(rules, start)
-    contestant, solution = enter(as_bot(bot), start), solve(rules, workers=workers)
+    contestant, solution = enter(as_bot(bot), start), solve(rules)
     losses, habits = np.zeros((len(rules.box_names), rules.rolls)), HabitTotals()
 
     def inspect(cards: Array, reach: Array, turn: list[Decisions]) -> list[tuple[int, Habits]]:

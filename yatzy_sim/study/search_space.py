@@ -10,7 +10,8 @@ import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.parameters import check_names, parameters_of, with_parameters
+from yatzy_sim.protocol.parameters import check_names
+from yatzy_sim.protocol.variations import Variations
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -39,19 +40,20 @@ class SearchSpace:
         if not bounds:
             raise InputError("the bounds are empty: give {parameter: (low, high)}")
         check_names(type(bot), bounds)
-        self._bot, current = bot, parameters_of(bot)
-        self._ranges = {name: _range_of(bot, name, pair) for name, pair in bounds.items()}
-        self.start = np.array([r.share(current.get(name)) for name, r in self._ranges.items()])
+        self._variations = Variations(bot)
+        current = {name: self._variations.value(name) for name in bounds}
+        self._ranges = {name: _range_of(bot, name, bounds[name], current[name]) for name in bounds}
+        self.start = np.array([r.share(current[name]) for name, r in self._ranges.items()])
 
     def values(self, point: Array) -> dict[str, float]:
         shares = np.clip(point, 0, 1).tolist()
         return {name: r.value(x) for (name, r), x in zip(self._ranges.items(), shares, strict=True)}
 
     def bot(self, point: Array) -> Bot:
-        return with_parameters(self._bot, self.values(point))
+        return self._variations.bot(self.values(point))
 
 
-def _range_of(bot: Any, name: str, pair: Any) -> _Range:
+def _range_of(bot: Any, name: str, pair: Any, current: Any) -> _Range:
     ends = list(pair) if isinstance(pair, tuple | list | np.ndarray) else []
     if len(ends) != 2 or not all(isinstance(x, numbers.Real) and math.isfinite(x) for x in ends):
         raise InputTypeError(f"the bounds of {name} must be two numbers, not {brief(pair)}")
@@ -60,7 +62,7 @@ def _range_of(bot: Any, name: str, pair: Any) -> _Range:
         problem = "reversed" if low > high else "equal"
         raise InputError(f"the bounds of {name} are {problem}: {brief(pair)}. Give (low, high)")
     kind = next((field.type for field in dataclasses.fields(bot) if field.name == name), Any)
-    all_whole = all(isinstance(x, numbers.Integral) for x in (*ends, getattr(bot, name, None)))
+    all_whole = all(isinstance(x, numbers.Integral) for x in (*ends, current))
     if kind not in (int, "int") and not (kind is Any and all_whole):
         return _Range(low, high, whole=False)
     if math.ceil(low) > math.floor(high):

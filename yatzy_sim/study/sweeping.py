@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Runner, checked_games
 from yatzy_sim.execution.simulation import simulate_each
-from yatzy_sim.protocol.parameters import class_label, parameter_names, with_parameters
+from yatzy_sim.protocol.parameters import class_label, parameter_names
+from yatzy_sim.protocol.variations import Variations
 from yatzy_sim.results.result import FIGURES
 from yatzy_sim.rng import checked_seed
 from yatzy_sim.rules import RulesLike, variant
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 _MOST_COMBINATIONS = 10_000
 
 
+@passes_options_to_solver
 def sweep(
     rules: RulesLike,
     bot: BotLike,
@@ -46,18 +49,20 @@ def sweep(
     runner, parameters = Runner(workers, executor, progress), parameter_names(type(bot))
     lists = _checked_grid(grid, parameters)
     rows = [dict(zip(lists, values, strict=True)) for values in itertools.product(*lists.values())]
+    varied = [name for name in lists if name in parameters]
+    vary = Variations(bot).bot if varied else lambda _: bot
     # Every combination is built before any is prepared, so that a mistake costs no time.
     entries = [
         (
-            with_parameters(bot, {name: row[name] for name in row if name in parameters}),
+            vary({name: row[name] for name in varied}),
             rules.replace(**{name: row[name] for name in row if name not in parameters}),
         )
         for row in rows
     ]
     results = simulate_each("sweep", [Contestant(*e) for e in entries], count, seed, runner)
     frame = pd.DataFrame([row | r._figures() for row, r in zip(rows, results, strict=True)])
-    varied = class_label(type(bot)) if lists.keys() & parameters else bot.label
-    subject = f"{varied} playing {rules._title}, {count:,} games each"
+    player = class_label(type(bot)) if varied else bot.label
+    subject = f"{player} playing {rules._title}, {count:,} games each"
     frame.attrs.update(games=count, seed=seed, bot=str(bot.label), subject=subject)
     return frame
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, sample_rate
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.execution.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.plots.shapes import heat_map
 from yatzy_sim.plots.style import label_axes
 from yatzy_sim.rng import checked_seed, derive
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.study.lineup import Bots, line_up, place_of
+from yatzy_sim.study.lineup import Bots, Entry, line_up, namesakes, place_of
 from yatzy_sim.study.matches import SEAT_SUMS, play_matches
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -29,13 +30,16 @@ _MOST_BOTS = 30
 class RoundRobin(Shown):
     """Two-player matches between all pairs: `games` in each of the two seatings."""
 
-    def __init__(self, rules: Rules, labels: list[str], games: int, seed: int, wins: Array) -> None:
+    def __init__(
+        self, rules: Rules, entries: list[Entry], games: int, seed: int, wins: Array
+    ) -> None:
         self.rules, self.games, self.seed = rules, games, seed
-        self._labels, self._wins = labels, wins
+        self._entries, self._wins = entries, wins
+        self._labels = [entry.label for entry in entries]
 
     def win_rate(self, a: object, b: object) -> Estimate:
-        """How often a beats b, by label. Ties count for neither."""
-        i, j = (place_of(bot, self._labels) for bot in (a, b))
+        """How often a beats b, each a label or a bot. Ties count for neither."""
+        i, j = (place_of(bot, self._entries) for bot in (a, b))
         if i == j:
             raise InputError(f"{self._labels[i]} did not play itself")
         return sample_rate(self._wins[i, j] / (2 * self.games), 2 * self.games)
@@ -66,9 +70,12 @@ class RoundRobin(Shown):
 
     def _view(self) -> View:
         facts = {"how often the row beats the column": f"each within {self._reach}"}
-        return View(f"{self._subject}, seed {self.seed}", facts, self.table)
+        return View(
+            f"{self._subject}, seed {self.seed}", facts | namesakes(self._entries), self.table
+        )
 
 
+@passes_options_to_solver
 def round_robin(
     rules: RulesLike,
     bots: Bots,
@@ -82,7 +89,7 @@ def round_robin(
     """Let each pair of bots play `games` matches in each seating."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
-    contestants = line_up(rules, bots, "a round robin", 2, _MOST_BOTS)
+    contestants, entries = line_up(rules, bots, "a round robin", 2, _MOST_BOTS)
     seatings = list(itertools.permutations(range(len(contestants)), 2))
     # The two seatings of a pair get unrelated dice, so that their games add up as one sample.
     jobs = [
@@ -94,4 +101,4 @@ def round_robin(
         first, second = sums[:, SEAT_SUMS.index("wins")]
         wins[i, j] += first
         wins[j, i] += second
-    return RoundRobin(rules, [contestant.label for contestant in contestants], count, seed, wins)
+    return RoundRobin(rules, entries, count, seed, wins)

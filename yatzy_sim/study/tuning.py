@@ -13,6 +13,7 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.engine.player import Contestant
 from yatzy_sim.estimate import Estimate, columns
+from yatzy_sim.exact.solution import passes_options_to_solver
 from yatzy_sim.execution.jobs import Runner, checked_games
 from yatzy_sim.execution.simulation import simulate_each
 from yatzy_sim.protocol import Bot
@@ -106,6 +107,7 @@ class _Search:
             self.history.append(own | values)
 
 
+@passes_options_to_solver
 def tune(
     rules: RulesLike,
     bot: BotLike,
