@@ -7,6 +7,7 @@ import pickle
 import sys
 import threading
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import pytest
@@ -309,7 +310,7 @@ def test_an_explicit_dataclass_plays_like_any_other(decorate):
 
     assert Declared().label == "Declared(lowest=5, faces=[1])"
     assert (Child().lowest, Child().fixed, Child(more=2).more) == (5, 7, 2)
-    assert Declared.__new__(Declared) != Declared()
+    assert type(pickle.loads(cloudpickle.dumps(Declared())))() == Declared()
     assert mean_of(Declared()) == mean_of(Child()) == mean_of(KeepHigh(5))
     assert ys.sweep(SMALL, Declared, {"lowest": [3]}, **RUN)["mean"][0] == mean_of(KeepHigh(3))
 

@@ -3,13 +3,14 @@
 That decorator runs after `make_dataclass`, keeps its `__init__`, and is tidied up by `settle`.
 """
 
+import contextlib
 import copy
 import dataclasses
 import functools
 import inspect
 import threading
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -158,6 +159,16 @@ def _set_if_unfrozen(bot: object, name: str, value: object) -> None:
     object.__setattr__(bot, name, value)
 
 
+@contextlib.contextmanager
+def _building(bot: object) -> Iterator[None]:
+    """Apart from `__init__`, which travels to workers with copies of the globals that it names."""
+    _being_built.add(id(bot))
+    try:
+        yield
+    finally:
+        _being_built.discard(id(bot))
+
+
 def _is_handwritten(init: Any) -> bool:
     return init is not object.__init__ and not hasattr(init, "_generated")
 
@@ -198,11 +209,8 @@ def _wrap_init(cls: Any) -> None:
             named |= _class_value(type(self), name)
         # Slots take the place of the class's values.
         set_state(self, {name: fixed[name] for name in fixed if not hasattr(self, name)})
-        _being_built.add(id(self))
-        try:
+        with _building(self):
             generated(self, *values, **named)
-        finally:
-            _being_built.discard(id(self))
 
     init._generated = True  # type: ignore[attr-defined]
     cls.__init__ = init
