@@ -4,7 +4,6 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from common import Run, interval_columns
 from numpy.typing import ArrayLike
@@ -79,8 +78,8 @@ def headline_figures(results: Iterable[ys.Result]) -> pd.DataFrame:
 
 
 def mean_of(scores: ArrayLike) -> ys.Estimate:
-    return ys.Distribution(np.bincount(scores)).mean
+    return ys.Distribution.of(scores).mean
 
 
 def rate_of(happened: ArrayLike) -> ys.Estimate:
-    return ys.Distribution(np.bincount(happened)).at_least(1)
+    return ys.Distribution.of(happened).at_least(1)

@@ -80,14 +80,9 @@ def dots(ax: Axes, xs: Any, values: Sequence[float], line: str = "-", **style: A
     ax.errorbar(xs, values, spread, fmt=f"o{line}", markersize=4, capsize=3, **style)
 
 
-def sampled(values: ArrayLike) -> ys.Distribution:
-    """The distribution of whole numbers, one for each simulated game."""
-    return ys.Distribution(np.bincount(np.asarray(values, int)))
-
-
 def share(happened: ArrayLike) -> ys.Estimate:
     """The share of simulated games in which something happened."""
-    return sampled(happened).at_least(1)
+    return ys.Distribution.of(happened).at_least(1)
 
 
 def words(estimate: ys.Estimate, form: str = ".1f") -> str:

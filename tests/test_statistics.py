@@ -1,10 +1,12 @@
+import collections
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import SMALL, KeepHigh, MostCommon, Satisfied
+from samples import SMALL, KeepHigh, MostCommon, Satisfied, only
 from scipy import stats
 
 import yatzy_sim as ys
@@ -66,5 +68,128 @@ def test_pairing_narrows_the_interval():
 
 @pytest.mark.parametrize("weights", [[], [0, 0], [1, -1, 3], [[1, 2]], [np.nan, 1], ["a"]])
 def test_weights_that_are_no_distribution(weights):
-    with pytest.raises(ys.YatzyError, match="np.bincount"):
+    with pytest.raises(ys.YatzyError, match="np.bincount.*Distribution.of"):
         ys.Distribution(weights)
+
+
+@given(st.lists(st.integers(-20, 60), min_size=2, max_size=50))
+def test_every_form_of_a_sample_gives_one_distribution(sample):
+    series, expected = pd.Series(sample), ys.Distribution.of(sample)
+    assert (expected.games, expected.mean) == (len(sample), pytest.approx(np.mean(sample)))
+    for values in (series, series.astype(float), series.astype("Int64"), iter(sample)):
+        assert ys.Distribution.of(values) == expected
+    counts = series.value_counts(), collections.Counter(sample), pd.Series(1, index=sample)
+    for weights in (*counts, series.astype("Int64").value_counts(), expected.pmf):
+        found = ys.Distribution(weights)
+        assert (found, found.games, hash(found)) == (expected, len(sample), hash(expected))
+    shares = ys.Distribution(series.value_counts(normalize=True))
+    assert (shares.games, shares.mean) == (None, pytest.approx(expected.mean))
+    assert shares.quantile(0.5) == expected.quantile(0.5)
+
+
+def test_a_results_pmf_gives_its_distribution_back():
+    sampled = ys.simulate("yacht", "most_common", games=1000, seed=1)
+    for result in (sampled, ys.evaluate(SMALL, "most_common")):
+        mean = ys.Distribution(result.distribution.pmf).mean
+        assert (mean, mean.low) == pytest.approx((result.mean, result.mean.low))
+    high = ys.Distribution(sampled.distribution.pmf.loc[120:])
+    assert high.mean == pytest.approx(sampled.scores[sampled.scores >= 120].mean())
+    with pytest.raises(ys.YatzyError, match="Distribution.of"):
+        ys.Distribution(sampled.to_frame()["total"])
+
+
+@pytest.mark.parametrize("scores", [[1.5, 2], [1, np.nan], [1, np.inf], ["a", "b"], [1, None]])
+def test_scores_must_be_whole_numbers(scores):
+    for make in (ys.Distribution.of, lambda x: ys.Distribution(pd.Series([1, 2], x))):
+        with pytest.raises(ys.YatzyError, match="whole numbers"):
+            make(scores)
+
+
+@pytest.mark.parametrize("values", [[], 5, {1: 2}, [[1, 2]], [[1], [1, 2]], "12"])
+def test_values_that_are_no_sample(values):
+    with pytest.raises(ys.YatzyError, match="a list of whole numbers"):
+        ys.Distribution.of(values)
+
+
+@pytest.mark.parametrize("sample", [[7], [7, 7], [7] * 10, [7, 9], [7, 9] * 5, [0] * 1000])
+def test_no_sampled_figure_looks_exact(sample):
+    found = ys.Distribution(np.bincount(sample))
+    for figure in (found.mean, found.std, found.at_least(0), found.at_least(8)):
+        assert figure.low <= figure <= figure.high and figure.low < figure.high
+        assert "(" in repr(figure)
+    assert found.mean.stderr > 0 and found.std.stderr > 0
+    assert repr(found.mean) in repr(found) and repr(found.std) in repr(found)
+
+
+def test_equal_games_do_not_pass_for_certainty():
+    rules, run = only("yacht", "yatzy", rolls=1), {"games": 10, "seed": 1}
+    result = ys.simulate(rules, "random", **run)
+    assert not result.scores.any()
+    assert repr(result).count("too few different games") == 2
+    mean, _ = result._box_estimates()["yatzy"]
+    assert (mean.low, mean.high) == (0, 50 * sample_rate(0, 10).high)
+    table = ys.match(rules, ["random", "greedy"], **run).table
+    for name in ("win_rate", "tie_rate", "mean", "margin"):
+        assert (table[f"{name}_low"] < table[f"{name}_high"]).all()
+    plot = ys.compare(rules, ["random"], **run).plot()
+    assert [text.get_text() for text in plot.texts] == ["0.0 ± ?"]
+
+
+def test_a_box_filled_at_the_start_is_exact():
+    result = ys.simulate(SMALL, "random", games=10, seed=1, start={"ones": 3})
+    assert [(x.low, x.high) for x in result._box_estimates()["ones"]] == [(3, 3), (0, 0)]
+
+
+def test_only_the_same_bot_differs_by_exactly_nothing(tmp_path):
+    """`b` stops at a large straight and `a` does not, but none turns up in these games."""
+    bots = {"a": Satisfied(enough=50), "b": Satisfied(enough=40), "c": Satisfied(enough=50)}
+    comparison = ys.compare(only("kniffel", "large_straight", "chance"), bots, games=10, seed=2)
+    comparison.save(tmp_path / "a.parquet")
+    for found in (comparison, ys.load(tmp_path / "a.parquet")):
+        other, same = found.difference("a", "b"), found.difference("a", "c")
+        assert -70 < other.low < other == 0 < other.high < 70
+        assert same.low == same.high == 0
+        assert (found.table["behind_best_high"] > 0).tolist() == [False, True, False]
+        assert found.table["within_noise"].all()
+
+
+@pytest.mark.parametrize(
+    ("rules", "bot", "least"),
+    [
+        ("yacht", "most_common", 0.94),
+        ("yatzy", "most_common", 0.94),
+        ("yatzy", "random", 0.94),
+        ("yahtzee", "cheat_sheet", 0.92),
+        ("yahtzee", "most_common", 0.88),  # the longest tail: a few games win extra bonuses
+    ],
+)
+def test_the_deviations_interval_covers_the_truth(rules, bot, least):
+    """1,000 samples of each size, so a share is good to about 0.015. `-s` prints them."""
+    scores, rng = ys.simulate(rules, bot, games=30_000, seed=1).scores, np.random.default_rng(1)
+    truth, covered = scores.std(), {}
+    for games in (10, 30, 100, 1000):
+        found = [ys.Distribution(np.bincount(x)).std for x in rng.choice(scores, (1000, games))]
+        covered[games] = float(np.mean([x.low <= truth <= x.high for x in found]))
+    print(rules, bot, covered)
+    assert least <= min(covered.values()) and max(covered.values()) <= 0.99
+    assert 0.93 <= covered[1000] <= 0.98
+
+
+def test_outlines_are_labelled_by_what_differs():
+    def labels(*changes):
+        usual = {"rules": "yacht", "bot": "random", "games": 20, "seed": 1}
+        ax = ys.plots.distributions(ys.simulate(**usual | change) for change in changes)
+        texts = [" ".join(text.get_text().split()) for text in ax.get_legend().get_texts()]
+        assert all("±" in text for text in texts)
+        return [text.partition(": mean")[0].removeprefix("random, ") for text in texts]
+
+    yacht, names = ys.variant("yacht"), ["yatzy", "yahtzee", "yacht"]
+    assert labels(*({"rules": name} for name in names)) == names
+    assert labels({}, {"bot": "most_common", "seed": 2}) == ["random", "most_common"]
+    assert labels({}, {"rules": yacht.replace(rolls=2)}) == ["rolls=3", "rolls=2"]
+    assert labels({}, {"rules": yacht.without("ones")}) == ["12 boxes", "11 boxes"]
+    assert labels({}, {"rules": yacht.with_box("ones", sum)}) == ["random", "changed"]
+    assert labels({}, {"start": {"ones": 3}}) == ["from an empty card", "from ones=3"]
+    assert labels({}, {"games": 30}) == ["20 games", "30 games"]
+    assert labels({}, {"seed": 2}) == ["seed 1", "seed 2"]
+    assert labels({}, {}) == ["random", "random #2"]

@@ -4,35 +4,83 @@ from __future__ import annotations
 
 import math
 import numbers
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.estimate import Estimate, exactly, sample_mean, sample_rate
+from yatzy_sim.estimate import Estimate, sample_deviation, sample_mean, sample_rate
 from yatzy_sim.support.arguments import brief
+from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_USAGE = (
+    "a distribution needs a count or probability for each score: a Series or dict by score, or an "
+    "array from score 0, as np.bincount gives. For a list of totals, use Distribution.of(totals)"
+)
+
+
+def _as_array(values: Any) -> Array:
+    """Whatever cannot be an array of numbers comes back as an array of another kind."""
+    try:
+        array = np.asarray(list(values) if isinstance(values, Iterator) else values)
+        return np.array(array.tolist()) if array.dtype == object else array
+    except ValueError:  # rows of unequal length
+        return np.array(None)
+
+
+def _whole_scores(values: Any) -> Array:
+    scores = _as_array(values)
+    if scores.ndim != 1 or scores.dtype.kind not in "biuf" or not len(scores):
+        raise InputError(f"scores must be a list of whole numbers, not {brief(values)}")
+    whole = np.abs(scores.astype(float)) < 2**53
+    if scores.dtype.kind == "f":
+        whole &= scores == np.round(scores)
+    if not whole.all():
+        raise InputError(f"scores must be whole numbers, and one is {scores[~whole][0]}")
+    return scores.astype(np.int64)
+
+
+def _counted(shares: Array, games: object) -> Array:
+    """The counts behind a sample's `pmf`, unless it has been changed since."""
+    if not isinstance(games, int) or shares.dtype.kind != "f":
+        return shares
+    counts = np.rint(shares * games).astype(np.int64)
+    return counts if counts.sum() == games and np.array_equal(counts / games, shares) else shares
+
 
 class Distribution(Shown):
     """How likely each score is. Results make these; `games` is None where it is exact."""
 
-    def __init__(self, weights: ArrayLike) -> None:
-        """`weights[score]` counts games if it is an integer, and is a probability if not."""
-        weights = np.asarray(weights)
-        usable = weights.ndim == 1 and weights.dtype.kind in "iuf" and np.isfinite(weights).all()
-        if not usable or (weights < 0).any() or not weights.any():
-            raise InputError(
-                "a distribution needs a count or probability for each score from 0, as "
-                f"np.bincount(scores) gives, not {brief(weights)}"
-            )
-        self._scores = np.flatnonzero(weights)
-        self._weights = weights[self._scores]
+    def __init__(self, weights: ArrayLike | Mapping[int, float]) -> None:
+        """`weights[score]` counts games if it is an integer, and is a probability if not.
+
+        For the games' totals themselves, use `Distribution.of`.
+        """
+        keys = weights.keys() if hasattr(weights, "keys") else None  # a Series' are its index
+        if getattr(keys, "name", None) == "game":
+            raise InputError(f"{_USAGE}. This Series has a row a game")
+        sizes = _as_array(list(weights.values()) if isinstance(weights, Mapping) else weights)
+        usable = sizes.ndim == 1 and sizes.dtype.kind in "iuf" and np.isfinite(sizes).all()
+        if not usable or (sizes < 0).any() or not sizes.any():
+            raise InputError(f"{_USAGE}. Got {brief(weights)}")
+        sizes = _counted(sizes, getattr(weights, "attrs", {}).get("games"))
+        scores = np.arange(len(sizes)) if keys is None else _whole_scores(list(keys))
+        self._scores, places = np.unique(scores[sizes > 0], return_inverse=True)
+        self._weights = np.zeros(len(self._scores), float if sizes.dtype.kind == "f" else np.int64)
+        np.add.at(self._weights, places, sizes[sizes > 0].astype(self._weights.dtype))
         self._sum = self._weights.sum()
+
+    @classmethod
+    def of(cls, values: ArrayLike | Iterable[float]) -> Self:
+        """The distribution of a sample: one whole number for each game."""
+        scores, counts = np.unique(_whole_scores(values), return_counts=True)
+        return cls(dict(zip(scores.tolist(), counts.tolist(), strict=True)))
 
     @property
     def games(self) -> int | None:
@@ -44,7 +92,10 @@ class Distribution(Shown):
         import pandas as pd
 
         index = pd.Index(self._scores, name="score")
-        return pd.Series(self._weights / self._sum, index, name="probability")
+        pmf = pd.Series(self._weights / self._sum, index, name="probability")
+        if self.games is not None:
+            pmf.attrs["games"] = self.games  # or a Distribution of it would pass for exact
+        return pmf
 
     @property
     def mean(self) -> Estimate:
@@ -52,12 +103,7 @@ class Distribution(Shown):
 
     @property
     def std(self) -> Estimate:
-        variance = self._moment(2)
-        if self.games is None:
-            return exactly(math.sqrt(variance))
-        # The delta method: the variance is a mean of squares, and this is its square root.
-        spread = (self._moment(4) - variance**2) / (4 * variance) if variance else 0
-        return sample_mean(math.sqrt(variance), spread, self.games)
+        return sample_deviation(self._moment(2), self._moment(4), self.games)
 
     def at_least(self, score: float) -> Estimate:
         """The chance of `score` or more."""
@@ -94,7 +140,7 @@ class Distribution(Shown):
         quantiles = ", ".join(str(self.quantile(q)) for q in (0.05, 0.5, 0.95))
         facts = {
             "mean": self.mean,
-            "standard deviation": f"{self.std:.2f}",
+            "standard deviation": self.std,
             "5%, median, 95%": quantiles,
             "range": f"{self._scores[0]} to {self._scores[-1]}",
         }

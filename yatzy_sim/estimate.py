@@ -4,12 +4,16 @@ import math
 from typing import Self
 
 _Z = 1.959963984540054
+_UNSEEN_DEVIATIONS = 4
+
+Limits = tuple[float, float]
+_NO_LIMITS = (-math.inf, math.inf)
 
 
 class Estimate(float):
     """A float that also knows its `stderr` and its 95% interval, `low` to `high`.
 
-    An exact figure has an interval of zero width. Arithmetic gives plain floats.
+    Only an exact figure has an interval of zero width. Arithmetic gives plain floats.
     """
 
     __slots__ = ("_high", "_low", "_stderr")
@@ -53,7 +57,7 @@ def _text(estimate: Estimate, scale: float, unit: str) -> str:
     if low == high:
         return f"{value:.7g}{unit}"
     if not math.isfinite(high - low):
-        return f"{value:.7g}{unit} (too few games for an interval)"
+        return f"{value:.7g}{unit} (too few different games for an interval)"
     digits = max(0, 1 - math.floor(math.log10((high - low) / 2)))
     return f"{value:.{digits}f}{unit} (95%: {low:.{digits}f} to {high:.{digits}f})"
 
@@ -72,22 +76,54 @@ def exactly(value: float) -> Estimate:
     return Estimate(value, 0, value, value)
 
 
-def sample_mean(mean: float, variance: float, count: int | None) -> Estimate:
-    """Student's interval. `variance` divides by `count`, and no count means an exact figure."""
+def _student(count: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(float(count - 1), 0.975))
+
+
+def sample_mean(
+    mean: float, variance: float, count: int | None, limits: Limits = _NO_LIMITS
+) -> Estimate:
+    """Student's interval. `variance` divides by `count`, and no count means an exact figure.
+
+    Equal games bound only the share of games that differ. Those may lie anywhere within `limits`.
+    """
     if count is None:
         return exactly(mean)
     if count < 2:
         return Estimate(mean, math.inf, -math.inf, math.inf)
-    from scipy.special import stdtrit
-
-    stderr = math.sqrt(max(variance, 0) / (count - 1))
-    reach = float(stdtrit(float(count - 1), 0.975)) * stderr
+    if variance <= 0:
+        low, high = (mean + sample_rate(0, count).high * (limit - mean) for limit in limits)
+        return Estimate(mean, max(mean - low, high - mean) / _Z, low, high)
+    stderr = math.sqrt(variance / (count - 1))
+    reach = _student(count) * stderr
     return Estimate(mean, stderr, mean - reach, mean + reach)
 
 
-def mean_of_sums(total: int, squares: int, count: int) -> Estimate:
+def mean_of_sums(total: int, squares: int, count: int, limits: Limits = _NO_LIMITS) -> Estimate:
     """From Python's ints, so that the variance loses no digits."""
-    return sample_mean(total / count, (squares * count - total**2) / count**2, count)
+    return sample_mean(total / count, (squares * count - total**2) / count**2, count, limits)
+
+
+def sample_deviation(variance: float, fourth_moment: float, count: int | None) -> Estimate:
+    """The standard deviation, from central moments that divide by `count`.
+
+    The interval is for the logarithm of the variance, whose error follows from the kurtosis. A
+    small sample tends to miss the rare high scores, and then looks both narrow and certain. So the
+    upper end allows for one more game, far from the mean.
+    """
+    value = math.sqrt(variance)
+    if count is None:
+        return exactly(value)
+    if variance == 0:
+        return Estimate(0, math.inf, 0, math.inf)
+    kurtosis = max(fourth_moment / variance**2, 1)
+    error = math.sqrt((kurtosis - 1 + 3 / count) / (count - 1))
+    unbiased = variance * count / (count - 1)
+    low = unbiased * math.exp(-_Z * error)
+    high = unbiased * math.exp(_student(count) * error) * (1 + _UNSEEN_DEVIATIONS**2 / count)
+    return Estimate(value, value * error / 2, math.sqrt(low), math.sqrt(high))
 
 
 def sample_rate(rate: float, count: int | None) -> Estimate:

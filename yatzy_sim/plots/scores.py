@@ -9,7 +9,8 @@ import numpy as np
 
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.estimate import percent_text
+from yatzy_sim.estimate import Estimate, percent_text
+from yatzy_sim.plots.labels import telling_labels
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import (
     NEUTRAL,
@@ -127,6 +128,16 @@ def zero_rates(result: Result, *, ax: Axes | None = None) -> Axes:
     return label_axes(ax, f"{finding}\n{_subject(result)}", "share of games with 0", "box")
 
 
+def _short(mean: Estimate) -> str:
+    reach = mean.high - mean
+    if reach == 0:
+        return f"{mean:.1f} (exact)"
+    if np.isinf(reach):
+        return f"{mean:.1f} ± ?"
+    digits = max(1, -int(np.floor(np.log10(reach))))
+    return f"{mean:.{digits}f} ± {reach:.{digits}f}"
+
+
 def distributions(
     results: Iterable[Result] | Mapping[str, Result | Distribution], *, ax: Axes | None = None
 ) -> Axes:
@@ -134,17 +145,19 @@ def distributions(
     if isinstance(results, Mapping):
         labelled = [(str(label), item) for label, item in results.items()]
     else:
-        labelled = [(_checked(result).label, result) for result in results]
+        results = [_checked(result) for result in results]
+        labelled = list(zip(telling_labels(results), results, strict=True))
     if not labelled:
         raise InputError("there are no distributions to plot")
     labels = [label for label, _ in labelled]
     shown = [x if isinstance(x, Distribution) else _checked(x).distribution for _, x in labelled]
+    bots = labels if isinstance(results, Mapping) else [result.label for _, result in labelled]
     ax, edges = axes(ax), _bins(shown, tail=4 * _TAIL)
     lines = [
         ax.stairs(_heights(distribution, edges), edges, color=color, linewidth=1.3)
-        for distribution, color in zip(shown, distinct_colors(labels), strict=True)
+        for distribution, color in zip(shown, distinct_colors(bots), strict=True)
     ]
     means = [distribution.mean for distribution in shown]
     _finish(ax, f"The highest mean is that of {labels[int(np.argmax(means))]}", "score")
-    legend(ax, lines, [f"{x}: mean {mean:.1f}" for x, mean in zip(labels, means, strict=True)])
+    legend(ax, lines, [f"{x}: mean {_short(m)}" for x, m in zip(labels, means, strict=True)])
     return ax

@@ -26,12 +26,14 @@ def interval_bars(
     ax = axes(ax, height=max(2.6, 1.3 + 0.3 * len(labels)))
     rows, middle = np.arange(len(labels)), np.array(values, float)
     reach = np.abs(np.array([(value.low, value.high) for value in values]).T - middle)
-    reach = np.where(np.isfinite(reach), reach, 0)
+    bounded = np.isfinite(reach).all(axis=0)
+    reach = np.where(bounded, reach, 0)
     ax.barh(rows, middle, height=0.7, color=colors)
     if reach.any():
         ax.errorbar(middle, rows, xerr=reach, fmt="none", ecolor="#444444", capsize=3, lw=1)
     for row, value, end in zip(rows, middle, middle + reach[1], strict=True):
         text = f"{value:.1%}" if percent else f"{value:.1f}"
+        text += "" if bounded[row] else " ± ?"
         note = ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center")
         note.set(fontsize=9, bbox={"color": "white", "pad": 1})
     ax.set_yticks(rows, [plain(label, 32) for label in labels])

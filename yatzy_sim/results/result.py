@@ -182,11 +182,14 @@ class Result(Shown):
 
     def _box_estimates(self) -> dict[str, tuple[Estimate, Estimate]]:
         """Each box's mean and zero rate."""
-        sums = (self._tally.boxes / (self.games or 1)).T
-        return {
-            box: (sample_mean(mean, square - mean**2, self.games), sample_rate(zeros, self.games))
-            for box, (mean, square, zeros, _) in zip(self.rules.box_names, sums, strict=True)
-        }
+        sums, found = (self._tally.boxes / (self.games or 1)).T, {}
+        most = self.rules._tables.points.max(axis=(0, 1)).tolist()
+        for place, box in enumerate(self.rules.box_names):
+            mean, square, zeros, _ = sums[place]
+            games = None if box in self.start.points else self.games  # no dice decide those
+            points = sample_mean(mean, square - mean**2, games, (0, most[place]))
+            found[box] = points, sample_rate(zeros, games)
+        return found
 
     def _game_count(self) -> int:
         if self.games is None:
@@ -238,7 +241,7 @@ class Result(Shown):
         facts: dict[str, object] = {"mean": totals.mean}
         if (rate := self.bonus_rate) is not None:
             facts["upper bonus"] = percent_text(rate)
-        facts["standard deviation"] = f"{totals.std:.2f}"
+        facts["standard deviation"] = totals.std
         facts["5%, median, 95%"] = ", ".join(str(totals.quantile(q)) for q in (0.05, 0.5, 0.95))
         if self.start.points:
             facts["start"] = f"total {self.start.total}, with {', '.join(self.start.points)} filled"

@@ -25,7 +25,15 @@ from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rng import checked_seed
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.study.lineup import Bots, Entry, line_up, namesakes, place_of, without_number
+from yatzy_sim.study.lineup import (
+    Bots,
+    Entry,
+    line_up,
+    namesakes,
+    place_of,
+    same_bot,
+    without_number,
+)
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -64,7 +72,10 @@ class Comparison(Shown):
         # The last row of the products is that of a constant 1, so it holds the plain sums.
         products, sums = self._products, self._products[-1]
         squares = products[i][i] - 2 * products[i][j] + products[j][j]
-        return mean_of_sums(sums[i] - sums[j], squares, self.games)
+        # Other bots may have tied by luck, and could differ by a whole card in the next game.
+        itself = not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
+        most = 0 if itself else self.rules.max_score
+        return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
 
     @property
     def table(self) -> pd.DataFrame:

@@ -83,6 +83,12 @@ def place_of(
     raise InputError(f"this {bot.label} {problem}. Give one of the labels {choices}")
 
 
+def same_bot(a: Entry, b: Entry) -> bool:
+    if a.as_played is not None:
+        return same_state(a.as_played, b.as_played)
+    return a.own_label == b.own_label and not _difference(a.parameters, b.parameters)
+
+
 def namesakes(entries: list[Entry]) -> dict[str, str]:
     """For each label that was given a number, how its bot differs from the first of that label."""
     by_label, notes = {entry.label: entry for entry in entries}, {}
