@@ -11,7 +11,7 @@ from distributed import Client
 from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.execution import remote
+from yatzy_sim.running import remote
 
 NODE = """
     import asyncio, logging, sys

@@ -8,7 +8,7 @@ from scipy import stats
 
 import yatzy_sim as ys
 from yatzy_sim.dice import all_holds, all_rolls, lattice, throw
-from yatzy_sim.rng import Luck, draw, stream
+from yatzy_sim.game.luck import Luck, draw, stream
 
 GAMES = 60_000
 

@@ -13,7 +13,7 @@ from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
 from yatzy_sim.cli import main
-from yatzy_sim.execution import checkpoint
+from yatzy_sim.running import checkpoint
 from yatzy_sim.support import files
 
 MEANWHILE = []

@@ -57,7 +57,7 @@ def test_importing_leaves_the_heavy_libraries_for_later():
 def test_compiled_code_is_cached_between_processes():
     code = """
         import yatzy_sim as ys
-        from yatzy_sim.engine.seat import _fill
+        from yatzy_sim.policy.seat import _fill
         ys.simulate("yacht", "most_common", games=1)
         print(len(_fill.stats.cache_hits), len(_fill.stats.cache_misses))
     """

@@ -8,10 +8,10 @@ import pytest
 import yatzy_sim as ys
 from yatzy_sim.bots import rule_card, rule_card_lists
 from yatzy_sim.bots.rule_card import RuleCard
-from yatzy_sim.bots.rule_card_boxes import Most, Take
-from yatzy_sim.bots.rule_card_holds import High
-from yatzy_sim.bots.rule_card_rules import Rule
-from yatzy_sim.bots.rule_card_sheet import Kind, Sheet
+from yatzy_sim.bots.rule_card.boxes import Most, Take
+from yatzy_sim.bots.rule_card.holds import High
+from yatzy_sim.bots.rule_card.rules import Rule
+from yatzy_sim.bots.rule_card.sheet import Kind, Sheet
 
 YATZY, YAHTZEE = ys.variant("yatzy"), ys.variant("yahtzee")
 

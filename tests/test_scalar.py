@@ -3,7 +3,7 @@ import pytest
 from samples import SMALL, MostCommon, ScalarMostCommon
 
 import yatzy_sim as ys
-from yatzy_sim.engine import scalar
+from yatzy_sim.policy import scalar
 
 
 def scores(rules, bot, games=3000):

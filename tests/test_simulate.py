@@ -15,7 +15,7 @@ from samples import (
 )
 
 import yatzy_sim as ys
-from yatzy_sim.engine import player
+from yatzy_sim.policy import player
 
 
 def test_most_common_hits_its_exact_values():

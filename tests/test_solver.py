@@ -4,7 +4,7 @@ import pytest
 from samples import SMALL, assert_near, only, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.exact import table_cache
+from yatzy_sim.solver import table_cache
 
 FREE_JOKER = ys.variant("yahtzee").replace(joker="free")
 OPTIMA = [

@@ -10,8 +10,8 @@ FORK = """
 import os, signal, threading, time
 import yatzy_sim as ys
 from samples import SMALL
-from yatzy_sim.exact import table_cache
-from yatzy_sim.execution import remote
+from yatzy_sim.solver import table_cache
+from yatzy_sim.running import remote
 
 parent, inside = os.getpid(), threading.Event()
 

@@ -4,21 +4,23 @@ from yatzy_sim import bots, errors, plots, testing
 from yatzy_sim.api import load
 from yatzy_sim.bots.catalog import bot, list_bots
 from yatzy_sim.distribution import Distribution
-from yatzy_sim.engine import Planner
 from yatzy_sim.errors import YatzyError
 from yatzy_sim.estimate import Estimate
-from yatzy_sim.exact.solution import solve
-from yatzy_sim.execution.evaluation import evaluate
-from yatzy_sim.execution.simulation import simulate
-from yatzy_sim.protocol import Bot, Cards, ScalarBot, ScalarTurn, Turn
+from yatzy_sim.game.scalar_turn import ScalarTurn
+from yatzy_sim.game.turn import Cards, Turn
+from yatzy_sim.policy.base import Bot, ScalarBot
+from yatzy_sim.policy.planner import Planner
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Card, Rules, list_variants, variant
-from yatzy_sim.study.comparison import compare
-from yatzy_sim.study.matches import match
-from yatzy_sim.study.mistakes import regret
-from yatzy_sim.study.sweeping import sweep
-from yatzy_sim.study.tournament import round_robin
-from yatzy_sim.study.tuning import tune
+from yatzy_sim.running.simulate import simulate
+from yatzy_sim.solver.solution import solve
+from yatzy_sim.study.compare import compare
+from yatzy_sim.study.evaluate import evaluate
+from yatzy_sim.study.match import match
+from yatzy_sim.study.regret import regret
+from yatzy_sim.study.round_robin import round_robin
+from yatzy_sim.study.sweep import sweep
+from yatzy_sim.study.tune import tune
 from yatzy_sim.support.version import __version__ as __version__
 
 __all__ = [

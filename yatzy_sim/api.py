@@ -4,8 +4,8 @@ from typing import Any
 
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.storage import reading
-from yatzy_sim.study.comparison import Comparison
-from yatzy_sim.study.matches import Match
+from yatzy_sim.study.compare import Comparison
+from yatzy_sim.study.match import Match
 from yatzy_sim.support.files import PathLike
 
 _KINDS: dict[str, Any] = {"result": Result, "comparison": Comparison, "match": Match}

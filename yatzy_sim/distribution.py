@@ -135,7 +135,7 @@ class Distribution(Shown):
         centre = self._moment(1, 0) if about is None else about
         return math.fsum(self._weights * (self._scores - float(centre)) ** power) / float(self._sum)
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         source = "exact" if self.games is None else f"{self.games:,} games"
         quantiles = ", ".join(str(self.quantile(q)) for q in (0.05, 0.5, 0.95))
         facts = {

@@ -3,11 +3,11 @@
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.engine.player import Contestant
-from yatzy_sim.engine.seat import play_alone, play_together
 from yatzy_sim.errors import short_tracebacks
-from yatzy_sim.protocol import Turn
-from yatzy_sim.rng import checked_seed
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.seat import play_alone, play_together
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array

@@ -1,13 +1,13 @@
 """The built-in bots. `ys.bot(name)` makes one by its class's name in snake case."""
 
 from yatzy_sim.bots.bonus_chaser import BonusChaser
-from yatzy_sim.bots.cheat_sheet import CheatSheet
-from yatzy_sim.bots.glenn import Glenn
 from yatzy_sim.bots.greedy import Greedy
 from yatzy_sim.bots.most_common import MostCommon
 from yatzy_sim.bots.optimal import Optimal
 from yatzy_sim.bots.par import Par
-from yatzy_sim.bots.pattern_matcher import PatternMatcher
+from yatzy_sim.bots.published.cheat_sheet import CheatSheet
+from yatzy_sim.bots.published.glenn import Glenn
+from yatzy_sim.bots.published.pattern_matcher import PatternMatcher
 from yatzy_sim.bots.random import Random
 from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.target import Target

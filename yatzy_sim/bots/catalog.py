@@ -4,8 +4,8 @@ import dataclasses
 from typing import Any
 
 from yatzy_sim.errors import InputTypeError
-from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.parameters import class_label, is_built_in
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.parameters import class_label, is_built_in
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.support.arguments import brief, one_of
 
@@ -35,7 +35,7 @@ def list_bots(rules: RulesLike | None = None) -> list[str]:
     return [
         name
         for name, cls in built_in_bots().items()
-        if not _needs_parameters(cls) and (chosen is None or cls._suits(chosen))
+        if not _needs_parameters(cls) and (chosen is None or cls._suits_(chosen))
     ]
 
 

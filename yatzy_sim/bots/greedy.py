@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from yatzy_sim.engine import Planner
-from yatzy_sim.protocol import Cards
+from yatzy_sim.game.turn import Cards
+from yatzy_sim.policy.planner import Planner
 from yatzy_sim.support.compiled import Array
 
 

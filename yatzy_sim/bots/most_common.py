@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from yatzy_sim.protocol import Bot, Turn
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.base import Bot
 from yatzy_sim.support.compiled import Array
 
 

@@ -1,11 +1,10 @@
 """The planner whose estimate is exact."""
 
-from yatzy_sim.engine import Planner
-from yatzy_sim.exact.solution import Solution, solve
-from yatzy_sim.exact.solver import can_solve
-from yatzy_sim.protocol import Cards
-from yatzy_sim.protocol.turn import CARD
+from yatzy_sim.game.turn import CARD, Cards
+from yatzy_sim.policy.planner import Planner
 from yatzy_sim.rules import Rules
+from yatzy_sim.solver.backward import can_solve
+from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 
 
@@ -23,5 +22,5 @@ class Optimal(Planner):
         return solution._worth(cards._read(CARD))
 
     @classmethod
-    def _suits(cls, rules: Rules) -> bool:
+    def _suits_(cls, rules: Rules) -> bool:
         return can_solve(rules)

@@ -1,6 +1,7 @@
 """The baseline that any strategy must beat."""
 
-from yatzy_sim.protocol import Bot, Turn
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.base import Bot
 from yatzy_sim.support.compiled import Array
 
 

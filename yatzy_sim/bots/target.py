@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from yatzy_sim.engine.planner import TurnPlanner
-from yatzy_sim.exact.layout import layout_of, rows_of
-from yatzy_sim.exact.solution import Solution, solve, solver_options
-from yatzy_sim.exact.solver import outcome_chances
-from yatzy_sim.exact.table_cache import SolvedTable, solved_table
-from yatzy_sim.protocol.turn import CARD
+from yatzy_sim.game.turn import CARD
+from yatzy_sim.policy.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.tables import KEY_BITS
+from yatzy_sim.solver.backward import outcome_chances
+from yatzy_sim.solver.layout import layout_of, rows_of
+from yatzy_sim.solver.solution import Solution, solve, solver_options
+from yatzy_sim.solver.table_cache import SolvedTable, solved_table
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
 
@@ -35,7 +36,7 @@ class Target(TurnPlanner):
         missing = self.score - start.total
         if missing <= 0 or self.score > rules.max_score:
             return float(missing <= 0)
-        row = rows_of(layout_of(rules), np.array([start._key]))[0]
+        row = rows_of(layout_of(rules), np.array([key_of(start)]))[0]
         return float(self._chances(rules).values[row, missing - 1])
 
     def prepare(self, rules: Rules) -> None:

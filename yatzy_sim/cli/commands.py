@@ -12,14 +12,14 @@ from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
 from yatzy_sim.cli.outputs import Report, show
 from yatzy_sim.dice import dice_text
 from yatzy_sim.errors import YatzyError, place_text, user_steps, wants_full_traceback
-from yatzy_sim.exact.solution import checked_position, solve
-from yatzy_sim.execution.jobs import DEFAULT_GAMES
-from yatzy_sim.execution.simulation import simulate
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
-from yatzy_sim.study.comparison import compare
-from yatzy_sim.study.matches import match
+from yatzy_sim.running.jobs import DEFAULT_GAMES
+from yatzy_sim.running.simulate import simulate
+from yatzy_sim.solver.solution import checked_position, solve
+from yatzy_sim.study.compare import compare
+from yatzy_sim.study.match import match
 from yatzy_sim.support.display import table_text
 from yatzy_sim.support.version import __version__
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from yatzy_sim.bots.catalog import built_in_bots
-from yatzy_sim.engine.faults import raised
 from yatzy_sim.errors import InputError, YatzyError
-from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.variations import Variations
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.faults import raised
+from yatzy_sim.policy.variations import Variations
 from yatzy_sim.rules import Card
 from yatzy_sim.support.arguments import brief, one_of, unknown
 from yatzy_sim.support.files import as_path, reporting

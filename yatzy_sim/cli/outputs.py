@@ -11,7 +11,7 @@ from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate
-from yatzy_sim.execution.checkpoint import CheckpointWarning, stored_run
+from yatzy_sim.running.checkpoint import CheckpointWarning, stored_run
 from yatzy_sim.support.arguments import one_of
 from yatzy_sim.support.files import as_path, check_writable, replacing, same_place
 

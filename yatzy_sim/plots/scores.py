@@ -21,6 +21,7 @@ from yatzy_sim.plots.style import (
     label_axes,
     legend,
 )
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -41,7 +42,7 @@ def _checked(result: Result) -> Result:
 
 
 def _subject(result: Result) -> str:
-    return f"{result.label} playing {result.rules._title}, {result._source}"
+    return f"{result.label} playing {title_of(result.rules)}, {result._source}"
 
 
 def _bins(shown: list[Distribution], tail: float = _TAIL) -> Array:
@@ -91,7 +92,7 @@ def upper_total(result: Result, *, ax: Axes | None = None) -> Axes:
     """The distribution of the upper section's sum, against the bonus's threshold."""
     rules, rate, upper = _checked(result).rules, result.bonus_rate, result.upper_distribution
     if not rules.upper_boxes:
-        raise InputError(f"{rules._title} has no upper section")
+        raise InputError(f"{title_of(rules)} has no upper section")
     threshold = 0 if rate is None else rules.bonus_threshold
     ends = [
         upper.quantile(_TAIL),

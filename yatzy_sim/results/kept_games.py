@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 
 
@@ -26,7 +27,7 @@ class KeptGames(NamedTuple):
         self.points[rows], self.totals[rows] = more
 
     def columns(self, rules: Rules) -> dict[str, Array]:
-        tables, by_box = rules._tables, self.points.T.astype(np.int32, order="C")
+        tables, by_box = tables_of(rules), self.points.T.astype(np.int32, order="C")
         won = by_box[: tables.upper_count].sum(axis=0, dtype=np.int32) >= tables.threshold
         upper_bonus = won * np.int32(tables.bonus_points)
         return {

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.dice import all_holds, all_rolls, dice_text
-from yatzy_sim.engine.player import Contestant
-from yatzy_sim.engine.seat import Played, play_alone
-from yatzy_sim.protocol import Turn
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.seat import Played, play_alone
 from yatzy_sim.results.run import Run
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
@@ -70,7 +71,7 @@ class Replay(Shown):
     def __init__(self, run: Run, game: int, decisions: pd.DataFrame, total: int) -> None:
         import pandas as pd
 
-        self._title = f"Game {game} of {run.label} playing {run.start.rules._title}"
+        self._title = f"Game {game} of {run.label} playing {title_of(run.start.rules)}"
         self.total = total
         throws: dict[int, list[str]] = {}
         for step in decisions.to_dict("records"):
@@ -90,7 +91,7 @@ class Replay(Shown):
             index=pd.Index(throws, name="turn"),
         )
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         # As one writes a game down, and in signs that every encoding has.
         rolls = self.table["rolls"].str.replace(" → ", ", ")
         return View(self._title, {"total": self.total}, self.table.assign(rolls=rolls))

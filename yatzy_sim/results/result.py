@@ -11,10 +11,10 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.distribution import Distribution
-from yatzy_sim.engine.player import Contestant
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.plots import score_distribution
+from yatzy_sim.policy.player import Contestant
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
@@ -27,6 +27,7 @@ from yatzy_sim.results.storage import (
 )
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.compiled import tables_of, title_of
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
@@ -80,7 +81,7 @@ class Result(Shown):
     @property
     def bonus_rate(self) -> Estimate | None:
         """How often the upper bonus is won; None where the rules have none."""
-        if not self.rules._tables.bonus_points:
+        if not tables_of(self.rules).bonus_points:
             return None
         won, missed = self._tally.with_bonus.sum(), self._tally.without_bonus.sum()
         return sample_rate(won / (won + missed), self.games)
@@ -98,7 +99,7 @@ class Result(Shown):
     def distribution_given(self, *, bonus: bool) -> Distribution:
         """Of the total, in the games where the upper bonus was won, or missed."""
         if self.bonus_rate is None:
-            raise InputError(f"{self.rules._title} has no upper bonus")
+            raise InputError(f"{title_of(self.rules)} has no upper bonus")
         weights = self._tally.with_bonus if flag(bonus, "bonus") else self._tally.without_bonus
         if not weights.any():
             raise InputError(f"no game {'won' if bonus else 'missed'} the upper bonus")
@@ -183,7 +184,7 @@ class Result(Shown):
     def _box_estimates(self) -> dict[str, tuple[Estimate, Estimate]]:
         """Each box's mean and zero rate."""
         sums, found = (self._tally.boxes / (self.games or 1)).T, {}
-        most = self.rules._tables.points.max(axis=(0, 1)).tolist()
+        most = tables_of(self.rules).points.max(axis=(0, 1)).tolist()
         for place, box in enumerate(self.rules.box_names):
             mean, square, zeros, _ = sums[place]
             games = None if box in self.start.points else self.games  # no dice decide those
@@ -236,7 +237,7 @@ class Result(Shown):
     def _source(self) -> str:
         return "exact" if self.games is None else f"{self.games:,} games"
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         totals = self.distribution
         facts: dict[str, object] = {"mean": totals.mean}
         if (rate := self.bonus_rate) is not None:
@@ -246,4 +247,4 @@ class Result(Shown):
         if self.start.points:
             facts["start"] = f"total {self.start.total}, with {', '.join(self.start.points)} filled"
         source = self._source + ("" if self.seed is None else f", seed {self.seed}")
-        return View(f"{self.label} playing {self.rules._title} ({source})", facts)
+        return View(f"{self.label} playing {title_of(self.rules)} ({source})", facts)

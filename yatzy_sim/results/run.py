@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.engine.player import Contestant
-from yatzy_sim.engine.seat import play_alone
-from yatzy_sim.protocol import Bot
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.seat import play_alone
 from yatzy_sim.results.tally import Tally, fingerprints
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.engine.seat import Played
+from yatzy_sim.policy.seat import Played
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array, kernel
 
 WITNESS_GAMES = 2048
@@ -70,7 +71,7 @@ def _sum_boxes(points: Array, upper_count: int, uppers: Array, sums: Array) -> N
 
 
 def tally_of(rules: Rules, played: Played) -> Tally:
-    tables, totals = rules._tables, played.totals
+    tables, totals = tables_of(rules), played.totals
     uppers, sums = np.empty_like(totals), np.zeros((len(BOX_SUMS), len(rules.box_names)), np.int64)
     _sum_boxes(played.points, tables.upper_count, uppers, sums)
     sums[BOX_SUMS.index("turns")] = played.turn_sums

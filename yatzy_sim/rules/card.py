@@ -156,7 +156,7 @@ class Card(Shown):
     def __reduce__(self) -> tuple[Any, ...]:
         return Card, (self._rules, self._points, self._extra_bonuses)
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
         if self._rules._tables.bonus_points:
             progress = f"{self.upper_total} of {self._rules.bonus_threshold}"

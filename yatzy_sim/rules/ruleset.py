@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Self
 
-from yatzy_sim.dice import Dice, DiceLike, Lattice, all_rolls, lattice, parse_roll
+from yatzy_sim.dice import Dice, DiceLike, all_rolls, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition
 from yatzy_sim.rules.highest import highest_total
@@ -137,10 +137,6 @@ class Rules(Shown):
     def _tables(self) -> Tables:
         return build_tables(self)
 
-    @property
-    def _lattice(self) -> Lattice:
-        return lattice(self.dice)
-
     @cached_property
     def _digest(self) -> str:
         tables = self._tables
@@ -164,7 +160,7 @@ class Rules(Shown):
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         import pandas as pd
 
         alike = f"{'five' if self.dice == 5 else 'six'} alike"

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any, NamedTuple
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.engine.player import Contestant
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.parameters import as_data, parameters_of
-from yatzy_sim.protocol.sameness import differing_attributes, same_state
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.parameters import as_data, parameters_of
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.sameness import differing_attributes, same_state
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.arguments import brief, unknown
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.protocol import Bot
-from yatzy_sim.protocol.parameters import check_names
-from yatzy_sim.protocol.variations import Variations
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.parameters import check_names
+from yatzy_sim.policy.variations import Variations
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 

@@ -37,15 +37,15 @@ def table_text(table: pd.DataFrame) -> str:
 
 
 class Shown:
-    """Gives `repr` and the HTML form to a class that describes itself in `_view`."""
+    """Gives `repr` and the HTML form to a class that describes itself in `_view_`."""
 
     __slots__ = ()
 
-    def _view(self) -> View:
+    def _view_(self) -> View:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        title, facts, table = self._view()
+        title, facts, table = self._view_()
         width = max(map(len, facts), default=0)
         lines = [title, *(f"  {name:<{width}}  {value}" for name, value in facts.items())]
         return printable("\n".join(lines if table is None else [*lines, table_text(table)]))
@@ -53,7 +53,7 @@ class Shown:
     def _repr_html_(self) -> str:
         import pandas as pd
 
-        title, facts, table = self._view()
+        title, facts, table = self._view_()
         cell = 'style="text-align: left"'
         rows = "".join(
             f"<tr><th {cell}>{html.escape(name)}</th><td {cell}>{html.escape(str(value))}</td></tr>"

@@ -1,0 +1,117 @@
+"""The numbers that `par` plays with: fitted for Yatzy and Yahtzee, derived for all other rules."""
+
+import functools
+import itertools
+import math
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yatzy_sim.bots.par.fitted import FITTED
+from yatzy_sim.rules import Card, Rules, variant
+from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.support.compiled import Array
+
+SHAPE_NUMBERS = ("fade_turns", "bonus_pace", "bonus_final_pace", "bonus_spread", "armed_worth")
+
+_SMALL_GAME_BOXES = 8
+_SMALL_GAMES_PER_BOX = 4
+
+# Rounded from the fitted numbers. The bonus's three count standard deviations of a face's dice.
+_FADE_TURNS = 4.0
+_PACE_LEAD, _FINAL_PACE_LEAD, _SPREAD = 0.9, 0.17, 0.47
+_CHASED_SHARE = 2 / 3  # five alike comes this often, relative to playing for nothing else
+
+
+@functools.lru_cache(maxsize=64)
+def own_numbers(rules: Rules) -> dict[str, float]:
+    """Each box's par, then those of `SHAPE_NUMBERS` that matter under these rules."""
+    for name, numbers in FITTED.items():
+        if rules == variant(name):
+            return numbers
+    return _derived_numbers(rules)
+
+
+def has_upper_bonus(rules: Rules) -> bool:
+    return bool(rules.bonus_points and rules.bonus_threshold and rules.upper_boxes)
+
+
+def early_share(turns_left: ArrayLike, turns: int, fade_turns: float) -> Array:
+    """How much of its first value a number still has: 1 in the first turn, 0 in the last."""
+    later = np.maximum(np.append(turns_left, turns) - 1, 0)
+    curve = later / np.maximum(later + fade_turns, 1)
+    return curve[:-1] / (curve[-1] or 1)
+
+
+@functools.lru_cache(maxsize=64)
+def final_pars(rules: Rules) -> tuple[float, ...]:
+    """What each box averages when it is the last one open."""
+    return tuple(_small_game(rules, [box]).expected_score for box in rules.box_names)
+
+
+@functools.lru_cache(maxsize=1024)
+def top_die(rules: Rules, box: str) -> float:
+    """The most that the box pays, for each die: in a usual upper box, its face."""
+    rolls = itertools.combinations_with_replacement(range(1, 7), rules.dice)
+    return max(rules.score(box, roll, served=True) for roll in rolls) / rules.dice
+
+
+def _small_game(rules: Rules, boxes: Collection[str]) -> Solution:
+    """Optimal play of these boxes alone, with no bonus and no joker."""
+    plain = rules.replace(bonus_points=0, joker="none", extra_bonus=0, forced_yatzy=False)
+    small = plain.without(*(box for box in rules.box_names if box not in boxes))
+    return solve(small, cache=False, workers=1, progress=False)
+
+
+def _derived_numbers(rules: Rules) -> dict[str, float]:
+    numbers = {**_derived_pars(rules), "fade_turns": _FADE_TURNS}
+    if has_upper_bonus(rules):
+        numbers |= _derived_bonus_curve(rules)
+    if rules.extra_bonus:
+        all_alike = rules.with_box("yatzy", lambda dice: int(dice[0] == dice[-1]))
+        chance = _small_game(all_alike, ["yatzy"]).expected_score
+        numbers["armed_worth"] = _CHASED_SHARE * chance * rules.extra_bonus
+        # An open yatzy box may yet arm the extra bonus, on average with half of the game to go.
+        arms = min(numbers["yatzy"] / max(rules.dice * top_die(rules, "yatzy"), 1), 1)
+        numbers["yatzy"] += arms * numbers["armed_worth"] * (len(rules.box_names) - 1) / 2
+    return {name: round(float(number), 2) for name, number in numbers.items()}
+
+
+def _derived_pars(rules: Rules) -> dict[str, float]:
+    """Each box's share of small games that it is part of, carried on to the card's full length."""
+    boxes, final = rules.box_names, np.array(final_pars(rules))
+    size = min(len(boxes), _SMALL_GAME_BOXES)
+    if size <= 2:
+        return dict(zip(boxes, final, strict=True))
+    shares: dict[str, list[float]] = {box: [] for box in boxes}
+    rng = np.random.default_rng(0)
+    for _ in range(_SMALL_GAMES_PER_BOX if size < len(boxes) else 1):
+        order = rng.permutation(len(boxes))
+        for first in range(0, len(boxes), size):
+            chosen = [boxes[i] for i in np.roll(order, -first)[:size]]
+            for box, share in _shares(_small_game(rules, chosen)).items():
+                shares[box].append(share)
+    premium = np.array([np.mean(shares[box]) for box in boxes]) - final
+    pars = final + premium / early_share(size - 1, len(boxes), _FADE_TURNS)
+    return dict(zip(boxes, pars, strict=True))
+
+
+def _shares(game: Solution) -> dict[str, float]:
+    """The pars that add up to the exact worth of every card with one box filled."""
+    rules = game.rules
+    cards = {box: Card(rules).fill(box, [1] * rules.dice) for box in rules.box_names}
+    worth_without = {box: game.value(card) - card.total for box, card in cards.items()}
+    all_pars = sum(worth_without.values()) / (len(cards) - 1)
+    return {box: all_pars - worth for box, worth in worth_without.items()}
+
+
+def _derived_bonus_curve(rules: Rules) -> dict[str, float]:
+    faces = sum(top_die(rules, box) for box in rules.upper_boxes)
+    dice = sum(final_pars(rules)[: len(rules.upper_boxes)]) / (faces or 1)
+    deviation = math.sqrt(max(dice * (1 - dice / rules.dice), 0))  # of a binomial count
+    return {
+        "bonus_pace": dice + _PACE_LEAD * deviation,
+        "bonus_final_pace": dice + _FINAL_PACE_LEAD * deviation,
+        "bonus_spread": _SPREAD * deviation,
+    }

@@ -1,0 +1,1 @@
+"""Strategies that others have published, each made for one game's boxes."""

@@ -1,0 +1,30 @@
+"""The base of published bots, whose rules and numbers were made for one score card."""
+
+from typing import ClassVar
+
+from yatzy_sim.errors import InputError
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.rules import Rules, variant
+
+
+class _OneCardBot(Bot):
+    """Plays any rules with the boxes of the variant `_CARD`, whatever their other settings."""
+
+    _CARD: ClassVar[str]
+
+    def prepare(self, rules: Rules) -> None:
+        if not self._suits_(rules):
+            raise InputError(
+                f"{self.label} was made for the boxes of {self._CARD}, and these rules have "
+                "others. The bot 'par' plays any rules"
+            )
+
+    @classmethod
+    def _suits_(cls, rules: Rules) -> bool:
+        return _boxes_alone(rules) == _boxes_alone(variant(cls._CARD))
+
+
+def _boxes_alone(rules: Rules) -> Rules:
+    return rules.replace(
+        rolls=1, bonus_points=0, joker="none", extra_bonus=0, forced_yatzy=False, served_wins=False
+    )

@@ -1,0 +1,5 @@
+"""The bot `rule_card`, and the sentences that it follows."""
+
+from yatzy_sim.bots.rule_card.bot import RuleCard
+
+__all__ = ["RuleCard"]

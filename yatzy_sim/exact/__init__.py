@@ -1,1 +1,0 @@
-"""Exact computation on arrays: the solver, the planner of one turn and the forward pass."""

@@ -1,0 +1,31 @@
+"""What the other layers read of rules and cards, beyond what users see."""
+
+from yatzy_sim.dice import Lattice, lattice
+from yatzy_sim.rules.card import Card
+from yatzy_sim.rules.ruleset import Rules
+from yatzy_sim.rules.tables import Tables
+
+
+def tables_of(rules: Rules) -> Tables:
+    """The rules as arrays, for kernels."""
+    return rules._tables
+
+
+def lattice_of(rules: Rules) -> Lattice:
+    """The rolls and holds of these rules' dice."""
+    return lattice(rules.dice)
+
+
+def title_of(rules: Rules) -> str:
+    """The name to show, which says so if the rules were changed."""
+    return rules._title
+
+
+def digest_of(rules: Rules) -> str:
+    """A hash of all that affects play."""
+    return rules._digest
+
+
+def key_of(card: Card) -> int:
+    """All that matters about a card for the rest of the game, packed as `tables` describes."""
+    return card._key

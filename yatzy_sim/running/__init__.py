@@ -1,0 +1,1 @@
+"""`simulate`: split the work, run it here or elsewhere, merge it and checkpoint it."""

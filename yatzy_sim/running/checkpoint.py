@@ -1,0 +1,188 @@
+"""A run's first games in a file, so that the same call can go on from there."""
+
+import contextlib
+import secrets
+import time
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from yatzy_sim.errors import FileError, InputError, MissingFileError
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.results.result import Result
+from yatzy_sim.results.run import Run
+from yatzy_sim.results.storage import reading
+from yatzy_sim.results.tally import Tally
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.support.files import (
+    PathLike,
+    as_path,
+    check_writable,
+    draft_of,
+    put_in_place,
+    reporting,
+)
+from yatzy_sim.support.locks import ModuleLock
+
+_FIRST_SAVE_SECONDS = 0.5
+_SAVE_SECONDS = 2.0
+_PLAY_PER_SAVE = 20  # saving takes at most about a twentieth of the time
+_QUICKLY_SAVED_GAMES = 1_000_000  # kept games; a tally alone is always quick
+_LOCK_SECONDS = 5.0  # far longer than anyone holds the lock
+
+_replacing = ModuleLock()
+
+
+class CheckpointWarning(RuntimeWarning):
+    """The run goes on, but its games are not in the file that was asked for."""
+
+
+class _Taken(Exception):
+    """The file now holds something other than this run."""
+
+
+class Checkpoint:
+    """The file is an ordinary saved result. It is only ever replaced by more of the same run."""
+
+    def __init__(self, path: PathLike) -> None:
+        self._path = as_path(path).absolute()
+        self.stored: Result | None = None
+        with reporting("read", self._path):
+            exists = self._path.exists()
+        if exists:
+            with reading(self._path) as file:
+                self.stored = Result._from_file(file) if file.kind == "result" else None
+            if self.stored is None or self.stored.games is None:
+                raise self._refusal("it is not the result of a simulation")
+        self._due = time.monotonic() + _FIRST_SAVE_SECONDS
+        self._has_warned, self._can_lock = False, True
+        check_writable(self._path)
+
+    def check(self, run: Run, contestant: Contestant) -> None:
+        """Refuse the file unless it holds the beginning of this very run."""
+        if self.stored is None:
+            return
+        earlier = self.stored._run
+        if difference := _difference(earlier, run):
+            raise self._refusal(f"it was made with {difference}")
+        if (game := earlier.first_changed_game(self.stored._tally, contestant)) is not None:
+            raise self._refusal(
+                f"the bot now plays game {game} differently, so its code, a helper or a global "
+                "that it reads has changed"
+            )
+
+    def save_if_due(self, result: Result) -> None:
+        if (began := time.monotonic()) < self._due:
+            return
+        if (failure := self._try_to_save(result)) and not self._has_warned:
+            self._has_warned = True
+            _warn(f"{failure}. The run goes on, and will keep trying to write its checkpoint")
+        now = time.monotonic()
+        self._due = now + max(_SAVE_SECONDS, _PLAY_PER_SAVE * (now - began))
+
+    def save_if_quick(self, result: Result) -> None:
+        """On the way out of an interrupted run, which must not keep the user waiting."""
+        if result._kept is None or result._game_count() <= _QUICKLY_SAVED_GAMES:
+            self.save(result)
+
+    def save(self, result: Result) -> None:
+        """The last write. It raises no error, which would take the result with it."""
+        if failure := self._try_to_save(result):
+            try:
+                self._move_aside(result, failure)
+            except Exception:
+                _warn(f"{failure}. The run's last games are not in its checkpoint")
+
+    def _try_to_save(self, result: Result) -> str | None:
+        """What went wrong, if anything."""
+        try:
+            try:
+                self._replace_if_longer(result)
+            except _Taken:
+                self._move_aside(result, f"{self._path} now holds something other than this run")
+        except FileError as error:
+            return str(error)
+        except Exception as error:
+            return f"cannot write {self._path}: {type(error).__name__}: {error}"
+        return None
+
+    def _replace_if_longer(self, result: Result) -> None:
+        if not _extends(result, self._path):
+            return
+        with draft_of(self._path) as (target, draft):
+            result.save(draft)
+            with self._locked(target):
+                if _extends(result, target):  # another run may have written in the meantime
+                    put_in_place(draft, target)
+
+    def _move_aside(self, result: Result, reason: str) -> None:
+        spare = self._path.with_stem(f"{self._path.stem[:50]}-{secrets.token_hex(4)}")
+        result.save(spare)
+        self._path = spare
+        _warn(f"{reason}. It is left as it is, and this run's checkpoint is now {spare}")
+
+    @contextlib.contextmanager
+    def _locked(self, target: Path) -> Iterator[None]:
+        """The system's own lock, which ends with its process. Without one, carry on unlocked."""
+        from filelock import FileLock
+
+        with _replacing, contextlib.ExitStack() as held:
+            if self._can_lock:
+                path = target.with_name(f".{target.name[:50]}.lock")
+                try:
+                    held.enter_context(FileLock(path, timeout=_LOCK_SECONDS))
+                except TimeoutError:  # also how some file systems without locks show
+                    self._can_lock = False
+                except (OSError, NotImplementedError):
+                    pass
+            yield
+
+    def _refusal(self, reason: str) -> InputError:
+        return InputError(
+            f"cannot continue from the checkpoint {self._path}: {reason}. "
+            "The file is left as it is; use another path or delete it"
+        )
+
+
+def stored_run(path: Path) -> tuple[Run, Tally] | None:
+    """What a saved simulation says of itself, without its games. None for any other file."""
+    with reporting("read", path):
+        path.open("rb").close()  # a file that cannot be opened just now may still be one
+    with contextlib.suppress(FileError), reading(path) as file:
+        if file.kind == "result" and (tally := Tally.from_data(file.content["tally"])).games:
+            return Run.from_data(file.content), tally
+    return None
+
+
+def _extends(result: Result, path: Path) -> bool:
+    """Whether `result` has games that the file lacks."""
+    try:
+        stored = stored_run(path)
+    except MissingFileError:
+        return True
+    if stored is None or _difference(stored[0], result._run):
+        raise _Taken
+    theirs, ours = stored[1].witness, result._tally.witness
+    if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
+        raise _Taken
+    return result._game_count() > (stored[1].games or 0)
+
+
+def _difference(earlier: Run, run: Run) -> str | None:
+    if earlier.start.rules != run.start.rules:
+        return f"other rules, {title_of(earlier.start.rules)}"
+    if earlier.start != run.start:
+        return "another starting card"
+    if earlier.seed != run.seed:
+        return f"another seed, {earlier.seed}"
+    # The rest of a label only shows the parameters, in a way that may differ between releases.
+    same_class = earlier.label.partition("(")[0] == run.label.partition("(")[0]
+    if not same_class or earlier.parameters != run.parameters:
+        return f"another bot, {earlier.label}"
+    return None
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, CheckpointWarning, stacklevel=2)

@@ -1,0 +1,192 @@
+"""Run jobs on the caller's executor or Dask client, sending their bots and tables once a worker."""
+
+import contextlib
+import math
+import secrets
+import sys
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from typing import Any, NamedTuple, Self
+
+from yatzy_sim.errors import InputError, InputTypeError, YatzyError
+from yatzy_sim.running.dask_cluster import carrying
+from yatzy_sim.running.shipping import CarriedError, pack, unpack
+from yatzy_sim.support.allocator import reuse_freed_arrays
+from yatzy_sim.support.arguments import brief
+from yatzy_sim.support.locks import ModuleLock
+from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
+
+Task = tuple[int, range]
+Jobs = Sequence[Callable[[range], Any]]
+
+# On a worker: the jobs of runs by their tokens. A process pool is never told that a run has
+# ended, so it keeps only the latest few.
+_installed: OrderedDict[str, Jobs] = OrderedDict()
+_pinned: dict[str, Jobs | bytes] = {}
+_ended: deque[str] = deque(maxlen=100)  # their late tasks must leave nothing behind
+_unpacking = ModuleLock()
+_changing = ModuleLock()  # held only briefly, since a Dask worker's event loop waits for it
+_KEPT_RUNS = 2
+
+# Long enough to hide the cost of sending a task, short enough to end soon after Ctrl-C.
+_TASK_SECONDS = 0.8
+_FIRST_TASK_GAMES = 2048
+_LARGEST_TASK_GAMES = 1_000_000
+
+
+class LostTasksError(YatzyError, CancelledError):
+    """The executor went away, or dropped a run's tasks."""
+
+
+class _Reply(NamedTuple):
+    task: Task
+    share: Any = None  # or a CarriedError, or None if the worker does not have the jobs yet
+    seconds: float = 0
+
+
+def _is_dask(executor: object) -> bool:
+    distributed = sys.modules.get("distributed")
+    return distributed is not None and isinstance(executor, distributed.Client)
+
+
+def check_executor(executor: object) -> None:
+    if not (executor is None or isinstance(executor, Executor) or _is_dask(executor)):
+        raise InputTypeError(
+            "executor must be a concurrent.futures.Executor or a Dask Client, "
+            f"not {brief(executor)}"
+        )
+
+
+def _jobs_for(token: str, payload: bytes | None) -> Jobs | None:
+    with _unpacking:
+        if isinstance(pinned := _pinned.get(token), bytes):
+            jobs = unpack(pinned)
+            with _changing:
+                if token in _pinned:  # the run may have ended meanwhile
+                    _pinned[token] = jobs
+            return jobs
+        if pinned is not None:
+            return pinned
+        if payload is not None and token not in _installed:
+            jobs = unpack(payload)
+            with _changing:
+                if token not in _ended:
+                    _installed[token] = jobs
+                if len(_installed) > _KEPT_RUNS:
+                    _installed.popitem(last=False)
+            return jobs
+        return _installed.get(token)
+
+
+def play_task(token: str, task: Task, payload: bytes | None = None) -> _Reply:
+    if (jobs := _jobs_for(token, payload)) is None:
+        return _Reply(task)
+    began = time.perf_counter()
+    try:
+        return _Reply(task, jobs[task[0]](task[1]), time.perf_counter() - began)
+    except YatzyError as error:
+        return _Reply(task, CarriedError.of(error))
+
+
+def pin(token: str, jobs: Jobs | bytes | None) -> None:
+    """Keep a run's jobs in this process until None says that it has ended."""
+    with _changing:
+        if jobs is None:
+            _pinned.pop(token, None)
+            _installed.pop(token, None)
+            _ended.append(token)
+        else:
+            _pinned[token] = jobs
+        reuse_freed_arrays(bool(_pinned))
+
+
+class Remote:
+    """One run's use of an executor, which stays the caller's to shut down."""
+
+    def __init__(self, executor: Any, jobs: Sequence[Any], workers: int | None) -> None:
+        self._executor, self._jobs = executor, jobs
+        self._token = f"yatzy-sim-{secrets.token_hex(8)}"
+        self._payload: bytes | None = None
+        self._play: Callable[..., _Reply] = play_task
+        self._cleanup = contextlib.ExitStack()
+        self._task_games = _FIRST_TASK_GAMES
+        self._client: Any = executor if _is_dask(executor) else None
+        if self._client is not None:
+            with self._explaining():
+                size = sum(executor.nthreads().values())
+        else:
+            size = getattr(executor, "_max_workers", None)
+        self.slots = worker_count(workers or size or None)
+        self._first_deliveries = self.slots if self._client is None else 0
+
+    def __enter__(self) -> Self:
+        if isinstance(self._executor, ThreadPoolExecutor):
+            pin(self._token, self._jobs)
+            self._cleanup.callback(pin, self._token, None)
+            self._play = self._cleanup.enter_context(stoppable(play_task))
+            return self
+        self._payload = pack(self._jobs)
+        if self._client is not None:
+            with self._explaining():
+                self._executor = self._client.get_executor(pure=False)
+                plugins = carrying(self._client, self._token, self._payload)
+                self._play = self._cleanup.enter_context(plugins)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def task_size(self) -> int:
+        return self._task_games
+
+    def run(self, tasks: Iterable[Task], consume: Callable[[tuple[int, range, Any]], None]) -> None:
+        def submit(task: Task, payload: bytes | None = None) -> Future[_Reply]:
+            if self._first_deliveries:
+                payload, self._first_deliveries = self._payload, self._first_deliveries - 1
+            return self._executor.submit(self._play, self._token, task, payload)
+
+        def resend(reply: _Reply) -> Future[_Reply] | None:
+            return submit(reply.task, self._payload) if reply.share is None else None
+
+        def take(reply: _Reply) -> None:
+            if isinstance(reply.share, CarriedError):
+                reply.share.raise_here()
+            pace = len(reply.task[1]) / max(reply.seconds, 1e-3)
+            self._task_games = min(math.ceil(pace * _TASK_SECONDS), _LARGEST_TASK_GAMES)
+            consume((*reply.task, reply.share))
+
+        with self._explaining():
+            drain(submit, tasks, take, 3 * self.slots, resend, self._check_client)
+
+    def _check_client(self) -> None:
+        """A client that has closed may never answer."""
+        if self._client is not None and self._client.status != "running":
+            raise CancelledError
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            self._check_client()
+            yield
+        except YatzyError:
+            raise
+        except Exception as error:
+            stop_if_asked()
+            if isinstance(error, ImportError) and error.name == "yatzy_sim":
+                raise InputError(
+                    f"a worker cannot import yatzy-sim ({error}). Install the same version on "
+                    "every worker; the scheduler does not need it"
+                ) from None
+            if self._client is not None and (
+                self._client.status != "running" or isinstance(error, OSError)
+            ):
+                cause = "the Dask client has lost its scheduler, or was closed"
+            elif isinstance(error, CancelledError):
+                cause = "the executor cancelled the run's tasks, as when it or its scheduler stops"
+            else:
+                raise
+            raise LostTasksError(
+                f"{cause}. A simulation with checkpoint= can go on from where it stopped"
+            ) from error

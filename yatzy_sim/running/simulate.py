@@ -1,0 +1,118 @@
+"""`simulate`: one bot plays many games alone."""
+
+from concurrent.futures import CancelledError
+from typing import Any
+
+from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.results.kept_games import KeptGames
+from yatzy_sim.results.result import Result
+from yatzy_sim.results.run import Run
+from yatzy_sim.results.tally import Tally, tally_of
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.card import card_for
+from yatzy_sim.running.checkpoint import Checkpoint
+from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.support.arguments import flag
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.files import PathLike
+from yatzy_sim.support.memory import require_memory
+
+KEPT_BY_DEFAULT = 10_000_000
+
+Share = tuple[Tally, KeptGames | None]
+
+
+@passes_options_to_solver
+def simulate(
+    rules: RulesLike,
+    bot: BotLike,
+    *,
+    games: float = DEFAULT_GAMES,
+    seed: int | None = None,
+    start: Card | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    keep_games: bool | None = None,
+    checkpoint: PathLike | None = None,
+    progress: bool | None = None,
+) -> Result:
+    """Play `games` games from an empty card, or from `start`.
+
+    The seed alone decides the dice; with none, a fresh one is drawn and recorded. Games run on
+    `workers` threads (all cores), or on `executor`, a `concurrent.futures.Executor` or a Dask
+    `Client`. Each game's card is kept in runs of up to ten million, unless `keep_games` says
+    otherwise. With `checkpoint`, the same call continues where it stopped.
+    """
+    rules, bot, count = variant(rules), as_bot(bot), checked_games(games)
+    start, runner = card_for(rules, start), Runner(workers, executor, progress)
+    keep = count <= KEPT_BY_DEFAULT if keep_games is None else flag(keep_games, "keep_games")
+    kept = _room_for_games(rules, count) if keep else None
+    file = None if checkpoint is None else Checkpoint(checkpoint)
+    stored = None if file is None else file.stored
+    seed = checked_seed(stored.seed if seed is None and stored is not None else seed)
+    contestant = Contestant(bot, rules)
+    run = Run.of(contestant, start, seed)
+    if file is not None:
+        file.check(run, contestant)
+    latest: Result | None = None
+
+    def add(_: int, share: Share) -> None:
+        nonlocal latest
+        done = 0 if latest is None else latest._game_count()
+        tally = share[0] if latest is None else latest._tally + share[0]
+        if kept is not None and share[1] is not None:
+            kept.put(done, share[1])
+        latest = Result(run, tally, None if kept is None else kept.part(slice(tally.games)))
+        if file is not None:
+            file.save_if_due(latest)
+
+    # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
+    if stored is not None and stored._game_count() <= count and (stored._kept or not keep):
+        add(0, (stored._tally, stored._kept))
+    job = Job(_tally_and_keep if keep else _tally_only, [contestant], start, seed)
+    to_play = range(0 if latest is None else latest._game_count(), count)
+    try:
+        if to_play:
+            runner.run(contestant.label, [job], to_play, add)
+    except (KeyboardInterrupt, CancelledError):
+        if file is not None and latest is not None:
+            file.save_if_quick(latest)
+        raise
+    assert latest is not None
+    if file is not None:
+        file.save(latest)
+    return latest
+
+
+def _room_for_games(rules: Rules, games: int) -> KeptGames:
+    advice = "With keep_games=False a run of any length has all its figures."
+    require_memory(games * (2 * len(rules.box_names) + 12), f"keeping {games:,} games", advice)
+    return KeptGames.room_for(rules, games)
+
+
+def _tally_and_keep(job: Job[Share], games: Array) -> Share:
+    played = play_alone(job.contestants[0].player(), job.start, games, job.seed)
+    return tally_of(job.start.rules, played), KeptGames(played.points, played.totals)
+
+
+def _tally_only(job: Job[Share], games: Array) -> Share:
+    return _tally(job, games), None
+
+
+def _tally(job: Job[Any], games: Array) -> Tally:
+    return _tally_and_keep(job, games)[0]
+
+
+def simulate_each(
+    title: str, contestants: list[Contestant], games: int, seed: int, runner: Runner
+) -> list[Result]:
+    """Each contestant under its own rules, on the same dice, sharing the workers."""
+    jobs = [Job(_tally, [contestant], Card(contestant.rules), seed) for contestant in contestants]
+    return [
+        Result(Run.of(job.contestants[0], job.start, seed), tally)
+        for job, tally in zip(jobs, runner.merged(title, jobs, games), strict=True)
+    ]

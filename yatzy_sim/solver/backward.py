@@ -1,0 +1,161 @@
+"""Backward induction over all cards: for the mean, and for the chance of reaching a score."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from yatzy_sim.dice import Lattice
+from yatzy_sim.errors import TooLargeError
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of, tables_of, title_of
+from yatzy_sim.rules.tables import ARMED, NEEDED, Tables, fill_outcome, open_boxes
+from yatzy_sim.solver.lanes import LANES, load, store
+from yatzy_sim.solver.layout import (
+    Layout,
+    card_count,
+    layers_backwards,
+    layout_bytes,
+    layout_of,
+    row_of,
+)
+from yatzy_sim.solver.one_turn import Workspace, list_boxes, value_turn, workspace
+from yatzy_sim.support.compiled import Array, inlined, kernel
+from yatzy_sim.support.memory import require_memory
+from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.threads import run_in_order
+
+_TURNS_PER_TASK = 1 << 14
+
+
+@kernel
+def _solve_means(
+    tables: Tables, dice: Lattice, layout: Layout, cards: Array, work: Workspace, means: Array
+) -> None:
+    for first in range(0, len(cards), LANES):
+        bits = 0
+        work.outcomes[:] = -np.inf
+        lanes = min(LANES, len(cards) - first)
+        for lane in range(lanes):
+            card, previous, worth = cards[first + lane], -1, 0.0
+            bits |= open_boxes(tables, card)
+            for box in range(len(work.boxes)):
+                if not (open_boxes(tables, card) >> box) & 1:
+                    continue
+                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                    points, gain, after = fill_outcome(tables, card, box, np.uint64(outcome))
+                    if points >= 0:
+                        if after != previous:
+                            previous, worth = after, means[row_of(layout, after), 0]
+                        work.outcomes[np.uint64(outcome), lane] = gain + worth
+        value_turn(tables, dice, list_boxes(bits, work), work)
+        for lane in range(lanes):
+            means[row_of(layout, cards[first + lane]), 0] = work.holds[0, lane]
+
+
+@inlined
+def _chance(chances: Array, missing: int) -> float:
+    """From a card's row of the table, the chance of at least `missing` more points."""
+    if missing <= 0:
+        return 1.0
+    return chances[missing - 1] if missing <= len(chances) else 0.0
+
+
+@inlined
+def _most_to_come(tables: Tables, most: Array, card: int) -> int:
+    can_be_armed = card & ARMED or open_boxes(tables, card) & tables.yatzy_box
+    total = tables.bonus_points if card & NEEDED else 0
+    for box in range(len(most)):
+        if (open_boxes(tables, card) >> box) & 1:
+            total += most[box] + (tables.extra_bonus if can_be_armed else 0)
+    return total
+
+
+@kernel
+def _solve_chances(
+    tables: Tables,
+    dice: Lattice,
+    layout: Layout,
+    cards: Array,
+    work: Workspace,
+    most: Array,
+    chances: Array,
+) -> None:
+    """Here the lanes are eight numbers of missing points on one card."""
+    for card in cards:
+        box_count = list_boxes(open_boxes(tables, card), work)
+        for first in range(0, min(chances.shape[1], _most_to_come(tables, most, card)), LANES):
+            for box in work.boxes[:box_count]:
+                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                    points, gain, after = fill_outcome(tables, card, np.int64(box), outcome)
+                    later = chances[row_of(layout, after)]
+                    for lane in range(LANES):
+                        chance = _chance(later, first + lane + 1 - gain)
+                        work.outcomes[outcome, lane] = chance if points >= 0 else -np.inf
+            value_turn(tables, dice, box_count, work)
+            store(chances[row_of(layout, card)], first // LANES, load(work.holds, 0))
+
+
+@kernel
+def _outcome_chances(
+    tables: Tables, layout: Layout, chances: Array, cards: Array, missing: Array, out: Array
+) -> None:
+    for row in range(len(cards)):
+        for box in range(len(tables.outcome_start) - 1):
+            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                points, gain, after = fill_outcome(tables, cards[row], box, outcome)
+                if points >= 0:
+                    out[row, outcome] = _chance(chances[row_of(layout, after)], missing[row] - gain)
+
+
+def outcome_chances(rules: Rules, chances: Array, cards: Array, missing: Array) -> Array:
+    """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
+    out = np.zeros((len(cards), len(tables_of(rules).outcome_roll)))
+    _outcome_chances(tables_of(rules), layout_of(rules), chances, cards, missing, out)
+    return out
+
+
+def table_shape(rules: Rules, target: int | None = None) -> tuple[int, int]:
+    """The shape of the solver's table, which is refused if it would not fit in memory."""
+    width = 1 if target is None else math.ceil(target / LANES) * LANES
+    what = f"solving {title_of(rules)}" + ("" if target is None else f" for a target of {target}")
+    advice = "Each box less halves that. Simulating other bots needs no such table."
+    listing = layout_bytes(tables_of(rules))
+    if len(rules.upper_boxes) > 12:  # even the layout may be too large to build
+        require_memory(listing + 8 * width * 2 ** len(rules.box_names), what, advice)
+    shape = layout_of(rules).rows, width
+    require_memory(listing + 8 * math.prod(shape), what, advice)
+    return shape
+
+
+def can_solve(rules: Rules) -> bool:
+    try:
+        table_shape(rules)
+    except TooLargeError:
+        return False
+    return True
+
+
+def solve_table(rules: Rules, target: int | None, workers: int, progress: bool | None) -> Array:
+    """A row for each card.
+
+    With no target it holds the points still to come under optimal play. With one, column d holds
+    the best chance of more than d further points.
+    """
+    values = np.zeros(table_shape(rules, target))
+    shared = tables_of(rules), lattice_of(rules), layout_of(rules)
+    most = tables_of(rules).points.max(axis=(0, 1))
+    solver: Callable[..., None] = _solve_means if target is None else _solve_chances
+    arguments = (values,) if target is None else (most, values)
+
+    def solve_chunk(cards: Array) -> int:
+        solver(*shared, cards, workspace(rules), *arguments)
+        return len(cards)
+
+    # Compile here, where Ctrl-C is heard, and not in the workers.
+    solve_chunk(np.empty(0, np.int64))
+    chunk = max(1, _TURNS_PER_TASK // max(values.shape[1], 1))
+    with Progress(f"solving {title_of(rules)}", card_count(rules), "cards", progress) as bar:
+        for layer in layers_backwards(rules, chunk):
+            run_in_order(solve_chunk, layer, bar.advance, workers)
+    return values

@@ -1,0 +1,106 @@
+"""What each of a policy's decisions gives away, against optimal play from there on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.solver.forward import Decisions
+from yatzy_sim.solver.lanes import LANES
+from yatzy_sim.solver.one_turn import TIE, Plan, move_slot
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
+
+_FIELD_BITS = 10
+
+
+class Habits(NamedTuple):
+    """Mistakes, grouped by rolls left, dice, the move made and the best move."""
+
+    key: Array
+    cost: Array  # points a game
+    frequency: Array  # times a game
+    example_cost: Array
+    example_card: Array  # where the habit costs most
+
+
+def habit_of(key: Array) -> list[Array]:
+    """[rolls_left, roll, move, best move]"""
+    return [key >> (place * _FIELD_BITS) & ((1 << _FIELD_BITS) - 1) for place in (3, 2, 1, 0)]
+
+
+def _empty_habits(count: int) -> Habits:
+    kinds = (np.int64, np.float64, np.float64, np.float64, np.int64)
+    return Habits(*(np.zeros(count, kind) for kind in kinds))
+
+
+@kernel
+def _find_habits(
+    outcome_of: Array,
+    cards: Array,
+    reach: Array,
+    decisions: Decisions,
+    values: Array,
+    plan: Plan,
+    slot: int,
+    slots: Array,
+    out: Habits,
+) -> int:
+    count, rolls_left = 0, decisions.rolls_left
+    for row in range(len(cards)):
+        block, lane = row // LANES, row % LANES
+        for roll in range(len(outcome_of)):
+            move, best = decisions.moves[row, roll], plan.moves[block, slot, roll, lane]
+            if move == best or decisions.chances[row, roll] == 0:
+                continue
+            if rolls_left:
+                holds = plan.hold_values[block, rolls_left - 1]
+                loss = holds[best, lane] - holds[move, lane]
+            else:
+                loss = values[row, outcome_of[roll, best]] - values[row, outcome_of[roll, move]]
+            if loss <= TIE:
+                continue
+            key = ((rolls_left << _FIELD_BITS | roll) << _FIELD_BITS | move) << _FIELD_BITS | best
+            habit = number_of(key, slots, out.key, count)
+            count += habit == count
+            frequency = reach[row] * decisions.chances[row, roll]
+            out.cost[habit] += frequency * loss
+            out.frequency[habit] += frequency
+            if frequency * loss > out.example_cost[habit]:
+                out.example_cost[habit], out.example_card[habit] = frequency * loss, cards[row]
+    return count
+
+
+def find_habits(
+    rules: Rules, cards: Array, reach: Array, decisions: Decisions, values: Array, plan: Plan
+) -> Habits:
+    """`values` and `plan` are optimal play's; `reach` is each card's chance."""
+    tables, capacity = tables_of(rules), decisions.chances.size
+    outcome_of = tables.outcome_of[int(decisions.served)]
+    slot = move_slot(tables, decisions.rolls_left, decisions.served)
+    habits, slots = _empty_habits(capacity), empty_slots(capacity)
+    count = _find_habits(outcome_of, cards, reach, decisions, values, plan, slot, slots, habits)
+    return Habits(*(column[:count].copy() for column in habits))
+
+
+class HabitTotals:
+    """Adds up the habits found on different cards."""
+
+    def __init__(self) -> None:
+        self._index, self._sums = KeyIndex(), _empty_habits(0)
+
+    def add(self, found: Habits) -> None:
+        rows = self._index.number(found.key)
+        if self._index.count > len(self._sums.key):
+            self._sums = Habits(*(np.pad(column, (0, self._index.count)) for column in self._sums))
+        sums = self._sums
+        sums.key[rows] = found.key
+        sums.cost[rows] += found.cost
+        sums.frequency[rows] += found.frequency
+        costlier = found.example_cost > sums.example_cost[rows]
+        sums.example_cost[rows[costlier]] = found.example_cost[costlier]
+        sums.example_card[rows[costlier]] = found.example_card[costlier]
+
+    def merged(self) -> Habits:
+        return Habits(*(column[: self._index.count] for column in self._sums))

@@ -1,0 +1,201 @@
+"""The best play of one turn, given what each outcome is worth, for eight cards at a time.
+
+Holds are visited one die at a time. A hold's value is the mean of its six larger neighbours, and
+the best hold within a roll is a running maximum over the smaller ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.dice import Lattice
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.tables import Tables, open_boxes
+from yatzy_sim.solver.lanes import (
+    LANES,
+    add,
+    aligned,
+    if_at_least,
+    load,
+    maximum,
+    minimum,
+    multiply,
+    splat,
+    store,
+)
+from yatzy_sim.support.compiled import Array, inlined, kernel
+
+TIE = 1e-9
+
+# A hold's *ticket* is its place in the order of ties, times this, plus its number. The smallest
+# ticket wins a tie, and its low 16 bits are the hold.
+_PLACE = 1 << 16
+_NO_TICKET = 2.0**30
+
+
+class Workspace(NamedTuple):
+    outcomes: Array  # the caller fills these: -inf where illegal
+    stop: Array  # by roll: the best box's value
+    holds: Array
+    tickets: Array
+    boxes: Array  # those open in some lane
+
+
+def workspace(rules: Rules) -> Workspace:
+    dice = lattice_of(rules)
+    return Workspace(
+        outcomes=aligned(len(tables_of(rules).outcome_roll)),
+        stop=aligned(len(dice.faces)),
+        holds=aligned(len(dice.smaller)),
+        tickets=aligned(len(dice.smaller)),
+        boxes=np.empty(len(rules.box_names), np.uint8),
+    )
+
+
+@inlined
+def list_boxes(bits: int, work: Workspace) -> int:
+    count = 0
+    for box in range(len(work.boxes)):
+        if (bits >> box) & 1:
+            work.boxes[count] = box
+            count += 1
+    return count
+
+
+@inlined
+def _value_stopping(outcome_of: Array, box_count: int, work: Workspace) -> None:
+    for roll in range(len(work.stop)):
+        best = splat(-np.inf)
+        for i in range(box_count):
+            best = maximum(best, load(work.outcomes, outcome_of[roll, work.boxes[i]]))
+        store(work.stop, roll, best)
+
+
+@inlined
+def _average_over_throws(dice: Lattice, holds: Array) -> None:
+    for done in range(dice.first_roll):
+        hold = dice.first_roll - 1 - done
+        up = dice.larger[np.uint64(hold)]
+        low = add(add(load(holds, up[0]), load(holds, up[1])), load(holds, up[2]))
+        high = add(add(load(holds, up[3]), load(holds, up[4])), load(holds, up[5]))
+        store(holds, hold, multiply(add(low, high), splat(1 / 6)))
+
+
+@inlined
+def _allow_stopping(dice: Lattice, work: Workspace) -> None:
+    for roll in range(len(work.stop)):
+        store(work.holds, dice.first_roll + roll, load(work.stop, roll))
+
+
+@inlined
+def _best_within(dice: Lattice, holds: Array, hold: int) -> object:
+    best = load(holds, hold)
+    for i in range(dice.smaller_count[hold]):
+        best = maximum(best, load(holds, dice.smaller[hold, i]))
+    return best
+
+
+@inlined
+def value_turn(tables: Tables, dice: Lattice, box_count: int, work: Workspace) -> None:
+    """Leaves the value of the whole turn in `work.holds[0]`."""
+    for rolls_left in range(tables.rolls):
+        served = tables.pays_served and rolls_left == tables.rolls - 1
+        if rolls_left == 0 or served:
+            _value_stopping(tables.outcome_of[int(served)], box_count, work)
+        _allow_stopping(dice, work)
+        if rolls_left:
+            for hold in range(1, len(work.holds)):
+                store(work.holds, hold, _best_within(dice, work.holds, hold))
+        _average_over_throws(dice, work.holds)
+
+
+@inlined
+def _pick_boxes(outcome_of: Array, box_count: int, work: Workspace, out: Array) -> None:
+    for roll in range(len(work.stop)):
+        bar, picked = add(load(work.stop, roll), splat(-TIE)), splat(0)
+        for done in range(box_count):
+            box = work.boxes[np.uint64(box_count - 1 - done)]
+            value = load(work.outcomes, outcome_of[roll, box])
+            picked = if_at_least(value, bar, splat(box), picked)
+        store(out, roll, picked)
+
+
+@inlined
+def _pick_holds(dice: Lattice, work: Workspace, out: Array) -> None:
+    nothing = splat(_NO_TICKET)
+    for hold in range(len(work.holds)):
+        best = _best_within(dice, work.holds, hold)
+        bar = add(best, splat(-TIE))
+        place = 0 if hold >= dice.first_roll else 1 + dice.tuple_rank[hold]
+        ticket = if_at_least(load(work.holds, hold), bar, splat(place * _PLACE + hold), nothing)
+        for i in range(dice.smaller_count[hold]):
+            less = dice.smaller[hold, i]
+            tied = if_at_least(load(work.holds, less), bar, load(work.tickets, less), nothing)
+            ticket = minimum(ticket, tied)
+        store(work.holds, hold, best)
+        if hold < dice.first_roll:
+            store(work.tickets, hold, ticket)
+        else:
+            store(out, hold - dice.first_roll, ticket)
+
+
+@kernel
+def _plan(
+    tables: Tables,
+    dice: Lattice,
+    cards: Array,
+    values: Array,
+    work: Workspace,
+    moves: Array,
+    hold_values: Array,
+) -> None:
+    for block in range(len(moves)):
+        bits = 0
+        for lane in range(LANES):
+            card = min(block * LANES + lane, len(cards) - 1)
+            bits |= open_boxes(tables, cards[card])
+            for outcome in range(values.shape[1]):
+                work.outcomes[outcome, lane] = values[card, outcome]
+        box_count = list_boxes(bits, work)
+        for rolls_left in range(tables.rolls):
+            served = tables.pays_served and rolls_left == tables.rolls - 1
+            if rolls_left == 0 or served:
+                outcome_of = tables.outcome_of[int(served)]
+                _value_stopping(outcome_of, box_count, work)
+                _pick_boxes(outcome_of, box_count, work, moves[block, move_slot(tables, 0, served)])
+            if rolls_left:
+                _average_over_throws(dice, work.holds)
+            _allow_stopping(dice, work)
+            if rolls_left:
+                if len(hold_values):
+                    for hold in range(len(work.holds)):
+                        store(hold_values[block, rolls_left - 1], hold, load(work.holds, hold))
+                _pick_holds(dice, work, moves[block, rolls_left])
+
+
+@inlined
+def move_slot(tables: Tables, rolls_left: int, served: bool) -> int:
+    return tables.rolls if rolls_left == 0 and served and tables.pays_served else rolls_left
+
+
+class Plan(NamedTuple):
+    """Card c is at [c // LANES, ..., c % LANES]."""
+
+    moves: Array  # block × move_slot × roll × lane: the best hold, or box with no rolls left
+    hold_values: Array  # block × (rolls_left - 1) × hold × lane; a whole roll's is its best box's
+
+
+def plan_turn(rules: Rules, cards: Array, values: Array, *, with_values: bool = False) -> Plan:
+    """Every best move of the turn, where `values` is cards × outcomes.
+
+    Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
+    """
+    tables, dice, blocks = tables_of(rules), lattice_of(rules), -(-len(cards) // LANES)
+    slots = rules.rolls + tables.pays_served
+    plan = Plan(
+        np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
+        np.empty((blocks * with_values, rules.rolls - 1, len(dice.smaller), LANES)),
+    )
+    _plan(tables, dice, cards, values, workspace(rules), *plan)
+    return plan

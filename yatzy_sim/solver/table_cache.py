@@ -1,0 +1,131 @@
+"""Keep solved tables in memory and in the user's cache folder. Any fault here costs only time."""
+
+import contextlib
+import hashlib
+import os
+import weakref
+import zlib
+from collections import OrderedDict
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import platformdirs
+
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import digest_of
+from yatzy_sim.solver.backward import solve_table, table_shape
+from yatzy_sim.support.compiled import Array, frozen, source_digest
+from yatzy_sim.support.files import as_path, replacing
+from yatzy_sim.support.locks import ModuleLock
+from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
+
+_FORMAT = 1
+_SMALLEST_FILE_BYTES = 500_000  # anything less is solved as fast as it is read
+_FOLDER_BYTES = 4 * 10**9
+_MEMORY_BYTES = 500 * 10**6
+_MEMORY_TABLES = 32
+_PIECE_BYTES = 1 << 25
+
+
+class SolvedTable:
+    """Read-only, so the copies that a run makes of a bot share it."""
+
+    def __init__(self, rules: Rules, values: Array) -> None:
+        self.rules, self.values = rules, frozen(values)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SolvedTable, (self.rules, self.values)
+
+
+_alive: weakref.WeakValueDictionary[object, SolvedTable] = weakref.WeakValueDictionary()
+_recent: OrderedDict[object, SolvedTable] = OrderedDict()
+_solving = ModuleLock()
+
+
+def solved_table(
+    rules: Rules,
+    target: int | None = None,
+    *,
+    cache: bool = True,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> SolvedTable:
+    threads = worker_count(workers)
+    if not cache:
+        return SolvedTable(rules, solve_table(rules, target, threads, progress))
+    chosen_folder = os.environ.get("YATZY_SIM_CACHE")
+    key = rules, target, chosen_folder
+    if (found := _alive.get(key)) is not None:
+        return found
+    with _solving:
+        if (found := _alive.get(key)) is None:
+            values = _read_or_solve(rules, target, chosen_folder, threads, progress)
+            found = _alive[key] = _recent[key] = SolvedTable(rules, values)
+            _forget_oldest()
+        return found
+
+
+def _forget_oldest() -> None:
+    # The newest two always stay: a target bot needs them together.
+    while len(_recent) > 2 and (
+        len(_recent) > _MEMORY_TABLES
+        or sum(table.values.nbytes for table in _recent.values()) > _MEMORY_BYTES
+    ):
+        _recent.popitem(last=False)
+
+
+def _read_or_solve(
+    rules: Rules, target: int | None, folder: str | None, workers: int, progress: bool | None
+) -> Array:
+    shape = table_shape(rules, target)
+    if 8 * shape[0] * shape[1] < _SMALLEST_FILE_BYTES:
+        return solve_table(rules, target, workers, progress)
+    identity = repr((_FORMAT, source_digest(), digest_of(rules), target, shape))
+    name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
+    path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
+    with contextlib.suppress(OSError):
+        return _read(path, shape)
+    values = solve_table(rules, target, workers, progress)
+    with contextlib.suppress(OSError):
+        _write(path, values)
+    return values
+
+
+def _pieces(values: Array) -> list[memoryview]:
+    data = values.data.cast("B")
+    return [data[piece] for piece in slices(len(data), _PIECE_BYTES)]
+
+
+def _read(path: Path, shape: tuple[int, int]) -> Array:
+    """A file is the table's bytes, then a checksum of its own name and those bytes."""
+    values, checksum = np.empty(shape), zlib.crc32(path.name.encode())
+    with path.open("rb") as file:
+        for piece in _pieces(values):
+            stop_if_asked()
+            file.readinto(piece)
+            checksum = zlib.crc32(piece, checksum)
+        if file.read(5) != checksum.to_bytes(4):
+            raise OSError(f"{path} is damaged")
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return values
+
+
+def _write(path: Path, values: Array) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    checksum = zlib.crc32(path.name.encode())
+    with replacing(path, durable=False) as file:
+        for piece in _pieces(values):
+            stop_if_asked()
+            file.write(piece)
+            checksum = zlib.crc32(piece, checksum)
+        file.write(checksum.to_bytes(4))
+    used = 0
+    for other in sorted(path.parent.glob("yatzy-sim-*.table"), key=os.path.getmtime, reverse=True):
+        used += other.stat().st_size
+        if used > _FOLDER_BYTES and other != path:
+            other.unlink()

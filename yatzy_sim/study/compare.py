@@ -1,0 +1,202 @@
+"""`compare`: several bots on the same dice."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.estimate import Estimate, columns, mean_of_sums
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.plots.shapes import interval_bars
+from yatzy_sim.plots.style import distinct_colors, label_axes
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.results.result import Result
+from yatzy_sim.results.run import Run
+from yatzy_sim.results.storage import Stored, frame_columns, write_file
+from yatzy_sim.results.tally import Tally, tally_of
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.card import card_for
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.solver.backward import can_solve
+from yatzy_sim.solver.layout import layout_of
+from yatzy_sim.solver.solution import passes_options_to_solver, solve
+from yatzy_sim.study.lineup import (
+    Bots,
+    Entry,
+    line_up,
+    namesakes,
+    place_of,
+    same_bot,
+    without_number,
+)
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_MOST_BOTS = 100
+_MOST_CARDS_SOLVED = 10**8  # Maxi Yatzy has half as many
+
+
+class Comparison(Shown):
+    """Bots that met the same dice, so that much of the luck cancels in their differences."""
+
+    def __init__(
+        self,
+        results: list[Result],
+        products: list[list[int]],
+        optimum: float | None,
+        entries: list[Entry],
+    ) -> None:
+        self._results, self._products, self._optimum = results, products, optimum
+        self._entries = entries
+        self.rules: Rules = results[0].rules
+        self.games, self.seed = results[0]._game_count(), results[0].seed
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """Each bot's own `Result`, by label."""
+        return {result.label: result for result in self._results}
+
+    def difference(self, a: object, b: object) -> Estimate:
+        """The mean of a less that of b, each a label or a bot, with its paired interval."""
+        i, j = (place_of(bot, self._entries, self._plays_like) for bot in (a, b))
+        # The last row of the products is that of a constant 1, so it holds the plain sums.
+        products, sums = self._products, self._products[-1]
+        squares = products[i][i] - 2 * products[i][j] + products[j][j]
+        # Other bots may have tied by luck, and could differ by a whole card in the next game.
+        itself = not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
+        most = 0 if itself else self.rules.max_score
+        return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a bot. `within_noise` says that it cannot be told from the best of the others."""
+        import pandas as pd
+
+        ranked, rows = self._ranked(), {}
+        for label, result in self.results.items():
+            behind = self.difference(ranked[0], label)
+            rival = next((other for other in ranked if other != label), None)
+            gap = None if rival is None else self.difference(rival, label)
+            rows[label] = {
+                **result._figures(),
+                "below_optimum": math.nan if self._optimum is None else self._optimum - result.mean,
+                **columns("behind_best", behind),
+                "within_noise": gap is not None and gap.low <= 0 <= gap.high,
+            }
+        return pd.DataFrame.from_dict(rows, "index").rename_axis("bot")
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """The means with their intervals, beside the optimum."""
+        ranked = self._ranked()
+        means = [self.results[label].mean for label in ranked]
+        ax = interval_bars(ax, ranked, means, distinct_colors(ranked))
+        subject = self._subject
+        if self._optimum is not None:
+            # Behind the figures, which have a white ground.
+            ax.axvline(self._optimum, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
+            ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
+            subject += f"; dashed: the optimum, {self._optimum:.1f}"
+        return label_axes(ax, f"{self._finding()}\n{subject}", "mean score", "bot")
+
+    def save(self, path: PathLike) -> None:
+        """Write one Parquet file, which `load` and pandas both open."""
+        content = {
+            "results": [result._to_data() for result in self._results],
+            "products": self._products,
+            "optimum": self._optimum,
+            "own_labels": [entry.own_label for entry in self._entries],
+        }
+        write_file(path, "comparison", content, frame_columns(self.table.reset_index()))
+
+    @classmethod
+    def _from_file(cls, file: Stored) -> Comparison:
+        results = [Result._from_data(data) for data in file.content["results"]]
+        own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
+        entries = [
+            Entry(result.label, own, result.parameters)
+            for result, own in zip(results, own_labels, strict=True)
+        ]
+        return cls(results, file.content["products"], file.content["optimum"], entries)
+
+    def _plays_like(self, bot: Bot, place: int) -> bool:
+        """Stored parameters say nothing of a bot's code and state, but its first games do."""
+        result = self._results[place]
+        return result._run.first_changed_game(result._tally, Contestant(bot, self.rules)) is None
+
+    def _ranked(self) -> list[str]:
+        return [r.label for r in sorted(self._results, key=lambda result: -result.mean)]
+
+    def _finding(self) -> str:
+        best, *others = self._ranked()
+        if not others:
+            return f"{best} averages {self._results[0].mean}"
+        lead = self.difference(best, others[0])
+        noise = ", which is within noise" if lead.low <= 0 else ""
+        return f"{best} leads {others[0]} by {lead}{noise}"
+
+    @property
+    def _subject(self) -> str:
+        return f"{title_of(self.rules)}, {self.games:,} games on the same dice"
+
+    def _view_(self) -> View:
+        ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
+        table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
+        facts = {"finding": self._finding(), **namesakes(self._entries)}
+        return View(f"{self._subject}, seed {self.seed}", facts, table)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Paired:
+    tallies: list[Tally]
+    products: Array  # of each two bots' totals, summed over games, as Python's unbounded ints
+
+    def __add__(self, later: _Paired) -> _Paired:
+        tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]
+        return _Paired(tallies, self.products + later.products)
+
+
+def _play_each(job: Job[_Paired], games: Array) -> _Paired:
+    tallies, totals = [], np.ones((len(job.contestants) + 1, len(games)), np.int64)
+    for row, contestant in enumerate(job.contestants):
+        played = play_alone(contestant.player(), job.start, games, job.seed)
+        tallies.append(tally_of(job.start.rules, played))
+        totals[row] = played.totals
+    return _Paired(tallies, (totals @ totals.T).astype(object))
+
+
+@passes_options_to_solver
+def compare(
+    rules: RulesLike,
+    bots: Bots,
+    *,
+    games: float = DEFAULT_GAMES,
+    seed: int | None = None,
+    start: Card | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Let each bot play the same games. `bots` is a list or {label: bot}."""
+    rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
+    start, runner = card_for(rules, start), Runner(workers, executor, progress)
+    contestants, entries = line_up(rules, bots, "compare", 1, _MOST_BOTS)
+    optimum = None
+    if can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED:
+        optimum = solve(rules).value(start)
+    (paired,) = runner.merged("compare", [Job(_play_each, contestants, start, seed)], count)
+    results = [
+        Result(Run.of(contestant, start, seed), tally)
+        for contestant, tally in zip(contestants, paired.tallies, strict=True)
+    ]
+    return Comparison(results, paired.products.tolist(), optimum, entries)

@@ -1,0 +1,90 @@
+"""`sweep`: how a result changes with bot parameters and rule settings."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.policy.parameters import class_label, parameter_names
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.variations import Variations
+from yatzy_sim.results.result import FIGURES
+from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.ruleset import SETTINGS
+from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
+from yatzy_sim.running.simulate import simulate_each
+from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.support.arguments import brief, unknown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_COMBINATIONS = 10_000
+
+
+@passes_options_to_solver
+def sweep(
+    rules: RulesLike,
+    bot: BotLike,
+    grid: Mapping[str, Iterable[Any]],
+    *,
+    games: float = DEFAULT_GAMES,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """A row for each combination in `grid`, which maps settings and parameters to lists.
+
+    All combinations play the same dice. The frame's `attrs` record `games` and `seed`.
+    """
+    import pandas as pd
+
+    rules, bot, count, seed = variant(rules), as_bot(bot), checked_games(games), checked_seed(seed)
+    runner, parameters = Runner(workers, executor, progress), parameter_names(type(bot))
+    lists = _checked_grid(grid, parameters)
+    rows = [dict(zip(lists, values, strict=True)) for values in itertools.product(*lists.values())]
+    varied = [name for name in lists if name in parameters]
+    vary = Variations(bot).bot if varied else lambda _: bot
+    # Every combination is built before any is prepared, so that a mistake costs no time.
+    entries = [
+        (
+            vary({name: row[name] for name in varied}),
+            rules.replace(**{name: row[name] for name in row if name not in parameters}),
+        )
+        for row in rows
+    ]
+    results = simulate_each("sweep", [Contestant(*e) for e in entries], count, seed, runner)
+    frame = pd.DataFrame([row | r._figures() for row, r in zip(rows, results, strict=True)])
+    player = class_label(type(bot)) if varied else bot.label
+    subject = f"{player} playing {title_of(rules)}, {count:,} games each"
+    frame.attrs.update(games=count, seed=seed, bot=str(bot.label), subject=subject)
+    return frame
+
+
+def _checked_grid(grid: object, parameters: list[str]) -> dict[str, list[Any]]:
+    if not isinstance(grid, Mapping):
+        raise InputTypeError(f"the grid must map names to lists of values, not {brief(grid)}")
+    if not grid:
+        raise InputError("the grid is empty: name a parameter or setting, as in {'rolls': [2, 3]}")
+    lists, settings = {}, [setting for setting in SETTINGS if setting != "name"]
+    for name, values in grid.items():
+        if name not in parameters and name not in settings:
+            raise unknown("parameter or rule setting", name, [*parameters, *settings])
+        if name in parameters and (name in settings or name in FIGURES):
+            other = "rule setting" if name in settings else "column of the results"
+            raise InputError(f"{name!r} is both the bot's parameter and a {other}. Rename it")
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise InputTypeError(f"the grid needs a list of values for {name}, not {brief(values)}")
+        lists[name] = list(itertools.islice(values, _MOST_COMBINATIONS + 1))
+        if not lists[name]:
+            raise InputError(f"the grid's list for {name} is empty")
+    if math.prod(map(len, lists.values())) > _MOST_COMBINATIONS:
+        raise InputError(f"a grid can have at most {_MOST_COMBINATIONS:,} combinations")
+    return lists

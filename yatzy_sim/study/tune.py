@@ -1,0 +1,149 @@
+"""`tune`: the best values of a bot's parameters, by CMA-ES."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.estimate import Estimate, columns
+from yatzy_sim.game.luck import checked_seed, derive
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.player import Contestant
+from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.running.jobs import Runner, checked_games
+from yatzy_sim.running.simulate import simulate_each
+from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.study.search_space import SearchSpace
+from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FIRST_STEP = 0.25  # of each parameter's range
+_SMALLEST_GENERATION = 8
+_FINALISTS = 3
+_MORE_GAMES = 5  # times as many in the final and for the winner's score
+_GAMES_WHEN_INTERRUPTED = 10_000
+
+
+@dataclasses.dataclass(frozen=True, repr=False, eq=False)
+class Tuning(Shown):
+    """`score` is `bot`'s mean on dice that the search never saw. `history` has each candidate."""
+
+    bot: Any
+    score: Estimate | None  # None only after a second Ctrl-C
+    history: pd.DataFrame
+    interrupted: bool
+    seed: int
+
+    def _view_(self) -> View:
+        title = f"Tuned with {len(self.history):,} candidates, seed {self.seed}"
+        facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
+        return View(title + " (interrupted)" * self.interrupted, facts)
+
+
+class _Search:
+    def __init__(
+        self, rules: Rules, space: SearchSpace, games: int, seed: int, runner: Runner
+    ) -> None:
+        self._rules, self._space, self._games, self._seed = rules, space, games, seed
+        self._runner = runner
+        self.leaders = [space.start]  # then each generation's best
+        self.history: list[dict[str, Any]] = []
+
+    def means(self, points: list[Array], dice: object, games: int) -> list[Estimate]:
+        contestants = [Contestant(self._space.bot(point), self._rules) for point in points]
+        seed = derive(self._seed, "tune", dice)
+        return [r.mean for r in simulate_each("tune", contestants, games, seed, self._runner)]
+
+    def run(self, budget: int, bar: Progress) -> None:
+        optimiser, size = self._optimiser(self._space.start, 0), len(self._space.start)
+        for generation in itertools.count(1):
+            # One candidate is saved for the centre that the search ends at.
+            if not (left := min(budget - 1 - len(self.history), optimiser.population_size)):
+                break
+            asked = [optimiser.ask() for _ in range(left)]
+            points = [point[:size] for point in asked]
+            means = self.means(points, generation, self._games)
+            self._record(generation, points, means)
+            self.leaders.append(points[int(np.argmax(means))])
+            bar.advance(len(points))
+            if len(asked) == optimiser.population_size:
+                optimiser.tell([(x, -mean) for x, mean in zip(asked, means, strict=True)])
+                if optimiser.should_stop():
+                    optimiser = self._optimiser(optimiser.mean[:size], generation)
+        # A generation's best is partly lucky, so a final on new dice decides.
+        finalists = [optimiser.mean[:size], self.leaders[0], *self.leaders[1:][-_FINALISTS:]]
+        means = self.means(finalists, "final", self._games * _MORE_GAMES)
+        self._record(generation, finalists[:1], means[:1])
+        self.leaders.append(finalists[int(np.argmax(means))])
+        bar.advance(1)
+
+    def _optimiser(self, centre: Array, restart: int) -> Any:
+        from cmaes import CMA
+
+        mean = np.clip(np.resize(centre, max(len(centre), 2)), 0, 1)  # CMA-ES needs two dimensions
+        return CMA(
+            mean=mean,
+            sigma=_FIRST_STEP,
+            bounds=np.tile([0.0, 1.0], (len(mean), 1)),
+            seed=derive(self._seed, "search", restart) % 2**32,
+            population_size=max(_SMALLEST_GENERATION, 4 + int(3 * np.log(len(mean)))),
+        )
+
+    def _record(self, generation: int, points: list[Array], means: list[Estimate]) -> None:
+        for point, mean in zip(points, means, strict=True):
+            own = {"generation": generation, **columns("mean", mean)}
+            values = {n + "_" * (n in own): v for n, v in self._space.values(point).items()}
+            self.history.append(own | values)
+
+
+@passes_options_to_solver
+def tune(
+    rules: RulesLike,
+    bot: BotLike,
+    bounds: Mapping[str, tuple[float, float]],
+    *,
+    budget: int = 200,
+    games: float = 10_000,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> Tuning:
+    """Search `bounds`, {parameter: (low, high)}, for the highest mean, from the bot's own values.
+
+    `budget` candidates play `games` games each, the same within a generation. Ctrl-C returns the
+    best so far.
+    """
+    import pandas as pd
+
+    rules, space = variant(rules), SearchSpace(as_bot(bot), bounds)
+    budget, count, seed = (
+        whole_number(budget, "budget", 1),
+        checked_games(games),
+        checked_seed(seed),
+    )
+    search = _Search(rules, space, count, seed, Runner(workers, executor, False))
+    score, interrupted = None, False
+    try:
+        with Progress("tune", budget, "candidates", progress) as bar:
+            search.run(budget, bar)
+        (score,) = search.means(search.leaders[-1:], "fresh", count * _MORE_GAMES)
+    except KeyboardInterrupt:
+        interrupted = True
+        with contextlib.suppress(KeyboardInterrupt):
+            (score,) = search.means(
+                search.leaders[-1:], "fresh", min(count, _GAMES_WHEN_INTERRUPTED)
+            )
+    winner: Bot = space.bot(search.leaders[-1])
+    return Tuning(winner, score, pd.DataFrame(search.history), interrupted, seed)
