@@ -3,7 +3,6 @@ import pytest
 from samples import SMALL, MostCommon, ScalarMostCommon
 
 import yatzy_sim as ys
-from yatzy_sim.policy import scalar
 
 
 def scores(rules, bot, games=3000):
@@ -23,7 +22,7 @@ def test_exact_answers_are_the_same_too():
 
 
 @pytest.mark.parametrize("field", ["bonus_needed", "extra_armed", "total"])
-def test_a_field_read_only_rarely_still_counts(field, monkeypatch):
+def test_a_field_read_only_rarely_still_counts(field):
     class One(ScalarMostCommon):
         def keep(self, turn):
             rare = turn.counts[1] == 3 and getattr(turn, field) % 2
@@ -34,7 +33,6 @@ def test_a_field_read_only_rarely_still_counts(field, monkeypatch):
             rare = (turn.counts[:, 1] == 3) & (getattr(turn, field) % 2 == 1)
             return super().keep(turn) & ~rare[:, None]
 
-    monkeypatch.setattr(scalar, "_MOST_REMEMBERED", 2000)
     assert (scores(SMALL, One, 40_000) == scores(SMALL, Many, 40_000)).all()
     if field != "total":
         assert ys.evaluate(SMALL, One).mean == pytest.approx(ys.evaluate(SMALL, Many).mean)

@@ -1,6 +1,6 @@
 """The planner whose estimate is exact."""
 
-from yatzy_sim.game.turn import CARD, Cards
+from yatzy_sim.game.turn import Cards, keys_behind
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.rules import Rules
 from yatzy_sim.solver.backward import can_solve
@@ -19,7 +19,7 @@ class Optimal(Planner):
         solution = getattr(self, "_solution", None)
         if solution is None or solution.rules != cards.rules:
             solution = solve(cards.rules)
-        return solution._worth(cards._read(CARD))
+        return solution._worth(keys_behind(cards))
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from yatzy_sim.game.turn import CARD
+from yatzy_sim.game.decision import Standing
 from yatzy_sim.policy.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
-from yatzy_sim.rules.tables import KEY_BITS
+from yatzy_sim.rules.tables import KEY, KEY_BITS
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.solver.solution import Solution, solve, solver_options
@@ -24,7 +24,7 @@ class Target(TurnPlanner):
 
     score: int
 
-    _reads_total = True
+    _reads_total_ = True
 
     def __post_init__(self) -> None:
         self.score = whole_number(self.score, "score", 0, 3 * MAX_BOXES * MAX_POINTS)
@@ -46,15 +46,16 @@ class Target(TurnPlanner):
         score = self.score if self.score <= rules.max_score else 0
         return solved_table(rules, score, **solver_options())
 
-    def _plan_keys(self, cards: Array, totals: Array | None) -> Array:
-        assert totals is not None
-        return cards | np.maximum(self.score - totals.astype(np.int64), 0) << KEY_BITS
+    def _plan_keys_(self, standing: Standing) -> Array:
+        assert standing.totals is not None
+        missing = np.maximum(self.score - standing.totals.astype(np.int64), 0)
+        return standing.keys | missing << KEY_BITS
 
-    def _outcome_values(self, rules: Rules, keys: Array) -> Array:
+    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
         tables = getattr(self, "_tables", None)
         if tables is None or tables[0].rules != rules:
             tables = self._chances(rules), solve(rules)
-        cards, missing = keys & CARD, keys >> KEY_BITS
+        cards, missing = keys & KEY, keys >> KEY_BITS
         chances = outcome_chances(rules, tables[0].values, cards, missing)
         # Measured from each card's best, so that a sure thing leaves all its digits to the points.
         chances -= chances.max(axis=1, keepdims=True)

@@ -1,158 +1,192 @@
-"""`turn` for one game in plain Python, and the translation of answers to and from it."""
+"""`turn` for one game in plain Python."""
 
 from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, dice_text, parse_faces
-from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.game.turn import Turn
-from yatzy_sim.support.arguments import brief
+from yatzy_sim.dice import Dice, all_rolls
+from yatzy_sim.game import reads
+from yatzy_sim.game.comparisons import Comparand, compared_field
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.stand_ins import BoxSet, OpenStandIn, PointsStandIn
+from yatzy_sim.game.turn import Turn, row_text, sampled
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.tables import ARMED, NEEDED, legal_boxes, open_boxes
+from yatzy_sim.support.lazy import lazy
+
+_REMEMBERED_SETS = 1 << 15
 
 
-class BoxSet(frozenset[str]):
-    """A set that iterates in card order. Hash order would differ from process to process."""
+class PlainRules:
+    """Rules as Python's own values, which are quicker than arrays for one game at a time."""
 
-    _ordered: tuple[str, ...]
+    def __init__(self, rules: Rules) -> None:
+        self.rules, names, tables = rules, rules.box_names, tables_of(rules)
+        self.dice = all_rolls(rules.dice)
+        self.counts = [tuple(counts) for counts in lattice_of(rules).counts.tolist()]
+        self.tables = tables._replace(
+            alike=tables.alike.tolist(), boxes_of_face=tables.boxes_of_face.tolist()
+        )
+        self.pays = [
+            [tuple(zip(names, points, strict=True)) for points in layer]
+            for layer in tables.points.tolist()
+        ]
+        self.columns = {name: box for box, name in enumerate(names)}
+        self._filled = [reads.is_filled(box) for box in range(len(names))]
+        self.box_reads = dict(zip(names, self._filled, strict=True))
+        self.boxes: Callable[[int], tuple[BoxSet, bytes]]
+        self.boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, names))
 
-    def __new__(cls, names: Iterable[str]) -> Self:
-        ordered = tuple(names)
-        self = super().__new__(cls, ordered)
-        self._ordered = ordered
+    def read_of_legal(self, box: int, roll: int) -> int:
+        """What must be read to know whether this roll may go in that box."""
+        return reads.FILLED if self.tables.alike[roll] else self._filled[box]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return plain_rules, (self.rules,)
+
+    def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._ordered)
 
-    def __repr__(self) -> str:
-        return "{" + ", ".join(map(repr, self)) + "}"
+def _boxes(names: tuple[str, ...], bits: int) -> tuple[BoxSet, bytes]:
+    """These boxes as a set, and as a flag for each box of the card."""
+    flags = bytes(bits >> box & 1 for box in range(len(names)))
+    return BoxSet(itertools.compress(names, flags)), flags
 
 
-class Rows(dict[str, list[Any]]):
-    """A batch's fields as Python lists, each converted when some game first reads it."""
+@functools.lru_cache(maxsize=4)
+def plain_rules(rules: Rules) -> PlainRules:
+    return PlainRules(rules)
 
-    def __init__(self, turn: Turn) -> None:
-        self.turn = turn
 
-    def __missing__(self, field: str) -> list[Any]:
-        rows = self[field] = getattr(self.turn, field).tolist()
-        return rows
+class Scene:
+    """What the turns of one decision's rows share."""
+
+    def __init__(self, decision: Decision, record: Reads) -> None:
+        self.decision, self.reads = decision, record
+        self.rules = decision.standing.rules
+        self.plain = plain_rules(self.rules)
+        self.rolls, self.keys = decision.rolls.tolist(), decision.keys.tolist()
+        self.served = decision.served.tolist()
+        self.number = Comparand(decision.standing.number, reads.NUMBER, record)
+        self.rolls_left = Comparand(decision.rolls_left, reads.ROLLS_LEFT, record)
+
+    @lazy
+    def totals(self) -> list[int]:
+        return Turn(self.decision, Reads()).total.tolist()
+
+    @lazy
+    def opponent_totals(self) -> list[list[int]]:
+        return Turn(self.decision, Reads()).opponent_totals.tolist()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 class ScalarTurn:
     """One decision in one game: the fields of `Turn` as plain Python values."""
 
-    __slots__ = ("_alone", "_row", "_rows", "number", "rolls_left", "rules")
+    number: int = compared_field("_number")  # type: ignore[assignment]
+    rolls_left: int = compared_field("_rolls_left")  # type: ignore[assignment]
+    bonus_needed: int = compared_field("_needed")  # type: ignore[assignment]
 
-    def __init__(self, rows: Rows, row: int) -> None:
-        self._rows, self._row = rows, row
-        turn = rows.turn
-        self.rules, self.number, self.rolls_left = turn.rules, turn.number, turn.rolls_left
-        self._alone: Turn | None = None
-
-    @property
-    def dice(self) -> Dice:
-        return tuple(self._rows["dice"][self._row])
+    def __init__(self, scene: Scene, row: int, follow: bool) -> None:
+        """With `follow`, its sets and dicts are stand-ins."""
+        self._scene, self._row, self._follow, self.rules = scene, row, follow, scene.rules
+        self.dice: Dice = scene.plain.dice[scene.rolls[row]]
+        self._number, self._rolls_left = scene.number, scene.rolls_left
+        self._needed = Comparand(scene.keys[row] & NEEDED, reads.NEEDED, scene.reads)
 
     @property
     def counts(self) -> tuple[int, ...]:
         """How many dice show each face; `counts[0]` is the ones."""
-        return tuple(self._rows["counts"][self._row])
+        return self._scene.plain.counts[self._scene.rolls[self._row]]
 
     @property
     def points(self) -> dict[str, int]:
         """What each legal box would hold, in card order."""
-        pairs = zip(self.rules.box_names, self._rows["points"][self._row], strict=True)
-        return dict(itertools.compress(pairs, self._rows["legal"][self._row]))
+        scene, row = self._scene, self._row
+        plain, roll = scene.plain, scene.rolls[row]
+        legal, layer = legal_boxes(plain.tables, scene.keys[row], roll, scene.served[row])
+        if plain.tables.pays_served:
+            scene.reads.append(reads.SERVED)
+        points = dict(itertools.compress(plain.pays[layer][roll], plain.boxes(legal)[1]))
+        return self._with_these_dice(PointsStandIn, points)
 
-    @property
+    @lazy
     def open(self) -> frozenset[str]:
-        return BoxSet(itertools.compress(self.rules.box_names, self._rows["open"][self._row]))
+        scene = self._scene
+        plain = scene.plain
+        boxes = plain.boxes(open_boxes(plain.tables, scene.keys[self._row]))[0]
+        if self._follow:
+            return OpenStandIn(boxes, scene.reads, plain.box_reads)  # type: ignore[return-value]
+        scene.reads.append(reads.FILLED)
+        return boxes
 
     @property
     def legal(self) -> frozenset[str]:
-        return BoxSet(self.points)
-
-    @property
-    def bonus_needed(self) -> int:
-        return self._rows["bonus_needed"][self._row]
+        scene, row = self._scene, self._row
+        legal = legal_boxes(scene.plain.tables, scene.keys[row], scene.rolls[row], False)[0]
+        return self._with_these_dice(OpenStandIn, scene.plain.boxes(legal)[0])
 
     @property
     def extra_armed(self) -> bool:
-        return self._rows["extra_armed"][self._row]
+        self._scene.reads.append(reads.ARMED)
+        return self._scene.keys[self._row] & ARMED != 0
 
     @property
     def served(self) -> bool:
-        return self._rows["served"][self._row]
+        self._scene.reads.append(reads.SERVED)
+        return self._scene.served[self._row]
 
     @property
     def total(self) -> int:
-        return self._rows["total"][self._row]
+        sampled(self._scene.decision, self._scene.reads, reads.TOTALS)
+        return self._scene.totals[self._row]
 
     @property
     def opponent_totals(self) -> tuple[int, ...]:
-        return tuple(self._rows["opponent_totals"][self._row])
+        sampled(self._scene.decision, self._scene.reads, reads.TOTALS)
+        return tuple(self._scene.opponent_totals[self._row])
 
     def box(self, name: str) -> str:
         """A box's standard name."""
-        return self.rules.box_names[self._rows.turn.box(name)]
+        return self.rules.box_names[box_index(name, self.rules.box_names)]
 
     def hold(self, counts: Sequence[int]) -> Dice:
         """The faces that keep up to `counts` of each face."""
-        return tuple(itertools.compress(self.dice, self._as_batch().hold(counts)[0]))
+        return tuple(itertools.compress(self.dice, self._alone.hold(counts)[0]))
 
     def random(self, k: int = 1) -> tuple[float, ...]:
         """The next `k` uniform numbers of this game's own stream for this decision."""
-        return tuple(self._as_batch().random(k)[0].tolist())
+        return tuple(self._alone.random(k)[0].tolist())
 
     def __repr__(self) -> str:
-        return f"<turn\n{self._rows.turn._row_text(self._row)}>"
+        self._scene.reads.append(reads.ESCAPED)
+        return f"<turn\n{row_text(self._scene.decision, self._row)}>"
 
-    def _as_batch(self) -> Turn:
-        if self._alone is None:
-            self._alone = self._rows.turn._subset(np.array([self._row]))
-            self._alone._reads = self._rows.turn._reads
-        return self._alone
+    @lazy
+    def _alone(self) -> Turn:
+        return Turn(self._scene.decision.subset(np.array([self._row])), self._scene.reads)
 
-
-@functools.lru_cache(maxsize=1 << 16)
-def _mask_keeping(dice: Dice, kept: tuple[int, ...] | str) -> int:
-    mask, wanted = 0, list(parse_faces(kept))
-    for die, face in enumerate(dice):
-        if face in wanted:
-            wanted.remove(face)
-            mask |= 1 << die
-    if wanted:
-        raise InputError(f"it kept {dice_text(kept)}, but the dice are {dice_text(dice)}")
-    return mask
+    def _with_these_dice(self, stand_in: type, real: Any) -> Any:
+        scene = self._scene
+        # With five alike, whether one box is legal and what it pays depend on other boxes.
+        if self._follow and not scene.plain.tables.alike[scene.rolls[self._row]]:
+            return stand_in(real, scene.reads, scene.plain.box_reads)
+        scene.reads.append(reads.FILLED)
+        return real
 
 
-def kept_mask(dice: Dice, answer: Any) -> int:
-    """The bit mask for the faces that a `ScalarBot` keeps."""
-    if isinstance(answer, str):
-        return _mask_keeping(dice, answer)
-    if not isinstance(answer, Iterable) or isinstance(answer, dict):
-        raise InputTypeError(
-            f"it returned {brief(answer)}, not the faces to keep, such as (6, 6) or ()"
-        )
-    kept = tuple(answer)
-    if bool in map(type, kept) or np.bool_ in map(type, kept):  # True would pass for a one
-        raise _mask_refusal(kept)
-    try:
-        return _mask_keeping(dice, kept)
-    except InputError:
-        if len(kept) == len(dice) and set(kept) <= {0, 1}:
-            raise _mask_refusal(kept) from None
-        raise
-
-
-def _mask_refusal(mask: tuple[Any, ...]) -> InputTypeError:
-    return InputTypeError(
-        f"it returned the mask {brief(np.array(mask).tolist())}, not the faces to keep. Return "
-        "those, such as (6, 6): [die for die, kept in zip(turn.dice, mask) if kept]"
-    )
+def as_batch(turn: ScalarTurn) -> Turn:
+    """The turn as a batch of one game, to hand to a bot of another kind."""
+    turn._scene.reads += (reads.NUMBER, reads.ROLLS_LEFT)  # which a `Turn` shows unnoticed
+    return turn._alone

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any, Self, SupportsIndex, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
-from yatzy_sim.game.scalar_turn import ScalarTurn
+from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.declaration import adopt_methods, is_remade, make_dataclass, settle
 from yatzy_sim.policy.instances import is_run_copy, note_arguments, recipe_for_copy
@@ -20,6 +20,7 @@ from yatzy_sim.policy.parameters import label_of
 from yatzy_sim.policy.sameness import same_state
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import printable
 
 _settled: weakref.WeakSet[type] = weakref.WeakSet()
 
@@ -67,7 +68,7 @@ class Bot:
         return label_of(self)
 
     def __repr__(self) -> str:
-        return str(self.label)
+        return printable(str(self.label))
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(str(self))}</pre>"
@@ -110,7 +111,7 @@ def _also_for_one_game(
     @functools.wraps(method)
     def decide(self: Bot, turn: Turn | ScalarTurn, *more: object, **named: object) -> object:
         if isinstance(turn, ScalarTurn):
-            return translate(turn, method(self, turn._as_batch(), *more, **named))
+            return translate(turn, method(self, as_batch(turn), *more, **named))
         return method(self, turn, *more, **named)
 
     return decide

@@ -17,12 +17,6 @@ class ContractError(BotError):
     """A bot answered the same question in two ways."""
 
 
-def inconsistent(label: str, method: str, difference: str, where: str) -> ContractError:
-    return ContractError(
-        f"{label}.{method} answered differently when asked again: {difference}\n{where}\n{CONTRACT}"
-    )
-
-
 def raised(label: str, method: str, error: Exception, where: str) -> BotError:
     """The error to raise `from` an exception in a bot's code."""
     line = ""

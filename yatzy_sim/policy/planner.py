@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from yatzy_sim.errors import BotError, BotTypeError
-from yatzy_sim.game.turn import CARD, ROLL, SERVED, Cards, Turn
+from yatzy_sim.game.decision import Standing
+from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import inconsistent, raised
+from yatzy_sim.policy.faults import raised
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.solver.lanes import LANES
@@ -18,7 +19,6 @@ from yatzy_sim.support.grouping import group_rows
 from yatzy_sim.support.threads import slices, stop_if_asked
 
 _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
-_RECHECKED_CARDS = 16
 
 
 def chunks_of_cards(rules: Rules, count: int) -> list[slice]:
@@ -27,24 +27,28 @@ def chunks_of_cards(rules: Rules, count: int) -> list[slice]:
 
 
 class TurnPlanner(Bot):
-    """Plays each turn for the best mean of `_outcome_values`."""
+    """Plays each turn for the best mean of `_outcome_values_`. Built-in bots fill in the hooks."""
 
-    _reads_total = False
+    _reads_total_ = False
 
-    def _plan_keys(self, cards: Array, totals: Array | None) -> Array:
+    def _plan_keys_(self, standing: Standing) -> Array:
         """Games with one key get one plan. Its low bits must be the card's key."""
-        return cards
+        return standing.keys
 
-    def _outcome_values(self, rules: Rules, keys: Array) -> Array:
+    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
+        """Plan keys × outcomes: what each is worth, and -inf where illegal."""
         raise NotImplementedError
 
     def keep(self, turn: Turn) -> Array:
-        masks = np.empty(len(turn), np.int64)
+        dice, masks = lattice_of(turn.rules), np.empty(len(turn), np.int64)
         for rows, plans, keys, values in self._groups(turn):
-            moves, rolls = plan_turn(turn.rules, keys, values).moves, turn._rolls[rows]
+            moves, rolls = (
+                plan_turn(turn.rules, keys, values).moves,
+                decision_behind(turn).rolls[rows],
+            )
             holds = moves[plans // LANES, turn.rolls_left, rolls, plans % LANES]
-            masks[rows] = lattice_of(turn.rules).mask_of[rolls, holds]
-        return lattice_of(turn.rules).kept.take(masks, axis=0)
+            masks[rows] = dice.mask_of[rolls, holds + rolls * (holds == dice.first_roll)]
+        return dice.kept.take(masks, axis=0)
 
     def choose(self, turn: Turn) -> Array:
         values = self.box_values(turn)
@@ -52,24 +56,24 @@ class TurnPlanner(Bot):
 
     def box_values(self, turn: Turn) -> Array:
         """Games × boxes: the rise in the total plus the next card's worth; -inf where illegal."""
-        out = np.empty((len(turn), len(turn.rules.box_names)))
+        decision, out = decision_behind(turn), np.empty((len(turn), len(turn.rules.box_names)))
         for rows, plans, _, values in self._groups(turn):
-            served = turn._served[rows].astype(np.intp)
-            outcomes = tables_of(turn.rules).outcome_of[served, turn._rolls[rows]]
+            served = decision.served[rows].astype(np.intp)
+            outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
             out[rows] = values[plans[:, None], outcomes]
         return out
 
     def _groups(self, turn: Turn) -> Iterator[tuple[Array, Array, Array, Array]]:
         """(rows of the turn, each row's plan, the plans' keys, their outcome values)"""
-        cards = turn._read(CARD | ROLL | SERVED)
-        keys, starts, order = group_rows(
-            self._plan_keys(cards, turn.total if self._reads_total else None)
-        )
+        decision = decision_behind(turn)
+        totals = turn.total if self._reads_total_ else None
+        standing = Standing(turn.rules, turn.number, decision.keys, totals)
+        keys, starts, order = group_rows(self._plan_keys_(standing))
         for chunk in chunks_of_cards(turn.rules, len(keys)):
             stop_if_asked()
             bounds = starts[chunk.start : chunk.stop + 1]
             plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-            values = self._outcome_values(turn.rules, keys[chunk])
+            values = self._outcome_values_(turn.rules, keys[chunk])
             yield order[bounds[0] : bounds[-1]], plans, keys[chunk], values
 
 
@@ -91,41 +95,30 @@ class Planner(TurnPlanner):
         """For each card, the points still to come, bonuses not yet won included."""
         raise NotImplementedError(f"{type(self).__name__} needs a worth(self, cards) method")
 
-    def _outcome_values(self, rules: Rules, keys: Array) -> Array:
-        return outcome_values(tables_of(rules), keys, lambda after: self._rechecked(rules, after))
-
-    def _rechecked(self, rules: Rules, keys: Array) -> Array:
-        worth = self._checked(Cards(rules, keys))
-        # Sums over a row may round differently in a batch of another size.
-        tolerance = 1e-5 if worth.dtype == np.float32 else 1e-11
-        sample = np.random.default_rng(len(keys)).integers(len(keys), size=_RECHECKED_CARDS)
-        for rows in (sample[1:], sample[:1]):
-            cards = Cards(rules, keys[rows])
-            first, again = worth[rows].astype(float), self._checked(cards)
-            differs = np.abs(again - first) > tolerance * (100 + np.abs(first))
-            if differs.any():
-                row = int(differs.argmax())
-                difference = f"first {first[row]}, then {again[row]}"
-                raise inconsistent(self.label, "worth", difference, _where(cards, row))
-        return worth
-
-    def _checked(self, cards: Cards) -> Array:
-        try:
-            worth = np.asarray(self.worth(cards))
-        except Exception as error:
-            raise raised(self.label, "worth", error, _where(cards, 0)) from error
-        if worth.dtype.kind not in "biuf" or worth.shape != (len(cards),):
-            raise BotTypeError(
-                f"{self.label}.worth must return one number for each card, shaped ({len(cards)},), "
-                f"but returned {worth.dtype} shaped {worth.shape}\n{_where(cards, 0)}"
-            )
-        if not np.isfinite(worth).all():
-            row = int(np.isfinite(worth).argmin())
-            raise BotError(
-                f"{self.label}.worth must be finite, but is {worth[row]}\n{_where(cards, row)}"
-            )
-        return worth
+    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
+        return outcome_values(tables_of(rules), keys, lambda after: _worth(self, rules, after))
 
 
-def _where(cards: Cards, row: int) -> str:
-    return f"  card: {cards._card_text(row)}"
+def _worth(planner: Planner, rules: Rules, keys: Array) -> Array:
+    def where(row: int) -> str:
+        return f"  card: {card_text(rules, keys[row])}"
+
+    try:
+        worth = np.asarray(planner.worth(Cards(rules, keys)))
+    except Exception as error:
+        raise raised(planner.label, "worth", error, where(0)) from error
+    if worth.dtype.kind not in "biuf" or worth.shape != keys.shape:
+        raise BotTypeError(
+            f"{planner.label}.worth must return one number for each card, shaped {keys.shape}, "
+            f"but returned {worth.dtype} shaped {worth.shape}\n{where(0)}"
+        )
+    if not np.isfinite(worth).all():
+        row = int(np.isfinite(worth).argmin())
+        raise BotError(f"{planner.label}.worth must be finite, but is {worth[row]}\n{where(row)}")
+    return worth
+
+
+def rounding_of(planner: TurnPlanner, rules: Rules, keys: Array) -> float:
+    """By what share a planner's sums may differ from one batch of cards to another."""
+    coarse = isinstance(planner, Planner) and _worth(planner, rules, keys).dtype == np.float32
+    return 1e-5 if coarse else 1e-11

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.dice import all_holds, all_rolls, dice_text
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.game.games import Played
+from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn
-from yatzy_sim.policy.player import Contestant
-from yatzy_sim.policy.seat import Played, play_alone
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
@@ -43,10 +46,10 @@ def record_decisions(run: Run, contestant: Contestant, games: Array) -> tuple[pd
     rows: dict[int, list[tuple[Any, ...]]] = {game: [] for game in games.tolist()}
     upper_totals = dict.fromkeys(rows, run.start.upper_total)
 
-    def watch(asked: Turn, moves: Array) -> None:
-        turn = asked._subset(np.arange(len(asked)))  # fields that the bot cannot have touched
+    def watch(asked: Decision, moves: Array) -> None:
+        turn = Turn(asked, Reads())
         paid = turn.points[np.arange(len(turn)), 0 if turn.rolls_left else moves]
-        fields = turn._picked(turn._standing.games), turn._rolls, turn.open, turn.total, moves, paid
+        fields = asked.picked(asked.standing.games), asked.rolls, turn.open, turn.total, moves, paid
         for game, roll, is_open, total, move, points in zip(
             *(field.tolist() for field in fields), strict=True
         ):
@@ -54,13 +57,14 @@ def record_decisions(run: Run, contestant: Contestant, games: Array) -> tuple[pd
             when = game, turn.number + 1, turn.rolls_left
             before = (*when, rolls[roll], still_open, upper_totals[game], total)
             if turn.rolls_left:
-                rows[game].append((*before, "keep", holds[move], None, None))
+                kept = rolls[roll] if len(holds[move]) == rules.dice else holds[move]
+                rows[game].append((*before, "keep", kept, None, None))
             else:
                 rows[game].append((*before, "score", None, rules.box_names[move], points))
                 upper_totals[game] += points * (move < len(rules.upper_boxes))
 
     assert run.seed is not None
-    played = play_alone(contestant.player(), run.start, games, run.seed, watch)
+    played = play_alone(contestant, run.start, games, run.seed, watch)
     in_order = list(itertools.chain.from_iterable(rows.values()))
     return pd.DataFrame(in_order, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS), played
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.plots import score_distribution
-from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
@@ -32,6 +31,7 @@ from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
+from yatzy_sim.support.lazy import lazy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,7 +125,7 @@ class Result(Shown):
         """The distribution of the total, split by bonus won or missed."""
         return score_distribution(self, ax=ax)
 
-    @cached_property
+    @lazy
     def scores(self) -> Array:
         """Each game's total."""
         return frozen(self._kept_games().totals.astype(np.int64))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.player import Contestant
-from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.tally import Tally, fingerprints
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data
@@ -45,6 +45,6 @@ class Run:
         """Play the run's first games again, and find one that now ends differently."""
         assert self.seed is not None
         games = np.arange(len(tally.witness))
-        played = play_alone(contestant.player(), self.start, games, self.seed)
+        played = play_alone(contestant, self.start, games, self.seed)
         changed = np.flatnonzero(fingerprints(played.points, played.totals) != tally.witness)
         return int(changed[0]) if len(changed) else None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.policy.seat import Played
+from yatzy_sim.game.games import Played
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array, kernel

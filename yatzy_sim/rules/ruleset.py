@@ -6,7 +6,6 @@ import dataclasses
 import hashlib
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, Self
 
 from yatzy_sim.dice import Dice, DiceLike, all_rolls, parse_roll
@@ -19,6 +18,7 @@ from yatzy_sim.rules.patterns import Scoring
 from yatzy_sim.rules.tables import JOKERS, Tables, build_tables
 from yatzy_sim.support.arguments import brief, flag, one_of, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.lazy import lazy
 
 
 def _checked_name(name: object) -> str:
@@ -73,15 +73,15 @@ class Rules(Shown):
                         f"rules have none. Keep that box, or first set {setting} to {off!r}"
                     )
 
-    @cached_property
+    @lazy
     def box_names(self) -> tuple[str, ...]:
         return tuple(box.name for box in self._boxes)
 
-    @cached_property
+    @lazy
     def upper_boxes(self) -> tuple[str, ...]:
         return tuple(box.name for box in self._boxes if box.face)
 
-    @cached_property
+    @lazy
     def max_score(self) -> int:
         return highest_total(self._tables)
 
@@ -133,11 +133,11 @@ class Rules(Shown):
         """Results under edited rules must not pass for those of the standard game."""
         return f"{self.name} (changed)" if self._edited else self.name
 
-    @cached_property
+    @lazy
     def _tables(self) -> Tables:
         return build_tables(self)
 
-    @cached_property
+    @lazy
     def _digest(self) -> str:
         tables = self._tables
         settings = (

@@ -24,6 +24,7 @@ ARMED = 1 << 10
 FILLED_SHIFT = 11
 KEY_BITS = FILLED_SHIFT + 32
 FILLED = (1 << KEY_BITS) - (1 << FILLED_SHIFT)
+KEY = FILLED | ARMED | NEEDED
 
 JOKERS = ("none", "free", "forced")
 _NO_JOKER, _FORCED_JOKER = JOKERS.index("none"), JOKERS.index("forced")

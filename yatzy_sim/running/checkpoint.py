@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from yatzy_sim.errors import FileError, InputError, MissingFileError
-from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import reading

@@ -1,25 +1,21 @@
 """Run jobs on the caller's executor or Dask client, sending their bots and tables once a worker."""
 
 import contextlib
-import math
 import secrets
 import sys
-import time
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import carrying
 from yatzy_sim.running.shipping import CarriedError, pack, unpack
+from yatzy_sim.running.tasks import Done, Jobs, Task, perform
 from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
-
-Task = tuple[int, range]
-Jobs = Sequence[Callable[[range], Any]]
 
 # On a worker: the jobs of runs by their tokens. A process pool is never told that a run has
 # ended, so it keeps only the latest few.
@@ -30,20 +26,9 @@ _unpacking = ModuleLock()
 _changing = ModuleLock()  # held only briefly, since a Dask worker's event loop waits for it
 _KEPT_RUNS = 2
 
-# Long enough to hide the cost of sending a task, short enough to end soon after Ctrl-C.
-_TASK_SECONDS = 0.8
-_FIRST_TASK_GAMES = 2048
-_LARGEST_TASK_GAMES = 1_000_000
-
 
 class LostTasksError(YatzyError, CancelledError):
     """The executor went away, or dropped a run's tasks."""
-
-
-class _Reply(NamedTuple):
-    task: Task
-    share: Any = None  # or a CarriedError, or None if the worker does not have the jobs yet
-    seconds: float = 0
 
 
 def _is_dask(executor: object) -> bool:
@@ -80,14 +65,13 @@ def _jobs_for(token: str, payload: bytes | None) -> Jobs | None:
         return _installed.get(token)
 
 
-def play_task(token: str, task: Task, payload: bytes | None = None) -> _Reply:
+def play_task(token: str, task: Task, payload: bytes | None = None) -> Done:
     if (jobs := _jobs_for(token, payload)) is None:
-        return _Reply(task)
-    began = time.perf_counter()
+        return Done(task)
     try:
-        return _Reply(task, jobs[task[0]](task[1]), time.perf_counter() - began)
+        return perform(jobs, task)
     except YatzyError as error:
-        return _Reply(task, CarriedError.of(error))
+        return Done(task, CarriedError.of(error))
 
 
 def pin(token: str, jobs: Jobs | bytes | None) -> None:
@@ -105,13 +89,12 @@ def pin(token: str, jobs: Jobs | bytes | None) -> None:
 class Remote:
     """One run's use of an executor, which stays the caller's to shut down."""
 
-    def __init__(self, executor: Any, jobs: Sequence[Any], workers: int | None) -> None:
+    def __init__(self, executor: Any, jobs: Jobs, workers: int | None) -> None:
         self._executor, self._jobs = executor, jobs
         self._token = f"yatzy-sim-{secrets.token_hex(8)}"
         self._payload: bytes | None = None
-        self._play: Callable[..., _Reply] = play_task
+        self._play: Callable[..., Done] = play_task
         self._cleanup = contextlib.ExitStack()
-        self._task_games = _FIRST_TASK_GAMES
         self._client: Any = executor if _is_dask(executor) else None
         if self._client is not None:
             with self._explaining():
@@ -138,24 +121,19 @@ class Remote:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def task_size(self) -> int:
-        return self._task_games
-
-    def run(self, tasks: Iterable[Task], consume: Callable[[tuple[int, range, Any]], None]) -> None:
-        def submit(task: Task, payload: bytes | None = None) -> Future[_Reply]:
+    def run(self, tasks: Iterable[Task], consume: Callable[[Done], None]) -> None:
+        def submit(task: Task, payload: bytes | None = None) -> Future[Done]:
             if self._first_deliveries:
                 payload, self._first_deliveries = self._payload, self._first_deliveries - 1
             return self._executor.submit(self._play, self._token, task, payload)
 
-        def resend(reply: _Reply) -> Future[_Reply] | None:
+        def resend(reply: Done) -> Future[Done] | None:
             return submit(reply.task, self._payload) if reply.share is None else None
 
-        def take(reply: _Reply) -> None:
+        def take(reply: Done) -> None:
             if isinstance(reply.share, CarriedError):
                 reply.share.raise_here()
-            pace = len(reply.task[1]) / max(reply.seconds, 1e-3)
-            self._task_games = min(math.ceil(pace * _TASK_SECONDS), _LARGEST_TASK_GAMES)
-            consume((*reply.task, reply.share))
+            consume(reply)
 
         with self._explaining():
             drain(submit, tasks, take, 3 * self.slots, resend, self._check_client)

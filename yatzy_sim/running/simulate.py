@@ -1,12 +1,13 @@
 """`simulate`: one bot plays many games alone."""
 
+import dataclasses
 from concurrent.futures import CancelledError
 from typing import Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.game.luck import checked_seed
-from yatzy_sim.policy.player import Contestant
-from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
@@ -23,7 +24,14 @@ from yatzy_sim.support.memory import require_memory
 
 KEPT_BY_DEFAULT = 10_000_000
 
-Share = tuple[Tally, KeptGames | None]
+
+@dataclasses.dataclass(frozen=True)
+class Share:
+    tally: Tally
+    kept: tuple[KeptGames, ...]  # a batch each, or none
+
+    def __add__(self, later: "Share") -> "Share":
+        return Share(self.tally + later.tally, self.kept + later.kept)
 
 
 @passes_options_to_solver
@@ -63,16 +71,18 @@ def simulate(
     def add(_: int, share: Share) -> None:
         nonlocal latest
         done = 0 if latest is None else latest._game_count()
-        tally = share[0] if latest is None else latest._tally + share[0]
-        if kept is not None and share[1] is not None:
-            kept.put(done, share[1])
+        tally = share.tally if latest is None else latest._tally + share.tally
+        if kept is not None:
+            for batch in share.kept:
+                kept.put(done, batch)
+                done += len(batch.totals)
         latest = Result(run, tally, None if kept is None else kept.part(slice(tally.games)))
         if file is not None:
             file.save_if_due(latest)
 
     # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
     if stored is not None and stored._game_count() <= count and (stored._kept or not keep):
-        add(0, (stored._tally, stored._kept))
+        add(0, Share(stored._tally, (stored._kept,) if stored._kept else ()))
     job = Job(_tally_and_keep if keep else _tally_only, [contestant], start, seed)
     to_play = range(0 if latest is None else latest._game_count(), count)
     try:
@@ -95,16 +105,16 @@ def _room_for_games(rules: Rules, games: int) -> KeptGames:
 
 
 def _tally_and_keep(job: Job[Share], games: Array) -> Share:
-    played = play_alone(job.contestants[0].player(), job.start, games, job.seed)
-    return tally_of(job.start.rules, played), KeptGames(played.points, played.totals)
+    played = play_alone(job.contestants[0], job.start, games, job.seed)
+    return Share(tally_of(job.start.rules, played), (KeptGames(played.points, played.totals),))
 
 
 def _tally_only(job: Job[Share], games: Array) -> Share:
-    return _tally(job, games), None
+    return Share(_tally(job, games), ())
 
 
 def _tally(job: Job[Any], games: Array) -> Tally:
-    return _tally_and_keep(job, games)[0]
+    return tally_of(job.start.rules, play_alone(job.contestants[0], job.start, games, job.seed))
 
 
 def simulate_each(

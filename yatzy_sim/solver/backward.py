@@ -19,7 +19,7 @@ from yatzy_sim.solver.layout import (
     layout_of,
     row_of,
 )
-from yatzy_sim.solver.one_turn import Workspace, list_boxes, value_turn, workspace
+from yatzy_sim.solver.one_turn import Workspace, list_boxes, solve_turn, workspace
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
@@ -48,7 +48,7 @@ def _solve_means(
                         if after != previous:
                             previous, worth = after, means[row_of(layout, after), 0]
                         work.outcomes[np.uint64(outcome), lane] = gain + worth
-        value_turn(tables, dice, list_boxes(bits, work), work)
+        solve_turn(tables, dice, list_boxes(bits, work), work, None, None)
         for lane in range(lanes):
             means[row_of(layout, cards[first + lane]), 0] = work.holds[0, lane]
 
@@ -92,7 +92,7 @@ def _solve_chances(
                     for lane in range(LANES):
                         chance = _chance(later, first + lane + 1 - gain)
                         work.outcomes[outcome, lane] = chance if points >= 0 else -np.inf
-            value_turn(tables, dice, box_count, work)
+            solve_turn(tables, dice, box_count, work, None, None)
             store(chances[row_of(layout, card)], first // LANES, load(work.holds, 0))
 
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.solver.forward import Decisions
+from yatzy_sim.game.decision import Spread
+from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.solver.lanes import LANES
 from yatzy_sim.solver.one_turn import TIE, Plan, move_slot
 from yatzy_sim.support.compiled import Array, kernel
@@ -40,23 +39,27 @@ def _find_habits(
     outcome_of: Array,
     cards: Array,
     reach: Array,
-    decisions: Decisions,
+    chances: Array,
+    moves: Array,
+    rolls_left: int,
+    first_roll: int,
     values: Array,
     plan: Plan,
     slot: int,
     slots: Array,
     out: Habits,
 ) -> int:
-    count, rolls_left = 0, decisions.rolls_left
+    count = 0
     for row in range(len(cards)):
         block, lane = row // LANES, row % LANES
         for roll in range(len(outcome_of)):
-            move, best = decisions.moves[row, roll], plan.moves[block, slot, roll, lane]
-            if move == best or decisions.chances[row, roll] == 0:
+            move, best = moves[row, roll], plan.moves[block, slot, roll, lane]
+            if move == best or chances[row, roll] == 0:
                 continue
             if rolls_left:
                 holds = plan.hold_values[block, rolls_left - 1]
-                loss = holds[best, lane] - holds[move, lane]
+                made = holds[move + roll * (move == first_roll), lane]
+                loss = holds[best + roll * (best == first_roll), lane] - made
             else:
                 loss = values[row, outcome_of[roll, best]] - values[row, outcome_of[roll, move]]
             if loss <= TIE:
@@ -64,7 +67,7 @@ def _find_habits(
             key = ((rolls_left << _FIELD_BITS | roll) << _FIELD_BITS | move) << _FIELD_BITS | best
             habit = number_of(key, slots, out.key, count)
             count += habit == count
-            frequency = reach[row] * decisions.chances[row, roll]
+            frequency = reach[row] * chances[row, roll]
             out.cost[habit] += frequency * loss
             out.frequency[habit] += frequency
             if frequency * loss > out.example_cost[habit]:
@@ -72,15 +75,15 @@ def _find_habits(
     return count
 
 
-def find_habits(
-    rules: Rules, cards: Array, reach: Array, decisions: Decisions, values: Array, plan: Plan
-) -> Habits:
+def find_habits(spread: Spread, moves: Array, reach: Array, values: Array, plan: Plan) -> Habits:
     """`values` and `plan` are optimal play's; `reach` is each card's chance."""
-    tables, capacity = tables_of(rules), decisions.chances.size
-    outcome_of = tables.outcome_of[int(decisions.served)]
-    slot = move_slot(tables, decisions.rolls_left, decisions.served)
+    rules, cards = spread.standing.rules, spread.standing.keys
+    tables, capacity = tables_of(rules), spread.chances.size
+    outcome_of = tables.outcome_of[int(spread.served)]
+    slot = move_slot(tables, spread.rolls_left, spread.served)
     habits, slots = _empty_habits(capacity), empty_slots(capacity)
-    count = _find_habits(outcome_of, cards, reach, decisions, values, plan, slot, slots, habits)
+    made = spread.chances, moves, spread.rolls_left, lattice_of(rules).first_roll
+    count = _find_habits(outcome_of, cards, reach, *made, values, plan, slot, slots, habits)
     return Habits(*(column[:count].copy() for column in habits))
 
 

@@ -28,8 +28,8 @@ from yatzy_sim.support.compiled import Array, inlined, kernel
 
 TIE = 1e-9
 
-# A hold's *ticket* is its place in the order of ties, times this, plus its number. The smallest
-# ticket wins a tie, and its low 16 bits are the hold.
+# A hold's *ticket* is its place in the order of ties, times this, plus its move. The smallest
+# ticket wins a tie, and its low 16 bits are the move.
 _PLACE = 1 << 16
 _NO_TICKET = 2.0**30
 
@@ -97,20 +97,6 @@ def _best_within(dice: Lattice, holds: Array, hold: int) -> object:
 
 
 @inlined
-def value_turn(tables: Tables, dice: Lattice, box_count: int, work: Workspace) -> None:
-    """Leaves the value of the whole turn in `work.holds[0]`."""
-    for rolls_left in range(tables.rolls):
-        served = tables.pays_served and rolls_left == tables.rolls - 1
-        if rolls_left == 0 or served:
-            _value_stopping(tables.outcome_of[int(served)], box_count, work)
-        _allow_stopping(dice, work)
-        if rolls_left:
-            for hold in range(1, len(work.holds)):
-                store(work.holds, hold, _best_within(dice, work.holds, hold))
-        _average_over_throws(dice, work.holds)
-
-
-@inlined
 def _pick_boxes(outcome_of: Array, box_count: int, work: Workspace, out: Array) -> None:
     for roll in range(len(work.stop)):
         bar, picked = add(load(work.stop, roll), splat(-TIE)), splat(0)
@@ -128,7 +114,8 @@ def _pick_holds(dice: Lattice, work: Workspace, out: Array) -> None:
         best = _best_within(dice, work.holds, hold)
         bar = add(best, splat(-TIE))
         place = 0 if hold >= dice.first_roll else 1 + dice.tuple_rank[hold]
-        ticket = if_at_least(load(work.holds, hold), bar, splat(place * _PLACE + hold), nothing)
+        own = splat(place * _PLACE + min(hold, dice.first_roll))
+        ticket = if_at_least(load(work.holds, hold), bar, own, nothing)
         for i in range(dice.smaller_count[hold]):
             less = dice.smaller[hold, i]
             tied = if_at_least(load(work.holds, less), bar, load(work.tickets, less), nothing)
@@ -140,38 +127,60 @@ def _pick_holds(dice: Lattice, work: Workspace, out: Array) -> None:
             store(out, hold - dice.first_roll, ticket)
 
 
+@inlined
+def solve_turn(
+    tables: Tables,
+    dice: Lattice,
+    box_count: int,
+    work: Workspace,
+    moves: Array | None,
+    hold_values: Array | None,
+) -> None:
+    """Work back from the last roll to the first, and leave the turn's value in `work.holds[0]`.
+
+    On the way it fills one block of a `Plan`, unless that is None.
+    """
+    for rolls_left in range(tables.rolls):
+        served = tables.pays_served and rolls_left == tables.rolls - 1
+        if rolls_left == 0 or served:
+            outcome_of = tables.outcome_of[int(served)]
+            _value_stopping(outcome_of, box_count, work)
+            if moves is not None:
+                _pick_boxes(outcome_of, box_count, work, moves[move_slot(tables, 0, served)])
+        _allow_stopping(dice, work)
+        if rolls_left:
+            if hold_values is not None:
+                for hold in range(len(work.holds)):
+                    store(hold_values[rolls_left - 1], hold, load(work.holds, hold))
+            if moves is None:
+                for hold in range(1, len(work.holds)):
+                    store(work.holds, hold, _best_within(dice, work.holds, hold))
+            else:
+                _pick_holds(dice, work, moves[rolls_left])
+        _average_over_throws(dice, work.holds)
+
+
 @kernel
 def _plan(
     tables: Tables,
     dice: Lattice,
-    cards: Array,
+    keys: Array,
     values: Array,
     work: Workspace,
     moves: Array,
-    hold_values: Array,
+    hold_values: Array | None,
 ) -> None:
     for block in range(len(moves)):
         bits = 0
         for lane in range(LANES):
-            card = min(block * LANES + lane, len(cards) - 1)
-            bits |= open_boxes(tables, cards[card])
+            row = min(block * LANES + lane, len(keys) - 1)
+            bits |= open_boxes(tables, keys[row])
             for outcome in range(values.shape[1]):
-                work.outcomes[outcome, lane] = values[card, outcome]
-        box_count = list_boxes(bits, work)
-        for rolls_left in range(tables.rolls):
-            served = tables.pays_served and rolls_left == tables.rolls - 1
-            if rolls_left == 0 or served:
-                outcome_of = tables.outcome_of[int(served)]
-                _value_stopping(outcome_of, box_count, work)
-                _pick_boxes(outcome_of, box_count, work, moves[block, move_slot(tables, 0, served)])
-            if rolls_left:
-                _average_over_throws(dice, work.holds)
-            _allow_stopping(dice, work)
-            if rolls_left:
-                if len(hold_values):
-                    for hold in range(len(work.holds)):
-                        store(hold_values[block, rolls_left - 1], hold, load(work.holds, hold))
-                _pick_holds(dice, work, moves[block, rolls_left])
+                work.outcomes[outcome, lane] = values[row, outcome]
+        if hold_values is None:
+            solve_turn(tables, dice, list_boxes(bits, work), work, moves[block], None)
+        else:
+            solve_turn(tables, dice, list_boxes(bits, work), work, moves[block], hold_values[block])
 
 
 @inlined
@@ -186,16 +195,17 @@ class Plan(NamedTuple):
     hold_values: Array  # block × (rolls_left - 1) × hold × lane; a whole roll's is its best box's
 
 
-def plan_turn(rules: Rules, cards: Array, values: Array, *, with_values: bool = False) -> Plan:
+def plan_turn(rules: Rules, keys: Array, values: Array, *, with_values: bool = False) -> Plan:
     """Every best move of the turn, where `values` is cards × outcomes.
 
     Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
     """
-    tables, dice, blocks = tables_of(rules), lattice_of(rules), -(-len(cards) // LANES)
+    tables, dice, blocks = tables_of(rules), lattice_of(rules), -(-len(keys) // LANES)
     slots = rules.rolls + tables.pays_served
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
         np.empty((blocks * with_values, rules.rolls - 1, len(dice.smaller), LANES)),
     )
-    _plan(tables, dice, cards, values, workspace(rules), *plan)
+    hold_values = plan.hold_values if with_values else None
+    _plan(tables, dice, keys, values, workspace(rules), plan.moves, hold_values)
     return plan

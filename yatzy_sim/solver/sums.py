@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.solver.forward import Edges
+from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import run_in_order, stop_if_asked
 

@@ -13,8 +13,8 @@ from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.player import Contestant
-from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import Stored, frame_columns, write_file
@@ -169,7 +169,7 @@ class _Paired:
 def _play_each(job: Job[_Paired], games: Array) -> _Paired:
     tallies, totals = [], np.ones((len(job.contestants) + 1, len(games)), np.int64)
     for row, contestant in enumerate(job.contestants):
-        played = play_alone(contestant.player(), job.start, games, job.seed)
+        played = play_alone(contestant, job.start, games, job.seed)
         tallies.append(tally_of(job.start.rules, played))
         totals[row] = played.totals
     return _Paired(tallies, (totals @ totals.T).astype(object))

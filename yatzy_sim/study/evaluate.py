@@ -5,6 +5,7 @@ import contextlib
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import BOX_SUMS, Tally, add_counts
@@ -12,7 +13,6 @@ from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, tables_of
 from yatzy_sim.rules.tables import NEEDED
-from yatzy_sim.solver.forward import Edges
 from yatzy_sim.solver.solution import passes_options_to_solver
 from yatzy_sim.solver.sums import Sums, carry, certain
 from yatzy_sim.study.walk import Step, enter, walk

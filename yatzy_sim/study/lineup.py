@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.parameters import as_data, parameters_of
-from yatzy_sim.policy.player import Contestant
 from yatzy_sim.policy.sameness import differing_attributes, same_state
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.arguments import brief, unknown

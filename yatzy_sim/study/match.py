@@ -10,7 +10,7 @@ from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sa
 from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
-from yatzy_sim.policy.seat import play_together
+from yatzy_sim.policy.play import play_together
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import Stored, frame_columns, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
@@ -105,8 +105,7 @@ class Match(Shown):
 
 def play_matches(job: Job[Array], games: Array) -> Array:
     """Seats × SEAT_SUMS, as Python's unbounded ints."""
-    players = [contestant.player() for contestant in job.contestants]
-    played, outright = play_together(players, job.start, games, job.seed)
+    played, outright = play_together(job.contestants, job.start, games, job.seed)
     totals, rows = np.array([seat.totals for seat in played], np.int64), []
     for seat, own in enumerate(totals):
         margins = own - np.delete(totals, seat, axis=0).max(axis=0)

@@ -10,14 +10,13 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.dice import all_rolls
+from yatzy_sim.game.decision import Spread, move_text
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.shapes import stacked_bars
 from yatzy_sim.plots.style import label_axes
-from yatzy_sim.policy.player import move_text
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
-from yatzy_sim.solver.forward import Decisions
 from yatzy_sim.solver.losses import Habits, HabitTotals, find_habits, habit_of
 from yatzy_sim.solver.one_turn import plan_turn
 from yatzy_sim.solver.solution import passes_options_to_solver, solve
@@ -122,10 +121,11 @@ def regret(
     contestant, solution = enter(as_bot(bot), start), solve(rules)
     losses, habits = np.zeros((len(rules.box_names), rules.rolls)), HabitTotals()
 
-    def inspect(cards: Array, reach: Array, turn: list[Decisions]) -> list[tuple[int, Habits]]:
+    def inspect(reach: Array, turn: list[tuple[Spread, Array]]) -> list[tuple[int, Habits]]:
+        cards = turn[0][0].standing.keys
         values = solution._outcome_values(cards)
         plan = plan_turn(rules, cards, values, with_values=True)
-        return [(d.rolls_left, find_habits(rules, cards, reach, d, values, plan)) for d in turn]
+        return [(s.rolls_left, find_habits(s, moves, reach, values, plan)) for s, moves in turn]
 
     def collect(filled: int, findings: list[tuple[int, Habits]]) -> None:
         for rolls_left, found in findings:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.parameters import class_label, parameter_names
-from yatzy_sim.policy.player import Contestant
 from yatzy_sim.policy.variations import Variations
 from yatzy_sim.results.result import FIGURES
 from yatzy_sim.rules import RulesLike, variant

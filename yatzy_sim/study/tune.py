@@ -14,7 +14,7 @@ from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.luck import checked_seed, derive
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.player import Contestant
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.running.simulate import simulate_each

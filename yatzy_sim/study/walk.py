@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yatzy_sim.game.turn import TOTALS, Standing, Turn
+from yatzy_sim.game.decision import Spread, Standing
+from yatzy_sim.game.every_roll import Edges, EveryRoll
+from yatzy_sim.game.games import Games
+from yatzy_sim.game.luck import Luck
+from yatzy_sim.policy.asking import unevaluable
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.contestant import Contestant, threads_for
+from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.planner import TurnPlanner
-from yatzy_sim.policy.player import Contestant, threads_for
-from yatzy_sim.policy.policy import decisions_on, refuse_if_unevaluable
-from yatzy_sim.policy.seat import play_alone
+from yatzy_sim.policy.policy import Outlook
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of, title_of
 from yatzy_sim.rules.tables import NEEDED
-from yatzy_sim.solver.forward import Decisions, Edges, edges_of
 from yatzy_sim.solver.layout import reachable_needs
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import KeyIndex
@@ -27,8 +30,8 @@ _SITUATIONS_PER_TASK = 800_000
 _TRIAL_GAMES = 256
 _BYTES_PER_EDGE = 24
 
-# inspect(cards, their chances, the turn's decisions) runs on a worker thread.
-Inspect = Callable[[Array, Array, list[Decisions]], Any]
+# inspect(the cards' chances, the turn's decisions with their moves) runs on a worker thread.
+Inspect = Callable[[Array, list[tuple[Spread, Array]]], Any]
 
 
 class Step(NamedTuple):
@@ -60,8 +63,8 @@ def _subsets_by_size(items: int) -> Array:
 def enter(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> Contestant:
     """Refuse quickly whatever the walk could not finish, then prepare the bot."""
     rules = start.rules
-    if isinstance(bot, TurnPlanner) and bot._reads_total:
-        refuse_if_unevaluable(bot.label, TOTALS)
+    if isinstance(bot, TurnPlanner) and bot._reads_total_:
+        raise unevaluable(bot.label, random=False)
     edges = _BYTES_PER_EDGE * len(tables_of(rules).outcome_roll) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
     advice = "Use simulate, or start from a card with fewer open boxes."
@@ -69,12 +72,13 @@ def enter(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> Contestan
 
     contestant = Contestant(bot, rules)
 
-    def watch(turn: Turn, moves: Array) -> None:
-        refuse_if_unevaluable(contestant.label, turn._reads.mask)
-
     # Whole games expose at once a bot that reads totals late, or remembers earlier turns.
-    for watcher in (None, watch):
-        play_alone(contestant.player(), start, np.arange(_TRIAL_GAMES), 0, watcher)
+    trial = Games(start, np.arange(_TRIAL_GAMES), Luck(0))
+    with contestant.policy() as policy:
+        while trial.turns_left:
+            trial.play_turn(policy.moves)
+        policy.asker.refuse_if_unevaluable()
+    contestant.expect(Outlook(math.inf, allowed_bytes()))
     return contestant
 
 
@@ -94,8 +98,13 @@ def walk(
         index, all_edges = KeyIndex(), list[Edges]()
 
         def follow(rows: slice) -> tuple[slice, Edges, Any]:
-            turn = decisions_on(contestant.player(), Standing(rules, number, cards[rows]))
-            return rows, edges_of(rules, cards[rows], turn), inspect(cards[rows], reach[rows], turn)
+            batch, turn = EveryRoll(Standing(rules, number, cards[rows])), []
+            with contestant.policy() as policy:
+                while batch.turns_left:
+                    made = [(spread, policy.spread_moves(spread)) for spread in batch.decision]
+                    batch.step([moves for _, moves in made])
+                    turn += made
+            return rows, batch.edges, inspect(reach[rows], turn)
 
         def gather(outcome: tuple[slice, Edges, Any]) -> None:
             rows, edges, finding = outcome
@@ -105,6 +114,7 @@ def walk(
             bar.advance(work * rows.stop // len(cards) - work * rows.start // len(cards))
 
         run_in_order(follow, slices(len(cards), chunk), gather, threads)
+        contestant.leave_turn()
         next_cards, places = index.sorted()
         for edges in all_edges:
             edges.target[:] = places[edges.target]

@@ -2,16 +2,22 @@
 
 import numpy as np
 
-from yatzy_sim.support.compiled import Array, inlined, kernel
+from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def number_of(key: int, slots: Array, distinct: Array, count: int) -> int:
+def home_slot(key: int, slot_count: int) -> Int:
+    """Where the search for `key` begins, among a power of two of slots."""
+    return np.int64((np.uint64(key) * _SPREAD) >> np.uint64(32)) & (slot_count - 1)
+
+
+@inlined
+def number_of(key: int, slots: Array, distinct: Array, count: int) -> Int:
     """The number of `key`, which becomes `count` if it is new. `slots` must have room."""
     last = len(slots) - 1
-    slot = np.int64((np.uint64(key) * _SPREAD) >> np.uint64(32)) & last
+    slot = home_slot(key, len(slots))
     while slots[slot] >= 0:
         if distinct[slots[slot]] == key:
             return slots[slot]

@@ -26,7 +26,7 @@ class Progress:
             delay = 0 if flag(show, "progress") else float("inf")
         self._due = time.monotonic() + delay
         self._options = {"desc": title, "total": total, "unit": f" {unit}", "leave": bool(show)}
-        self._done = done
+        self._done, self._silent = done, show is False
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -41,6 +41,11 @@ class Progress:
             if hasattr(self._bar, "container"):
                 self._bar.container.children[1].max = self._done
         self._bar.close()
+
+    def say(self, advice: str) -> None:
+        """A line about a run that will be long, on standard error unless `show` is False."""
+        if not self._silent and sys.stderr is not None:
+            importlib.import_module("tqdm").tqdm.write(f"yatzy-sim: {advice}", file=sys.stderr)
 
     def advance(self, amount: int) -> None:
         self._done += amount

@@ -1,6 +1,7 @@
 """Run tasks in parallel, take their results in order, and stop promptly when interrupted."""
 
 import contextlib
+import contextvars
 import math
 import os
 import threading
@@ -37,12 +38,12 @@ def stop_if_asked() -> None:
 @contextlib.contextmanager
 def stoppable(work: Callable[..., Outcome]) -> Iterator[Callable[..., Outcome]]:
     """`work` for other threads, where it hears `stop_if_asked` once this block is left."""
-    stop = threading.Event()
+    stop, context = threading.Event(), contextvars.copy_context()
 
     def listening(*arguments: object) -> Outcome:
         _this_thread.stop = stop
         try:
-            return work(*arguments)
+            return context.copy().run(work, *arguments)
         finally:
             _this_thread.stop = None
 

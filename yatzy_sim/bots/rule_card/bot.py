@@ -11,6 +11,7 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Rules, RulesLike, list_variants, variant
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import printable
 
 _HOW_TO_READ = (
     "Follow the first rule that applies. Where a hold fits in several ways, keep the most dice,\n"
@@ -48,7 +49,8 @@ class RuleCard(Bot):
 
     def __str__(self) -> str:
         prepared = getattr(self, "_prepared_for", None)
-        return "\n\n".join(map(self.describe, [prepared] if prepared else ["yatzy", "yahtzee"]))
+        shown = [prepared] if prepared else ["yatzy", "yahtzee"]
+        return printable("\n\n".join(map(self.describe, shown)))
 
 
 @functools.lru_cache(maxsize=32)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from yatzy_sim.bots.rule_card.sheet import Kind, Sheet
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.lazy import lazy
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 NO_MOVE = -1
@@ -42,23 +43,15 @@ class Glance:
         self.open = np.ascontiguousarray(turn.open.T)
         self.open_bits = (self.open * sheet.box_bits[:, None]).sum(0, sheet.box_bits.dtype)
         self.counts = np.ascontiguousarray(turn.counts.T, np.int8)
-        # Not `cached_property`, whose lock all threads share in Python 3.11.
-        self._rolls: Array | None = None
-        self._points: Array | None = None
 
-    @property
+    @lazy
     def rolls(self) -> Array:
-        if self._rolls is None:
-            self._rolls = self.sheet.rows(self.counts)
-        return self._rolls
+        return self.sheet.rows(self.counts)
 
-    @property
+    @lazy
     def points(self) -> Array:
         """Boxes × games, and -1 where illegal."""
-        if self._points is None:
-            marked = self.turn.points.astype(np.int16) - ~self.turn.legal
-            self._points = np.ascontiguousarray(marked.T)
-        return self._points
+        return np.ascontiguousarray((self.turn.points.astype(np.int16) - ~self.turn.legal).T)
 
 
 class Condition:

@@ -1,6 +1,5 @@
 """What kind of box each box is, told from what it pays and not from its name."""
 
-import functools
 import math
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -11,6 +10,7 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.lazy import lazy
 
 FACES = (1, 2, 3, 4, 5, 6)
 Dice = tuple[int, ...]
@@ -124,7 +124,7 @@ class Sheet:
                 return kind
         return Kind.OTHER
 
-    @functools.cached_property
+    @lazy
     def _patterns(self) -> dict[Kind, Array]:
         largest_first = -np.sort(-self.counts)
         fits: dict[Kind, Any] = {}

@@ -1,0 +1,70 @@
+"""How a run is cut into tasks, and what it keeps between them."""
+
+import gc
+
+import pytest
+from samples import SMALL, KeepHigh, MostCommon, ScalarMostCommon
+
+import yatzy_sim as ys
+from yatzy_sim.policy.move_table import MoveTable
+from yatzy_sim.running import jobs, tasks
+from yatzy_sim.support.progress import Progress
+
+
+@pytest.mark.parametrize(
+    ("bot", "most"), [("greedy", 40_000), (MostCommon, 5000), (ScalarMostCommon, 300)]
+)
+def test_a_long_run_has_a_bar_and_a_checkpoint_after_few_games(bot, most, tmp_path, monkeypatch):
+    def interrupt(self, amount):
+        if amount:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Progress, "advance", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ys.simulate(SMALL, bot, games=2e7, seed=1, checkpoint=tmp_path / "run.parquet")
+    assert 0 < ys.load(tmp_path / "run.parquet").games <= most
+
+
+def test_tasks_follow_the_pace():
+    pace = tasks.Pace()
+    assert pace.task_size(first=4096) == 4096
+    pace.note(games=4096, seconds=0.01)
+    assert 100_000 < pace.task_size(first=4096) < 409_600
+    pace.note(games=4096, seconds=1000)
+    assert pace.task_size(first=4096) == 256
+
+
+def test_a_sweep_keeps_no_table_of_a_bot_that_has_finished():
+    alive = []
+
+    class Counting(KeepHigh):
+        def choose(self, turn):
+            if turn.number == 0 and len(turn) == 200:
+                alive.append(sum(type(x) is MoveTable for x in gc.get_objects()))
+            return super().choose(turn)
+
+    gc.collect()
+    ys.sweep(SMALL, Counting, {"lowest": [2, 3, 4, 5]}, games=200, seed=1, workers=1)
+    assert alive == [alive[0]] * 4
+
+
+@pytest.mark.parametrize(
+    ("bot", "options", "hints"),
+    [
+        (ScalarMostCommon, {}, 1),
+        (ScalarMostCommon, {"progress": False}, 0),
+        (ScalarMostCommon, {"workers": 1}, 0),
+        (MostCommon, {}, 0),
+    ],
+)
+def test_a_slow_run_on_one_core_mentions_executor_once(bot, options, hints, monkeypatch, capsys):
+    monkeypatch.setattr(jobs, "worker_count", lambda workers=None: workers or 4)
+    monkeypatch.setattr(jobs, "threads_for", lambda all, n: 1 if bot is ScalarMostCommon else 4)
+    monkeypatch.setattr(jobs._ExecutorHint, "given", False)
+    monkeypatch.setattr(jobs, "_LEARNING_SECONDS", 0)
+    ys.simulate(SMALL, bot, games=1000, **options)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(jobs, "_SLOW_SECONDS", 0)
+    for _ in range(2):
+        ys.simulate(SMALL, bot, games=5000, **options)
+    assert capsys.readouterr().err.count("executor=") == hints

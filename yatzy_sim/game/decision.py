@@ -1,0 +1,92 @@
+"""The engine's side of a turn: where games stand, and what they wait for. Arrays never change.
+
+A *move* is a hold's number, or with no rolls left a box's column. Keeping every die is always the
+number `first_roll` of the lattice, whatever the dice show.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.dice import all_holds, dice_text
+from yatzy_sim.game import reads
+from yatzy_sim.game.luck import Luck
+from yatzy_sim.rules import Rules
+from yatzy_sim.support.compiled import Array
+
+MOVE = np.int16
+
+
+class Standing(NamedTuple):
+    """One player's position in each game when a turn begins."""
+
+    rules: Rules
+    number: int  # of boxes filled
+    keys: Array
+    # An exact evaluation has only the cards' keys.
+    totals: Array | None = None
+    games: Array | None = None
+    luck: Luck | None = None
+    opponents: tuple[Standing, ...] = ()
+
+
+class Decision(NamedTuple):
+    """One decision in some games, a row each."""
+
+    standing: Standing
+    rows: Array | None  # which of the standing's games; None for all
+    rolls: Array
+    served: Array
+    rolls_left: int
+
+    @property
+    def size(self) -> int:
+        return len(self.rolls)
+
+    @property
+    def keys(self) -> Array:
+        return self.picked(self.standing.keys)
+
+    @property
+    def situations(self) -> Array:
+        moment = self.rolls_left << reads.ROLLS_LEFT_SHIFT
+        moment |= self.standing.number << reads.NUMBER_SHIFT
+        return self.keys | self.served.astype(np.int64) << reads.SERVED_SHIFT | moment
+
+    def picked(self, values: Array | None) -> Array:
+        """This decision's rows of one of the standing's arrays."""
+        assert values is not None
+        return values if self.rows is None else values.take(self.rows)
+
+    def subset(self, rows: Array) -> Decision:
+        picked = rows if self.rows is None else self.rows.take(rows)
+        rolls, served = self.rolls.take(rows), self.served.take(rows)
+        return Decision(self.standing, picked, rolls, served, self.rolls_left)
+
+    def part(self, rows: slice) -> Decision:
+        picked = np.arange(rows.start, rows.stop) if self.rows is None else self.rows[rows]
+        return Decision(self.standing, picked, self.rolls[rows], self.served[rows], self.rolls_left)
+
+
+class Spread(NamedTuple):
+    """One decision with every roll on each card, as an exact evaluation meets it."""
+
+    standing: Standing
+    chances: Array  # cards × rolls: of facing this decision, given the card
+    served: bool
+    rolls_left: int
+
+    def at(self, places: Array) -> Decision:
+        """The decision for some places in the flattened `chances`."""
+        rows, rolls = np.divmod(places, self.chances.shape[1])
+        served = np.full(len(places), self.served)
+        return Decision(self.standing, rows, rolls.astype(np.int16), served, self.rolls_left)
+
+
+def move_text(rules: Rules, rolls_left: int, move: int) -> str:
+    if rolls_left == 0:
+        return f"score {rules.box_names[move]}"
+    hold = all_holds(rules.dice)[move]
+    return "stop" if len(hold) == rules.dice else f"keep {dice_text(hold)}"

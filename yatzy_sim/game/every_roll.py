@@ -1,0 +1,113 @@
+"""One turn on some cards with every roll at once, each weighted by its chance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.dice import Lattice
+from yatzy_sim.game.batch import Batch
+from yatzy_sim.game.decision import Spread, Standing
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
+from yatzy_sim.support.compiled import Array, kernel
+
+
+class Edges(NamedTuple):
+    """The ways in which a turn can end."""
+
+    source: Array  # the card's row
+    target: Array  # the next card's key, or later its row
+    chance: Array  # given the card
+    gain: Array
+    box: Array
+    points: Array
+
+
+@kernel
+def _reroll(
+    dice: Lattice, chances: Array, holds: Array, held: Array, stopped: Array, out: Array
+) -> None:
+    for card in range(len(chances)):
+        held[:] = 0
+        for roll in range(chances.shape[1]):
+            if chances[card, roll] > 0:
+                if holds[card, roll] >= dice.first_roll:
+                    stopped[card, roll] += chances[card, roll]
+                else:
+                    held[np.uint16(holds[card, roll])] += chances[card, roll]
+        for hold in range(dice.first_roll):
+            if held[hold] > 0:
+                share = held[hold] / 6
+                for face in range(6):
+                    held[dice.larger[hold, face]] += share
+        thrown = held[dice.first_roll :]
+        for roll in range(chances.shape[1]):
+            out[card, roll] = thrown[roll]
+
+
+@kernel
+def _add_outcomes(outcome_of: Array, chances: Array, boxes: Array, out: Array) -> None:
+    for card in range(len(chances)):
+        for roll in range(chances.shape[1]):
+            if chances[card, roll] > 0:
+                out[card, outcome_of[roll, boxes[card, roll]]] += chances[card, roll]
+
+
+@kernel
+def _list_edges(tables: Tables, keys: Array, chances: Array, edges: Edges) -> None:
+    edge = 0
+    for row in range(len(keys)):
+        for box in range(len(tables.outcome_start) - 1):
+            if not (open_boxes(tables, keys[row]) >> box) & 1:
+                continue
+            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                if chances[row, outcome] > 0:
+                    points, gain, after = fill_outcome(tables, keys[row], box, outcome)
+                    edges.source[edge], edges.target[edge] = row, after
+                    edges.chance[edge], edges.gain[edge] = chances[row, outcome], gain
+                    edges.box[edge], edges.points[edge] = box, points
+                    edge += 1
+
+
+class EveryRoll(Batch[list[Spread], list[Array]]):
+    """Moves are cards × rolls, and matter only where the spread's chance is above 0.
+
+    The choice of a box is shown as one spread for served dice and one for the others. Afterwards
+    `edges` tells where the turn leads.
+    """
+
+    edges: Edges
+
+    def __init__(self, standing: Standing) -> None:
+        self._standing, self._dice = standing, lattice_of(standing.rules)
+        super().__init__(standing.rules, turns=1)
+
+    def _throw_all(self) -> None:
+        self._chances = np.tile(self._dice.chance, (len(self._standing.keys), 1))
+        self._served = True
+        self._stopped = {served: np.zeros_like(self._chances) for served in (True, False)}
+
+    def _holding(self, served: bool) -> list[Spread]:
+        return [Spread(self._standing, self._chances, served, self.rolls_left)]
+
+    def _reroll(self, holds: list[Array], served: bool) -> bool:
+        held, thrown = np.empty(len(self._dice.smaller)), np.empty_like(self._chances)
+        _reroll(self._dice, self._chances, holds[0], held, self._stopped[served], thrown)
+        self._chances, self._served = thrown, False
+        if self.rolls_left == 1:
+            thrown += self._stopped[False]
+        return True
+
+    def _scoring(self) -> list[Spread]:
+        endings = {**self._stopped, self._served: self._chances}
+        return [Spread(self._standing, chances, served, 0) for served, chances in endings.items()]
+
+    def _fill(self, boxes: list[Array]) -> None:
+        tables, keys = tables_of(self.rules), self._standing.keys
+        chances = np.zeros((len(keys), len(tables.outcome_roll)))
+        for spread, chosen in zip(self._scoring(), boxes, strict=True):
+            _add_outcomes(tables.outcome_of[int(spread.served)], spread.chances, chosen, chances)
+        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16)
+        count = np.count_nonzero(chances)
+        self.edges = Edges(*(np.empty(count, kind) for kind in kinds))
+        _list_edges(tables, keys, chances, self.edges)

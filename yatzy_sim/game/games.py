@@ -1,0 +1,162 @@
+"""One player's games on seeded dice."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.dice import Lattice, throw
+from yatzy_sim.game.batch import Batch
+from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.luck import Luck, draw, stream
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of
+from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes
+from yatzy_sim.support.compiled import Array, Int, kernel
+
+ALL_ROWS = np.empty(0, np.int64)  # how a kernel is told that a decision's `rows` is None
+_CARDS_IN_CACHE = 512
+
+
+class Played(NamedTuple):
+    points: Array  # games × boxes
+    totals: Array
+    turn_sums: Array  # by box: the sum over games of the turn, from 1, that filled it
+
+
+@kernel
+def _streams(games_key: np.uint64, numbers: Array, out: Array) -> None:
+    for game in range(len(numbers)):
+        out[game] = stream(games_key, numbers[game])
+
+
+@kernel
+def _throw_all(dice: Lattice, key: np.uint64, streams: Array, rolls: Array) -> None:
+    for game in range(len(streams)):
+        rolls[game] = throw(dice, 0, draw(streams[game], key))
+
+
+@kernel
+def _reroll(
+    dice: Lattice,
+    key: np.uint64,
+    streams: Array,
+    rows: Array,
+    holds: Array,
+    rolls: Array,
+    next_rows: Array,
+    next_rolls: Array,
+) -> Int:
+    """List the games that go on, with no branch, since stopping cannot be predicted."""
+    count = np.uint64(0)
+    for i in range(len(holds)):
+        next_rows[count], next_rolls[count] = rows[i] if len(rows) else i, holds[i]
+        count += np.uint64(holds[i] < dice.first_roll)
+    for i in range(count):
+        row = np.uint64(next_rows[i])
+        rolls[row] = next_rolls[i] = throw(dice, np.uint16(next_rolls[i]), draw(streams[row], key))
+    return np.int64(count)
+
+
+@kernel
+def _pay(
+    tables: Tables, keys: Array, rolls: Array, served: Array, boxes: Array, paid: Array
+) -> None:
+    for game in range(len(keys)):
+        roll = np.uint16(rolls[game])
+        layer = legal_boxes(tables, keys[game], roll, served[game])[1]
+        paid[game] = tables.points[np.uint64(layer), roll, boxes[game]]
+
+
+@kernel
+def _advance(
+    tables: Tables,
+    rolls: Array,
+    boxes: Array,
+    paid: Array,
+    keys: Array,
+    totals: Array,
+    next_keys: Array,
+    next_totals: Array,
+) -> None:
+    for game in range(len(keys)):
+        box, points = np.int64(boxes[game]), np.int64(paid[game])
+        gain, next_keys[game] = fill_box(tables, keys[game], np.uint16(rolls[game]), box, points)
+        next_totals[game] = totals[game] + gain
+
+
+@kernel
+def _write_cards(boxes: Array, paid: Array, first_turn: int, points: Array, turns: Array) -> None:
+    for first in range(0, len(points), _CARDS_IN_CACHE):
+        cards = points[first : first + _CARDS_IN_CACHE]
+        for turn in range(len(boxes)):
+            chosen, written = boxes[turn, first:], paid[turn, first:]
+            for game in range(len(cards)):
+                cards[game, chosen[game]] = written[game]
+                turns[chosen[game]] += first_turn + turn
+
+
+class Games(Batch[Decision, Array]):
+    """The games with these numbers, in any order. A decision's arrays stay as they were shown."""
+
+    def __init__(self, start: Card, numbers: Array, luck: Luck) -> None:
+        rules, count = start.rules, len(numbers)
+        keys, totals = np.full(count, key_of(start)), np.full(count, start.total, np.int32)
+        self.standing = Standing(rules, len(start.points), keys, totals, numbers, luck)
+        self._start, self._luck, self._dice = start, luck, lattice_of(rules)
+        self._streams = np.empty(count, np.uint64)
+        _streams(luck.games_key, numbers, self._streams)
+        # By turn, since writing into every game's card each turn would crowd the cache.
+        self._boxes = np.empty((len(start.open), count), np.uint8)
+        self._paid = np.empty(self._boxes.shape, np.int16)
+        super().__init__(rules, len(start.open))
+
+    def face(self, opponents: list["Games"]) -> None:
+        """Let the coming turn see these players as they stand now."""
+        others = tuple(other.standing._replace(opponents=()) for other in opponents)
+        self.standing = self.standing._replace(opponents=others)
+
+    def played(self) -> Played:
+        """The final cards, once no turn is left."""
+        names, filled, totals = self.rules.box_names, self._start.points, self.standing.totals
+        assert totals is not None and not self.turns_left
+        points = np.empty((len(totals), len(names)), np.int16)
+        for box, value in filled.items():
+            points[:, names.index(box)] = value
+        turn_sums = np.zeros(len(names), np.int64)
+        _write_cards(self._boxes, self._paid, len(filled) + 1, points, turn_sums)
+        return Played(points, totals, turn_sums)
+
+    def _throw_all(self) -> None:
+        self._roll_keys = self._luck.roll_keys(self.standing.number, self.rules.rolls)
+        self._rows: Array | None = None  # the games that still roll
+        self._shown = np.empty(len(self._streams), np.int16)
+        _throw_all(self._dice, self._roll_keys[0], self._streams, self._shown)
+        self._rolls, self._served = self._shown.copy(), np.ones(len(self._shown), bool)
+
+    def _holding(self, served: bool) -> Decision:
+        is_served = np.full(len(self._shown), served)
+        return Decision(self.standing, self._rows, self._shown, is_served, self.rolls_left)
+
+    def _reroll(self, holds: Array, served: bool) -> bool:
+        if served:
+            self._served = holds >= self._dice.first_roll
+        key = self._roll_keys[self.rules.rolls - self.rolls_left]
+        rows = ALL_ROWS if self._rows is None else self._rows
+        going_on = np.empty(len(holds), np.int64), np.empty_like(self._shown)
+        count = _reroll(self._dice, key, self._streams, rows, holds, self._rolls, *going_on)
+        self._rows, self._shown = going_on[0][:count], going_on[1][:count]
+        return count > 0
+
+    def _scoring(self) -> Decision:
+        return Decision(self.standing, None, self._rolls, self._served, 0)
+
+    def _fill(self, boxes: Array) -> None:
+        tables, now, turn = tables_of(self.rules), self.standing, -self.turns_left
+        assert now.totals is not None
+        self._boxes[turn] = boxes
+        filled = self._boxes[turn], self._paid[turn]
+        keys, totals = np.empty_like(now.keys), np.empty_like(now.totals)
+        # As one loop this is five times slower.
+        _pay(tables, now.keys, self._rolls, self._served, *filled)
+        _advance(tables, self._rolls, *filled, now.keys, now.totals, keys, totals)
+        self.standing = now._replace(number=now.number + 1, keys=keys, totals=totals)

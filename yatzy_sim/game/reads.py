@@ -1,0 +1,83 @@
+"""A record of what a bot has read, which tells which of its answers may be used again.
+
+All that a bot can see of one game, but for its dice, its totals and its random numbers, fits in one
+integer, its *situation*: the card's key, then served, the rolls left and the turn's number. A
+*read* is a small code for some bits of that, or for one of the things that lie outside it.
+"""
+
+import functools
+from typing import Any, Self
+
+from yatzy_sim.rules import tables
+from yatzy_sim.support.compiled import Int, inlined
+
+SERVED_SHIFT = tables.KEY_BITS
+ROLLS_LEFT_SHIFT = SERVED_SHIFT + 1
+NUMBER_SHIFT = ROLLS_LEFT_SHIFT + 5
+
+_WIDTH_SHIFT, _BAR_SHIFT = 6, 12
+
+
+def part(mask: int) -> int:
+    """The read of some adjacent bits of the situation. One bit is read as "at least 1"."""
+    width = mask.bit_count()
+    return mask.bit_length() - width | width << _WIDTH_SHIFT | (width == 1) << _BAR_SHIFT
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def at_least(read: int, bar: int) -> int:
+    """The read that tells only whether a part's value reaches `bar`."""
+    return read | bar << _BAR_SHIFT if 0 < bar <= mask_of(read) >> shift_of(read) else NOTHING
+
+
+@inlined
+def shift_of(read: Int) -> int:
+    return read & 63
+
+
+@inlined
+def mask_of(read: Int) -> int:
+    """0 for what lies outside the situation."""
+    return ((1 << (read >> _WIDTH_SHIFT & 63)) - 1) << shift_of(read)
+
+
+@inlined
+def bar_of(read: Int) -> int:
+    """0 where the whole value was read."""
+    return read >> _BAR_SHIFT
+
+
+NOTHING, DICE, TOTALS, RANDOM = range(4)
+ESCAPED = 4  # the turn was pickled or printed, so anything may have been read
+UNFOLLOWED = 5  # a stand-in for a set or dict was used for more than looking up one box
+UNREPEATABLE = frozenset((TOTALS, RANDOM, ESCAPED))
+
+NEEDED, ARMED, FILLED = part(tables.NEEDED), part(tables.ARMED), part(tables.FILLED)
+CARD = (NEEDED, ARMED, FILLED)
+SERVED = part(1 << SERVED_SHIFT)
+ROLLS_LEFT = part(31 << ROLLS_LEFT_SHIFT)
+NUMBER = part(63 << NUMBER_SHIFT)
+
+
+def is_filled(box: int) -> int:
+    """The read of whether one box is filled."""
+    return part(1 << tables.FILLED_SHIFT + box)
+
+
+class Reads(list[int]):
+    """A bot's reads in order. Copies of a turn go on writing in the same record."""
+
+    @property
+    def mask(self) -> int:
+        """The bits of the situation that were read."""
+        mask = 0
+        for read in set(self):
+            mask |= mask_of(read)
+        return mask
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self += (ESCAPED, UNFOLLOWED)
+        return Reads, ()

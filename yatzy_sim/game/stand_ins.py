@@ -1,0 +1,88 @@
+"""Stand-ins for `turn.open` and `turn.points` that note which boxes a `ScalarBot` looks up.
+
+They are no subclasses, because C code reads a real set or dict without calling its methods. So
+nothing gets at their content unnoticed. Any use but looking up one box counts as reading all boxes,
+and as `UNFOLLOWED`: the bot is then asked again with the real set or dict, and that answer counts.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from typing import Any, Self
+
+from yatzy_sim.game.reads import FILLED, NOTHING, UNFOLLOWED, Reads
+
+
+class BoxSet(frozenset[str]):
+    """A set that iterates in card order. Hash order would differ from process to process."""
+
+    _ordered: tuple[str, ...]
+
+    def __new__(cls, names: Iterable[str]) -> Self:
+        ordered = tuple(names)
+        self = super().__new__(cls, ordered)
+        self._ordered = ordered
+        return self
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ordered)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(repr, self)) + "}"
+
+
+class _StandIn:
+    __slots__ = ("_box_reads", "_reads", "_real")
+
+    def __init__(self, real: Any, reads: Reads, box_reads: Mapping[str, int]) -> None:
+        self._real, self._reads, self._box_reads = real, reads, box_reads
+
+    def __contains__(self, name: str) -> bool:
+        self._reads.append(self._box_reads.get(name, NOTHING))
+        return name in self._real
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._whole(), name)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` asks this."""
+        return type(self._whole())
+
+    def _whole(self) -> Any:
+        self._reads += (FILLED, UNFOLLOWED)
+        return self._real
+
+
+class OpenStandIn(_StandIn):
+    __slots__ = ()
+
+
+class PointsStandIn(_StandIn):
+    __slots__ = ()
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        self._reads.append(self._box_reads.get(name, NOTHING))
+        return self._real.get(name, default)
+
+    def __getitem__(self, name: str) -> int:
+        self._reads.append(self._box_reads.get(name, NOTHING))
+        return self._real[name]
+
+
+def _pass_on(name: str, operation: Callable[..., Any]) -> None:
+    setattr(_StandIn, f"__{name}__", lambda self, *others: operation(self._whole(), *others))
+
+
+def _swapped(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda right, left: operation(left, right)
+
+
+for _function in (iter, len, hash, repr, str, format, reversed, dir):
+    _pass_on(_function.__name__, _function)
+for _name in ("eq", "ne", "le", "lt", "ge", "gt", "setitem", "delitem", "ior"):
+    _pass_on(_name, getattr(operator, _name))
+for _name in ("and", "or", "sub", "xor"):
+    _pass_on(_name, getattr(operator, f"__{_name}__"))
+    _pass_on(f"r{_name}", _swapped(getattr(operator, f"__{_name}__")))
+_pass_on("reduce_ex", lambda real, protocol: real.__reduce_ex__(protocol))
+MutableMapping.register(PointsStandIn)  # which `match` statements go by

@@ -1,0 +1,126 @@
+"""A bot made ready for a run: its copies, its move table, and a policy for each batch of games."""
+
+import contextlib
+import copy
+import functools
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from typing import Any
+
+from yatzy_sim.errors import BotTypeError, TooLargeError
+from yatzy_sim.policy.asking import Asker, BatchAsker
+from yatzy_sim.policy.base import Bot, ScalarBot
+from yatzy_sim.policy.batch_policy import BatchPolicy
+from yatzy_sim.policy.contract import Audit
+from yatzy_sim.policy.faults import raised
+from yatzy_sim.policy.instances import run_copy
+from yatzy_sim.policy.move_table import MOST_BYTES, MoveTable
+from yatzy_sim.policy.parameters import as_data, parameters_of
+from yatzy_sim.policy.planned_policy import PlannedPolicy
+from yatzy_sim.policy.planner import follows_its_plan
+from yatzy_sim.policy.policy import Outlook, Policy
+from yatzy_sim.policy.scalar_asking import ScalarAsker
+from yatzy_sim.policy.scalar_policy import ScalarPolicy
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.support.threads import worker_count
+
+_ALWAYS_AUDITED = 2  # of each thread's batches
+_THEN_EVERY = 16
+_SHORT_RUN = Outlook(games=10_000, most_bytes=MOST_BYTES / 10)
+
+
+def _copy_of(bot: Bot, *, for_run: bool = True) -> Bot:
+    try:
+        return run_copy(bot) if for_run else copy.deepcopy(bot)
+    except Exception as error:
+        raise BotTypeError(
+            f"a run works on its own copies of {bot.label}, which cannot be copied: {error}. "
+            "Keep files, locks and modules out of the bot's attributes"
+        ) from error
+
+
+class _Copies:
+    """One thread's copies of the bot: one that plays, and one that only the audit asks."""
+
+    def __init__(self, bot: Bot, label: str) -> None:
+        self._bot, self._label = bot, label
+        self.batches = 0
+        self.player = self._asker()
+        self.witness = functools.cache(self._asker)
+
+    def _asker(self) -> Asker:
+        kind = ScalarAsker if isinstance(self._bot, ScalarBot) else BatchAsker
+        return kind(_copy_of(self._bot), self._label)
+
+
+class Contestant:
+    """A bot prepared for some rules. Set `outlook` before it plays more than a few games."""
+
+    def __init__(self, bot: Bot, rules: Rules, label: str | None = None) -> None:
+        self.rules, self.label = rules, str(bot.label) if label is None else label
+        self.parameters = as_data(parameters_of(bot))
+        self.unprepared = _copy_of(bot, for_run=False)
+        self.bot = _copy_of(bot)
+        try:
+            self.bot.prepare(rules)
+        except (TooLargeError, CancelledError):
+            raise
+        except Exception as error:
+            raise raised(self.label, "prepare", error, f"  rules: {title_of(rules)}") from error
+        self.kind: type[Policy[Any]] = BatchPolicy
+        if isinstance(self.bot, ScalarBot):
+            self.kind = ScalarPolicy
+        elif follows_its_plan(self.bot):
+            self.kind = PlannedPolicy
+        self.expect(_SHORT_RUN)
+
+    def expect(self, outlook: Outlook) -> None:
+        """Start afresh, for a run of this size."""
+        self._outlook = outlook
+        self.forget()
+
+    def forget(self) -> None:
+        """Free the move table and the threads' copies."""
+        self._local = _Local()
+
+    def leave_turn(self) -> None:
+        """No game will be in this turn again, so free what only that turn could use."""
+        if self.kind is not ScalarPolicy:
+            self._local.table = None
+
+    @contextlib.contextmanager
+    def policy(self, *, thorough_seed: int | None = None) -> Iterator[Policy[Any]]:
+        """The policy for one batch. On the way out, the bot is held to its contract."""
+        local = self._local
+        if not hasattr(local.thread, "copies"):
+            local.thread.copies = _Copies(self.bot, self.label)
+        with local.lock:
+            local.table = local.table or self.kind.new_table(self.rules, self._outlook)
+        copies, audit = local.thread.copies, None
+        batch, copies.batches = copies.batches, copies.batches + 1
+        if thorough_seed is not None:
+            audit = Audit(thorough_seed, single_rows=6, thorough=True)
+        elif self.kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0:
+            audit = Audit(batch, single_rows=3 if batch == 0 else 1)
+        yield self.kind(copies.player, local.table, self._outlook, audit)
+        if audit is not None:
+            audit.finish(copies.witness)
+
+
+class _Local:
+    """What stays behind when a contestant is sent to another process."""
+
+    def __init__(self) -> None:
+        self.thread, self.lock = threading.local(), threading.Lock()
+        self.table: MoveTable | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Local, ()
+
+
+def threads_for(contestants: Iterable[Contestant], workers: int | None) -> int:
+    # Plain Python holds the GIL, so more threads would only wait for each other.
+    scalar = any(contestant.kind is ScalarPolicy for contestant in contestants)
+    return 1 if scalar and workers is None else worker_count(workers)

@@ -1,0 +1,130 @@
+"""The contract's check: ask another copy of the bot again, and refuse a bot that answers otherwise.
+
+What is checked are the answers as they were played, whether they came from the bot or from the move
+table. The other copy has played no game, so a cache on `self` cannot answer for it. Asking later
+and out of order exposes memory. Asking about one row alone exposes an `if` over the whole batch.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from yatzy_sim.errors import BotError
+from yatzy_sim.game.decision import Decision, move_text
+from yatzy_sim.game.turn import card_text, row_text
+from yatzy_sim.policy.asking import Asker, method_for
+from yatzy_sim.policy.faults import CONTRACT, ContractError
+from yatzy_sim.policy.planner import TurnPlanner, rounding_of
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.support.compiled import Array
+
+SAMPLE_ROWS = 48
+
+
+class Answered(Protocol):
+    """Questions, a row each, with the answers that were used."""
+
+    @property
+    def likeness(self) -> Array:
+        """A number for each row, which is close for rows that are alike."""
+
+    def subset(self, rows: Array) -> Self: ...
+
+    def difference(self, asker: Asker) -> str | None:
+        """Ask again, and describe an answer that differs."""
+
+
+class Moves(NamedTuple):
+    decision: Decision
+    moves: Array
+
+    @property
+    def likeness(self) -> Array:
+        return self.decision.keys | self.decision.rolls.astype(np.int64) << 48
+
+    def subset(self, rows: Array) -> "Moves":
+        return Moves(self.decision.subset(rows), self.moves.take(rows))
+
+    def difference(self, asker: Asker) -> str | None:
+        decision, again = self.decision, asker.ask(self.decision)
+        if not (differs := again != self.moves).any():
+            return None
+        row, rules = int(differs.argmax()), decision.standing.rules
+        first, then = (move_text(rules, decision.rolls_left, m[row]) for m in (self.moves, again))
+        return _described(method_for(decision), first, then, row_text(decision, row))
+
+
+class Values(NamedTuple):
+    """What a planner takes the outcomes of a turn to be worth, which settles all its moves."""
+
+    rules: Rules
+    keys: Array
+    values: Array
+
+    @property
+    def likeness(self) -> Array:
+        return self.keys
+
+    def subset(self, rows: Array) -> "Values":
+        return Values(self.rules, self.keys[rows], self.values[rows])
+
+    def difference(self, asker: Asker) -> str | None:
+        planner, rules = asker.bot, self.rules
+        assert isinstance(planner, TurnPlanner)
+        again = planner._outcome_values_(rules, self.keys)
+        if (again == self.values).all():
+            return None
+        rounding = rounding_of(planner, rules, self.keys)
+        differs = ~np.isclose(again, self.values, rounding, 100 * rounding)
+        if not differs.any():
+            return None
+        row, outcome = np.argwhere(differs)[0]
+        box = rules.box_names[np.searchsorted(tables_of(rules).outcome_start, outcome, "right") - 1]
+        first = f"filling {box} was worth {self.values[row, outcome]}"
+        where = f"  card: {card_text(rules, self.keys[row])}"
+        return _described("worth", first, str(again[row, outcome]), where)
+
+
+def _described(method: str, first: str, then: str, where: str) -> str:
+    return f"{method} answered differently when asked again: first {first}, then {then}\n{where}"
+
+
+class Audit:
+    """Notes answers during one batch of games, and asks for them again when it is over.
+
+    It takes a sample, unless it is `thorough`.
+    """
+
+    def __init__(self, seed: int, single_rows: int, thorough: bool = False) -> None:
+        self._rng = np.random.default_rng(seed)
+        self._single_rows, self._thorough = single_rows, thorough
+        self._noted: list[Answered] = []
+
+    def sample(self, count: int) -> Array:
+        """Which of so many rows to note."""
+        if self._thorough or count <= SAMPLE_ROWS:
+            return self._rng.permutation(count)
+        return self._rng.integers(count, size=SAMPLE_ROWS)
+
+    def note(self, answered: Answered, rows: Array) -> None:
+        groups = [rows, *rows[: self._single_rows, None]]
+        if self._thorough:
+            groups += np.array_split(np.argsort(answered.likeness), min(len(rows), 3))
+        self._noted += map(answered.subset, groups)
+
+    def finish(self, other_copy: Callable[[], Asker]) -> None:
+        for place in self._rng.permutation(len(self._noted)):
+            asker = other_copy()
+            try:
+                difference = self._noted[place].difference(asker)
+            except ContractError:
+                raise
+            except BotError as error:
+                raise ContractError(
+                    f"{asker.label} failed when asked again about games that it had answered: "
+                    f"{error}\n{CONTRACT}"
+                ) from error.__cause__ or error
+            if difference is not None:
+                raise ContractError(f"{asker.label}.{difference}\n{CONTRACT}")

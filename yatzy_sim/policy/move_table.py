@@ -1,0 +1,143 @@
+"""The move table: a bot's answers by what it read, shared by a run's threads.
+
+It is one array of entries. A *page* of them has an entry for each roll. A *shelf* finds pages by
+the part of a card's key that the bot read. For a `ScalarBot` an entry may lead on to further
+questions; see `read_tree`. Entries only ever go from unknown to known, so reading takes no lock.
+"""
+
+import contextlib
+import math
+import threading
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.game.decision import MOVE, Decision, Spread
+from yatzy_sim.game.games import ALL_ROWS
+from yatzy_sim.support.compiled import Array, Int, kernel
+from yatzy_sim.support.memory import usable_bytes
+from yatzy_sim.support.shared_index import SharedIndex, put, value_of
+
+MOST_BYTES = 10**9  # for all the tables of one call
+
+# Entries. A look-up subtracts FIRST_MOVE, so whatever is negative must be asked.
+UNKNOWN, ASK, FIRST_MOVE = range(3)
+# The table begins with this many entries that stay unknown: the page of every missing card.
+BLANK = 1 << 14
+
+
+def allowed_bytes() -> int:
+    return min(MOST_BYTES, usable_bytes() // 4)
+
+
+def entry_type(largest_move: int) -> Any:
+    return np.min_scalar_type(FIRST_MOVE + largest_move)
+
+
+class Shelf(SharedIndex):
+    """Where the pages of one kind of decision begin, by `key & mask`."""
+
+    def __init__(self, mask: int, page_size: int) -> None:
+        super().__init__()
+        self.mask, self.page_size = mask, page_size
+
+    def pages(self, keys: Array) -> Array:
+        """0 for a card that has no page."""
+        pages = np.empty(len(keys), np.uint32)
+        _find_pages(self.slots, keys, self.mask, pages if self.mask else pages[:1])
+        if not self.mask:
+            pages[1:] = pages[0]
+        return pages
+
+
+@kernel
+def _find_pages(slots: Array, keys: Array, mask: int, out: Array) -> None:
+    for row in range(len(out)):
+        out[row] = value_of(slots, keys[row] & mask)
+
+
+@kernel
+def _add_pages(slots: Array, keys: Array, mask: int, end: int, size: int, out: Array) -> int:
+    for row in range(len(keys)):
+        out[row] = value_of(slots, keys[row] & mask)
+        if not out[row]:
+            put(slots, keys[row] & mask, end)
+            out[row], end = end, end + size
+    return end
+
+
+@kernel
+def _look_up(
+    entries: Array, pages: Array, rows: Array, rolls: Array, served: Array, step: int, out: Array
+) -> int:
+    unknown: Int = 0
+    for i in range(len(rolls)):
+        page = pages[np.uint64(rows[i] if len(rows) else i)]
+        move: Int = np.int64(entries[np.uint64(page + rolls[i] + served[i] * step)]) - FIRST_MOVE
+        out[i] = move
+        unknown += move < 0
+    return unknown
+
+
+@kernel
+def _read_pages(entries: Array, pages: Array, out: Array) -> None:
+    for row in range(len(pages)):
+        page = entries[pages[row] :]
+        for roll in range(out.shape[1]):
+            out[row, roll] = np.int16(page[roll]) - FIRST_MOVE
+
+
+class MoveTable:
+    """Once `most_bytes` are used up it learns no more, and keeps answering."""
+
+    def __init__(self, kind: Any, most_bytes: float, most_entries: float = math.inf) -> None:
+        self.lock = threading.Lock()  # held to add to the table
+        self.shelves: dict[Hashable, Any] = {}
+        self.end, self._spare_bytes = BLANK, most_bytes
+        self.entries = np.zeros(BLANK, kind)
+        # The system lends no memory for these zeros until they are written to.
+        with contextlib.suppress(MemoryError):
+            count = min(most_bytes / self.entries.itemsize, most_entries)
+            self.entries = np.zeros(BLANK + int(count), kind)
+
+    def make_room(self, entries: int, index: SharedIndex, keys: int) -> bool:
+        """Whether the table can take so many more entries and keys. The lock must be held."""
+        growth, used = index.growth_for(keys), (self.end + entries - BLANK) * self.entries.itemsize
+        if self.end + entries > len(self.entries) or used + growth > self._spare_bytes:
+            return False
+        self._spare_bytes -= growth
+        index.make_room(keys)
+        return True
+
+    def add_pages(self, shelf: Shelf, keys: Array) -> Array | None:
+        """The pages of these distinct cards, new where they had none; None if there is no room.
+
+        The lock must be held.
+        """
+        if not self.make_room(len(keys) * shelf.page_size, shelf, len(keys)):
+            return None
+        pages, size = np.empty(len(keys), np.uint32), shelf.page_size
+        # Counted first, so that Ctrl-C cannot leave pages that would be given out again.
+        first, self.end = self.end, self.end + len(keys) * size
+        self.end = _add_pages(shelf.slots, keys, shelf.mask, first, size, pages)
+        shelf.count += (self.end - first) // size
+        return pages
+
+    def look_up(
+        self, pages: Array, decision: Decision, first: int, served_step: int
+    ) -> tuple[Array, int]:
+        """Each row's move, and how many of them are negative: not known.
+
+        A row's entry is `first + roll` of its game's page, and `served_step` further if served.
+        """
+        moves = np.empty(decision.size, MOVE)
+        rows = ALL_ROWS if decision.rows is None else decision.rows
+        where = pages, rows, decision.rolls, decision.served, served_step
+        return moves, _look_up(self.entries[first:], *where, moves)
+
+    def read_pages(self, pages: Array, spread: Spread, first: int, served_step: int) -> Array:
+        """`look_up` for every roll: cards × rolls."""
+        moves = np.empty(spread.chances.shape, MOVE)
+        _read_pages(self.entries[first + spread.served * served_step :], pages, moves)
+        return moves

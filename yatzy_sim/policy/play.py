@@ -1,0 +1,60 @@
+"""Let bots play a batch of seeded games, alone or at one table."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.game.games import Games, Played
+from yatzy_sim.game.luck import Luck
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import lattice_of
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.threads import stop_if_asked
+
+Watcher = Callable[[Decision, Array], None]
+
+
+def play_alone(
+    contestant: Contestant,
+    start: Card,
+    numbers: Array,
+    seed: int,
+    watch: Watcher | None = None,
+    **audit: Any,
+) -> Played:
+    """`watch` is shown each decision with its moves."""
+    games = Games(start, numbers, Luck(seed))
+    with contestant.policy(**audit) as policy:
+        while games.turns_left:
+            stop_if_asked()
+            moves = policy.moves(decision := games.decision)
+            if watch is not None:
+                watch(decision, moves)
+            games.step(moves)
+    return games.played()
+
+
+def play_together(
+    contestants: Sequence[Contestant], start: Card, numbers: Array, seed: int
+) -> tuple[list[Played], Array]:
+    """Each seat's games, and for each game the seat that won it outright, or -1.
+
+    All cards are played to the end, also after an outright win.
+    """
+    seats = [Games(start, numbers, Luck(seed, place)) for place in range(len(contestants))]
+    outright = np.full(len(numbers), -1)
+    all_alike = lattice_of(start.rules).counts.max(axis=1) == start.rules.dice
+    with contextlib.ExitStack() as audits:
+        policies = [audits.enter_context(contestant.policy()) for contestant in contestants]
+        for _ in start.open:
+            for place, (seat, policy) in enumerate(zip(seats, policies, strict=True)):
+                stop_if_asked()
+                if start.rules.served_wins:
+                    outright[all_alike[seat.decision.rolls] & (outright < 0)] = place
+                seat.face([other for other in seats if other is not seat])
+                seat.play_turn(policy.moves)
+    return [seat.played() for seat in seats], outright

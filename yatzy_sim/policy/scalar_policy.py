@@ -1,0 +1,50 @@
+"""The policy of a `ScalarBot`: it is called only for rows that fall off the tree of its answers."""
+
+import numpy as np
+
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.policy.move_table import FIRST_MOVE, UNKNOWN, MoveTable
+from yatzy_sim.policy.policy import Outlook, Policy
+from yatzy_sim.policy.read_tree import ReadTree
+from yatzy_sim.policy.scalar_asking import ScalarAsker
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.threads import slices
+
+_ROWS_AT_ONCE = 1024  # few enough that their lists stay in the cache
+_SMALLEST_TABLE_BYTES = 1 << 12  # holds the root
+
+
+class ScalarPolicy(Policy[ScalarAsker]):
+    FIRST_BATCH = 1 << 8
+    ALWAYS_AUDITED = True
+
+    @classmethod
+    def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
+        table = MoveTable(np.int32, max(outlook.most_bytes, _SMALLEST_TABLE_BYTES))
+        table.shelves[ReadTree] = ReadTree(table, len(lattice_of(rules).faces))
+        return table
+
+    @property
+    def _tree(self) -> ReadTree:
+        return self._table.shelves[ReadTree]
+
+    def _moves(self, decision: Decision) -> Array:
+        found = self._tree.find(decision)
+        moves, rows, has_room = found.moves.copy(), np.arange(decision.size), True
+        while has_room and len(missing := np.flatnonzero(found.moves == UNKNOWN - FIRST_MOVE)):
+            # One row for each gap: its answer may serve the others there.
+            firsts = missing[np.sort(np.unique(found.gaps[missing], return_index=True)[1])]
+            for part in slices(len(firsts), _ROWS_AT_ONCE):
+                chosen = firsts[part]
+                some = decision.subset(rows[chosen])
+                moves[rows[chosen]], log = self.asker.ask_and_log(some, found.follow[chosen])
+                has_room &= self._tree.learn(some, log)
+            rows = rows[missing][moves[rows[missing]] < 0]
+            found = self._tree.find(decision.subset(rows))
+            moves[rows] = found.moves
+        unanswered = np.flatnonzero(moves < 0)
+        for part in slices(len(unanswered), _ROWS_AT_ONCE):
+            moves[unanswered[part]] = self.asker.ask(decision.subset(unanswered[part]))
+        return moves
