@@ -11,12 +11,13 @@ import pytest
 from samples import ROOT, run_python
 
 import yatzy_sim as ys
+from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "api", "testing", "study", "execution", "results", "bots", "plots"),
-    *("engine", "exact", "protocol", "rules"),
-    *("distribution", "estimate", "rng", "dice", "support", "errors"),
+    *("__main__", "cli", "api", "testing", "study", "running", "results", "bots", "plots"),
+    *("policy", "solver", "game", "rules"),
+    *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 
@@ -38,13 +39,13 @@ def test_imports_point_down_the_layers():
 def test_no_module_shares_a_public_functions_name():
     modules = (ys, ys.plots, ys.testing)
     functions = {n for m in modules for n in m.__all__ if inspect.isfunction(getattr(m, n))}
-    assert not functions & {path.stem for path in MODULES}
+    assert not functions & {path.stem for path in PACKAGE.iterdir()}
 
 
 def test_the_engine_and_solver_know_no_variant_by_name():
     names = set(ys.list_variants()) - {"yatzy"}  # which is also a box
     for path in MODULES:
-        if path.parent.name in ("engine", "exact", "execution", "protocol"):
+        if path.parent.name in ("game", "solver", "running", "policy"):
             constants = ast.walk(ast.parse(path.read_text("utf-8")))
             assert not names & {c.value for c in constants if isinstance(c, ast.Constant)}, path
 
@@ -57,12 +58,25 @@ def test_importing_leaves_the_heavy_libraries_for_later():
 def test_compiled_code_is_cached_between_processes():
     code = """
         import yatzy_sim as ys
-        from yatzy_sim.policy.seat import _fill
+        from yatzy_sim.game.games import _pay
         ys.simulate("yacht", "most_common", games=1)
-        print(len(_fill.stats.cache_hits), len(_fill.stats.cache_misses))
+        print(len(_pay.stats.cache_hits), len(_pay.stats.cache_misses))
     """
     run_python(code)
     assert run_python(code) == "1 0"
+
+
+def test_an_edit_to_inlined_code_renames_the_kernels_that_use_it(monkeypatch):
+    digest, source_of = compiled.source_digest.__wrapped__, compiled._source_of
+    users = {"yatzy_sim.policy.read_tree": True, "yatzy_sim.solver.backward": False}
+    before = {module: digest(module) for module in users}
+
+    def edited(module):
+        source, imported = source_of(module)
+        return source + b"#" * (module == "yatzy_sim.game.reads"), imported
+
+    monkeypatch.setattr(compiled, "_source_of", edited)
+    assert {module: digest(module) != before[module] for module in users} == users
 
 
 def test_it_runs_where_compiled_code_cannot_be_cached():

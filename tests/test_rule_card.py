@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import yatzy_sim as ys
-from yatzy_sim.bots import rule_card, rule_card_lists
 from yatzy_sim.bots.rule_card import RuleCard
+from yatzy_sim.bots.rule_card import bot as rule_card
+from yatzy_sim.bots.rule_card import lists as rule_card_lists
 from yatzy_sim.bots.rule_card.boxes import Most, Take
 from yatzy_sim.bots.rule_card.holds import High
 from yatzy_sim.bots.rule_card.rules import Rule

@@ -84,7 +84,7 @@ def _read_or_solve(
     shape = table_shape(rules, target)
     if 8 * shape[0] * shape[1] < _SMALLEST_FILE_BYTES:
         return solve_table(rules, target, workers, progress)
-    identity = repr((_FORMAT, source_digest(), digest_of(rules), target, shape))
+    identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), target, shape))
     name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
     path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
     with contextlib.suppress(OSError):

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import pickle
+import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -23,6 +24,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can drop Numba's reference counts, which threads contend for.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_IMPORT = re.compile(r"^from (yatzy_sim[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_COMPILED = re.compile(rb"@(kernel|inlined|intrinsic)")
 
 # A fork waits for another thread's compiling, or the child would inherit it half done and locked.
 if hasattr(os, "register_at_fork"):
@@ -34,20 +37,33 @@ if hasattr(os, "register_at_fork"):
 
 
 @functools.cache
-def source_digest() -> str:
-    """Changes whenever any compiled code does."""
-    digest = hashlib.blake2b(digest_size=4)
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        source = path.read_bytes()
-        if any(mark in source for mark in (b"@kernel", b"@inlined", b"@intrinsic")):
-            digest.update(source)
-    return digest.hexdigest()
+def _source_of(module: str) -> tuple[bytes, list[str]]:
+    """A module's text if it has compiled code, and the names that it imports from this package."""
+    path = Path(__file__).parent.parent.parent.joinpath(*module.split("."))
+    files = [file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()]
+    source = files[0].read_bytes() if files else b""
+    imported = []
+    for parent, names in _IMPORT.findall(source.decode()):
+        imported += [parent, *(f"{parent}.{name}" for name in re.findall(r"\b[a-z_]+\b", names))]
+    return source if _COMPILED.search(source) else b"", imported
+
+
+@functools.cache
+def source_digest(module: str) -> str:
+    """Changes whenever compiled code does in this module, or in any that it depends on."""
+    found, unvisited = {module}, [module]
+    while unvisited:
+        new = set(_source_of(unvisited.pop())[1]) - found
+        found |= new
+        unvisited += new
+    sources = b"".join(_source_of(name)[0] for name in sorted(found))
+    return hashlib.blake2b(sources, digest_size=4).hexdigest()
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. It must write its results into arrays that it is given."""
     # Numba notices edits only in a kernel's own file; this name covers the files it inlines too.
-    function.__qualname__ += f"_{source_digest()}"
+    function.__qualname__ += f"_{source_digest(function.__module__)}"
     try:
         compiled = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder is writable, so compile in every process
