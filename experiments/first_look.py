@@ -2,11 +2,11 @@
 
 import argparse
 
-import charts
 import pandas as pd
-from common import REPORTS, Run, argument_parser, run_script
-from measurements import MAIN_VARIANTS, headline_figures
-from writing import percent, points
+from helpers import charts
+from helpers.common import REPORTS, Run, argument_parser, run_script
+from helpers.measurements import MAIN_VARIANTS, headline_figures
+from helpers.writing import percent, points
 
 import yatzy_sim as ys
 

@@ -6,10 +6,10 @@ The defaults find the numbers that `par` ships with.
 import argparse
 from typing import NamedTuple
 
-import charts
 import numpy as np
 import pandas as pd
-from common import Run, argument_parser, run_script
+from helpers import charts
+from helpers.common import Run, argument_parser, run_script
 from scipy.optimize import least_squares
 
 import yatzy_sim as ys

@@ -1,9 +1,9 @@
 """Rank the built-in bots under each variant, on the same dice."""
 
-import charts
 import pandas as pd
-from common import Run, markdown_table
-from measurements import (
+from helpers import charts
+from helpers.common import Run, markdown_table
+from helpers.measurements import (
     MAIN_VARIANTS,
     contest,
     gap_to_optimal,
@@ -12,7 +12,7 @@ from measurements import (
     ranked,
     variants,
 )
-from writing import points, points_or_exact, run_study
+from helpers.writing import points, points_or_exact, run_study
 
 import yatzy_sim as ys
 

@@ -1,9 +1,9 @@
 """Where bots lose points against optimal play: by turn, by kind of decision and by habit."""
 
-import charts
 import pandas as pd
-from common import Run, markdown_table
-from writing import listed, points, run_study
+from helpers import charts
+from helpers.common import Run, markdown_table
+from helpers.writing import listed, points, run_study
 
 import yatzy_sim as ys
 

@@ -4,11 +4,11 @@ import functools
 import math
 from statistics import NormalDist
 
-import charts
 import pandas as pd
-from common import Run, interval_columns, markdown_table
-from measurements import contest, gap_to_optimal, optimal_play, optimum, ranked
-from writing import basis, claim, percent, points, points_or_exact, run_study
+from helpers import charts
+from helpers.common import Run, interval_columns, markdown_table
+from helpers.measurements import contest, gap_to_optimal, optimal_play, optimum, ranked
+from helpers.writing import basis, claim, percent, points, points_or_exact, run_study
 
 import yatzy_sim as ys
 

@@ -15,8 +15,8 @@ import rule_cards
 import rule_changes
 import score_shapes
 import upper_bonus
-from common import REPORTS, Run, argument_parser, run_script, write_text
-from writing import command, script_name, section
+from helpers.common import REPORTS, Run, argument_parser, run_script, write_text
+from helpers.writing import command, script_name, section
 
 STUDIES = (
     score_shapes.study,

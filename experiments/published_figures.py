@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import pandas as pd
-from common import Run, markdown_table
-from measurements import FREE_JOKER, optimal_play, optimum
-from writing import percent, points, run_study
+from helpers.common import Run, markdown_table
+from helpers.measurements import FREE_JOKER, optimal_play, optimum
+from helpers.writing import percent, points, run_study
 
 import yatzy_sim as ys
 

@@ -1,8 +1,8 @@
 """Write the rule_card bot's rules as cards to print, with what each scores."""
 
-from common import Run
-from measurements import contest, optimum
-from writing import basis, points, run_study
+from helpers.common import Run
+from helpers.measurements import contest, optimum
+from helpers.writing import basis, points, run_study
 
 import yatzy_sim as ys
 

@@ -1,10 +1,10 @@
 """What the rules change: the variants side by side, disputed readings, and settings swept."""
 
-import charts
 import pandas as pd
-from common import Run, interval_columns, markdown_table
-from measurements import FREE_JOKER, optimum, variants
-from writing import claim, points, run_study
+from helpers import charts
+from helpers.common import Run, interval_columns, markdown_table
+from helpers.measurements import FREE_JOKER, optimum, variants
+from helpers.writing import claim, points, run_study
 
 import yatzy_sim as ys
 

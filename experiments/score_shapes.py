@@ -1,11 +1,11 @@
 """What scores look like under optimal play: the distribution, its humps and its tails."""
 
-import charts
 import numpy as np
 import pandas as pd
-from common import Run, interval_columns, markdown_table
-from measurements import mean_of, optimal_cards, optimal_play, rate_of
-from writing import basis, claim, listed, percent, points, run_study
+from helpers import charts
+from helpers.common import Run, interval_columns, markdown_table
+from helpers.measurements import mean_of, optimal_cards, optimal_play, rate_of
+from helpers.writing import basis, claim, listed, percent, points, run_study
 
 import yatzy_sim as ys
 

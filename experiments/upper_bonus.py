@@ -3,11 +3,11 @@
 import itertools
 from typing import NamedTuple
 
-import charts
 import numpy as np
 import pandas as pd
-from common import Run, interval_columns, markdown_table
-from measurements import (
+from helpers import charts
+from helpers.common import Run, interval_columns, markdown_table
+from helpers.measurements import (
     contest,
     headline_figures,
     mean_of,
@@ -18,7 +18,7 @@ from measurements import (
     rate_of,
     variants,
 )
-from writing import basis, claim, listed, percent, points, run_study
+from helpers.writing import basis, claim, listed, percent, points, run_study
 
 import yatzy_sim as ys
 

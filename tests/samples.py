@@ -87,7 +87,8 @@ def assert_same(a, b):
 
 
 def start_python(code, **environment):
-    environment = {**os.environ, "PYTHONPATH": str(ROOT / "tests"), **environment}
+    path = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
+    environment = {**os.environ, "PYTHONPATH": path, **environment}
     command = [sys.executable, "-u", "-c", textwrap.dedent(code)]
     return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
 

@@ -64,7 +64,7 @@ def test_every_script_is_run_here(module):
 
 
 def test_scripts_use_the_public_interface_alone():
-    for path in EXPERIMENTS.glob("*.py"):
+    for path in EXPERIMENTS.rglob("*.py"):
         source = path.read_text("utf-8")
         assert not re.findall(r"[\w)\]]\._[a-z]\w*|(?:from|import) yatzy_sim\.", source), path.name
 
@@ -196,18 +196,18 @@ def test_a_mistake_is_explained(arguments, complaint, module, tmp_path, monkeypa
 
 def test_csv_guards_text_and_leaves_numbers_alone(module, tmp_path):
     frame = pd.DataFrame({"@box": ["=a", "+b", "-c", " =d", "e"], "n": [-1.5, 2, 3, 4, 5]})
-    module("common").write_csv(tmp_path / "t.csv", frame)
+    module("helpers.common").write_csv(tmp_path / "t.csv", frame)
     lines = (tmp_path / "t.csv").read_text().splitlines()
     assert lines == ["'@box,n", "'=a,-1.5", "'+b,2", "'-c,3", "' =d,4", "e,5"]
 
 
 def test_markdown_cells_are_shown_letter_for_letter(module):
-    table = module("common").markdown_table(pd.DataFrame({"box": ["a|b $c$"], "n": [1]}))
+    table = module("helpers.common").markdown_table(pd.DataFrame({"box": ["a|b $c$"], "n": [1]}))
     assert table.splitlines() == ["| box | n |", "| --- | ---: |", r"| a\|b \$c\$ | 1 |"]
 
 
 def test_a_sampled_figure_never_looks_exact(module):
-    writing = module("writing")
+    writing = module("helpers.writing")
     assert writing.points(ys.Estimate(10, 0.01, 9.98, 10.02)) == "10.00 ± 0.02"
     assert writing.percent(ys.Estimate(0.5, 0.005, 0.49, 0.51)) == "50.0% (49.0–51.0)"
     assert writing.percent(0.000008) == "0.0008%"

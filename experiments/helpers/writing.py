@@ -5,9 +5,8 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from common import FULL_GAMES, SEED, Run, argument_parser, run_script, write_text
-
 import yatzy_sim as ys
+from helpers.common import FULL_GAMES, SEED, Run, argument_parser, run_script, write_text
 
 # A study saves its figures and returns Markdown paragraphs, the first of them its heading.
 Study = Callable[[Run], list[str]]

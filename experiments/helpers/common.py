@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 import yatzy_sim as ys
 
-REPORTS = Path(__file__).resolve().parent.parent / "reports"
+REPORTS = Path(__file__).resolve().parents[2] / "reports"
 FULL_GAMES = 1_000_000
 SEED = 1
 TRIAL_BELOW = 10_000

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
-from common import Run, interval_columns
 from numpy.typing import ArrayLike
 
 import yatzy_sim as ys
+from helpers.common import Run, interval_columns
 
 MAIN_VARIANTS = ("yatzy", "yahtzee", "yahtzee_basic", "yacht")
 # Most published figures are for this reading.

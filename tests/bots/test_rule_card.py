@@ -1,9 +1,9 @@
 import pickle
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
+from samples import ROOT
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card import RuleCard
@@ -199,12 +199,12 @@ def test_print_shows_the_card_and_repr_the_name():
     bot.prepare(ys.variant("yacht"))
     assert str(bot) == str(pickle.loads(pickle.dumps(bot))) == bot.describe("yacht")
     assert repr(bot) == bot.label == "rule_card"
-    assert bot == ys.bot("rule_card")
+    assert bot != ys.bot("rule_card") == RuleCard()  # only the prepared one holds rules
     assert bot.describe(YATZY.without("ones")).startswith("Rule card for yatzy (changed)\n")
 
 
 def test_the_manual_shows_the_card_that_is_played():
-    page = (Path(__file__).parent.parent / "docs" / "rule-card.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "rule-card.md").read_text(encoding="utf-8")
     assert RuleCard().describe(YATZY).split("\n\n", 1)[1] in page
 
 

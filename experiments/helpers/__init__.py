@@ -1,0 +1,1 @@
+"""What the scripts in the folder above share. Nothing here is run by itself."""
