@@ -109,7 +109,7 @@ def test_words_and_play_come_from_the_same_rules(monkeypatch):
     lists = rule_card_lists.RuleLists(
         [Rule(High(6))], [Rule(Take(Kind.CHANCE, at_least=0)), Rule(Most())]
     )
-    monkeypatch.setattr(rule_card, "_card_for", lambda rules: (Sheet(rules), lists))
+    monkeypatch.setattr(rule_card, "_sheet_and_lists", lambda rules: (Sheet(rules), lists))
     rules = YATZY.without(*YATZY.box_names[1:13])
     assert sentences(rules) == [
         ["Keep any 6s, and reroll the rest."],

@@ -4,7 +4,7 @@ from yatzy_sim.game.turn import Cards, keys_behind
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.rules import Rules
 from yatzy_sim.solver.backward import can_solve
-from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.solver.solution import Solution, optimal_worth, solve
 from yatzy_sim.support.compiled import Array
 
 
@@ -19,7 +19,7 @@ class Optimal(Planner):
         solution = getattr(self, "_solution", None)
         if solution is None or solution.rules != cards.rules:
             solution = solve(cards.rules)
-        return solution._worth(keys_behind(cards))
+        return optimal_worth(solution, keys_behind(cards))
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:

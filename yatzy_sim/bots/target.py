@@ -10,7 +10,7 @@ from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.tables import KEY, KEY_BITS
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import layout_of, rows_of
-from yatzy_sim.solver.solution import Solution, solve, solver_options
+from yatzy_sim.solver.solution import Solution, optimal_outcome_values, solve, solver_options
 from yatzy_sim.solver.table_cache import SolvedTable, solved_table
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
@@ -51,12 +51,12 @@ class Target(TurnPlanner):
         missing = np.maximum(self.score - standing.totals.astype(np.int64), 0)
         return standing.keys | missing << KEY_BITS
 
-    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
+    def _outcome_values_(self, rules: Rules, plan_keys: Array) -> Array:
         tables = getattr(self, "_tables", None)
         if tables is None or tables[0].rules != rules:
             tables = self._chances(rules), solve(rules)
-        cards, missing = keys & KEY, keys >> KEY_BITS
-        chances = outcome_chances(rules, tables[0].values, cards, missing)
+        keys, missing = plan_keys & KEY, plan_keys >> KEY_BITS
+        chances = outcome_chances(rules, tables[0].values, keys, missing)
         # Measured from each card's best, so that a sure thing leaves all its digits to the points.
         chances -= chances.max(axis=1, keepdims=True)
-        return chances * _POINTS_PER_CERTAINTY + tables[1]._outcome_values(cards)
+        return chances * _POINTS_PER_CERTAINTY + optimal_outcome_values(tables[1], keys)

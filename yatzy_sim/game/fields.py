@@ -75,30 +75,30 @@ def by_box(bits: Array, width: int) -> Array:
 
 
 @kernel
-def _legal(tables: Tables, cards: Array, rolls: Array, out: Array) -> None:
-    for row in range(len(cards)):
-        out[row] = legal_boxes(tables, cards[row], np.uint16(rolls[row]), False)[0]
+def _legal(tables: Tables, keys: Array, rolls: Array, out: Array) -> None:
+    for row in range(len(keys)):
+        out[row] = legal_boxes(tables, keys[row], np.uint16(rolls[row]), False)[0]
 
 
-def legal_bits(tables: Tables, cards: Array, rolls: Array) -> Array:
-    out = np.empty(len(cards), np.int64)
-    _legal(tables, cards, rolls, out)
+def legal_bits(tables: Tables, keys: Array, rolls: Array) -> Array:
+    out = np.empty(len(keys), np.int64)
+    _legal(tables, keys, rolls, out)
     return out
 
 
 @kernel
-def _points(tables: Tables, cards: Array, rolls: Array, served: Array, out: Array) -> None:
+def _points(tables: Tables, keys: Array, rolls: Array, served: Array, out: Array) -> None:
     _, roll_count, width = tables.points.shape
-    for row in range(len(cards)):
-        legal, layer = legal_boxes(tables, cards[row], np.uint16(rolls[row]), served[row])
+    for row in range(len(keys)):
+        legal, layer = legal_boxes(tables, keys[row], np.uint16(rolls[row]), served[row])
         start = (layer * roll_count + rolls[row]) * width
         for box in range(0, width, _BLOCK):
             _copy_block(out, row * width + box, tables.points, start + box, legal >> box)
 
 
-def legal_points(tables: Tables, cards: Array, rolls: Array, served: Array) -> Array:
-    out = _room(len(cards), tables.points.shape[2], np.int32)
-    _points(tables, cards, rolls, served, out)
+def legal_points(tables: Tables, keys: Array, rolls: Array, served: Array) -> Array:
+    out = _room(len(keys), tables.points.shape[2], np.int32)
+    _points(tables, keys, rolls, served, out)
     return _rows(out, tables.points.shape[2])
 
 

@@ -19,7 +19,7 @@ from yatzy_sim.rules.tables import FILLED_SHIFT, Tables, fill_box, legal_boxes, 
 Choices = tuple[tuple[int, int], ...]
 
 _NOTHING: Choices = ((0, 0),)
-_EMPTY_CARD = 0  # it needs no bonus, which is added at the end
+_EMPTY_KEY = 0  # it needs no bonus, which is added at the end
 
 
 def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
@@ -47,19 +47,19 @@ def highest_total(tables: Tables) -> int:
         return functools.reduce(both, parts, _NOTHING)
 
     @functools.cache
-    def filling(box: int, card: int) -> Choices:
+    def filling(box: int, key: int) -> Choices:
         pairs = []
         for roll in (best_other[box], *alike):
-            legal, layer = legal_boxes(tables, card, roll, 1)
+            legal, layer = legal_boxes(tables, key, roll, 1)
             if legal >> box & 1:
                 points = int(tables.points[layer, roll, box])
-                gain, _ = fill_box(tables, card, roll, box, points)
+                gain, _ = fill_box(tables, key, roll, box, points)
                 pairs.append((points * (box < tables.upper_count), int(gain)))
         return _best(pairs)
 
     @functools.cache
-    def paying(group: int, card: int) -> tuple[Choices, ...]:
-        return tuple(filling(box, card) for box in boxes_in(group))
+    def paying(group: int, key: int) -> tuple[Choices, ...]:
+        return tuple(filling(box, key) for box in boxes_in(group))
 
     @functools.cache
     def completing(*moments: tuple[Choices, ...]) -> Choices:
@@ -72,20 +72,20 @@ def highest_total(tables: Tables) -> int:
         return one_waits
 
     @functools.cache
-    def remaining(first: int, card: int) -> Choices:
-        """The groups still open on `card`, where `first` is the card just after the yatzy box."""
+    def remaining(first: int, key: int) -> Choices:
+        """The groups still open at `key`, where `first` is the key just after the yatzy box."""
         pairs = Choices()
         for group in groups:
-            if open_groups(card) & group:
-                now = completing(*(paying(group, at) for at in (_EMPTY_CARD, first, card)))
-                pairs += both(now, remaining(first, card | group << FILLED_SHIFT))
+            if open_groups(key) & group:
+                now = completing(*(paying(group, at) for at in (_EMPTY_KEY, first, key)))
+                pairs += both(now, remaining(first, key | group << FILLED_SHIFT))
         return _best(pairs) or _NOTHING
 
-    open_groups = functools.cache(lambda card: int(open_boxes(tables, card)))
-    after_yatzy = _EMPTY_CARD
+    open_groups = functools.cache(lambda key: int(open_boxes(tables, key)))
+    after_yatzy = _EMPTY_KEY
     for box in boxes_in(tables.yatzy_box):
         roll = int(served[:, box].argmax())
-        after_yatzy = int(fill_box(tables, _EMPTY_CARD, roll, box, int(served[roll, box]))[1])
+        after_yatzy = int(fill_box(tables, _EMPTY_KEY, roll, box, int(served[roll, box]))[1])
 
     early_groups = [0]
     for group in groups:
@@ -93,7 +93,7 @@ def highest_total(tables: Tables) -> int:
     totals = []
     for early in early_groups:
         first = after_yatzy | early << FILLED_SHIFT
-        start = together(paying(early | tables.yatzy_box, _EMPTY_CARD))
+        start = together(paying(early | tables.yatzy_box, _EMPTY_KEY))
         for upper, gain in both(start, remaining(first, first)):
             totals.append(gain + tables.bonus_points * (upper >= tables.threshold))
     return max(totals)

@@ -106,14 +106,14 @@ def holdable(tables: Tables, box: int) -> list[int]:
 
 
 @inlined
-def open_boxes(tables: Tables, card: int) -> int:
-    return ~(card >> FILLED_SHIFT) & tables.all_boxes
+def open_boxes(tables: Tables, key: int) -> int:
+    return ~(key >> FILLED_SHIFT) & tables.all_boxes
 
 
 @inlined
-def legal_boxes(tables: Tables, card: int, roll: Int, served: Int) -> tuple[Int, int]:
+def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, int]:
     """The bits of the boxes that may take this roll, and the layer of `points` that they pay."""
-    legal, layer = open_boxes(tables, card), _SERVED if served else 0
+    legal, layer = open_boxes(tables, key), _SERVED if served else 0
     face = tables.alike[roll]
     if face == 0:
         return legal, layer
@@ -130,26 +130,26 @@ def legal_boxes(tables: Tables, card: int, roll: Int, served: Int) -> tuple[Int,
 
 
 @inlined
-def fill_box(tables: Tables, card: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
+def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
     """The rise in the total, bonuses included, and the next card's key."""
-    gain, after = points, card | (1 << (box + FILLED_SHIFT))
-    if tables.alike[roll] and card & ARMED:
+    gain, after = points, key | (1 << (box + FILLED_SHIFT))
+    if tables.alike[roll] and key & ARMED:
         gain += tables.extra_bonus
     if tables.extra_bonus and tables.yatzy_box == 1 << box and points:
         after |= ARMED
-    needed = card & NEEDED
+    needed = key & NEEDED
     counted = min(points, needed) & -int(box < tables.upper_count)  # a branch would mispredict
     gain += tables.bonus_points & -int((counted == needed) & (needed > 0))
     return gain, after - counted
 
 
 @inlined
-def fill_outcome(tables: Tables, card: int, box: Int, outcome: Int) -> tuple[int, int, int]:
+def fill_outcome(tables: Tables, key: int, box: Int, outcome: Int) -> tuple[int, int, int]:
     """(points, gain, next key) of one of a box's outcomes; the points are -1 if it is illegal."""
     roll = tables.outcome_roll[outcome]
-    legal, layer = legal_boxes(tables, card, roll, tables.outcome_served[outcome])
+    legal, layer = legal_boxes(tables, key, roll, tables.outcome_served[outcome])
     if not (legal >> box) & 1:
-        return -1, 0, card
+        return -1, 0, key
     points = int(tables.points[layer, roll, box])
-    gain, after = fill_box(tables, card, roll, box, points)
+    gain, after = fill_box(tables, key, roll, box, points)
     return points, gain, after

@@ -30,27 +30,27 @@ _TURNS_PER_TASK = 1 << 14
 
 @kernel
 def _solve_means(
-    tables: Tables, dice: Lattice, layout: Layout, cards: Array, work: Workspace, means: Array
+    tables: Tables, dice: Lattice, layout: Layout, keys: Array, work: Workspace, means: Array
 ) -> None:
-    for first in range(0, len(cards), LANES):
+    for first in range(0, len(keys), LANES):
         bits = 0
         work.outcomes[:] = -np.inf
-        lanes = min(LANES, len(cards) - first)
+        lanes = min(LANES, len(keys) - first)
         for lane in range(lanes):
-            card, previous, worth = cards[first + lane], -1, 0.0
-            bits |= open_boxes(tables, card)
+            key, previous, worth = keys[first + lane], -1, 0.0
+            bits |= open_boxes(tables, key)
             for box in range(len(work.boxes)):
-                if not (open_boxes(tables, card) >> box) & 1:
+                if not (open_boxes(tables, key) >> box) & 1:
                     continue
                 for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                    points, gain, after = fill_outcome(tables, card, box, np.uint64(outcome))
+                    points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
                     if points >= 0:
                         if after != previous:
                             previous, worth = after, means[row_of(layout, after), 0]
                         work.outcomes[np.uint64(outcome), lane] = gain + worth
         solve_turn(tables, dice, list_boxes(bits, work), work, None, None)
         for lane in range(lanes):
-            means[row_of(layout, cards[first + lane]), 0] = work.holds[0, lane]
+            means[row_of(layout, keys[first + lane]), 0] = work.holds[0, lane]
 
 
 @inlined
@@ -62,11 +62,11 @@ def _chance(chances: Array, missing: int) -> float:
 
 
 @inlined
-def _most_to_come(tables: Tables, most: Array, card: int) -> int:
-    can_be_armed = card & ARMED or open_boxes(tables, card) & tables.yatzy_box
-    total = tables.bonus_points if card & NEEDED else 0
+def _most_to_come(tables: Tables, most: Array, key: int) -> int:
+    can_be_armed = key & ARMED or open_boxes(tables, key) & tables.yatzy_box
+    total = tables.bonus_points if key & NEEDED else 0
     for box in range(len(most)):
-        if (open_boxes(tables, card) >> box) & 1:
+        if (open_boxes(tables, key) >> box) & 1:
             total += most[box] + (tables.extra_bonus if can_be_armed else 0)
     return total
 
@@ -76,42 +76,42 @@ def _solve_chances(
     tables: Tables,
     dice: Lattice,
     layout: Layout,
-    cards: Array,
+    keys: Array,
     work: Workspace,
     most: Array,
     chances: Array,
 ) -> None:
     """Here the lanes are eight numbers of missing points on one card."""
-    for card in cards:
-        box_count = list_boxes(open_boxes(tables, card), work)
-        for first in range(0, min(chances.shape[1], _most_to_come(tables, most, card)), LANES):
+    for key in keys:
+        box_count = list_boxes(open_boxes(tables, key), work)
+        for first in range(0, min(chances.shape[1], _most_to_come(tables, most, key)), LANES):
             for box in work.boxes[:box_count]:
                 for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                    points, gain, after = fill_outcome(tables, card, np.int64(box), outcome)
+                    points, gain, after = fill_outcome(tables, key, np.int64(box), outcome)
                     later = chances[row_of(layout, after)]
                     for lane in range(LANES):
                         chance = _chance(later, first + lane + 1 - gain)
                         work.outcomes[outcome, lane] = chance if points >= 0 else -np.inf
             solve_turn(tables, dice, box_count, work, None, None)
-            store(chances[row_of(layout, card)], first // LANES, load(work.holds, 0))
+            store(chances[row_of(layout, key)], first // LANES, load(work.holds, 0))
 
 
 @kernel
 def _outcome_chances(
-    tables: Tables, layout: Layout, chances: Array, cards: Array, missing: Array, out: Array
+    tables: Tables, layout: Layout, chances: Array, keys: Array, missing: Array, out: Array
 ) -> None:
-    for row in range(len(cards)):
+    for row in range(len(keys)):
         for box in range(len(tables.outcome_start) - 1):
             for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, cards[row], box, outcome)
+                points, gain, after = fill_outcome(tables, keys[row], box, outcome)
                 if points >= 0:
                     out[row, outcome] = _chance(chances[row_of(layout, after)], missing[row] - gain)
 
 
-def outcome_chances(rules: Rules, chances: Array, cards: Array, missing: Array) -> Array:
+def outcome_chances(rules: Rules, chances: Array, keys: Array, missing: Array) -> Array:
     """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
-    out = np.zeros((len(cards), len(tables_of(rules).outcome_roll)))
-    _outcome_chances(tables_of(rules), layout_of(rules), chances, cards, missing, out)
+    out = np.zeros((len(keys), len(tables_of(rules).outcome_roll)))
+    _outcome_chances(tables_of(rules), layout_of(rules), chances, keys, missing, out)
     return out
 
 
@@ -148,9 +148,9 @@ def solve_table(rules: Rules, target: int | None, workers: int, progress: bool |
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances
     arguments = (values,) if target is None else (most, values)
 
-    def solve_chunk(cards: Array) -> int:
-        solver(*shared, cards, workspace(rules), *arguments)
-        return len(cards)
+    def solve_chunk(keys: Array) -> int:
+        solver(*shared, keys, workspace(rules), *arguments)
+        return len(keys)
 
     # Compile here, where Ctrl-C is heard, and not in the workers.
     solve_chunk(np.empty(0, np.int64))

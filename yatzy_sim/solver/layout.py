@@ -68,22 +68,22 @@ def layout_of(rules: Rules) -> Layout:
 
 
 @inlined
-def row_of(layout: Layout, card: int) -> np.uint64:
-    filled = (card & FILLED) >> FILLED_SHIFT
-    lower = (filled >> layout.upper_count) * layout.armed_states + (card & ARMED != 0)
+def row_of(layout: Layout, key: int) -> np.uint64:
+    filled = (key & FILLED) >> FILLED_SHIFT
+    lower = (filled >> layout.upper_count) * layout.armed_states + (key & ARMED != 0)
     upper = np.uint64(filled & ((1 << layout.upper_count) - 1))
-    return np.uint64(lower * len(layout.upper_keys) + layout.upper_row[upper, card & NEEDED])
+    return np.uint64(lower * len(layout.upper_keys) + layout.upper_row[upper, key & NEEDED])
 
 
 @kernel
-def _rows_of(layout: Layout, cards: Array, out: Array) -> None:
-    for i in range(len(cards)):
-        out[i] = row_of(layout, cards[i])
+def _rows_of(layout: Layout, keys: Array, out: Array) -> None:
+    for i in range(len(keys)):
+        out[i] = row_of(layout, keys[i])
 
 
-def rows_of(layout: Layout, cards: Array) -> Array:
-    rows = np.empty(len(cards), np.int64)
-    _rows_of(layout, cards, rows)
+def rows_of(layout: Layout, keys: Array) -> Array:
+    rows = np.empty(len(keys), np.int64)
+    _rows_of(layout, keys, rows)
     return rows
 
 
@@ -104,10 +104,10 @@ def layers_backwards(rules: Rules, chunk: int) -> Iterator[Iterator[Array]]:
             uppers = layout.upper_keys[upper_filled == in_upper]
             lowers = np.flatnonzero(lower_filled == filled - in_upper)
             for part in slices(len(lowers), max(1, chunk // len(uppers))):
-                cards = (lowers[part, None] << layout.upper_count + FILLED_SHIFT | uppers).ravel()
+                keys = (lowers[part, None] << layout.upper_count + FILLED_SHIFT | uppers).ravel()
                 if tables.extra_bonus:
-                    armed = cards[cards >> FILLED_SHIFT & tables.yatzy_box != 0] | ARMED
-                    cards = np.concatenate([cards, armed])
-                yield from (cards[piece] for piece in slices(len(cards), chunk))
+                    armed = keys[keys >> FILLED_SHIFT & tables.yatzy_box != 0] | ARMED
+                    keys = np.concatenate([keys, armed])
+                yield from (keys[piece] for piece in slices(len(keys), chunk))
 
     return map(layer, reversed(range(len(rules.box_names))))

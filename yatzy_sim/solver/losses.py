@@ -17,16 +17,16 @@ _FIELD_BITS = 10
 class Habits(NamedTuple):
     """Mistakes, grouped by rolls left, dice, the move made and the best move."""
 
-    key: Array
+    code: Array  # which `habit_of` unpacks
     cost: Array  # points a game
     frequency: Array  # times a game
     example_cost: Array
-    example_card: Array  # where the habit costs most
+    example_key: Array  # of the card where the habit costs most
 
 
-def habit_of(key: Array) -> list[Array]:
+def habit_of(code: Array) -> list[Array]:
     """[rolls_left, roll, move, best move]"""
-    return [key >> (place * _FIELD_BITS) & ((1 << _FIELD_BITS) - 1) for place in (3, 2, 1, 0)]
+    return [code >> (place * _FIELD_BITS) & ((1 << _FIELD_BITS) - 1) for place in (3, 2, 1, 0)]
 
 
 def _empty_habits(count: int) -> Habits:
@@ -37,7 +37,7 @@ def _empty_habits(count: int) -> Habits:
 @kernel
 def _find_habits(
     outcome_of: Array,
-    cards: Array,
+    keys: Array,
     reach: Array,
     chances: Array,
     moves: Array,
@@ -50,7 +50,7 @@ def _find_habits(
     out: Habits,
 ) -> int:
     count = 0
-    for row in range(len(cards)):
+    for row in range(len(keys)):
         block, lane = row // LANES, row % LANES
         for roll in range(len(outcome_of)):
             move, best = moves[row, roll], plan.moves[block, slot, roll, lane]
@@ -64,26 +64,26 @@ def _find_habits(
                 loss = values[row, outcome_of[roll, best]] - values[row, outcome_of[roll, move]]
             if loss <= TIE:
                 continue
-            key = ((rolls_left << _FIELD_BITS | roll) << _FIELD_BITS | move) << _FIELD_BITS | best
-            habit = number_of(key, slots, out.key, count)
+            code = ((rolls_left << _FIELD_BITS | roll) << _FIELD_BITS | move) << _FIELD_BITS | best
+            habit = number_of(code, slots, out.code, count)
             count += habit == count
             frequency = reach[row] * chances[row, roll]
             out.cost[habit] += frequency * loss
             out.frequency[habit] += frequency
             if frequency * loss > out.example_cost[habit]:
-                out.example_cost[habit], out.example_card[habit] = frequency * loss, cards[row]
+                out.example_cost[habit], out.example_key[habit] = frequency * loss, keys[row]
     return count
 
 
 def find_habits(spread: Spread, moves: Array, reach: Array, values: Array, plan: Plan) -> Habits:
     """`values` and `plan` are optimal play's; `reach` is each card's chance."""
-    rules, cards = spread.standing.rules, spread.standing.keys
+    rules, keys = spread.standing.rules, spread.standing.keys
     tables, capacity = tables_of(rules), spread.chances.size
     outcome_of = tables.outcome_of[int(spread.served)]
     slot = move_slot(tables, spread.rolls_left, spread.served)
     habits, slots = _empty_habits(capacity), empty_slots(capacity)
     made = spread.chances, moves, spread.rolls_left, lattice_of(rules).first_roll
-    count = _find_habits(outcome_of, cards, reach, *made, values, plan, slot, slots, habits)
+    count = _find_habits(outcome_of, keys, reach, *made, values, plan, slot, slots, habits)
     return Habits(*(column[:count].copy() for column in habits))
 
 
@@ -94,16 +94,16 @@ class HabitTotals:
         self._index, self._sums = KeyIndex(), _empty_habits(0)
 
     def add(self, found: Habits) -> None:
-        rows = self._index.number(found.key)
-        if self._index.count > len(self._sums.key):
+        rows = self._index.number(found.code)
+        if self._index.count > len(self._sums.code):
             self._sums = Habits(*(np.pad(column, (0, self._index.count)) for column in self._sums))
         sums = self._sums
-        sums.key[rows] = found.key
+        sums.code[rows] = found.code
         sums.cost[rows] += found.cost
         sums.frequency[rows] += found.frequency
         costlier = found.example_cost > sums.example_cost[rows]
         sums.example_cost[rows[costlier]] = found.example_cost[costlier]
-        sums.example_card[rows[costlier]] = found.example_card[costlier]
+        sums.example_key[rows[costlier]] = found.example_key[costlier]
 
     def merged(self) -> Habits:
         return Habits(*(column[: self._index.count] for column in self._sums))

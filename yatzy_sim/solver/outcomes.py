@@ -11,16 +11,16 @@ from yatzy_sim.support.grouping import empty_slots, number_of
 
 @kernel
 def _follow(
-    tables: Tables, cards: Array, slots: Array, distinct: Array, gains: Array, leads_to: Array
+    tables: Tables, keys: Array, slots: Array, distinct: Array, gains: Array, leads_to: Array
 ) -> int:
     count = 0
-    for row in range(len(cards)):
-        card, previous, number = cards[row], -1, -1
+    for row in range(len(keys)):
+        key, previous, number = keys[row], -1, -1
         for box in range(len(tables.outcome_start) - 1):
-            if not (open_boxes(tables, card) >> box) & 1:
+            if not (open_boxes(tables, key) >> box) & 1:
                 continue
             for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, card, box, np.uint64(outcome))
+                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
                 if points < 0:
                     continue
                 if after != previous and open_boxes(tables, after):
@@ -37,18 +37,18 @@ def _add_worth(values: Array, leads_to: Array, worth: Array) -> None:
         values[i] += worth[leads_to[i]]
 
 
-def outcome_values(tables: Tables, cards: Array, worth: Callable[[Array], Array]) -> Array:
+def outcome_values(tables: Tables, keys: Array, worth: Callable[[Array], Array]) -> Array:
     """Cards × outcomes: the gain plus the next card's worth, and -inf where illegal.
 
     `worth` is asked once about each distinct next card, and never about a full one.
     """
-    shape = (len(cards), len(tables.outcome_roll))
+    shape = (len(keys), len(tables.outcome_roll))
     # Outcomes in a lower box lead to one card, or in the yatzy box to two.
     lower_count = len(tables.outcome_start) - 1 - tables.upper_count
-    capacity = len(cards) * int(tables.outcome_start[tables.upper_count] + lower_count + 1)
+    capacity = len(keys) * int(tables.outcome_start[tables.upper_count] + lower_count + 1)
     values, leads_to = np.full(shape, -np.inf), np.zeros(shape, np.uint32)
     distinct = np.empty(capacity, np.int64)
-    if count := _follow(tables, cards, empty_slots(capacity), distinct, values, leads_to):
+    if count := _follow(tables, keys, empty_slots(capacity), distinct, values, leads_to):
         estimates = np.concatenate([[0.0], worth(distinct[:count])])
         _add_worth(values.ravel(), leads_to.ravel(), estimates)
     return values

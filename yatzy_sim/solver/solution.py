@@ -40,7 +40,7 @@ class Solution(Shown):
     def value(self, card: Card) -> float:
         """The expected final total from this card, before its next turn."""
         card = card_for(self.rules, card)
-        return card.total + float(self._worth(np.array([key_of(card)]))[0])
+        return card.total + float(optimal_worth(self, np.array([key_of(card)]))[0])
 
     def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> pd.DataFrame:
         """Every legal move, best first: `action`, `keep`, `box`, `expected` and `loss`."""
@@ -49,7 +49,7 @@ class Solution(Shown):
         rules, card = self.rules, card_for(self.rules, card)
         roll, rolls_left = checked_position(card, dice, rolls_left)
         keys = np.array([key_of(card)])
-        values = self._outcome_values(keys)
+        values = optimal_outcome_values(self, keys)
         served = int(rolls_left == rules.rolls - 1)
         box_values = values[0, tables_of(rules).outcome_of[served, roll]]
         # Moves are listed in the order that wins ties.
@@ -69,15 +69,20 @@ class Solution(Shown):
         frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
         return frame.sort_values("loss", kind="stable", ignore_index=True)
 
-    def _worth(self, cards: Array) -> Array:
-        return self._table.values[:, 0].take(rows_of(layout_of(self.rules), cards))
-
-    def _outcome_values(self, cards: Array) -> Array:
-        return outcome_values(tables_of(self.rules), cards, self._worth)
-
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
         return View(f"Optimal play of {title_of(self.rules)}", facts)
+
+
+def optimal_worth(solution: Solution, keys: Array) -> Array:
+    """For each card's key, the points still to come under optimal play."""
+    return solution._table.values[:, 0].take(rows_of(layout_of(solution.rules), keys))
+
+
+def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
+    """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
+    worth = functools.partial(optimal_worth, solution)
+    return outcome_values(tables_of(solution.rules), keys, worth)
 
 
 def checked_position(card: Card, dice: DiceLike, rolls_left: int) -> tuple[int, int]:

@@ -17,9 +17,9 @@ class Sums(NamedTuple):
     start: Array
     chances: Array
 
-    def of_card(self, card: int) -> Array:
+    def of_row(self, row: int) -> Array:
         """Indexed by points."""
-        return np.pad(self.chances[self.start[card] : self.start[card + 1]], (self.low[card], 0))
+        return np.pad(self.chances[self.start[row] : self.start[row + 1]], (self.low[row], 0))
 
 
 def certain(points: int) -> Sums:

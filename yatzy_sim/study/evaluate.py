@@ -34,7 +34,7 @@ def evaluate(
     start = card_for(rules, start)
     contestant = enter(as_bot(bot), start, 8 * _totals_per_card(start))
 
-    cards, totals, uppers = (
+    keys, totals, uppers = (
         np.array([key_of(start)]),
         certain(start.total),
         certain(start.upper_total),
@@ -48,14 +48,14 @@ def evaluate(
 
     with contextlib.closing(walk(contestant, start, workers, progress)) as steps:
         for step in steps:
-            cards = step.next_cards
+            keys = step.next_keys
             _add_to_boxes(boxes, step)
-            totals = carry(totals, step.edges, lambda edges: edges.gain, len(cards), threads)
-            uppers = carry(uppers, step.edges, upper_gains, len(cards), threads)
+            totals = carry(totals, step.edges, lambda edges: edges.gain, len(keys), threads)
+            uppers = carry(uppers, step.edges, upper_gains, len(keys), threads)
 
-    won = (cards & NEEDED == 0) & (tables_of(rules).bonus_points > 0)
+    won = (keys & NEEDED == 0) & (tables_of(rules).bonus_points > 0)
     with_bonus, without_bonus = (_summed(totals, np.flatnonzero(side)) for side in (won, ~won))
-    upper = _summed(uppers, np.arange(len(cards)))
+    upper = _summed(uppers, np.arange(len(keys)))
     tally = Tally(None, with_bonus, without_bonus, upper, boxes, np.empty(0, np.int64))
     return Result(Run.of(contestant, start, None), tally)
 
@@ -78,8 +78,8 @@ def _add_to_boxes(boxes: Array, step: Step) -> None:
             sums += np.bincount(box, chance * amount, len(sums))
 
 
-def _summed(sums: Sums, cards: Array) -> Array:
+def _summed(sums: Sums, rows: Array) -> Array:
     total = np.zeros(0)
-    for card in cards.tolist():
-        total = add_counts(total, sums.of_card(card))
+    for row in rows.tolist():
+        total = add_counts(total, sums.of_row(row))
     return total

@@ -19,7 +19,7 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.losses import Habits, HabitTotals, find_habits, habit_of
 from yatzy_sim.solver.one_turn import plan_turn
-from yatzy_sim.solver.solution import passes_options_to_solver, solve
+from yatzy_sim.solver.solution import optimal_outcome_values, passes_options_to_solver, solve
 from yatzy_sim.study.walk import enter, walk
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
@@ -62,8 +62,8 @@ class Regret(Shown):
         rules, habits = self.rules, self._habits
         top = np.argsort(-habits.cost, kind="stable")[: whole_number(n, "n", 0)]
         top = top[habits.cost[top] > 0]
-        cards = Cards(rules, habits.example_card[top])
-        rolls_left, rolls, moves, best_moves = (x.tolist() for x in habit_of(habits.key[top]))
+        cards = Cards(rules, habits.example_key[top])
+        rolls_left, rolls, moves, best_moves = (x.tolist() for x in habit_of(habits.code[top]))
 
         def texts(chosen: list[int]) -> list[str]:
             return list(map(move_text, itertools.repeat(rules), rolls_left, chosen))
@@ -122,9 +122,9 @@ def regret(
     losses, habits = np.zeros((len(rules.box_names), rules.rolls)), HabitTotals()
 
     def inspect(reach: Array, turn: list[tuple[Spread, Array]]) -> list[tuple[int, Habits]]:
-        cards = turn[0][0].standing.keys
-        values = solution._outcome_values(cards)
-        plan = plan_turn(rules, cards, values, with_values=True)
+        keys = turn[0][0].standing.keys
+        values = optimal_outcome_values(solution, keys)
+        plan = plan_turn(rules, keys, values, with_values=True)
         return [(s.rolls_left, find_habits(s, moves, reach, values, plan)) for s, moves in turn]
 
     def collect(filled: int, findings: list[tuple[int, Habits]]) -> None:

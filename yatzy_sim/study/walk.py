@@ -35,12 +35,12 @@ Inspect = Callable[[Array, list[tuple[Spread, Array]]], Any]
 
 
 class Step(NamedTuple):
-    """One turn. Its edges lead from rows of the cards before it to rows of `next_cards`."""
+    """One turn. Its edges lead from rows of the cards before it to rows of `next_keys`."""
 
     number: int
     reach: Array  # the chance of each card before the turn
     edges: list[Edges]
-    next_cards: Array
+    next_keys: Array
 
 
 def cards_by_turn(start: Card) -> Array:
@@ -94,11 +94,11 @@ def walk(
     rules, threads = contestant.rules, threads_for([contestant], workers)
     chunk = _SITUATIONS_PER_TASK // (rules.rolls * len(lattice_of(rules).faces))
 
-    def take_turn(number: int, cards: Array, reach: Array, work: int) -> Step:
+    def take_turn(number: int, keys: Array, reach: Array, work: int) -> Step:
         index, all_edges = KeyIndex(), list[Edges]()
 
         def follow(rows: slice) -> tuple[slice, Edges, Any]:
-            batch, turn = EveryRoll(Standing(rules, number, cards[rows])), []
+            batch, turn = EveryRoll(Standing(rules, number, keys[rows])), []
             with contestant.policy() as policy:
                 while batch.turns_left:
                     made = [(spread, policy.spread_moves(spread)) for spread in batch.decision]
@@ -111,22 +111,22 @@ def walk(
             source, target = edges.source + np.int32(rows.start), index.number(edges.target)
             all_edges.append(edges._replace(source=source, target=target))
             collect(number, finding)
-            bar.advance(work * rows.stop // len(cards) - work * rows.start // len(cards))
+            bar.advance(work * rows.stop // len(keys) - work * rows.start // len(keys))
 
-        run_in_order(follow, slices(len(cards), chunk), gather, threads)
+        run_in_order(follow, slices(len(keys), chunk), gather, threads)
         contestant.leave_turn()
-        next_cards, places = index.sorted()
+        next_keys, places = index.sorted()
         for edges in all_edges:
             edges.target[:] = places[edges.target]
-        return Step(number, reach, all_edges, next_cards)
+        return Step(number, reach, all_edges, next_keys)
 
-    cards, reach = np.array([key_of(start)]), np.ones(1)
+    keys, reach = np.array([key_of(start)]), np.ones(1)
     work = cards_by_turn(start)[:-1].astype(np.int64).tolist()
     with Progress(contestant.label, sum(work), "cards", progress) as bar:
         for number, expected in enumerate(work, start=len(start.points)):
-            step = take_turn(number, cards, reach, expected)
+            step = take_turn(number, keys, reach, expected)
             yield step
-            cards, reach = step.next_cards, np.zeros(len(step.next_cards))
+            keys, reach = step.next_keys, np.zeros(len(step.next_keys))
             for edges in step.edges:
                 np.add.at(reach, edges.target, step.reach[edges.source] * edges.chance)
             step.edges.clear()

@@ -1,4 +1,4 @@
-"""A bot that follows a card of rules short enough to use at the table."""
+"""A bot that follows a rule card: lists of rules short enough to use at the table."""
 
 import functools
 
@@ -27,22 +27,22 @@ class RuleCard(Bot):
         self._prepared_for = rules
 
     def keep(self, turn: Turn) -> Array:
-        sheet, card = _card_for(turn.rules)
-        kept = first_that_applies(card.holds, Glance(sheet, turn))
+        sheet, lists = _sheet_and_lists(turn.rules)
+        kept = first_that_applies(lists.holds, Glance(sheet, turn))
         return _masks(turn.rules.dice).take(kept, axis=0)
 
     def choose(self, turn: Turn) -> Array:
-        sheet, card = _card_for(turn.rules)
-        return first_that_applies(card.boxes, Glance(sheet, turn)).astype(np.int64)
+        sheet, lists = _sheet_and_lists(turn.rules)
+        return first_that_applies(lists.boxes, Glance(sheet, turn)).astype(np.int64)
 
     def describe(self, rules: RulesLike) -> str:
-        """The card that this bot plays under these rules, as plain text that is also Markdown."""
+        """The rule card for these rules, as plain text that is also Markdown."""
         rules = variant(rules)
-        sheet, card = _card_for(rules)
+        sheet, lists = _sheet_and_lists(rules)
         changed = rules.name in list_variants() and rules != variant(rules.name)
         parts = [f"Rule card for {rules.name}{' (changed)' if changed else ''}", _HOW_TO_READ]
-        sections = {"Holds": card.holds} if rules.rolls > 1 else {}
-        for heading, listed in {**sections, "Boxes": card.boxes}.items():
+        sections = {"Holds": lists.holds} if rules.rolls > 1 else {}
+        for heading, listed in {**sections, "Boxes": lists.boxes}.items():
             lines = [f"{place}. {rule.sentence(sheet)}" for place, rule in enumerate(listed, 1)]
             parts += [f"{heading}:", "\n".join(lines)]
         return "\n\n".join(parts)
@@ -54,7 +54,7 @@ class RuleCard(Bot):
 
 
 @functools.lru_cache(maxsize=32)
-def _card_for(rules: Rules) -> tuple[Sheet, RuleLists]:
+def _sheet_and_lists(rules: Rules) -> tuple[Sheet, RuleLists]:
     sheet = Sheet(rules)
     return sheet, lists_for(sheet)
 

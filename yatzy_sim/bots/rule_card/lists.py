@@ -1,4 +1,4 @@
-"""The cards, one for each family of games, and which of them a sheet gets.
+"""The rule cards, one for each family of games, and which of them a sheet gets.
 
 Each has at most ten holds and eleven boxes, which leaves room for the rules about house boxes.
 """
@@ -170,15 +170,15 @@ _NO_KNOWN_BOX = RuleLists(holds=[Rule(Groups()), Rule(Alike())], boxes=[Rule(Mos
 
 
 def lists_for(sheet: Sheet) -> RuleLists:
-    """The card of the sheet's family, with the rules that can apply there."""
-    (first_hold, *holds, last_hold), boxes = _family_card(sheet)
+    """The rule card of the sheet's family, with the rules that can apply there."""
+    (first_hold, *holds, last_hold), boxes = _family_lists(sheet)
     holds = [Rule(StopForOther()), first_hold, *holds, Rule(TowardOther()), last_hold]
     if len(boxes) > 1:
         boxes = [boxes[0], Rule(TakeOther()), *boxes[1:]]
     return RuleLists(_fitted(holds, sheet), _fitted(boxes, sheet))
 
 
-def _family_card(sheet: Sheet) -> RuleLists:
+def _family_lists(sheet: Sheet) -> RuleLists:
     kinds = set(sheet.kinds)
     if kinds == {K.OTHER}:
         return _NO_KNOWN_BOX

@@ -92,7 +92,7 @@ class Sheet:
         return int(self.pays[box, self.row[roll]])
 
     def good_score(self, box: int) -> int:
-        """What is worth taking in a box that the cards know nothing about."""
+        """What is worth taking in a box that the rule cards know nothing about."""
         return max(1, math.ceil(self.top_scores[box] * 3 / 4))
 
     def good_score_words(self, boxes: list[int]) -> str:
