@@ -1,8 +1,10 @@
 """The shape of the package: its layers, its public names and how it installs."""
 
 import ast
+import graphlib
 import inspect
 import json
+import re
 import subprocess
 import sys
 import venv
@@ -15,25 +17,79 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "api", "testing", "study", "running", "results", "bots", "plots"),
+    *("__main__", "cli", "testing", "study", "running", "plots", "results", "bots"),
     *("policy", "solver", "game", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
+# Private names of Python's own and of other libraries.
+FOREIGN = {"_replace", "_getframe", "_max_workers", "_cache", "_cache_file"}
+
+
+def name_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def nodes_of(path):
+    return list(ast.walk(ast.parse(path.read_text("utf-8"))))
+
+
+def imports_of(path):
+    """The package's modules that this one imports, leaving out `plots` within a `plot` method."""
+    nodes, known, found = nodes_of(path), set(map(name_of, MODULES)), set()
+    methods = [n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == "plot"]
+    when_plotting = {inner for method in methods for inner in ast.walk(method)}
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, path
+            if not (node in when_plotting and node.module.startswith("yatzy_sim.plots")):
+                names = [f"{node.module}.{alias.name}" for alias in node.names]
+                found |= {name if name in known else node.module for name in names}
+    return {name for name in found if name.partition(".")[0] == "yatzy_sim"}
 
 
 def test_imports_point_down_the_layers():
     for path in MODULES:
-        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            if isinstance(node, ast.ImportFrom):
-                assert node.level == 0, path
-                names = [node.module]
-            for name in names:
-                assert name != "yatzy_sim", path
-                if name.startswith("yatzy_sim."):
-                    assert LAYERS.index(name.split(".")[1]) >= LAYERS.index(layer), (path, name)
+        layer = LAYERS.index(name_of(path).split(".")[1])
+        for name in imports_of(path):
+            assert name != "yatzy_sim", path
+            assert LAYERS.index(name.split(".")[1]) >= layer, (path, name)
+
+
+def test_no_modules_import_each_other_in_a_cycle():
+    graphlib.TopologicalSorter({name_of(path): imports_of(path) for path in MODULES}).prepare()
+
+
+def defined_and_used(node):
+    """The names that a node gives to something, and those that it takes from elsewhere."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name], []
+        case ast.Name(id=name, ctx=ast.Store()):
+            return [name], []
+        case ast.Attribute(attr=name, ctx=ast.Store()):
+            return [name], []
+        case ast.Attribute(attr=name):
+            return [], [name]
+        case ast.ImportFrom(names=names):
+            return [], [alias.name for alias in names]
+        case ast.Call(func=ast.Name(id="getattr" | "setattr" | "hasattr"), args=[_, name, *_]):
+            return [], [name.value] if isinstance(name, ast.Constant) else []
+    return [], []
+
+
+def test_a_private_name_is_used_only_in_its_own_folder():
+    defined, used = set(), set()
+    for path in PACKAGE.rglob("*.py"):
+        folder = name_of(path if path.parent == PACKAGE else path.parent)
+        for node in nodes_of(path):
+            given, taken = defined_and_used(node)
+            defined |= {(folder, name) for name in given}
+            # An underscore at both ends marks a hook for subclasses.
+            used |= {(folder, name) for name in taken if re.fullmatch(r"_\w*[^_]", name)}
+    assert not {(folder, name) for folder, name in used - defined if name not in FOREIGN}
 
 
 def test_no_module_shares_a_public_functions_name():

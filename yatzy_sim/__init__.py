@@ -1,7 +1,6 @@
 """Study strategy in Yatzy, Yahtzee and their relatives: your own bot, beside exact answers."""
 
 from yatzy_sim import bots, errors, plots, testing
-from yatzy_sim.api import load
 from yatzy_sim.bots.catalog import bot, list_bots
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import YatzyError
@@ -11,6 +10,7 @@ from yatzy_sim.game.turn import Cards, Turn
 from yatzy_sim.policy.base import Bot, ScalarBot
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.results.result import Result
+from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.solution import solve

@@ -11,6 +11,7 @@ from scipy import stats
 
 import yatzy_sim as ys
 from yatzy_sim.estimate import sample_rate
+from yatzy_sim.results.result import box_estimates
 
 scores = st.lists(st.integers(0, 60), min_size=2, max_size=200)
 
@@ -126,7 +127,7 @@ def test_equal_games_do_not_pass_for_certainty():
     result = ys.simulate(rules, "random", **run)
     assert not result.scores.any()
     assert repr(result).count("too few different games") == 2
-    mean, _ = result._box_estimates()["yatzy"]
+    mean, _ = box_estimates(result)["yatzy"]
     assert (mean.low, mean.high) == (0, 50 * sample_rate(0, 10).high)
     table = ys.match(rules, ["random", "greedy"], **run).table
     for name in ("win_rate", "tie_rate", "mean", "margin"):
@@ -137,7 +138,7 @@ def test_equal_games_do_not_pass_for_certainty():
 
 def test_a_box_filled_at_the_start_is_exact():
     result = ys.simulate(SMALL, "random", games=10, seed=1, start={"ones": 3})
-    assert [(x.low, x.high) for x in result._box_estimates()["ones"]] == [(3, 3), (0, 0)]
+    assert [(x.low, x.high) for x in box_estimates(result)["ones"]] == [(3, 3), (0, 0)]
 
 
 def test_only_the_same_bot_differs_by_exactly_nothing(tmp_path):

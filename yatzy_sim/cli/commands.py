@@ -9,7 +9,7 @@ import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
-from yatzy_sim.cli.outputs import Report, show
+from yatzy_sim.cli.outputs import Report, chatter_to_stderr, show
 from yatzy_sim.dice import dice_text
 from yatzy_sim.errors import YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
@@ -78,7 +78,7 @@ def _simulate(
     report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
     count = parse_number(games, "games")
     report.check_length(count)
-    with report.playing(), cluster(scheduler) as executor:
+    with chatter_to_stderr(), cluster(scheduler) as executor:
         result = simulate(
             start.rules,
             parse_bot(bot),
@@ -108,7 +108,7 @@ def _add_study(name: str, study: Any, summary: str, figures: Any) -> None:
         json: Json = False,
     ) -> None:
         report, count = Report(plot, save), parse_number(games, "games")
-        with report.playing(), cluster(scheduler) as executor:
+        with chatter_to_stderr(), cluster(scheduler) as executor:
             players = [parse_bot(bot) for bot in bots]
             outcome = study(
                 rules, players, games=count, seed=seed, workers=workers, executor=executor

@@ -32,6 +32,22 @@ def show(as_json: bool, text: object, data: dict[str, Any]) -> None:
     print(json.dumps(_jsonable(data)) if as_json else text, flush=True)
 
 
+@contextlib.contextmanager
+def chatter_to_stderr() -> Iterator[None]:
+    """Whatever a bot prints must not mix with the answer on standard output."""
+    show_others = warnings.showwarning
+
+    def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is not CheckpointWarning:
+            return show_others(message, category, *place, **more)
+        with contextlib.suppress(OSError):
+            print(f"yatzy-sim: {message}", file=sys.stderr)
+
+    with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
+        warnings.showwarning = show_warning  # type: ignore[assignment]
+        yield
+
+
 class Report:
     """The files that a command will write, checked before any game is played."""
 
@@ -51,7 +67,7 @@ class Report:
         """Refuse to save a shorter run over its own checkpoint."""
         if self._save is not None and self._saves_to_checkpoint() and self._save.exists():
             stored = stored_run(self._save)
-            if stored is not None and (held := stored[1].games or 0) > games:
+            if stored is not None and (held := stored.game_count()) > games:
                 raise InputError(
                     f"the checkpoint {self._save} holds a longer run, of {held:,} games. "
                     "Give --save another path"
@@ -59,21 +75,6 @@ class Report:
 
     def _saves_to_checkpoint(self) -> bool:
         return bool(self._save and self._checkpoint and same_place(self._save, self._checkpoint))
-
-    @contextlib.contextmanager
-    def playing(self) -> Iterator[None]:
-        """Whatever a bot prints must not mix with the answer on standard output."""
-        show_others = warnings.showwarning
-
-        def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-            if category is not CheckpointWarning:
-                return show_others(message, category, *place, **more)
-            with contextlib.suppress(OSError):
-                print(f"yatzy-sim: {message}", file=sys.stderr)
-
-        with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
-            warnings.showwarning = show_warning  # type: ignore[assignment]
-            yield
 
     def deliver(self, outcome: Any, as_json: bool, data: dict[str, Any]) -> None:
         """Files come first, since the pipe may be closed. The figures follow even if they fail."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from yatzy_sim.rules.ruleset import SETTINGS
-
-Result = Any  # defined in a layer above this one
+from yatzy_sim.results.result import Result, source_of
+from yatzy_sim.rules.compiled import is_edited
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
 
 def _setting(name: str) -> Callable[[Result], str]:
@@ -34,12 +34,12 @@ def telling_labels(results: list[Result]) -> list[str]:
     # Other rules or cards make another game, which the reader must know even if the bots differ.
     everyone, variants = [None] * len(results), [result.rules.name for result in results]
     add(lambda result: result.rules.name, everyone)
-    for name in SETTINGS:
+    for name in PLAY_DEFAULTS:
         add(_setting(name), variants)
     add(lambda result: f"{len(result.rules.box_names)} boxes", variants)
-    add(lambda result: "changed" * result.rules._edited, labels[:])
+    add(lambda result: "changed" * is_edited(result.rules), labels[:])
     add(_start, everyone)
-    add(lambda result: result._source, labels[:])
+    add(source_of, labels[:])
     add(lambda result: "" if result.seed is None else f"seed {result.seed}", labels[:])
     copies = [labels[:place].count(label) for place, label in enumerate(labels)]
     return [f"{x} #{n + 1}" if n else x for x, n in zip(labels, copies, strict=True)]

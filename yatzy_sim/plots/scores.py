@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from yatzy_sim.plots.style import (
     label_axes,
     legend,
 )
+from yatzy_sim.results.result import Result, box_estimates, record_of, source_of
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
@@ -28,21 +29,18 @@ from yatzy_sim.support.compiled import Array
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# This layer lies below the one that defines `Result`, and reads only its figures.
-Result = Any
-
 _TAIL = 0.0005  # of the games may lie beyond each end of the axis
 _MOST_BINS = 1000
 
 
-def _checked(result: Result) -> Result:
-    if not hasattr(result, "upper_distribution"):
+def _checked(result: object) -> Result:
+    if not isinstance(result, Result):
         raise InputTypeError(f"expected a result of simulate or evaluate, not {brief(result)}")
     return result
 
 
 def _subject(result: Result) -> str:
-    return f"{result.label} playing {title_of(result.rules)}, {result._source}"
+    return f"{result.label} playing {title_of(result.rules)}, {source_of(result)}"
 
 
 def _bins(shown: list[Distribution], tail: float = _TAIL) -> Array:
@@ -77,7 +75,7 @@ def score_distribution(result: Result, *, ax: Axes | None = None) -> Axes:
         ax.stairs(everything, edges, fill=True, color=color)
     else:
         missed = np.zeros_like(everything)
-        if result._tally.without_bonus.any():
+        if record_of(result).tally.without_bonus.any():
             missed = (1 - rate) * _heights(result.distribution_given(bonus=False), edges)
         won = ax.stairs(everything, edges, baseline=missed, fill=True, color=color)
         parts[f"bonus won: {rate:.1%}"] = won
@@ -114,7 +112,7 @@ def upper_total(result: Result, *, ax: Axes | None = None) -> Axes:
 
 def box_means(result: Result, *, ax: Axes | None = None) -> Axes:
     """Each box's mean points, with its interval."""
-    means = {box: mean for box, (mean, _) in _checked(result)._box_estimates().items()}
+    means = {box: mean for box, (mean, _) in box_estimates(_checked(result)).items()}
     ax = interval_bars(ax, list(means), list(means.values()), bot_color(result.label))
     finding = f"The best-paying box is {max(means, key=means.__getitem__)}"
     return label_axes(ax, f"{finding}\n{_subject(result)}", "mean points", "box")
@@ -122,7 +120,7 @@ def box_means(result: Result, *, ax: Axes | None = None) -> Axes:
 
 def zero_rates(result: Result, *, ax: Axes | None = None) -> Axes:
     """How often each box ends with 0, with its interval."""
-    rates = {box: rate for box, (_, rate) in _checked(result)._box_estimates().items()}
+    rates = {box: rate for box, (_, rate) in box_estimates(_checked(result)).items()}
     ax = interval_bars(ax, list(rates), list(rates.values()), bot_color(result.label), True)
     worst = max(rates, key=rates.__getitem__)
     finding = f"The box most often 0 is {worst}" if rates[worst] else "No box ends with 0"
@@ -144,15 +142,15 @@ def distributions(
 ) -> Axes:
     """Several distributions as outlines: a list of results, or {label: result or distribution}."""
     if isinstance(results, Mapping):
-        labelled = [(str(label), item) for label, item in results.items()]
+        labels = bots = [str(label) for label in results]
+        items = list(results.values())
     else:
-        results = [_checked(result) for result in results]
-        labelled = list(zip(telling_labels(results), results, strict=True))
-    if not labelled:
+        checked = [_checked(result) for result in results]
+        labels, bots = telling_labels(checked), [result.label for result in checked]
+        items = [*checked]
+    if not items:
         raise InputError("there are no distributions to plot")
-    labels = [label for label, _ in labelled]
-    shown = [x if isinstance(x, Distribution) else _checked(x).distribution for _, x in labelled]
-    bots = labels if isinstance(results, Mapping) else [result.label for _, result in labelled]
+    shown = [x if isinstance(x, Distribution) else _checked(x).distribution for x in items]
     ax, edges = axes(ax), _bins(shown, tail=4 * _TAIL)
     lines = [
         ax.stairs(_heights(distribution, edges), edges, color=color, linewidth=1.3)

@@ -29,7 +29,7 @@ def chunks_of_cards(rules: Rules, count: int) -> list[slice]:
 class TurnPlanner(Bot):
     """Plays each turn for the best mean of `_outcome_values_`. Built-in bots fill in the hooks."""
 
-    _reads_total_ = False
+    _reads_total_ = False  # true where `_plan_keys_` needs the games' totals
 
     def _plan_keys_(self, standing: Standing) -> Array:
         """Games with one key get one plan. Its low bits must be the card's key."""

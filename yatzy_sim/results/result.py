@@ -12,16 +12,16 @@ from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
-from yatzy_sim.plots import score_distribution
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.results.kept_games import KeptGames
+from yatzy_sim.results.record import Record
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import (
-    Stored,
     frame_columns,
     game_columns,
     games_checksum,
+    register_kind,
     write_file,
 )
 from yatzy_sim.results.tally import Tally, add_counts
@@ -119,10 +119,12 @@ class Result(Shown):
         """The headline figures, each estimate with the ends of its interval."""
         import pandas as pd
 
-        return pd.Series(self._figures(), name=self.label)
+        return pd.Series(figures_of(self), name=self.label)
 
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """The distribution of the total, split by bonus won or missed."""
+        from yatzy_sim.plots import score_distribution
+
         return score_distribution(self, ax=ax)
 
     @lazy
@@ -139,7 +141,7 @@ class Result(Shown):
     def decisions(self, games: int | Iterable[int], *, bot: BotLike | None = None) -> pd.DataFrame:
         """These games played again, a row a decision. A number n means the first n games."""
         if isinstance(games, numbers.Real):
-            games = range(whole_number(games, "games", 1, self._game_count()))
+            games = range(whole_number(games, "games", 1, record_of(self).game_count()))
         if not isinstance(games, Iterable):
             raise InputTypeError(f"games must be a count or game numbers, not {brief(games)}")
         return self._play_again(games, bot)[0]
@@ -155,50 +157,11 @@ class Result(Shown):
             rows = game_columns(self.rules, self._kept)
         else:
             rows = frame_columns(self.distribution.pmf.reset_index())
-        content = {**self._to_data(), "kept_games": games_checksum(self._kept)}
+        content = {**record_of(self).to_data(), "kept_games": games_checksum(self._kept)}
         write_file(path, "result", content, rows)
 
-    def _to_data(self) -> dict[str, Any]:
-        return {**self._run.to_data(), "tally": self._tally.to_data()}
-
-    @classmethod
-    def _from_data(cls, data: dict[str, Any], kept: KeptGames | None = None) -> Result:
-        return cls(Run.from_data(data), Tally.from_data(data["tally"]), kept)
-
-    @classmethod
-    def _from_file(cls, file: Stored) -> Result:
-        result = cls._from_data(file.content)
-        if file.content["kept_games"]:
-            result._kept = file.kept_games(result.rules, result._game_count())
-        return result
-
-    def _figures(self) -> dict[str, float]:
-        totals = self.distribution
-        return {
-            **columns("mean", totals.mean),
-            "std": totals.std.value,
-            "median": totals.quantile(0.5),
-            **columns("bonus_rate", self.bonus_rate),
-        }
-
-    def _box_estimates(self) -> dict[str, tuple[Estimate, Estimate]]:
-        """Each box's mean and zero rate."""
-        sums, found = (self._tally.boxes / (self.games or 1)).T, {}
-        most = tables_of(self.rules).points.max(axis=(0, 1)).tolist()
-        for place, box in enumerate(self.rules.box_names):
-            mean, square, zeros, _ = sums[place]
-            games = None if box in self.start.points else self.games  # no dice decide those
-            points = sample_mean(mean, square - mean**2, games, (0, most[place]))
-            found[box] = points, sample_rate(zeros, games)
-        return found
-
-    def _game_count(self) -> int:
-        if self.games is None:
-            raise InputError("an exact result has no single games. Use simulate to get some")
-        return self.games
-
     def _kept_games(self) -> KeptGames:
-        self._game_count()
+        record_of(self).game_count()
         if self._kept is None:
             raise InputError(
                 "this run did not keep its games. Call simulate with keep_games=True and "
@@ -207,7 +170,7 @@ class Result(Shown):
         return self._kept
 
     def _play_again(self, games: Iterable[int], bot: BotLike | None) -> tuple[pd.DataFrame, Array]:
-        last, wanted = self._game_count() - 1, dict[int, None]()
+        last, wanted = record_of(self).game_count() - 1, dict[int, None]()
         for game in games:
             wanted[whole_number(game, "a game's number", 0, last)] = None
             if len(wanted) > _MOST_REPLAYED:
@@ -233,10 +196,6 @@ class Result(Shown):
                 "differently. Its code, a helper or a global that it reads has changed"
             )
 
-    @property
-    def _source(self) -> str:
-        return "exact" if self.games is None else f"{self.games:,} games"
-
     def _view_(self) -> View:
         totals = self.distribution
         facts: dict[str, object] = {"mean": totals.mean}
@@ -246,5 +205,41 @@ class Result(Shown):
         facts["5%, median, 95%"] = ", ".join(str(totals.quantile(q)) for q in (0.05, 0.5, 0.95))
         if self.start.points:
             facts["start"] = f"total {self.start.total}, with {', '.join(self.start.points)} filled"
-        source = self._source + ("" if self.seed is None else f", seed {self.seed}")
+        source = source_of(self) + ("" if self.seed is None else f", seed {self.seed}")
         return View(f"{self.label} playing {title_of(self.rules)} ({source})", facts)
+
+
+def record_of(result: Result) -> Record:
+    """The run, the tally and the kept games behind a result."""
+    return Record(result._run, result._tally, result._kept)
+
+
+def source_of(result: Result) -> str:
+    """What its figures rest on: "exact", or the number of games."""
+    return "exact" if result.games is None else f"{result.games:,} games"
+
+
+def figures_of(result: Result) -> dict[str, float]:
+    """The `FIGURES`, as a row of a table."""
+    totals = result.distribution
+    return {
+        **columns("mean", totals.mean),
+        "std": totals.std.value,
+        "median": totals.quantile(0.5),
+        **columns("bonus_rate", result.bonus_rate),
+    }
+
+
+def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
+    """Each box's mean and zero rate."""
+    sums, found = (result._tally.boxes / (result.games or 1)).T, {}
+    most = tables_of(result.rules).points.max(axis=(0, 1)).tolist()
+    for place, box in enumerate(result.rules.box_names):
+        mean, square, zeros, _ = sums[place]
+        games = None if box in result.start.points else result.games  # no dice decide those
+        points = sample_mean(mean, square - mean**2, games, (0, most[place]))
+        found[box] = points, sample_rate(zeros, games)
+    return found
+
+
+register_kind("result", lambda file: Result(*Record.from_file(file)))

@@ -9,7 +9,7 @@ import contextlib
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -31,6 +31,8 @@ _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 _ROWS_PER_GROUP = 1 << 18
 
 Columns = dict[str, Any]
+
+_readers: dict[str, Callable[[Stored], object]] = {}
 
 
 def game_columns(rules: Rules, kept: KeptGames) -> Iterator[Columns]:
@@ -126,3 +128,14 @@ def reading(path: PathLike) -> Iterator[Stored]:
         stored = Stored(where, file)
         with _as_damage(where):
             yield stored
+
+
+def register_kind(kind: str, read: Callable[[Stored], object]) -> None:
+    """Tell `load` how to rebuild what `write_file` wrote under this kind."""
+    _readers[kind] = read
+
+
+def load(path: PathLike) -> Any:
+    """The `Result`, `Comparison` or `Match` that `save` wrote. No code in a file is ever run."""
+    with reading(path) as file:
+        return _readers[file.kind](file)

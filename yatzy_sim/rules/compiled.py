@@ -16,9 +16,19 @@ def lattice_of(rules: Rules) -> Lattice:
     return lattice(rules.dice)
 
 
+def has_bonus_to_win(rules: Rules) -> bool:
+    """Whether there is an upper bonus that a new card has not already won."""
+    return rules._tables.threshold > 0
+
+
 def title_of(rules: Rules) -> str:
     """The name to show, which says so if the rules were changed."""
     return rules._title
+
+
+def is_edited(rules: Rules) -> bool:
+    """Whether the rules play differently since they got their name."""
+    return rules._edited
 
 
 def digest_of(rules: Rules) -> str:

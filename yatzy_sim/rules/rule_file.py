@@ -11,12 +11,13 @@ from yatzy_sim.rules import patterns
 from yatzy_sim.rules.boxes import BoxDefinition
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH, MAX_POINTS
 from yatzy_sim.rules.names import box_index, find_box, new_box_name
-from yatzy_sim.rules.ruleset import SETTINGS, Rules, check_box_count
+from yatzy_sim.rules.ruleset import Rules, check_box_count
+from yatzy_sim.rules.settings import SETTINGS, dice_in
 from yatzy_sim.rules.toml_text import read_toml
 from yatzy_sim.rules.variants import VARIANTS, Definition
 from yatzy_sim.support.arguments import brief, one_of, standard_spelling, whole_number
 
-_FILE_KEYS = (*SETTINGS, "base", "dice", "without", "box")
+_FILE_KEYS = (*SETTINGS, "base", "without", "box")
 _CONDITIONS = ("face", "groups", "run", "contains", "only")
 _BOX_KEYS = ("name", "points", *_CONDITIONS, "served", "joker_points")
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
@@ -28,10 +29,9 @@ def read_rule_file(path: Path) -> Rules:
         base = Definition(())
         if "base" in entries:
             base = VARIANTS[one_of(entries["base"], VARIANTS, "base variant")]
-        given = {key: _setting(key, entries[key]) for key in (*SETTINGS, "dice") if key in entries}
+        given = {key: _setting(key, entries[key]) for key in SETTINGS if key in entries}
         settings = {**base.settings, **given}
-        dice = settings["dice"] = whole_number(settings.get("dice", 5), "dice", 5, 6)
-        boxes = _boxes(base.boxes, entries, dice)
+        boxes = _boxes(base.boxes, entries, dice_in(settings))
         rules = Definition(boxes, settings).build(path.stem[:MAX_NAME_LENGTH].strip() or "house")
         _check_bonus(rules, given)
         return rules
@@ -63,7 +63,7 @@ def _entries(table: object, known: tuple[str, ...]) -> dict[str, Any]:
 def _setting(key: str, value: object) -> object:
     if key == "name":
         return _text(value)
-    if key in ("forced_yatzy", "served_wins") and isinstance(value, str):
+    if isinstance(SETTINGS[key].default, bool) and isinstance(value, str):
         return _FLAGS.get(value.strip().lower(), value)
     return _unquoted(value)
 

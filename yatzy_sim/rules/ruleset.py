@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
-import unicodedata
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -12,65 +11,37 @@ from yatzy_sim.dice import Dice, DiceLike, all_rolls, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition
 from yatzy_sim.rules.highest import highest_total
-from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS, MAX_ROLLS, MAX_THRESHOLD
-from yatzy_sim.rules.names import box_index, checked_text, find_box, new_box_name
+from yatzy_sim.rules.limits import MAX_BOXES
+from yatzy_sim.rules.names import box_index, find_box, new_box_name
 from yatzy_sim.rules.patterns import Scoring
-from yatzy_sim.rules.tables import JOKERS, Tables, build_tables
-from yatzy_sim.support.arguments import brief, flag, one_of, unknown, whole_number
+from yatzy_sim.rules.settings import REPLACEABLE, SETTINGS, Settings, dice_in
+from yatzy_sim.rules.tables import Tables, build_tables
+from yatzy_sim.support.arguments import brief, flag, unknown
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
 
 
-def _checked_name(name: object) -> str:
-    if not isinstance(name, str):
-        raise InputTypeError(f"name must be text, not {brief(name)}")
-    return checked_text(unicodedata.normalize("NFC", name.strip()), "name")
-
-
-# What `replace`, rule files and sweeps can change, each with its check.
-SETTINGS: dict[str, Callable[[Any], object]] = {
-    "name": _checked_name,
-    "rolls": lambda value: whole_number(value, "rolls", 1, MAX_ROLLS),
-    "bonus_threshold": lambda value: whole_number(value, "bonus_threshold", 0, MAX_THRESHOLD),
-    "bonus_points": lambda value: whole_number(value, "bonus_points", 0, MAX_POINTS),
-    "joker": lambda value: one_of(value, JOKERS, "joker rule"),
-    "extra_bonus": lambda value: whole_number(value, "extra_bonus", 0, MAX_POINTS),
-    "forced_yatzy": lambda value: flag(value, "forced_yatzy"),
-    "served_wins": lambda value: flag(value, "served_wins"),
-}
-
-
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Rules(Shown):
+class Rules(Settings, Shown):
     """The boxes and settings of a game. Get one from `variant`, and change it into copies.
 
     Rules are equal when they play the same, whatever they are called.
     """
 
-    name: str
     _boxes: tuple[Box, ...]
-    dice: int = 5
-    rolls: int = 3
-    bonus_threshold: int = 63
-    bonus_points: int = 0
-    joker: str = "none"
-    extra_bonus: int = 0
-    forced_yatzy: bool = False
-    served_wins: bool = False
     _edited: bool = False
 
     def __post_init__(self) -> None:
-        for setting, check in SETTINGS.items():
-            object.__setattr__(self, setting, check(getattr(self, setting)))
+        super().__post_init__()
         check_box_count(len(self._boxes))
         upper_first = sorted(self._boxes, key=lambda box: box.face == 0)
         object.__setattr__(self, "_boxes", tuple(upper_first))
         if "yatzy" not in self.box_names:
-            for setting, off in (("joker", "none"), ("extra_bonus", 0), ("forced_yatzy", False)):
-                if getattr(self, setting) != off:
+            for name, setting in SETTINGS.items():
+                if setting.needs_yatzy_box and getattr(self, name) != setting.default:
                     raise InputError(
-                        f"{setting}={getattr(self, setting)!r} needs a 'yatzy' box, and these "
-                        f"rules have none. Keep that box, or first set {setting} to {off!r}"
+                        f"{name}={getattr(self, name)!r} needs a 'yatzy' box, and these rules "
+                        f"have none. Keep that box, or first set {name} to {setting.default!r}"
                     )
 
     @lazy
@@ -97,8 +68,8 @@ class Rules(Shown):
         `extra_bonus`, `forced_yatzy`, `served_wins` and `name`.
         """
         for setting in settings:
-            if setting not in SETTINGS:
-                raise InputTypeError(str(unknown("setting", setting, SETTINGS)))
+            if setting not in REPLACEABLE:
+                raise InputTypeError(str(unknown("setting", setting, REPLACEABLE)))
         return self._changed(**settings)
 
     def without(self, *boxes: str) -> Self:
@@ -135,17 +106,16 @@ class Rules(Shown):
 
     @lazy
     def _tables(self) -> Tables:
-        return build_tables(self)
+        return build_tables(self, self._boxes)
 
     @lazy
     def _digest(self) -> str:
         tables = self._tables
-        settings = (
-            [(box.name.casefold(), box.face) for box in self._boxes],
-            (self.dice, self.rolls, tables.threshold, tables.bonus_points),
-            (self.joker, self.extra_bonus, self.forced_yatzy, self.served_wins),
-        )
-        content = repr(settings).encode() + tables.points.astype("<i4").tobytes()
+        settings = {name: getattr(self, name) for name, row in SETTINGS.items() if row.affects_play}
+        # The tables have 0 for both where there is no upper bonus, whatever was set.
+        settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
+        boxes = [(box.name.casefold(), box.face) for box in self._boxes]
+        content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
         return hashlib.sha256(content).hexdigest()
 
     def __eq__(self, other: object) -> bool:
@@ -206,9 +176,10 @@ def rules_to_data(rules: Rules) -> dict[str, Any]:
 
 
 def rules_from_data(data: dict[str, Any]) -> Rules:
-    dice = whole_number(data["dice"], "dice", 5, 6)
+    """A setting that is newer than the data gets its default."""
+    dice = dice_in(data)
     boxes = tuple(Box(**{**box, "points": tuple(box["points"])}) for box in data["boxes"])
     if any(len(box.points) != len(all_rolls(dice)) for box in boxes):
         raise InputError("a box does not have points for every roll")
-    settings = {setting: data[setting] for setting in SETTINGS}
-    return Rules(_boxes=boxes, _edited=data["edited"], dice=dice, **settings)
+    settings = {name: data[name] for name in SETTINGS if name in data}
+    return Rules(_boxes=boxes, _edited=data["edited"], **settings)

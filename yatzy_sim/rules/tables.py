@@ -9,15 +9,14 @@ missing for the upper bonus, whether the extra bonus is armed, and a bit for eac
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from yatzy_sim.dice import all_rolls
+from yatzy_sim.rules.boxes import Box
+from yatzy_sim.rules.settings import Settings
 from yatzy_sim.support.compiled import Array, Int, inlined, table
-
-if TYPE_CHECKING:
-    from yatzy_sim.rules.ruleset import Rules
 
 NEEDED = (1 << 10) - 1
 ARMED = 1 << 10
@@ -26,8 +25,8 @@ KEY_BITS = FILLED_SHIFT + 32
 FILLED = (1 << KEY_BITS) - (1 << FILLED_SHIFT)
 KEY = FILLED | ARMED | NEEDED
 
-JOKERS = ("none", "free", "forced")
-_NO_JOKER, _FORCED_JOKER = JOKERS.index("none"), JOKERS.index("forced")
+_JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
+_NO_JOKER, _FORCED_JOKER = _JOKER_CODES["none"], _JOKER_CODES["forced"]
 _SERVED, _JOKER = 1, 2  # added up, they choose a layer of `Tables.points`
 
 
@@ -52,8 +51,8 @@ class Tables(NamedTuple):
     outcome_start: Array  # a box's outcomes are outcome_start[box] to outcome_start[box + 1]
 
 
-def build_tables(rules: Rules) -> Tables:
-    boxes, rolls = rules._boxes, all_rolls(rules.dice)
+def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
+    rolls, upper_count = all_rolls(rules.dice), sum(box.face > 0 for box in boxes)
     alike = np.array([roll[0] if roll[0] == roll[-1] else 0 for roll in rolls])
     if rules.joker == "none" and not rules.extra_bonus and not rules.forced_yatzy:
         alike[:] = 0
@@ -78,18 +77,18 @@ def build_tables(rules: Rules) -> Tables:
     def bits(chosen: list[bool]) -> int:
         return sum(1 << column for column, is_chosen in enumerate(chosen) if is_chosen)
 
-    has_bonus = rules.bonus_points > 0 and bool(rules.upper_boxes)
+    has_bonus = rules.bonus_points > 0 and upper_count > 0
     return Tables(
         points=table(points, np.int32),
         alike=table(alike, np.int64),
         boxes_of_face=table([bits([b.face == face for b in boxes]) for face in range(7)], np.int64),
         all_boxes=(1 << len(boxes)) - 1,
-        upper_count=len(rules.upper_boxes),
+        upper_count=upper_count,
         yatzy_box=bits([box.name == "yatzy" for box in boxes]),
         threshold=rules.bonus_threshold if has_bonus else 0,
         bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
-        joker=JOKERS.index(rules.joker),
+        joker=_JOKER_CODES[rules.joker],
         forced_yatzy=rules.forced_yatzy,
         pays_served=bool((plain != served).any()),
         rolls=rules.rolls,

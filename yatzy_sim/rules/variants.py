@@ -20,6 +20,7 @@ from yatzy_sim.rules.patterns import (
     showing,
 )
 from yatzy_sim.rules.ruleset import Rules
+from yatzy_sim.rules.settings import dice_in
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Definition:
     differs: str = ""
 
     def build(self, name: str) -> Rules:
-        dice = self.settings.get("dice", 5)
+        dice = dice_in(self.settings)
         boxes = tuple(box.for_dice(dice) for box in self.boxes)
         return Rules(_boxes=boxes, **{"name": name, **self.settings})
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from yatzy_sim.errors import FileError, InputError, MissingFileError
 from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import reading
-from yatzy_sim.results.tally import Tally
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.files import (
     PathLike,
@@ -48,13 +48,13 @@ class Checkpoint:
 
     def __init__(self, path: PathLike) -> None:
         self._path = as_path(path).absolute()
-        self.stored: Result | None = None
+        self.stored: Record | None = None
         with reporting("read", self._path):
             exists = self._path.exists()
         if exists:
             with reading(self._path) as file:
-                self.stored = Result._from_file(file) if file.kind == "result" else None
-            if self.stored is None or self.stored.games is None:
+                self.stored = Record.from_file(file) if file.kind == "result" else None
+            if self.stored is None or self.stored.tally.games is None:
                 raise self._refusal("it is not the result of a simulation")
         self._due = time.monotonic() + _FIRST_SAVE_SECONDS
         self._has_warned, self._can_lock = False, True
@@ -64,62 +64,62 @@ class Checkpoint:
         """Refuse the file unless it holds the beginning of this very run."""
         if self.stored is None:
             return
-        earlier = self.stored._run
+        earlier = self.stored.run
         if difference := _difference(earlier, run):
             raise self._refusal(f"it was made with {difference}")
-        if (game := earlier.first_changed_game(self.stored._tally, contestant)) is not None:
+        if (game := earlier.first_changed_game(self.stored.tally, contestant)) is not None:
             raise self._refusal(
                 f"the bot now plays game {game} differently, so its code, a helper or a global "
                 "that it reads has changed"
             )
 
-    def save_if_due(self, result: Result) -> None:
+    def save_if_due(self, record: Record) -> None:
         if (began := time.monotonic()) < self._due:
             return
-        if (failure := self._try_to_save(result)) and not self._has_warned:
+        if (failure := self._try_to_save(record)) and not self._has_warned:
             self._has_warned = True
             _warn(f"{failure}. The run goes on, and will keep trying to write its checkpoint")
         now = time.monotonic()
         self._due = now + max(_SAVE_SECONDS, _PLAY_PER_SAVE * (now - began))
 
-    def save_if_quick(self, result: Result) -> None:
+    def save_if_quick(self, record: Record) -> None:
         """On the way out of an interrupted run, which must not keep the user waiting."""
-        if result._kept is None or result._game_count() <= _QUICKLY_SAVED_GAMES:
-            self.save(result)
+        if record.kept is None or record.game_count() <= _QUICKLY_SAVED_GAMES:
+            self.save(record)
 
-    def save(self, result: Result) -> None:
+    def save(self, record: Record) -> None:
         """The last write. It raises no error, which would take the result with it."""
-        if failure := self._try_to_save(result):
+        if failure := self._try_to_save(record):
             try:
-                self._move_aside(result, failure)
+                self._move_aside(record, failure)
             except Exception:
                 _warn(f"{failure}. The run's last games are not in its checkpoint")
 
-    def _try_to_save(self, result: Result) -> str | None:
+    def _try_to_save(self, record: Record) -> str | None:
         """What went wrong, if anything."""
         try:
             try:
-                self._replace_if_longer(result)
+                self._replace_if_longer(record)
             except _Taken:
-                self._move_aside(result, f"{self._path} now holds something other than this run")
+                self._move_aside(record, f"{self._path} now holds something other than this run")
         except FileError as error:
             return str(error)
         except Exception as error:
             return f"cannot write {self._path}: {type(error).__name__}: {error}"
         return None
 
-    def _replace_if_longer(self, result: Result) -> None:
-        if not _extends(result, self._path):
+    def _replace_if_longer(self, record: Record) -> None:
+        if not _extends(record, self._path):
             return
         with draft_of(self._path) as (target, draft):
-            result.save(draft)
+            Result(*record).save(draft)
             with self._locked(target):
-                if _extends(result, target):  # another run may have written in the meantime
+                if _extends(record, target):  # another run may have written in the meantime
                     put_in_place(draft, target)
 
-    def _move_aside(self, result: Result, reason: str) -> None:
+    def _move_aside(self, record: Record, reason: str) -> None:
         spare = self._path.with_stem(f"{self._path.stem[:50]}-{secrets.token_hex(4)}")
-        result.save(spare)
+        Result(*record).save(spare)
         self._path = spare
         _warn(f"{reason}. It is left as it is, and this run's checkpoint is now {spare}")
 
@@ -146,28 +146,28 @@ class Checkpoint:
         )
 
 
-def stored_run(path: Path) -> tuple[Run, Tally] | None:
+def stored_run(path: Path) -> Record | None:
     """What a saved simulation says of itself, without its games. None for any other file."""
     with reporting("read", path):
         path.open("rb").close()  # a file that cannot be opened just now may still be one
     with contextlib.suppress(FileError), reading(path) as file:
-        if file.kind == "result" and (tally := Tally.from_data(file.content["tally"])).games:
-            return Run.from_data(file.content), tally
+        if file.kind == "result" and (record := Record.from_data(file.content)).tally.games:
+            return record
     return None
 
 
-def _extends(result: Result, path: Path) -> bool:
-    """Whether `result` has games that the file lacks."""
+def _extends(record: Record, path: Path) -> bool:
+    """Whether `record` has games that the file lacks."""
     try:
         stored = stored_run(path)
     except MissingFileError:
         return True
-    if stored is None or _difference(stored[0], result._run):
+    if stored is None or _difference(stored.run, record.run):
         raise _Taken
-    theirs, ours = stored[1].witness, result._tally.witness
+    theirs, ours = stored.tally.witness, record.tally.witness
     if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
         raise _Taken
-    return result._game_count() > (stored[1].games or 0)
+    return record.game_count() > stored.game_count()
 
 
 def _difference(earlier: Run, run: Run) -> str | None:

@@ -1,6 +1,7 @@
 """`simulate`: one bot plays many games alone."""
 
 import dataclasses
+import functools
 from concurrent.futures import CancelledError
 from typing import Any
 
@@ -9,6 +10,7 @@ from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.kept_games import KeptGames
+from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
@@ -61,30 +63,30 @@ def simulate(
     kept = _room_for_games(rules, count) if keep else None
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
-    seed = checked_seed(stored.seed if seed is None and stored is not None else seed)
+    seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
     contestant = Contestant(bot, rules)
     run = Run.of(contestant, start, seed)
     if file is not None:
         file.check(run, contestant)
-    latest: Result | None = None
+    latest: Record | None = None
 
     def add(_: int, share: Share) -> None:
         nonlocal latest
-        done = 0 if latest is None else latest._game_count()
-        tally = share.tally if latest is None else latest._tally + share.tally
+        done = 0 if latest is None else latest.game_count()
+        tally = share.tally if latest is None else latest.tally + share.tally
         if kept is not None:
             for batch in share.kept:
                 kept.put(done, batch)
                 done += len(batch.totals)
-        latest = Result(run, tally, None if kept is None else kept.part(slice(tally.games)))
+        latest = Record(run, tally, None if kept is None else kept.part(slice(tally.games)))
         if file is not None:
             file.save_if_due(latest)
 
     # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
-    if stored is not None and stored._game_count() <= count and (stored._kept or not keep):
-        add(0, Share(stored._tally, (stored._kept,) if stored._kept else ()))
-    job = Job(_tally_and_keep if keep else _tally_only, [contestant], start, seed)
-    to_play = range(0 if latest is None else latest._game_count(), count)
+    if stored is not None and stored.game_count() <= count and (stored.kept or not keep):
+        add(0, Share(stored.tally, (stored.kept,) if stored.kept else ()))
+    job = Job(functools.partial(_play, keep=keep), [contestant], start, seed)
+    to_play = range(0 if latest is None else latest.game_count(), count)
     try:
         if to_play:
             runner.run(contestant.label, [job], to_play, add)
@@ -95,7 +97,7 @@ def simulate(
     assert latest is not None
     if file is not None:
         file.save(latest)
-    return latest
+    return Result(*latest)
 
 
 def _room_for_games(rules: Rules, games: int) -> KeptGames:
@@ -104,25 +106,18 @@ def _room_for_games(rules: Rules, games: int) -> KeptGames:
     return KeptGames.room_for(rules, games)
 
 
-def _tally_and_keep(job: Job[Share], games: Array) -> Share:
+def _play(job: Job[Share], games: Array, keep: bool = False) -> Share:
     played = play_alone(job.contestants[0], job.start, games, job.seed)
-    return Share(tally_of(job.start.rules, played), (KeptGames(played.points, played.totals),))
-
-
-def _tally_only(job: Job[Share], games: Array) -> Share:
-    return Share(_tally(job, games), ())
-
-
-def _tally(job: Job[Any], games: Array) -> Tally:
-    return tally_of(job.start.rules, play_alone(job.contestants[0], job.start, games, job.seed))
+    kept = (KeptGames(played.points, played.totals),) if keep else ()
+    return Share(tally_of(job.start.rules, played), kept)
 
 
 def simulate_each(
     title: str, contestants: list[Contestant], games: int, seed: int, runner: Runner
 ) -> list[Result]:
     """Each contestant under its own rules, on the same dice, sharing the workers."""
-    jobs = [Job(_tally, [contestant], Card(contestant.rules), seed) for contestant in contestants]
+    jobs = [Job(_play, [contestant], Card(contestant.rules), seed) for contestant in contestants]
     return [
-        Result(Run.of(job.contestants[0], job.start, seed), tally)
-        for job, tally in zip(jobs, runner.merged(title, jobs, games), strict=True)
+        Result(Run.of(job.contestants[0], job.start, seed), share.tally)
+        for job, share in zip(jobs, runner.merged(title, jobs, games), strict=True)
     ]

@@ -15,9 +15,10 @@ from yatzy_sim.plots.style import distinct_colors, label_axes
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
-from yatzy_sim.results.result import Result
+from yatzy_sim.results.record import Record
+from yatzy_sim.results.result import Result, figures_of, record_of
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, frame_columns, write_file
+from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -60,7 +61,7 @@ class Comparison(Shown):
         self._results, self._products, self._optimum = results, products, optimum
         self._entries = entries
         self.rules: Rules = results[0].rules
-        self.games, self.seed = results[0]._game_count(), results[0].seed
+        self.games, self.seed = record_of(results[0]).game_count(), results[0].seed
 
     @property
     def results(self) -> dict[str, Result]:
@@ -89,7 +90,7 @@ class Comparison(Shown):
             rival = next((other for other in ranked if other != label), None)
             gap = None if rival is None else self.difference(rival, label)
             rows[label] = {
-                **result._figures(),
+                **figures_of(result),
                 "below_optimum": math.nan if self._optimum is None else self._optimum - result.mean,
                 **columns("behind_best", behind),
                 "within_noise": gap is not None and gap.low <= 0 <= gap.high,
@@ -112,27 +113,17 @@ class Comparison(Shown):
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
         content = {
-            "results": [result._to_data() for result in self._results],
+            "results": [record_of(result).to_data() for result in self._results],
             "products": self._products,
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
         }
         write_file(path, "comparison", content, frame_columns(self.table.reset_index()))
 
-    @classmethod
-    def _from_file(cls, file: Stored) -> Comparison:
-        results = [Result._from_data(data) for data in file.content["results"]]
-        own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
-        entries = [
-            Entry(result.label, own, result.parameters)
-            for result, own in zip(results, own_labels, strict=True)
-        ]
-        return cls(results, file.content["products"], file.content["optimum"], entries)
-
     def _plays_like(self, bot: Bot, place: int) -> bool:
         """Stored parameters say nothing of a bot's code and state, but its first games do."""
-        result = self._results[place]
-        return result._run.first_changed_game(result._tally, Contestant(bot, self.rules)) is None
+        run, tally, _ = record_of(self._results[place])
+        return run.first_changed_game(tally, Contestant(bot, self.rules)) is None
 
     def _ranked(self) -> list[str]:
         return [r.label for r in sorted(self._results, key=lambda result: -result.mean)]
@@ -154,6 +145,19 @@ class Comparison(Shown):
         table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
         facts = {"finding": self._finding(), **namesakes(self._entries)}
         return View(f"{self._subject}, seed {self.seed}", facts, table)
+
+
+def _read_comparison(file: Stored) -> Comparison:
+    results = [Result(*Record.from_data(data)) for data in file.content["results"]]
+    own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
+    entries = [
+        Entry(result.label, own, result.parameters)
+        for result, own in zip(results, own_labels, strict=True)
+    ]
+    return Comparison(results, file.content["products"], file.content["optimum"], entries)
+
+
+register_kind("comparison", _read_comparison)
 
 
 @dataclasses.dataclass(frozen=True)

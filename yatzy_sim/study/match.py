@@ -12,7 +12,7 @@ from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
 from yatzy_sim.policy.play import play_together
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, frame_columns, write_file
+from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
@@ -84,12 +84,6 @@ class Match(Shown):
         rows = frame_columns(self.table.reset_index())
         write_file(path, "match", {"games": self.games, "seats": seats}, rows)
 
-    @classmethod
-    def _from_file(cls, file: Stored) -> Match:
-        seats = file.content["seats"]
-        runs = [Run.from_data(seat) for seat in seats]
-        return cls(runs, file.content["games"], [seat["sums"] for seat in seats])
-
     def _rate(self, count: int) -> Estimate:
         return sample_rate(count / self.games, self.games)
 
@@ -101,6 +95,15 @@ class Match(Shown):
         shown = ["bot", "win_rate", "win_rate_low", "win_rate_high", "tie_rate", "mean", "margin"]
         facts = {"ties": percent_text(self.tie_rate)}
         return View(f"{self._subject}, seed {self.seed}", facts, self.table[shown])
+
+
+def _read_match(file: Stored) -> Match:
+    seats = file.content["seats"]
+    runs = [Run.from_data(seat) for seat in seats]
+    return Match(runs, file.content["games"], [seat["sums"] for seat in seats])
+
+
+register_kind("match", _read_match)
 
 
 def play_matches(job: Job[Array], games: Array) -> Array:

@@ -13,10 +13,10 @@ from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.parameters import class_label, parameter_names
 from yatzy_sim.policy.variations import Variations
-from yatzy_sim.results.result import FIGURES
+from yatzy_sim.results.result import FIGURES, figures_of
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
-from yatzy_sim.rules.ruleset import SETTINGS
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.solution import passes_options_to_solver
@@ -61,7 +61,7 @@ def sweep(
         for row in rows
     ]
     results = simulate_each("sweep", [Contestant(*e) for e in entries], count, seed, runner)
-    frame = pd.DataFrame([row | r._figures() for row, r in zip(rows, results, strict=True)])
+    frame = pd.DataFrame([row | figures_of(r) for row, r in zip(rows, results, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
     subject = f"{player} playing {title_of(rules)}, {count:,} games each"
     frame.attrs.update(games=count, seed=seed, bot=str(bot.label), subject=subject)
@@ -73,7 +73,7 @@ def _checked_grid(grid: object, parameters: list[str]) -> dict[str, list[Any]]:
         raise InputTypeError(f"the grid must map names to lists of values, not {brief(grid)}")
     if not grid:
         raise InputError("the grid is empty: name a parameter or setting, as in {'rolls': [2, 3]}")
-    lists, settings = {}, [setting for setting in SETTINGS if setting != "name"]
+    lists, settings = {}, list(PLAY_DEFAULTS)
     for name, values in grid.items():
         if name not in parameters and name not in settings:
             raise unknown("parameter or rule setting", name, [*parameters, *settings])

@@ -42,6 +42,7 @@ class Shown:
     __slots__ = ()
 
     def _view_(self) -> View:
+        """A title, some facts and perhaps a table, from which both forms are made."""
         raise NotImplementedError
 
     def __repr__(self) -> str:

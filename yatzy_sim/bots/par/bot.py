@@ -11,7 +11,6 @@ from yatzy_sim.bots.par.numbers import (
     SHAPE_NUMBERS,
     early_share,
     final_pars,
-    has_upper_bonus,
     own_numbers,
     top_die,
 )
@@ -19,6 +18,7 @@ from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.rules.compiled import has_bonus_to_win
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -126,7 +126,7 @@ class _Estimator:
         worth = final + early * premium
         if cards.rules.extra_bonus:
             worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed
-        if has_upper_bonus(cards.rules):
+        if has_bonus_to_win(cards.rules):
             worth += cards.rules.bonus_points * self._bonus_share(cards, early, faces, squares)
         return worth
 

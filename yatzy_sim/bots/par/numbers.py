@@ -1,7 +1,6 @@
 """The numbers that `par` plays with: fitted for Yatzy and Yahtzee, derived for all other rules."""
 
 import functools
-import itertools
 import math
 from collections.abc import Collection
 
@@ -9,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.par.fitted import FITTED
+from yatzy_sim.dice import all_rolls
 from yatzy_sim.rules import Card, Rules, variant
+from yatzy_sim.rules.compiled import has_bonus_to_win
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 
@@ -33,10 +34,6 @@ def own_numbers(rules: Rules) -> dict[str, float]:
     return _derived_numbers(rules)
 
 
-def has_upper_bonus(rules: Rules) -> bool:
-    return bool(rules.bonus_points and rules.bonus_threshold and rules.upper_boxes)
-
-
 def early_share(turns_left: ArrayLike, turns: int, fade_turns: float) -> Array:
     """How much of its first value a number still has: 1 in the first turn, 0 in the last."""
     later = np.maximum(np.append(turns_left, turns) - 1, 0)
@@ -53,8 +50,7 @@ def final_pars(rules: Rules) -> tuple[float, ...]:
 @functools.lru_cache(maxsize=1024)
 def top_die(rules: Rules, box: str) -> float:
     """The most that the box pays, for each die: in a usual upper box, its face."""
-    rolls = itertools.combinations_with_replacement(range(1, 7), rules.dice)
-    return max(rules.score(box, roll, served=True) for roll in rolls) / rules.dice
+    return max(rules.score(box, roll, served=True) for roll in all_rolls(rules.dice)) / rules.dice
 
 
 def _small_game(rules: Rules, boxes: Collection[str]) -> Solution:
@@ -66,7 +62,7 @@ def _small_game(rules: Rules, boxes: Collection[str]) -> Solution:
 
 def _derived_numbers(rules: Rules) -> dict[str, float]:
     numbers = {**_derived_pars(rules), "fade_turns": _FADE_TURNS}
-    if has_upper_bonus(rules):
+    if has_bonus_to_win(rules):
         numbers |= _derived_bonus_curve(rules)
     if rules.extra_bonus:
         all_alike = rules.with_box("yatzy", lambda dice: int(dice[0] == dice[-1]))

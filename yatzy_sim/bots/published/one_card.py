@@ -5,6 +5,7 @@ from typing import ClassVar
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Rules, variant
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
 
 class _OneCardBot(Bot):
@@ -25,6 +26,4 @@ class _OneCardBot(Bot):
 
 
 def _boxes_alone(rules: Rules) -> Rules:
-    return rules.replace(
-        rolls=1, bonus_points=0, joker="none", extra_bonus=0, forced_yatzy=False, served_wins=False
-    )
+    return rules.replace(**PLAY_DEFAULTS)

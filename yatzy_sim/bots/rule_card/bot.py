@@ -10,6 +10,7 @@ from yatzy_sim.bots.rule_card.sheet import Sheet
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Rules, RulesLike, list_variants, variant
+from yatzy_sim.rules.compiled import lattice_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
 
@@ -29,7 +30,7 @@ class RuleCard(Bot):
     def keep(self, turn: Turn) -> Array:
         sheet, lists = _sheet_and_lists(turn.rules)
         kept = first_that_applies(lists.holds, Glance(sheet, turn))
-        return _masks(turn.rules.dice).take(kept, axis=0)
+        return lattice_of(turn.rules).kept.take(kept, axis=0)
 
     def choose(self, turn: Turn) -> Array:
         sheet, lists = _sheet_and_lists(turn.rules)
@@ -57,8 +58,3 @@ class RuleCard(Bot):
 def _sheet_and_lists(rules: Rules) -> tuple[Sheet, RuleLists]:
     sheet = Sheet(rules)
     return sheet, lists_for(sheet)
-
-
-@functools.cache
-def _masks(dice: int) -> Array:
-    return np.arange(1 << dice)[:, None] >> np.arange(dice) & 1 == 1

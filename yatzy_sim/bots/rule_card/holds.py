@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from yatzy_sim.bots.rule_card.rules import NUMBERS, Glance, Step, bits_of, first_move, ranked
-from yatzy_sim.bots.rule_card.sheet import FACES, RUNS, UPPER, Dice, Kind, Sheet, listed
+from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet, listed
+from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
 
 # The dice to keep, provided that one of these boxes (as bits) is open.

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Iterable
 from enum import Enum, auto
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from yatzy_sim.dice import FACES, Dice, all_rolls, roll_numbers
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import has_bonus_to_win, lattice_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
-
-FACES = (1, 2, 3, 4, 5, 6)
-Dice = tuple[int, ...]
 
 
 class Kind(Enum):
@@ -65,16 +63,16 @@ class Sheet:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.rolls = list(combinations_with_replacement(FACES, rules.dice))
-        self.counts = np.array([[roll.count(face) for face in FACES] for roll in self.rolls])
+        self.rolls = all_rolls(rules.dice)
+        self.counts = lattice_of(rules).counts
         self.pays = np.array([[rules.score(box, r) for r in self.rolls] for box in rules.box_names])
         best_rolls = zip(rules.box_names, self.pays.argmax(axis=1), strict=True)
         self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]
-        self.row = {roll: row for row, roll in enumerate(self.rolls)}
+        self.row = roll_numbers(rules.dice)
         self.kinds = [self._kind_of(box) for box in range(len(rules.box_names))]
         self._boxes_of = {k: [b for b, its in enumerate(self.kinds) if its is k] for k in Kind}
         upper_most = sum(self.top_scores[: len(rules.upper_boxes)])
-        self.has_bonus = rules.bonus_points > 0 and 0 < rules.bonus_threshold <= upper_most
+        self.has_bonus = has_bonus_to_win(rules) and rules.bonus_threshold <= upper_most
         bits = [1 << box for box in range(len(self.kinds))]
         self.box_bits = np.array(bits, np.min_scalar_type(sum(bits)))
         self.tables: dict[object, tuple[Array, Array]] = {}  # by the step that built them

@@ -1,0 +1,65 @@
+"""One row in the table of settings is all that a new setting needs."""
+
+import json
+
+import pyarrow.parquet as pq
+import pytest
+from samples import ROOT, run_python
+
+import yatzy_sim as ys
+from yatzy_sim.rules.ruleset import rules_to_data
+
+OLD_FILES = ROOT / "tests/data/format1"
+# Imports the package as if settings.py had one more row.
+WITH_A_NEW_ROW = f"""
+    from importlib.machinery import SourceFileLoader
+
+    def get_code(loader, name, unchanged=SourceFileLoader.get_code):
+        if name != "yatzy_sim.rules.settings":
+            return unchanged(loader, name)
+        row = "    sudden_death: bool = _row(False, flag)\\n"
+        source = loader.get_source(name).replace("    served_wins:", row + "    served_wins:")
+        return compile(source, loader.path, "exec")
+
+    SourceFileLoader.get_code = get_code
+    OLD_FILE = {str(OLD_FILES / "tallied.parquet")!r}
+"""
+USES_OF_IT = """
+    import os, pathlib, pickle, pytest
+    import yatzy_sim as ys
+    from yatzy_sim.solver import table_cache
+
+    folder = pathlib.Path(os.environ["YATZY_SIM_CACHE"])
+    plain = ys.variant("poker_dice")
+    changed = plain.replace(sudden_death=True)
+    assert (plain.sudden_death, changed.sudden_death) == (False, True)
+    assert pickle.loads(pickle.dumps(changed)) == changed != plain
+    assert changed.replace(sudden_death=False) == plain
+    with pytest.raises(ys.YatzyError, match="sudden_death must be True or False"):
+        plain.replace(sudden_death=3)
+
+    (folder / "house.toml").write_text('base = "poker_dice"\\nsudden_death = "yes"')
+    assert ys.variant(folder / "house.toml") == changed
+
+    table_cache._SMALLEST_FILE_BYTES = 0
+    ys.solve(plain), ys.solve(changed)
+    assert len(list(folder.glob("*.table"))) == 2
+
+    swept = ys.sweep(plain, "random", {"sudden_death": [False, True]}, games=10, seed=1)
+    assert swept["sudden_death"].tolist() == [False, True]
+
+    ys.simulate(changed, "random", games=10, seed=1).save(folder / "new.parquet")
+    assert ys.load(folder / "new.parquet").rules.sudden_death is True
+    assert ys.load(OLD_FILE).rules.sudden_death is False
+"""
+
+
+def test_a_new_row_reaches_everything(tmp_path):
+    run_python(WITH_A_NEW_ROW + USES_OF_IT, YATZY_SIM_CACHE=str(tmp_path))
+
+
+@pytest.mark.parametrize("kind", ["exact", "kept", "tallied"])
+def test_rules_are_stored_as_the_first_release_stored_them(kind):
+    path = OLD_FILES / f"{kind}.parquet"
+    stored = json.loads(pq.read_metadata(path).metadata[b"yatzy_sim"])["rules"]
+    assert json.dumps(rules_to_data(ys.load(path).rules)) == json.dumps(stored)
