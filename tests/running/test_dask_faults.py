@@ -11,7 +11,7 @@ from distributed import Client
 from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.running import remote
+from yatzy_sim.running import remote, worker
 
 NODE = """
     import asyncio, logging, sys
@@ -141,14 +141,14 @@ def test_a_run_that_ends_during_unpacking_leaves_no_tables(monkeypatch, pinned):
     token, tables = f"run {pinned}", weakref.WeakSet()
 
     def unpack(_):
-        teardown = threading.Thread(target=remote.pin, args=(token, None))
+        teardown = threading.Thread(target=worker.pin, args=(token, None))
         teardown.start()
         teardown.join()
         tables.add(bot := MostCommon())
         return [lambda games: bot.label]
 
-    monkeypatch.setattr(remote, "unpack", unpack)
+    monkeypatch.setattr(worker, "unpack", unpack)
     if pinned:
-        remote.pin(token, b"jobs")
-    assert remote.play_task(token, (0, range(1)), b"jobs").share == "MostCommon"
+        worker.pin(token, b"jobs")
+    assert worker.play_task(token, (0, range(1)), b"jobs").share == "MostCommon"
     assert not tables

@@ -11,7 +11,7 @@ import os, signal, threading, time
 import yatzy_sim as ys
 from samples import SMALL
 from yatzy_sim.solver import table_cache
-from yatzy_sim.running import remote
+from yatzy_sim.running import worker
 
 parent, inside = os.getpid(), threading.Event()
 
@@ -43,8 +43,8 @@ from numba.core.compiler_lock import global_compiler_lock
 work, work_in_child = global_compiler_lock(linger), lambda: ys.solve(SMALL)
 """,
     "unpacking": """
-remote.unpack = linger
-work = work_in_child = lambda: remote.play_task("run", (0, range(1)), b"jobs")
+worker.unpack = linger
+work = work_in_child = lambda: worker.play_task("run", (0, range(1)), b"jobs")
 """,
 }
 

@@ -26,7 +26,7 @@ def carrying(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., 
 
         def pin(self, payload: bytes | None) -> None:
             try:
-                from yatzy_sim.running.remote import pin
+                from yatzy_sim.running.worker import pin
             except Exception:  # the worker's first task will say so
                 return
             pin(token, payload)
@@ -45,7 +45,7 @@ def carrying(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., 
 
     def play(*arguments: Any) -> Any:
         try:
-            from yatzy_sim.running.remote import play_task
+            from yatzy_sim.running.worker import play_task
         except Exception as error:
             raise ImportError(f"{type(error).__name__}: {error}", name="yatzy_sim") from None
         return play_task(*arguments)

@@ -3,28 +3,17 @@
 import contextlib
 import secrets
 import sys
-from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import Any, Self
 
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import carrying
-from yatzy_sim.running.shipping import CarriedError, pack, unpack
-from yatzy_sim.running.tasks import Done, Jobs, Task, perform
-from yatzy_sim.support.allocator import reuse_freed_arrays
+from yatzy_sim.running.shipping import CarriedError, pack
+from yatzy_sim.running.tasks import Done, Jobs, Task
+from yatzy_sim.running.worker import pin, play_task
 from yatzy_sim.support.arguments import brief
-from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
-
-# On a worker: the jobs of runs by their tokens. A process pool is never told that a run has
-# ended, so it keeps only the latest few.
-_installed: OrderedDict[str, Jobs] = OrderedDict()
-_pinned: dict[str, Jobs | bytes] = {}
-_ended: deque[str] = deque(maxlen=100)  # their late tasks must leave nothing behind
-_unpacking = ModuleLock()
-_changing = ModuleLock()  # held only briefly, since a Dask worker's event loop waits for it
-_KEPT_RUNS = 2
 
 
 class LostTasksError(YatzyError, CancelledError):
@@ -42,48 +31,6 @@ def check_executor(executor: object) -> None:
             "executor must be a concurrent.futures.Executor or a Dask Client, "
             f"not {brief(executor)}"
         )
-
-
-def _jobs_for(token: str, payload: bytes | None) -> Jobs | None:
-    with _unpacking:
-        if isinstance(pinned := _pinned.get(token), bytes):
-            jobs = unpack(pinned)
-            with _changing:
-                if token in _pinned:  # the run may have ended meanwhile
-                    _pinned[token] = jobs
-            return jobs
-        if pinned is not None:
-            return pinned
-        if payload is not None and token not in _installed:
-            jobs = unpack(payload)
-            with _changing:
-                if token not in _ended:
-                    _installed[token] = jobs
-                if len(_installed) > _KEPT_RUNS:
-                    _installed.popitem(last=False)
-            return jobs
-        return _installed.get(token)
-
-
-def play_task(token: str, task: Task, payload: bytes | None = None) -> Done:
-    if (jobs := _jobs_for(token, payload)) is None:
-        return Done(task)
-    try:
-        return perform(jobs, task)
-    except YatzyError as error:
-        return Done(task, CarriedError.of(error))
-
-
-def pin(token: str, jobs: Jobs | bytes | None) -> None:
-    """Keep a run's jobs in this process until None says that it has ended."""
-    with _changing:
-        if jobs is None:
-            _pinned.pop(token, None)
-            _installed.pop(token, None)
-            _ended.append(token)
-        else:
-            _pinned[token] = jobs
-        reuse_freed_arrays(bool(_pinned))
 
 
 class Remote:
