@@ -30,8 +30,7 @@ test-python:
 	.venv-python/bin/pytest -q $(TESTS)
 
 bench: .venv/.has-bench
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/interrupts.py
+	$(BIN)/python benchmarks/run.py $(ONLY) $(if $(SCALE),--scale $(SCALE))
 
 bench-scale: .venv/.has-dask
 	$(BIN)/python benchmarks/scale.py

@@ -1,9 +1,9 @@
-"""Long runs: a billion games in constant memory, and Dask against threads. About 15 minutes."""
+"""Long runs: a billion games in constant memory, and Dask against threads."""
 
 import argparse
 
 import numpy as np
-from measuring import Timing, in_fresh_process, print_machine, print_row, timed
+from measuring import Goal, Timing, in_fresh_process, print_machine, print_row, timed
 
 import yatzy_sim as ys
 
@@ -44,17 +44,26 @@ def main() -> None:
     longest = parser.parse_args().games
     print_machine()
 
-    def rate(name: str, where: object, games: float) -> float:
+    def rate(name: str, where: object, games: float, most_gb: float | None = None) -> float:
         timing = in_fresh_process(where, games)
-        print_row(f"{games:,.0f} games, {name}", f"{games / timing.seconds:,.0f} games/s", timing)
+        print_row(
+            f"{games:,.0f} games, {name}",
+            f"{games / timing.seconds:,.0f} games/s",
+            timing,
+            most_gb=most_gb,
+        )
         return games / timing.seconds
 
     threads = rate("two threads", on_two_threads, longest / 10)
     dask = rate("two Dask workers", on_two_dask_workers, longest / 10)
-    print_row("Dask against threads", f"{dask / threads:.0%}", goal="70% or more")
+    print_row(
+        "Dask against threads", f"{dask / threads:.2f}× as fast", goal=Goal(dask / threads, 0.7)
+    )
     short = rate("two threads", on_two_threads, longest / 100)
-    long = rate("two threads", on_two_threads, longest)
-    print_row("longest against shortest", f"{long / short:.0%}", goal="90% or more, within 1 GB")
+    long = rate("two threads", on_two_threads, longest, most_gb=1)
+    print_row(
+        "longest against shortest", f"{long / short:.2f}× as fast", goal=Goal(long / short, 0.9)
+    )
 
 
 if __name__ == "__main__":
