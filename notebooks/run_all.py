@@ -1,7 +1,6 @@
 """Run the notebooks at full size and save them with their output."""
 
 import argparse
-import os
 import time
 from pathlib import Path
 
@@ -12,9 +11,8 @@ FOLDER = Path(__file__).resolve().parent
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def execute(path: Path) -> nbformat.NotebookNode:
+def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """The notebook with fresh output, less the widgets, which are dead without their kernel."""
-    notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, timeout=900, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
     client.execute(cwd=str(FOLDER))
@@ -32,11 +30,9 @@ def main() -> None:
     paths = {int(path.name[:2]): path for path in sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))}
     if unknown := set(wanted) - set(paths):
         parser.error(f"there is no notebook {min(unknown)}: choose from {list(paths)}")
-    # The text describes the full-size output, so no other may be saved.
-    os.environ.pop("YATZY_SIM_QUICK", None)
     for number in wanted or paths:
         began = time.monotonic()
-        nbformat.write(execute(paths[number]), paths[number])
+        nbformat.write(execute(nbformat.read(paths[number], as_version=4)), paths[number])
         print(f"{paths[number].name}: {time.monotonic() - began:.0f} s", flush=True)
 
 

@@ -10,6 +10,7 @@ import pytest
 FOLDER = Path(__file__).parent.parent / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
 RUN_ALL = runpy.run_path(str(FOLDER / "run_all.py"))
+SHRINKING = Path(__file__).with_name("shrinking.py")
 MACHINE_PATH = re.compile(r"/(home|root|tmp|work|Users|usr|var)/|site-packages|\b[A-Z]:\\\\")
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -27,18 +28,32 @@ def complaints(notebook):
     return [o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"]
 
 
+def run_small(notebook):
+    """Run it after a cell that shrinks every call."""
+    code = "\n".join(cell.source for cell in code_cells(notebook))
+    first = f"import runpy; runpy.run_path({str(SHRINKING)!r})['shrink']({code!r})"
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
+    return RUN_ALL["execute"](notebook)
+
+
 def test_the_notebooks_are_numbered_without_gaps():
     assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, 8))
 
 
 @each_notebook
 def test_runs_at_a_small_size(path, monkeypatch):
-    monkeypatch.setenv("YATZY_SIM_QUICK", "1")
     monkeypatch.delenv("MPLBACKEND", raising=False)  # so that the kernel draws the figures
-    notebook = RUN_ALL["execute"](path)
+    notebook = run_small(nbformat.read(path, as_version=4))
     # Matplotlib announces its font cache on a new machine.
     assert not [o for o in complaints(notebook) if "font cache" not in o.get("text", "")]
     assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
+
+
+@each_notebook
+def test_opens_with_its_question_and_has_no_switch(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert re.match(r"# .*\?\n", notebook.cells[0].source)
+    assert not any(re.search("environ|getenv", cell.source) for cell in code_cells(notebook))
 
 
 @each_notebook
@@ -47,8 +62,7 @@ def test_asserts_nothing_that_a_reader_may_change(path):
         assert not re.search(r"^\s*assert\b", cell.source, re.MULTILINE)
 
 
-def test_the_first_two_bots_may_be_changed(monkeypatch, tmp_path):
-    monkeypatch.setenv("YATZY_SIM_QUICK", "1")
+def test_the_first_two_bots_may_be_changed():
     text = NOTEBOOKS[0].read_text("utf-8")
     for old, new in {
         "if die == face]": "if die >= face]",
@@ -56,11 +70,9 @@ def test_the_first_two_bots_may_be_changed(monkeypatch, tmp_path):
     }.items():
         assert text.count(old) == 1
         text = text.replace(old, new)
-    (tmp_path / "changed.ipynb").write_text(text, "utf-8")
-    printed = [
-        out.get("text", "") for out in outputs(RUN_ALL["execute"](tmp_path / "changed.ipynb"))
-    ]
-    assert re.search(r"\b\d\d? of the first 100 games.*no exact mean", "".join(printed), re.DOTALL)
+    printed = "".join(out.get("text", "") for out in outputs(run_small(nbformat.reads(text, 4))))
+    same, games = re.search(r"(?s)(\d+) of the first (\d+) games.*no exact mean", printed).groups()
+    assert int(same) < int(games)
 
 
 @each_notebook

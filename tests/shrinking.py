@@ -1,0 +1,61 @@
+"""Make a notebook quick from outside, by wrapping the public calls in its kernel.
+
+Games and budgets are capped. A variant loses the lower boxes that the notebook's code never names.
+An exact call starts from a card that is partly filled.
+"""
+
+import functools
+import inspect
+import numbers
+import re
+
+import yatzy_sim as ys
+
+CAPS = {"games": 300, "budget": 12}
+MOST_OPEN_BOXES = 8  # in an exact call
+EXACT_CALLS = ("evaluate", "regret")
+
+
+def shrink(code):
+    words, full_variant = set(re.findall(r"\w+", code)), ys.variant
+
+    @functools.cache
+    def small_variant(name):
+        rules = full_variant(name)
+        needed = {*words, *rules.upper_boxes, "yatzy", rules.box_names[-1]}
+        return rules.without(*(box for box in rules.box_names if box not in needed))
+
+    def wrap(owner, name):
+        call = getattr(owner, name)
+        signature = inspect.signature(call)
+
+        @functools.wraps(call)
+        def small_call(*args, **kwargs):
+            bound = signature.bind(*args, **kwargs)
+            bound.apply_defaults()
+            given = bound.arguments
+            if isinstance(given.get("rules"), str):
+                given["rules"] = small_variant(given["rules"])
+            for option, cap in CAPS.items():
+                if isinstance(given.get(option), numbers.Real):
+                    given[option] = min(given[option], cap)
+            if name in EXACT_CALLS:
+                given["start"] = played_on(given["start"] or ys.Card(given["rules"]))
+            return call(*bound.args, **bound.kwargs)
+
+        setattr(owner, name, small_call)
+
+    for module in (ys, ys.testing):
+        for name in module.__all__:
+            if inspect.isfunction(getattr(module, name)):
+                wrap(module, name)
+    wrap(ys.Card, "__init__")
+    wrap(ys.Result, "decisions")
+
+
+def played_on(card):
+    """The card with three of a face in more upper boxes, until few enough boxes are open."""
+    for face, box in enumerate(card.rules.upper_boxes, start=1):
+        if box in card.open and len(card.open) > MOST_OPEN_BOXES:
+            card = card.fill(box, [face] * 3 + [face % 6 + 1] * (card.rules.dice - 3))
+    return card
