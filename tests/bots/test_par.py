@@ -44,15 +44,20 @@ def cards_of_games(rules):
             return super().choose(turn)
 
     ys.simulate(rules, Watched(), games=50, seed=1, workers=1)
+    assert {turn.number for turn in batches} == set(range(len(rules.box_names)))
     return batches
 
 
-@pytest.mark.parametrize(("rules", "least"), [("yatzy", 245.5), ("yahtzee", 250.5)])
-def test_exact_mean(rules, least):
-    mean = ys.evaluate(rules, Par()).mean.value
-    assert mean >= least
-    assert mean == pytest.approx(EXACT_MEANS[rules], abs=0.005)
-    assert len(Par().numbers(rules)) + len(ys.variant(rules).box_names) <= 64
+@pytest.mark.parametrize(("rules", "mean"), EXACT_MEANS.items())
+def test_exact_mean(rules, mean):
+    assert ys.evaluate(rules, Par()).mean.value == pytest.approx(mean, abs=0.005)
+
+
+@pytest.mark.parametrize("rules", EXACT_MEANS)
+def test_has_a_number_for_each_box_and_at_most_five_more(rules):
+    numbers, boxes = set(Par().numbers(rules)), set(ys.variant(rules).box_names)
+    assert boxes <= numbers
+    assert len(numbers - boxes) <= 5
 
 
 @pytest.mark.parametrize("name", [*sorted(set(ys.list_variants()) - {"poker_dice"}), *HOUSE_RULES])
@@ -160,7 +165,9 @@ def test_sweep_varies_a_number():
 
 
 def test_zero_is_a_usable_width_and_fade():
-    ys.simulate("yatzy", Par(bonus_spread=0, fade_turns=0), games=100, seed=1)
+    zero, tiny = (Par(bonus_spread=number, fade_turns=number) for number in (0, 1e-9))
+    for cards in cards_of_games(YATZY):
+        assert zero.worth(cards) == pytest.approx(tiny.worth(cards), abs=1e-6)
 
 
 @pytest.mark.parametrize(

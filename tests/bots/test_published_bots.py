@@ -1,5 +1,8 @@
 """The heuristics from the literature, beside their published figures."""
 
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 import yatzy_sim as ys
@@ -12,28 +15,35 @@ FREE_JOKER = YAHTZEE.replace(joker="free")
 YAHTZEE_CARDS = {"yahtzee", "yahtzee_basic", "yahtzee_literal", "kniffel"}
 PLAYS = {CheatSheet: YAHTZEE_CARDS, Glenn: YAHTZEE_CARDS, PatternMatcher: {"yatzy"}}
 
-# The bot, the source's rules, our exact mean, the published mean, and how far apart they may be.
+# The bot, the source's rules, the mean that docs/heuristics.md gives as ours, and its last digit.
 FIGURES = [
-    pytest.param(CheatSheet(), FREE_JOKER, 243.1777, 243.18, 0.005, id="cheat_sheet"),
-    pytest.param(PatternMatcher(), YATZY, 165.8726, 166, 0.5, id="pattern_matcher"),
-    # The report leaves out details that are worth up to 3 points: see docs/heuristics.md.
-    pytest.param(Glenn(), FREE_JOKER, 242.1915, 240.67, 1.6, id="glenn"),
+    pytest.param(CheatSheet(), FREE_JOKER, 243.18, 0.01, id="cheat_sheet"),  # also the source's
+    pytest.param(PatternMatcher(), YATZY, 165.8726, 0.0001, id="pattern_matcher"),
+    # Not the 240.67 of the report, which leaves out details. This only guards against change.
+    pytest.param(Glenn(), FREE_JOKER, 242.1915, 0.0001, id="glenn"),
 ]
-COLUMNS = ("bot", "rules", "exact", "published", "tolerance")
+COLUMNS = ("bot", "rules", "exact", "digit")
 
 
 @pytest.mark.parametrize(COLUMNS, FIGURES)
-def test_sampled_mean(bot, rules, exact, published, tolerance):
+def test_sampled_mean(bot, rules, exact, digit):
     mean = ys.simulate(rules, bot, games=50_000, seed=1).mean
     assert mean.value == pytest.approx(exact, abs=3 * mean.stderr)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(COLUMNS, FIGURES)
-def test_exact_mean(bot, rules, exact, published, tolerance):
-    mean = ys.evaluate(rules, bot).mean.value
-    assert mean == pytest.approx(exact, abs=0.0001)
-    assert mean == pytest.approx(published, abs=tolerance)
+def test_exact_mean(bot, rules, exact, digit):
+    assert ys.evaluate(rules, bot).mean.value == pytest.approx(exact, abs=digit / 2)
+
+
+@pytest.mark.slow
+def test_glenn_counts_each_box_at_its_mean_under_optimal_play():
+    means = ys.evaluate(FREE_JOKER, "optimal").boxes["mean"].to_numpy()
+    one_box_each = SimpleNamespace(
+        rules=FREE_JOKER, open=np.eye(len(means), dtype=bool), bonus_needed=np.zeros(len(means))
+    )
+    assert Glenn().worth(one_box_each) == pytest.approx(means, abs=0.005)
 
 
 @pytest.mark.slow
