@@ -25,8 +25,8 @@ _RUN_LENGTHS = _RUNS.sum(axis=1)
 class CheatSheet(_OneCardBot):
     """Keep dice by the first of eight rules that applies, then fill the box most above its par.
 
-    This is the cheat sheet of github.com/arclabs561/games (yahtzee/README.md). Its published exact
-    mean is 243.18 in Yahtzee with the free joker, and ours is the same.
+    This is the cheat sheet of github.com/arclabs561/games (yahtzee/README.md). docs/heuristics.md
+    has its published figures beside ours.
     """
 
     _CARD = "yahtzee"

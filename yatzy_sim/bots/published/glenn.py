@@ -17,9 +17,8 @@ class Glenn(_OneCardBot, Planner):
     """Count each open box at its mean under optimal play, and the bonus by a normal curve.
 
     This is the strategy "Heuristic" in section 7 of James Glenn, "An Optimal Strategy for Yahtzee"
-    (Loyola College in Maryland, CS-TR-0002, 2006). Its published mean in Yahtzee with the free
-    joker is 240.67, and ours is 242.19: the report prints neither its table of means and variances
-    nor the details of its curve, and other readings of the curve move the mean by up to 3 points.
+    (Loyola College in Maryland, CS-TR-0002, 2006). The report prints neither its table of means
+    and variances nor the details of its curve, so this is a reconstruction: see docs/heuristics.md.
     """
 
     _CARD = "yahtzee"

@@ -21,8 +21,8 @@ _ZERO_ORDER = (
 class PatternMatcher(_OneCardBot):
     """Chase and fill the rarest open pattern that the dice suggest, and the upper section last.
 
-    These are the rules of github.com/dlangk/yatzy (solver/src/simulation/heuristic.rs). Their
-    published mean in Yatzy is 166, from 100,000 games, and ours is 165.87.
+    These are the rules of github.com/dlangk/yatzy (solver/src/simulation/heuristic.rs).
+    docs/heuristics.md has their published figures beside ours.
     """
 
     _CARD = "yatzy"
