@@ -26,7 +26,7 @@ def test_a_long_run_has_a_bar_and_a_checkpoint_after_few_games(bot, most, tmp_pa
 
 
 def test_tasks_follow_the_pace():
-    pace = tasks.Pace()
+    pace = tasks.Pace(local=False)
     assert pace.task_size(first=4096) == 4096
     pace.note(games=4096, seconds=0.01)
     assert 100_000 < pace.task_size(first=4096) < 409_600

@@ -31,6 +31,11 @@ class Standing(NamedTuple):
     luck: Luck | None = None
     opponents: tuple[Standing, ...] = ()
 
+    def part(self, rows: slice) -> Standing:
+        totals, games = (None if x is None else x[rows] for x in (self.totals, self.games))
+        opponents = tuple(other.part(rows) for other in self.opponents)
+        return self._replace(keys=self.keys[rows], totals=totals, games=games, opponents=opponents)
+
 
 class Decision(NamedTuple):
     """One decision in some games, a row each."""
@@ -40,6 +45,9 @@ class Decision(NamedTuple):
     rolls: Array
     served: Array
     rolls_left: int
+    # Rows that have kept all their dice. Their moves are ignored, which is quicker than leaving
+    # them out, and no bot may be asked about them.
+    stopped: Array | None = None
 
     @property
     def size(self) -> int:
@@ -55,6 +63,17 @@ class Decision(NamedTuple):
         moment |= self.standing.number << reads.NUMBER_SHIFT
         return self.keys | self.served.astype(np.int64) << reads.SERVED_SHIFT | moment
 
+    def among_waiting(self, wanted: Array) -> Array:
+        """The rows where `wanted` holds, but for those that have stopped."""
+        return np.flatnonzero(wanted if self.stopped is None else wanted > self.stopped)
+
+    def waiting(self) -> tuple[Array | slice, Decision]:
+        """The rows that need a move, and the decision for those alone."""
+        if self.stopped is None:
+            return slice(None), self
+        rows = np.flatnonzero(~self.stopped)
+        return rows, self.subset(rows)
+
     def picked(self, values: Array | None) -> Array:
         """This decision's rows of one of the standing's arrays."""
         assert values is not None
@@ -66,8 +85,9 @@ class Decision(NamedTuple):
         return Decision(self.standing, picked, rolls, served, self.rolls_left)
 
     def part(self, rows: slice) -> Decision:
-        picked = np.arange(rows.start, rows.stop) if self.rows is None else self.rows[rows]
-        return Decision(self.standing, picked, self.rolls[rows], self.served[rows], self.rolls_left)
+        standing, picked = self.standing, None if self.rows is None else self.rows[rows]
+        standing = standing.part(rows) if picked is None else standing
+        return Decision(standing, picked, self.rolls[rows], self.served[rows], self.rolls_left)
 
 
 class Spread(NamedTuple):

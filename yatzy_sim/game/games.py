@@ -11,10 +11,9 @@ from yatzy_sim.game.luck import Luck, draw, stream
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of
 from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes
-from yatzy_sim.support.compiled import Array, Int, kernel
+from yatzy_sim.support.compiled import Array, kernel
 
-ALL_ROWS = np.empty(0, np.int64)  # how a kernel is told that a decision's `rows` is None
-_CARDS_IN_CACHE = 512
+_GAMES_IN_CACHE = 512
 
 
 class Played(NamedTuple):
@@ -30,9 +29,9 @@ def _streams(games_key: np.uint64, numbers: Array, out: Array) -> None:
 
 
 @kernel
-def _throw_all(dice: Lattice, key: np.uint64, streams: Array, rolls: Array) -> None:
+def _throw_all(dice: Lattice, key: np.uint64, streams: Array, out: Array) -> None:
     for game in range(len(streams)):
-        rolls[game] = throw(dice, 0, draw(streams[game], key))
+        out[game] = throw(dice, 0, draw(streams[game], key))
 
 
 @kernel
@@ -40,21 +39,26 @@ def _reroll(
     dice: Lattice,
     key: np.uint64,
     streams: Array,
-    rows: Array,
     holds: Array,
+    bits: Array,
     rolls: Array,
-    next_rows: Array,
-    next_rolls: Array,
-) -> Int:
-    """List the games that go on, with no branch, since stopping cannot be predicted."""
-    count = np.uint64(0)
-    for i in range(len(holds)):
-        next_rows[count], next_rolls[count] = rows[i] if len(rows) else i, holds[i]
-        count += np.uint64(holds[i] < dice.first_roll)
-    for i in range(count):
-        row = np.uint64(next_rows[i])
-        rolls[row] = next_rolls[i] = throw(dice, np.uint16(next_rolls[i]), draw(streams[row], key))
-    return np.int64(count)
+    stopped: Array,
+    out: Array,
+    now_stopped: Array,
+) -> None:
+    """Short loops with no branch are quickest, since stopping cannot be predicted."""
+    stop = np.uint16(dice.first_roll)
+    for first in range(0, len(holds), len(bits)):
+        held, source, thrown = holds[first : first + len(bits)], streams[first:], out[first:]
+        for i in range(len(held)):
+            bits[i] = draw(source[i], key)
+            thrown[i] = min(np.uint16(held[i]), stop)  # an ignored move may be any number
+        for i in range(len(held)):
+            thrown[i] = throw(dice, np.uint16(thrown[i]), bits[i])
+    for game in range(len(holds)):
+        now_stopped[game] = stopped[game] | (holds[game] == stop)
+    for game in range(len(holds)):
+        out[game] += (rolls[game] - out[game]) * np.int16(now_stopped[game])
 
 
 @kernel
@@ -86,8 +90,8 @@ def _advance(
 
 @kernel
 def _write_cards(boxes: Array, paid: Array, first_turn: int, points: Array, turns: Array) -> None:
-    for first in range(0, len(points), _CARDS_IN_CACHE):
-        cards = points[first : first + _CARDS_IN_CACHE]
+    for first in range(0, len(points), _GAMES_IN_CACHE):
+        cards = points[first : first + _GAMES_IN_CACHE]
         for turn in range(len(boxes)):
             chosen, written = boxes[turn, first:], paid[turn, first:]
             for game in range(len(cards)):
@@ -103,6 +107,7 @@ class Games(Batch[Decision, Array]):
         keys, totals = np.full(count, key_of(start)), np.full(count, start.total, np.int32)
         self.standing = Standing(rules, len(start.points), keys, totals, numbers, luck)
         self._start, self._luck, self._dice = start, luck, lattice_of(rules)
+        self._everywhere = {flag: np.full(count, flag) for flag in (False, True)}
         self._streams = np.empty(count, np.uint64)
         _streams(luck.games_key, numbers, self._streams)
         # By turn, since writing into every game's card each turn would crowd the cache.
@@ -128,24 +133,23 @@ class Games(Batch[Decision, Array]):
 
     def _throw_all(self) -> None:
         self._roll_keys = self._luck.roll_keys(self.standing.number, self.rules.rolls)
-        self._rows: Array | None = None  # the games that still roll
-        self._shown = np.empty(len(self._streams), np.int16)
-        _throw_all(self._dice, self._roll_keys[0], self._streams, self._shown)
-        self._rolls, self._served = self._shown.copy(), np.ones(len(self._shown), bool)
+        self._rolls = np.empty(len(self._streams), np.int16)
+        _throw_all(self._dice, self._roll_keys[0], self._streams, self._rolls)
+        self._served, self._stopped = self._everywhere[True], self._everywhere[False]
 
     def _holding(self, served: bool) -> Decision:
-        is_served = np.full(len(self._shown), served)
-        return Decision(self.standing, self._rows, self._shown, is_served, self.rolls_left)
+        stopped = self._stopped if not served and self._stopped.any() else None
+        shown = self._rolls, self._everywhere[served]
+        return Decision(self.standing, None, *shown, self.rolls_left, stopped)
 
     def _reroll(self, holds: Array, served: bool) -> bool:
-        if served:
-            self._served = holds >= self._dice.first_roll
         key = self._roll_keys[self.rules.rolls - self.rolls_left]
-        rows = ALL_ROWS if self._rows is None else self._rows
-        going_on = np.empty(len(holds), np.int64), np.empty_like(self._shown)
-        count = _reroll(self._dice, key, self._streams, rows, holds, self._rolls, *going_on)
-        self._rows, self._shown = going_on[0][:count], going_on[1][:count]
-        return count > 0
+        before, bits = (self._rolls, self._stopped), np.empty(_GAMES_IN_CACHE, np.uint64)
+        self._rolls, self._stopped = map(np.empty_like, before)
+        _reroll(self._dice, key, self._streams, holds, bits, *before, self._rolls, self._stopped)
+        if served:
+            self._served = self._stopped
+        return not self._stopped.all()
 
     def _scoring(self) -> Decision:
         return Decision(self.standing, None, self._rolls, self._served, 0)

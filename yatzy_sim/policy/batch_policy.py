@@ -13,7 +13,16 @@ from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision, Spread
 from yatzy_sim.game.reads import Reads, mask_of
 from yatzy_sim.policy.asking import BatchAsker
-from yatzy_sim.policy.move_table import ASK, FIRST_MOVE, UNKNOWN, MoveTable, Shelf, entry_type
+from yatzy_sim.policy.move_table import (
+    ASK,
+    FIRST_MOVE,
+    UNKNOWN,
+    MoveTable,
+    Shelf,
+    entry_type,
+    look_up,
+    read_pages,
+)
 from yatzy_sim.policy.policy import Outlook, Policy
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of
@@ -56,23 +65,22 @@ class BatchPolicy(Policy[BatchAsker]):
     def _moves(self, decision: Decision) -> Array:
         while (shelf := self._shelf(decision)) is not None:
             pages = shelf.pages(decision.standing.keys)
-            moves, unknown = self._table.look_up(pages, decision, 0, shelf.served_step)
+            moves, unknown = look_up(self._table.entries, pages, decision, 0, shelf.served_step)
             shelf.spared_rows += decision.size
             shelf.spent_seconds += decision.size * _PER_LOOK_UP
-            if not unknown:
+            if not unknown or not len(rows := decision.among_waiting(moves < 0)):
                 return moves
-            rows = np.flatnonzero(moves < 0)
             some = decision.subset(rows)
             if (answers := self._learn(shelf, some, some.picked(pages))) is not None:
                 moves[rows] = answers
                 return moves
-        return self.asker.ask(decision)
+        return self._where_waiting(decision, self.asker.ask)
 
     def _known_moves(self, spread: Spread) -> Array:
         if (shelf := self._shelf(spread)) is None:
             return super()._known_moves(spread)
         pages = shelf.pages(spread.standing.keys)
-        moves = self._table.read_pages(pages, spread, 0, shelf.served_step)
+        moves = read_pages(self._table.entries, pages, spread, 0, shelf.served_step)
         shelf.spared_rows += int(np.count_nonzero(moves >= 0))
         return moves
 

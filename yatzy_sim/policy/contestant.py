@@ -28,7 +28,7 @@ from yatzy_sim.support.threads import worker_count
 
 _ALWAYS_AUDITED = 2  # of each thread's batches
 _THEN_EVERY = 16
-_SHORT_RUN = Outlook(games=10_000, most_bytes=MOST_BYTES / 10)
+_SHORT_RUN = Outlook(games=1, most_bytes=MOST_BYTES / 10)
 
 
 def _copy_of(bot: Bot, *, for_run: bool = True) -> Bot:
@@ -103,7 +103,7 @@ class Contestant:
         if thorough_seed is not None:
             audit = Audit(thorough_seed, single_rows=6, thorough=True)
         elif self.kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0:
-            audit = Audit(batch, single_rows=3 if batch == 0 else 1)
+            audit = Audit(batch, single_rows=self.kind.SINGLE_ROWS if batch == 0 else 1)
         yield self.kind(copies.player, local.table, self._outlook, audit)
         if audit is not None:
             audit.finish(copies.witness)

@@ -20,7 +20,7 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 
-SAMPLE_ROWS = 48
+_SAMPLE_ROWS = 48
 
 
 class Answered(Protocol):
@@ -102,11 +102,11 @@ class Audit:
         self._single_rows, self._thorough = single_rows, thorough
         self._noted: list[Answered] = []
 
-    def sample(self, count: int) -> Array:
+    def sample(self, count: int, size: int = _SAMPLE_ROWS) -> Array:
         """Which of so many rows to note."""
-        if self._thorough or count <= SAMPLE_ROWS:
+        if self._thorough or count <= size:
             return self._rng.permutation(count)
-        return self._rng.integers(count, size=SAMPLE_ROWS)
+        return self._rng.integers(count, size=size)
 
     def note(self, answered: Answered, rows: Array) -> None:
         groups = [rows, *rows[: self._single_rows, None]]

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.game.decision import MOVE, Decision, Spread
-from yatzy_sim.game.games import ALL_ROWS
-from yatzy_sim.support.compiled import Array, Int, kernel
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.grouping import home_slot
 from yatzy_sim.support.memory import usable_bytes
+from yatzy_sim.support.prefetch import AHEAD, prefetch
 from yatzy_sim.support.shared_index import SharedIndex, put, value_of
 
 MOST_BYTES = 10**9  # for all the tables of one call
@@ -25,6 +26,8 @@ MOST_BYTES = 10**9  # for all the tables of one call
 UNKNOWN, ASK, FIRST_MOVE = range(3)
 # The table begins with this many entries that stay unknown: the page of every missing card.
 BLANK = 1 << 14
+
+_SLOTS_IN_CACHE = 1 << 15
 
 
 def allowed_bytes() -> int:
@@ -53,7 +56,11 @@ class Shelf(SharedIndex):
 
 @kernel
 def _find_pages(slots: Array, keys: Array, mask: int, out: Array) -> None:
+    is_large = len(slots) > _SLOTS_IN_CACHE
     for row in range(len(out)):
+        if is_large:
+            coming = keys[np.uint64(min(row + AHEAD, len(out) - 1))] & mask
+            prefetch(slots, 2 * home_slot(coming, len(slots)))
         out[row] = value_of(slots, keys[row] & mask)
 
 
@@ -68,16 +75,15 @@ def _add_pages(slots: Array, keys: Array, mask: int, end: int, size: int, out: A
 
 
 @kernel
-def _look_up(
-    entries: Array, pages: Array, rows: Array, rolls: Array, served: Array, step: int, out: Array
-) -> int:
-    unknown: Int = 0
-    for i in range(len(rolls)):
-        page = pages[np.uint64(rows[i] if len(rows) else i)]
-        move: Int = np.int64(entries[np.uint64(page + rolls[i] + served[i] * step)]) - FIRST_MOVE
-        out[i] = move
-        unknown += move < 0
-    return unknown
+def _look_up(entries: Array, pages: Array, rolls: Array, out: Array) -> bool:
+    # So short a loop lets the processor wait for many entries at once.
+    for row in range(len(rolls)):
+        out[row] = entries[np.uint32(pages[row] + np.uint16(rolls[row]))]
+    signs = np.int16(0)
+    for row in range(len(rolls)):
+        out[row] = move = np.int16(out[row] - FIRST_MOVE)
+        signs = np.int16(signs | move)
+    return bool(signs < 0)
 
 
 @kernel
@@ -95,7 +101,7 @@ class MoveTable:
         self.lock = threading.Lock()  # held to add to the table
         self.shelves: dict[Hashable, Any] = {}
         self.end, self._spare_bytes = BLANK, most_bytes
-        self.entries = np.zeros(BLANK, kind)
+        self.entries, self.has_room = np.zeros(BLANK, kind), True
         # The system lends no memory for these zeros until they are written to.
         with contextlib.suppress(MemoryError):
             count = min(most_bytes / self.entries.itemsize, most_entries)
@@ -105,6 +111,7 @@ class MoveTable:
         """Whether the table can take so many more entries and keys. The lock must be held."""
         growth, used = index.growth_for(keys), (self.end + entries - BLANK) * self.entries.itemsize
         if self.end + entries > len(self.entries) or used + growth > self._spare_bytes:
+            self.has_room = False
             return False
         self._spare_bytes -= growth
         index.make_room(keys)
@@ -124,20 +131,22 @@ class MoveTable:
         shelf.count += (self.end - first) // size
         return pages
 
-    def look_up(
-        self, pages: Array, decision: Decision, first: int, served_step: int
-    ) -> tuple[Array, int]:
-        """Each row's move, and how many of them are negative: not known.
 
-        A row's entry is `first + roll` of its game's page, and `served_step` further if served.
-        """
-        moves = np.empty(decision.size, MOVE)
-        rows = ALL_ROWS if decision.rows is None else decision.rows
-        where = pages, rows, decision.rolls, decision.served, served_step
-        return moves, _look_up(self.entries[first:], *where, moves)
+def look_up(
+    entries: Array, pages: Array, decision: Decision, first: int, served_step: int
+) -> tuple[Array, bool]:
+    """Each row's move, negative where it is not known, and whether any is.
 
-    def read_pages(self, pages: Array, spread: Spread, first: int, served_step: int) -> Array:
-        """`look_up` for every roll: cards × rolls."""
-        moves = np.empty(spread.chances.shape, MOVE)
-        _read_pages(self.entries[first + spread.served * served_step :], pages, moves)
-        return moves
+    A row's entry is `first + roll` of its game's page, and `served_step` further if served.
+    """
+    moves, pages = np.empty(decision.size, MOVE), decision.picked(pages)
+    if served_step:
+        pages = pages + decision.served * np.uint32(served_step)
+    return moves, _look_up(entries[first:], pages, decision.rolls, moves)
+
+
+def read_pages(entries: Array, pages: Array, spread: Spread, first: int, served_step: int) -> Array:
+    """`look_up` for every roll: cards × rolls."""
+    moves = np.empty(spread.chances.shape, MOVE)
+    _read_pages(entries[first + spread.served * served_step :], pages, moves)
+    return moves

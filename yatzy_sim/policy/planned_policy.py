@@ -1,13 +1,24 @@
 """The policy of a planner: a card that the table lacks is planned whole, with every roll."""
 
+import functools
 import math
+from typing import Any
 
 import numpy as np
 
 from yatzy_sim.game.decision import Decision, Spread, Standing
 from yatzy_sim.policy.asking import BatchAsker
 from yatzy_sim.policy.contract import Values
-from yatzy_sim.policy.move_table import FIRST_MOVE, MoveTable, Shelf, entry_type
+from yatzy_sim.policy.move_table import (
+    BLANK,
+    FIRST_MOVE,
+    UNKNOWN,
+    MoveTable,
+    Shelf,
+    entry_type,
+    look_up,
+    read_pages,
+)
 from yatzy_sim.policy.planner import TurnPlanner, chunks_of_cards
 from yatzy_sim.policy.policy import Outlook, Policy
 from yatzy_sim.rules import Rules
@@ -16,108 +27,130 @@ from yatzy_sim.solver.lanes import LANES
 from yatzy_sim.solver.one_turn import move_slot, plan_turn
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
-from yatzy_sim.support.threads import stop_if_asked
+from yatzy_sim.support.memory import usable_bytes
+from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
-_MOST_ENTRIES_IN_A_TURN = 10**8  # of one batch, even if all its cards differ
+_FEWEST_OWN_PAGES, _AUDITED_CARDS = 1 << 14, 16
+_FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
+_PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
 def _page_size(rules: Rules) -> int:
     return (rules.rolls + tables_of(rules).pays_served) * len(lattice_of(rules).faces)
 
 
-def _table_for(rules: Rules, most_bytes: float, cards: float) -> MoveTable:
-    kind = entry_type(lattice_of(rules).first_roll)
-    return MoveTable(kind, most_bytes, cards * _page_size(rules))
+def _entry_type(rules: Rules) -> Any:
+    return entry_type(lattice_of(rules).first_roll)
 
 
 @kernel
 def _write_pages(plans: Array, pages: Array, entries: Array) -> None:
     for card in range(len(pages)):
-        block, lane, page = plans[card // LANES], np.uint64(card % LANES), entries[pages[card] :]
-        for place in range(len(block)):
-            page[place] = block[place, lane] + FIRST_MOVE
+        lane, page = plans[card // LANES, card % LANES :], entries[pages[card] :]
+        for place in range(plans.shape[1] // LANES):
+            page[place] = lane[np.uint64(place * LANES)] + FIRST_MOVE
 
 
 class PlannedPolicy(Policy[BatchAsker]):
-    """Plans for which the table has no room go in one of the batch's own, for that turn."""
+    """Plans that are not worth keeping, or find no room, stay with the batch for that turn."""
 
     FIRST_BATCH = 1 << 15
+    SINGLE_ROWS = 1
     _standing: Standing | None = None
-    _pages: list[tuple[MoveTable, Array]]
+    _pages: list[tuple[Array, Array]]  # entries, with each game's page in them
+    _own_entries = np.empty(0)
 
     @classmethod
     def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
-        exact = outlook.games == math.inf  # which meets each card only once
-        cards = 0 if exact else outlook.games * len(rules.box_names)
-        return _table_for(rules, outlook.most_bytes, cards)
+        most_entries = outlook.games * len(rules.box_names) * _page_size(rules)
+        return MoveTable(_entry_type(rules), outlook.most_bytes, most_entries)
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
-        return min(1 << 17, _MOST_ENTRIES_IN_A_TURN // _page_size(rules))
+        # Even if all their cards differ and the table is full, the threads' plans must fit.
+        fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _page_size(rules))
+        return max(min(1 << 19, fitting), 1 << 10)
 
     def _moves(self, decision: Decision) -> Array:
-        (table, pages), *others = self._planned(decision.standing)
-        place = _place(decision)
-        moves, unknown = table.look_up(pages, decision, *place)
-        if unknown:
-            for other, other_pages in others:
-                moves = np.maximum(moves, other.look_up(other_pages, decision, *place)[0])
+        (first, *others), place = self._planned(decision.standing), _place(decision)
+        moves, unknown = look_up(*first, decision, *place)
+        for other in others:
+            moves = np.maximum(moves, look_up(*other, decision, *place)[0])
         if unknown and moves.min() < 0:
-            with table.lock:  # another thread is still writing one of these pages
-                moves = np.maximum(moves, table.look_up(pages, decision, *place)[0])
+            with self._table.lock:  # another thread is still writing one of these pages
+                moves = np.maximum(moves, look_up(*first, decision, *place)[0])
         return moves
 
     def _known_moves(self, spread: Spread) -> Array:
-        tables = self._planned(spread.standing)
-        found = [table.read_pages(pages, spread, *_place(spread)) for table, pages in tables]
-        return np.maximum.reduce(found) if found[1:] else found[0]
+        found = (read_pages(*x, spread, *_place(spread)) for x in self._planned(spread.standing))
+        return functools.reduce(np.maximum, found)
 
     def _note(self, decision: Decision, moves: Array) -> None:
         """Its estimates are checked instead, since rounding may tip a tie either way."""
 
-    def _planned(self, standing: Standing) -> list[tuple[MoveTable, Array]]:
-        """Tables, with each game's page in them."""
+    def _planned(self, standing: Standing) -> list[tuple[Array, Array]]:
         if standing is not self._standing:
-            self._pages = []
-            self._pages, self._standing = self._plan(standing), standing
+            self._pages, self._standing = self._find_or_plan(standing), standing
         return self._pages
 
-    def _plan(self, standing: Standing) -> list[tuple[MoveTable, Array]]:
+    def _find_or_plan(self, standing: Standing) -> list[tuple[Array, Array]]:
         planner, rules, table = self.asker.bot, standing.rules, self._table
         assert isinstance(planner, TurnPlanner)
         keys, size = planner._plan_keys_(standing), _page_size(rules)
         if (shelf := table.shelves.get(standing.number)) is None:
             shelf = table.shelves.setdefault(standing.number, Shelf(_WHOLE_KEY, size))
-        found = [(table, shelf.pages(keys))]
-        if not len(rows := np.flatnonzero(found[0][1] == 0)):
-            return found
+        pages = shelf.pages(keys)
+        if not len(rows := np.flatnonzero(pages == 0)):
+            return [(table.entries, pages)]
         index = KeyIndex()
         numbers = index.number(keys.take(rows))
         new, places = index.sorted()  # cards planned side by side then have most boxes in common
         numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
-        for chunk in chunks_of_cards(rules, len(new)):
-            stop_if_asked()
-            values = planner._outcome_values_(rules, new[chunk])
-            if self._audit is not None and chunk.start == 0:
-                sample = self._audit.sample(len(values))
-                self._audit.note(Values(rules, new[chunk], values), sample)
-            plans = plan_turn(rules, new[chunk], values).moves.reshape(-1, size, LANES)
-            while (pages := _store(table, shelf, new[chunk], plans)) is None:
-                found[-1][1][rows], added[:] = added.take(numbers), 0
-                table = _table_for(rules, math.inf, len(new) - chunk.start)
-                shelf = Shelf(_WHOLE_KEY, size)
-                found.append((table, np.zeros(len(keys), np.uint32)))
-            added[chunk] = pages
-        found[-1][1][rows] = added.take(numbers)
-        return found
 
+        kept = np.flatnonzero(self._worth_keeping(numbers, len(keys)))
+        for chunk in chunks_of_cards(rules, len(kept) * table.has_room):
+            plans = self._plans(planner, rules, new[kept[chunk]], audited=chunk.start == 0)
+            with table.lock:
+                if (stored := table.add_pages(shelf, new[kept[chunk]])) is None:
+                    break
+                _write_pages(plans, stored, table.entries)
+            added[kept[chunk]] = stored
+        pages[rows] = added.take(numbers)
+        if not len(rest := np.flatnonzero(added == 0)):
+            return [(table.entries, pages)]
 
-def _store(table: MoveTable, shelf: Shelf, keys: Array, plans: Array) -> Array | None:
-    with table.lock:
-        if (pages := table.add_pages(shelf, keys)) is not None:
-            _write_pages(plans, pages, table.entries)
-    return pages
+        if len(self._own_entries) < BLANK + len(rest) * size:  # memory used before is quicker
+            room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_PAGES)) * size
+            self._own_entries = np.empty(BLANK + room, _entry_type(rules))
+            self._own_entries[:BLANK] = UNKNOWN
+        added[:], own_pages = 0, np.zeros_like(pages)
+        added[rest] = BLANK + size * np.arange(len(rest))
+        own_pages[rows] = added.take(numbers)
+        for chunk in chunks_of_cards(rules, len(rest)):
+            plans = self._plans(planner, rules, new[rest[chunk]], audited=chunk.start == 0)
+            _write_pages(plans, added[rest[chunk]], self._own_entries)
+        own = self._own_entries, own_pages
+        return [(table.entries, pages), own] if pages.any() else [own]
+
+    def _worth_keeping(self, numbers: Array, games: int) -> Array:
+        """For each new card: whether later batches are likely enough to meet it again."""
+        counts = np.bincount(numbers)
+        if self._outlook.games == math.inf:  # an exact run meets each card once
+            return np.zeros(len(counts), bool)
+        # Good and Turing's estimate of how often a card that was met once comes up in a batch.
+        rate_of_singles = (2 * np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 1)
+        rates = np.where(counts == 1, rate_of_singles, counts - 1)
+        return rates * (self._outlook.games / games - 1) >= _FEWEST_MEETINGS
+
+    def _plans(self, planner: TurnPlanner, rules: Rules, keys: Array, audited: bool) -> Array:
+        stop_if_asked()
+        values = planner._outcome_values_(rules, keys)
+        if audited and self._audit is not None:
+            self._audit.note(
+                Values(rules, keys, values), self._audit.sample(len(keys), _AUDITED_CARDS)
+            )
+        return plan_turn(rules, keys, values).moves.reshape(-1, _page_size(rules) * LANES)
 
 
 def _place(asked: Decision | Spread) -> tuple[int, int]:

@@ -33,7 +33,8 @@ def play_alone(
             stop_if_asked()
             moves = policy.moves(decision := games.decision)
             if watch is not None:
-                watch(decision, moves)
+                rows, waiting = decision.waiting()
+                watch(waiting, moves[rows])
             games.step(moves)
     return games.played()
 

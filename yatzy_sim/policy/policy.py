@@ -1,6 +1,7 @@
 """A *policy* gives a bot's moves in one batch of games, from the move table or by asking it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -34,8 +35,8 @@ def _list_unknown(moves: Array, chances: Array, out: Array) -> int:
 class Policy(ABC, Generic[Asks]):
     """It belongs to one thread. The table is shared with the run's other policies for that bot."""
 
-    # Games in a run's first batch, and whether every batch is audited.
-    FIRST_BATCH: ClassVar[int] = 1 << 12
+    FIRST_BATCH: ClassVar[int] = 1 << 12  # games
+    SINGLE_ROWS: ClassVar[int] = 3  # asked alone, of each decision, in a thread's first audit
     ALWAYS_AUDITED: ClassVar[bool] = False
 
     def __init__(
@@ -50,10 +51,10 @@ class Policy(ABC, Generic[Asks]):
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
         """Enough games to hide Python's share of each step, and few enough to stay in the cache."""
-        return 1 << 16
+        return 1 << 17
 
     def moves(self, decision: Decision) -> Array:
-        """A legal move for each row."""
+        """A legal move for each row that waits for one."""
         moves = self._moves(decision)
         self._note(decision, moves)
         return moves
@@ -72,7 +73,15 @@ class Policy(ABC, Generic[Asks]):
 
     def _note(self, decision: Decision, moves: Array) -> None:
         if self._audit is not None:
-            self._audit.note(Moves(decision, moves), self._audit.sample(decision.size))
+            rows, waiting = decision.waiting()
+            self._audit.note(Moves(waiting, moves[rows]), self._audit.sample(waiting.size))
+
+    def _where_waiting(self, decision: Decision, decide: Callable[[Decision], Array]) -> Array:
+        if decision.stopped is None:
+            return decide(decision)
+        moves, (rows, waiting) = np.zeros(decision.size, MOVE), decision.waiting()
+        moves[rows] = decide(waiting)
+        return moves
 
     @abstractmethod
     def _moves(self, decision: Decision) -> Array: ...

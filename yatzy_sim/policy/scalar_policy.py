@@ -31,6 +31,9 @@ class ScalarPolicy(Policy[ScalarAsker]):
         return self._table.shelves[ReadTree]
 
     def _moves(self, decision: Decision) -> Array:
+        return self._where_waiting(decision, self._recall_or_ask)
+
+    def _recall_or_ask(self, decision: Decision) -> Array:
         found = self._tree.find(decision)
         moves, rows, has_room = found.moves.copy(), np.arange(decision.size), True
         while has_room and len(missing := np.flatnonzero(found.moves == UNKNOWN - FIRST_MOVE)):

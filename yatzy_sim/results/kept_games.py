@@ -17,7 +17,8 @@ class KeptGames(NamedTuple):
 
     @classmethod
     def room_for(cls, rules: Rules, games: int) -> KeptGames:
-        return cls(np.empty((games, len(rules.box_names)), np.int16), np.empty(games, np.int32))
+        kind = np.min_scalar_type(tables_of(rules).points.max())
+        return cls(np.empty((games, len(rules.box_names)), kind), np.empty(games, np.int32))
 
     def part(self, games: slice | Array) -> KeptGames:
         return KeptGames(self.points[games], self.totals[games])

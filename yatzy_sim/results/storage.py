@@ -106,8 +106,11 @@ class Stored:
 def games_checksum(kept: KeptGames | None) -> str | None:
     if kept is None:
         return None
-    points, totals = np.require(kept.points, "<i2", "C"), np.require(kept.totals, "<i4", "C")
-    return f"{zlib.crc32(totals.data, zlib.crc32(points.data)):08x}"
+    checksum = 0
+    for values, kind in ((kept.points, "<i2"), (kept.totals, "<i4")):
+        for rows in slices(len(values), _ROWS_PER_GROUP):
+            checksum = zlib.crc32(np.require(values[rows], kind, "C").data, checksum)
+    return f"{checksum:08x}"
 
 
 @contextlib.contextmanager

@@ -58,30 +58,35 @@ class Tally:
 
 
 @kernel
-def _sum_boxes(points: Array, upper_count: int, uppers: Array, sums: Array) -> None:
-    for game in range(len(points)):
-        upper = np.int64(0)
-        for box in range(points.shape[1]):
-            value = np.int64(points[game, box])
-            sums[0, box] += value
-            sums[1, box] += value * value
-            sums[2, box] += value == 0
-            upper += value * (box < upper_count)
-        uppers[game] = upper
+def _count(
+    played: Played, upper_count: int, bar: int, by_box: Array, by_upper: Array, by_total: Array
+) -> None:
+    for game in range(len(played.totals)):
+        upper = np.uint64(0)
+        for box in range(len(by_box)):
+            by_box[box, np.uint16(played.points[game, box])] += 1
+        for box in range(upper_count):
+            upper += np.uint16(played.points[game, box])
+        by_upper[upper] += 1
+        by_total[np.uint64(upper >= bar), np.uint32(played.totals[game])] += 1
 
 
 def tally_of(rules: Rules, played: Played) -> Tally:
     tables, totals = tables_of(rules), played.totals
-    uppers, sums = np.empty_like(totals), np.zeros((len(BOX_SUMS), len(rules.box_names)), np.int64)
-    _sum_boxes(played.points, tables.upper_count, uppers, sums)
-    sums[BOX_SUMS.index("turns")] = played.turn_sums
-    won = (uppers >= tables.threshold) & (tables.bonus_points > 0)
+    points = np.arange(tables.points.max() + 1)
+    by_box = np.zeros((len(rules.box_names), len(points)), np.int64)
+    by_upper, by_total = (
+        np.zeros(totals.max() + 1, np.int64),
+        np.zeros((2, totals.max() + 1), np.int64),
+    )
+    bar = tables.threshold if tables.bonus_points else len(by_upper)
+    _count(played, tables.upper_count, bar, by_box, by_upper, by_total)
     return Tally(
         games=len(totals),
-        with_bonus=np.bincount(totals[won]),
-        without_bonus=np.bincount(totals[~won]),
-        upper=np.bincount(uppers),
-        boxes=sums,
+        with_bonus=np.trim_zeros(by_total[1], "b"),
+        without_bonus=np.trim_zeros(by_total[0], "b"),
+        upper=np.trim_zeros(by_upper, "b"),
+        boxes=np.array([by_box @ points, by_box @ points**2, by_box[:, 0], played.turn_sums]),
         witness=fingerprints(played.points[:WITNESS_GAMES], totals[:WITNESS_GAMES]),
     )
 

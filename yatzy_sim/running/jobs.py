@@ -85,7 +85,7 @@ class Runner:
         """Play these games of each job, and hand over (job's number, share) in order."""
         total, done = games.stop * len(jobs), games.start * len(jobs)
         with Progress(title, total, "games", self.progress, done) as bar:
-            schedule, pace = _Schedule(jobs), Pace()
+            schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
             threads = threads_for((c for job in jobs for c in job.contestants), self.workers)
             idle_cores = self.executor is None and threads < worker_count(self.workers)
             hint = _ExecutorHint() if idle_cores else None
@@ -99,15 +99,16 @@ class Runner:
                     hint.give_if_slow(bar, pace.seconds_for(left - done.task[1].stop))
 
             if self.executor is None:
+                threads = min(threads, len(jobs) * math.ceil(len(games) / _SMALLEST_SHARE))
                 schedule.share_memory(len(games), threads, allowed_bytes())
-                tasks = _tasks(jobs, games, threads, pace, local=True)
+                tasks = _tasks(jobs, games, threads, pace)
                 run_in_order(functools.partial(perform, schedule), tasks, take, threads)
             else:
                 remote = Remote(self.executor, schedule, self.workers)
                 most_bytes = allowed_bytes() / min(remote.slots, _MOST_SHARES_OF_MEMORY)
                 schedule.share_memory(math.ceil(len(games) / remote.slots), 1, most_bytes)
                 with remote:
-                    remote.run(_tasks(jobs, games, remote.slots, pace, local=False), take)
+                    remote.run(_tasks(jobs, games, remote.slots, pace), take)
 
     def merged(self, title: str, jobs: Sequence[Job[Any]], games: int) -> list[Any]:
         """Each job's shares, added up."""
@@ -164,13 +165,13 @@ class _Schedule:
 
 
 def _tasks(
-    jobs: Sequence[Job[Any]], games: range, workers: int, pace: Pace, *, local: bool
+    jobs: Sequence[Job[Any]], games: range, workers: int, pace: Pace
 ) -> Iterator[tuple[int, range]]:
     """(job's number, games). They begin small, so that a bar and a checkpoint come soon."""
     sharing = math.ceil(workers / len(jobs))
     for number, job in enumerate(jobs):
         fair_share = max(math.ceil(len(games) / sharing), _SMALLEST_SHARE)
-        most = min(fair_share, job.largest_batch if local else _LARGEST_REMOTE_TASK)
+        most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
         first = games.start
         while first < games.stop:
             left = games.stop - first

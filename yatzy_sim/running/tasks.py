@@ -9,6 +9,7 @@ Task = tuple[int, range]
 
 # Long enough to hide the cost of sending a task, short enough to end soon after Ctrl-C.
 _TASK_SECONDS = 0.8
+_LONGEST_TASK_SECONDS = 5
 _MOST_SHRINKING = 16  # from the first task's size
 
 
@@ -28,7 +29,10 @@ def perform(jobs: Jobs, task: Task) -> Done:
 
 
 class Pace:
-    def __init__(self) -> None:
+    """Tasks on our own threads hear Ctrl-C, so they may grow with the run, as planners like."""
+
+    def __init__(self, *, local: bool) -> None:
+        self.local, self._began = local, time.monotonic()
         self._games_a_second: float | None = None
 
     def note(self, games: int, seconds: float) -> None:
@@ -41,4 +45,6 @@ class Pace:
     def task_size(self, first: int) -> int:
         if self._games_a_second is None:
             return first
-        return max(math.ceil(self._games_a_second * _TASK_SECONDS), first // _MOST_SHRINKING)
+        grown = min((time.monotonic() - self._began) / 2, _LONGEST_TASK_SECONDS) * self.local
+        games = math.ceil(self._games_a_second * max(grown, _TASK_SECONDS))
+        return max(games, first // _MOST_SHRINKING)

@@ -136,9 +136,9 @@ def solve_turn(
     moves: Array | None,
     hold_values: Array | None,
 ) -> None:
-    """Work back from the last roll to the first, and leave the turn's value in `work.holds[0]`.
+    """Work back from the last roll to the first, filling one block of a `Plan`.
 
-    On the way it fills one block of a `Plan`, unless that is None.
+    With None for that, it leaves the value of the whole turn in `work.holds[0]` instead.
     """
     for rolls_left in range(tables.rolls):
         served = tables.pays_served and rolls_left == tables.rolls - 1
@@ -157,7 +157,8 @@ def solve_turn(
                     store(work.holds, hold, _best_within(dice, work.holds, hold))
             else:
                 _pick_holds(dice, work, moves[rolls_left])
-        _average_over_throws(dice, work.holds)
+        if moves is None or rolls_left < tables.rolls - 1:
+            _average_over_throws(dice, work.holds)
 
 
 @kernel
@@ -171,16 +172,19 @@ def _plan(
     hold_values: Array | None,
 ) -> None:
     for block in range(len(moves)):
-        bits = 0
+        bits, last = 0, len(keys) - 1
         for lane in range(LANES):
-            row = min(block * LANES + lane, len(keys) - 1)
-            bits |= open_boxes(tables, keys[row])
-            for outcome in range(values.shape[1]):
-                work.outcomes[outcome, lane] = values[row, outcome]
+            bits |= open_boxes(tables, keys[min(block * LANES + lane, last)])
+        box_count = list_boxes(bits, work)
+        for box in work.boxes[:box_count]:
+            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                for lane in range(LANES):
+                    row, column = np.uint64(min(block * LANES + lane, last)), np.uint64(outcome)
+                    work.outcomes[column, lane] = values[row, column]
         if hold_values is None:
-            solve_turn(tables, dice, list_boxes(bits, work), work, moves[block], None)
+            solve_turn(tables, dice, box_count, work, moves[block], None)
         else:
-            solve_turn(tables, dice, list_boxes(bits, work), work, moves[block], hold_values[block])
+            solve_turn(tables, dice, box_count, work, moves[block], hold_values[block])
 
 
 @inlined

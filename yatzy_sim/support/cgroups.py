@@ -5,15 +5,25 @@ each resource, version 2 one tree for all, and a machine may mix them.
 """
 
 import contextlib
+import functools
 import math
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 _PROCESS = Path("/proc/self")
+_TRUSTED_SECONDS = 5
 
 
+def _remembered(read: Callable[[], float]) -> Callable[[], float]:
+    """Reading takes a millisecond, which a short run would pay several times over."""
+    recent = functools.lru_cache(maxsize=1)(lambda *moment: read())
+    return functools.wraps(read)(lambda: recent(_PROCESS, time.monotonic() // _TRUSTED_SECONDS))
+
+
+@_remembered
 def memory_limit() -> float:
     """In bytes, and infinite if there is none."""
     limits = [math.inf]
@@ -25,6 +35,7 @@ def memory_limit() -> float:
     return min(limits)
 
 
+@_remembered
 def cpu_limit() -> float:
     """In cores, and infinite if there is none."""
     limits = [math.inf]

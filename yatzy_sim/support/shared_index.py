@@ -10,7 +10,7 @@ from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import home_slot
 
 _FEWEST_SLOTS = 1 << 8
-_SLOTS_PER_KEY = 2  # at least
+_SLOTS_PER_KEY = 3  # at least
 
 
 @inlined
