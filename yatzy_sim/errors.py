@@ -18,7 +18,7 @@ Call = TypeVar("Call", bound=Callable[..., Any])
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _STANDARD_LIBRARY = os.path.dirname(traceback.__file__) + os.sep
 _OTHER_LIBRARIES = re.compile(r"[/\\](site|dist)-packages[/\\]|\.(pyx|pxi|pxd)$|^<frozen ")
-_BOT_METHODS = ("prepare", "keep", "choose", "worth", "box_values", "__post_init__")
+_BOT_METHODS = ("prepare", "keep", "choose", "worth", "allowed", "box_values", "__post_init__")
 
 
 class YatzyError(Exception):

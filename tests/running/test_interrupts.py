@@ -44,7 +44,7 @@ def test_ctrl_c_stops_the_call_and_its_threads(name, tmp_path):
             time.sleep(0.1)
         process.send_signal(signal.SIGINT)
         try:
-            # Only a guard against hanging; benchmarks/interrupts.py measures the delay.
+            # Only a guard against hanging; benchmarks/sections/interrupts.py measures the delay.
             assert process.communicate(timeout=30)[0] == "stopped with 1 thread\n"
         finally:
             process.kill()

@@ -31,7 +31,7 @@ class Standing(NamedTuple):
     luck: Luck | None = None
     opponents: tuple[Standing, ...] = ()
 
-    def part(self, rows: slice) -> Standing:
+    def part(self, rows: slice | Array) -> Standing:
         totals, games = (None if x is None else x[rows] for x in (self.totals, self.games))
         opponents = tuple(other.part(rows) for other in self.opponents)
         return self._replace(keys=self.keys[rows], totals=totals, games=games, opponents=opponents)

@@ -164,8 +164,14 @@ def keys_behind(cards: Cards) -> Array:
 
 def decision_behind(turn: Turn) -> Decision:
     """The engine's side of a turn, for a built-in bot. That counts as reading card and dice."""
-    turn._read(*reads.CARD, reads.DICE, reads.SERVED)
+    served = reads.SERVED if tables_of(turn.rules).pays_served else reads.NOTHING
+    turn._read(*reads.CARD, reads.DICE, served)
     return turn._decision
+
+
+def reads_behind(turn: Turn) -> Reads:
+    """The record that a built-in bot adds to, when it shows other turns to its user's methods."""
+    return turn._reads
 
 
 def card_text(rules: Rules, key: int) -> str:

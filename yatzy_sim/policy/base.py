@@ -85,6 +85,9 @@ class Bot:
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         return recipe_for_copy(self, super().__reduce_ex__(protocol))
 
+    def _after_prepare_(self, rules: Rules) -> None:
+        """For a built-in bot: what must follow its subclass's `prepare`."""
+
     @classmethod
     def _is_scalar(cls) -> bool:
         return False

@@ -69,6 +69,7 @@ class Contestant:
             raise
         except Exception as error:
             raise raised(self.label, "prepare", error, f"  rules: {title_of(rules)}") from error
+        self.bot._after_prepare_(rules)
         self.kind: type[Policy[Any]] = BatchPolicy
         if isinstance(self.bot, ScalarBot):
             self.kind = ScalarPolicy

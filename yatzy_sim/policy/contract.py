@@ -11,12 +11,13 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from yatzy_sim.errors import BotError
-from yatzy_sim.game.decision import Decision, move_text
+from yatzy_sim.game.decision import Decision, Standing, move_text
+from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import card_text, row_text
 from yatzy_sim.policy.asking import Asker, method_for
 from yatzy_sim.policy.faults import CONTRACT, ContractError
-from yatzy_sim.policy.planner import TurnPlanner, rounding_of
-from yatzy_sim.rules import Rules
+from yatzy_sim.policy.planner import TurnPlanner, appraise, rounding_of
+from yatzy_sim.policy.steering import allowed_bits
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 
@@ -57,34 +58,59 @@ class Moves(NamedTuple):
 
 
 class Values(NamedTuple):
-    """What a planner takes the outcomes of a turn to be worth, which settles all its moves."""
+    """What a planner takes the outcomes of a turn to be worth, by plan key."""
 
-    rules: Rules
-    keys: Array
+    standing: Standing
     values: Array
 
     @property
     def likeness(self) -> Array:
-        return self.keys
+        return self.standing.keys
 
     def subset(self, rows: Array) -> "Values":
-        return Values(self.rules, self.keys[rows], self.values[rows])
+        return Values(self.standing.part(rows), self.values[rows])
 
     def difference(self, asker: Asker) -> str | None:
-        planner, rules = asker.bot, self.rules
+        planner, rules, keys = asker.bot, self.standing.rules, self.standing.keys
         assert isinstance(planner, TurnPlanner)
-        again = planner._outcome_values_(rules, self.keys)
-        if (again == self.values).all():
+        again = appraise(planner, self.standing, Reads())
+        if (again.values == self.values).all():
             return None
-        rounding = rounding_of(planner, rules, self.keys)
-        differs = ~np.isclose(again, self.values, rounding, 100 * rounding)
+        rounding = rounding_of(planner, rules, keys)
+        differs = ~np.isclose(again.values, self.values, rounding, 100 * rounding)
         if not differs.any():
             return None
         row, outcome = np.argwhere(differs)[0]
-        box = rules.box_names[np.searchsorted(tables_of(rules).outcome_start, outcome, "right") - 1]
+        box = rules.box_names[np.searchsorted(again.tables.outcome_start, outcome, "right") - 1]
         first = f"filling {box} was worth {self.values[row, outcome]}"
-        where = f"  card: {card_text(rules, self.keys[row])}"
-        return _described("worth", first, str(again[row, outcome]), where)
+        method = "worth" if again.tables.outcome_of is tables_of(rules).outcome_of else "box_values"
+        where = f"  card: {card_text(rules, keys[row])}"
+        return _described(method, first, str(again.values[row, outcome]), where)
+
+
+class Permissions(NamedTuple):
+    """The boxes that a planner allowed itself, as bits."""
+
+    decision: Decision
+    bits: Array
+
+    @property
+    def likeness(self) -> Array:
+        return Moves(*self).likeness
+
+    def subset(self, rows: Array) -> "Permissions":
+        return Permissions(*Moves(*self).subset(rows))
+
+    def difference(self, asker: Asker) -> str | None:
+        changes = allowed_bits(asker.bot, self.decision, Reads()) ^ self.bits
+        if not changes.any():
+            return None
+        row = int(np.flatnonzero(changes)[0])
+        box = int(changes[row]).bit_length() - 1
+        name, was = self.decision.standing.rules.box_names[box], bool(self.bits[row] >> box & 1)
+        return _described(
+            "allowed", f"{was} for {name}", str(not was), row_text(self.decision, row)
+        )
 
 
 def _described(method: str, first: str, then: str, where: str) -> str:

@@ -1,5 +1,6 @@
 """The policy of a planner: a card that the table lacks is planned whole, with every roll."""
 
+import contextlib
 import functools
 import math
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.game.decision import Decision, Spread, Standing
+from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.asking import BatchAsker
-from yatzy_sim.policy.contract import Values
+from yatzy_sim.policy.contract import Permissions, Values
 from yatzy_sim.policy.move_table import (
     BLANK,
     FIRST_MOVE,
@@ -19,25 +21,32 @@ from yatzy_sim.policy.move_table import (
     look_up,
     read_pages,
 )
-from yatzy_sim.policy.planner import TurnPlanner, chunks_of_cards
+from yatzy_sim.policy.planner import TurnPlanner, appraise, chunks_of_cards, planning_tables
 from yatzy_sim.policy.policy import Outlook, Policy
+from yatzy_sim.policy.steering import NeedsGamesError, every_ending
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.tables import Tables
 from yatzy_sim.solver.lanes import LANES
-from yatzy_sim.solver.one_turn import move_slot, plan_turn
+from yatzy_sim.solver.one_turn import move_slot
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
 from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
-_FEWEST_OWN_PAGES, _AUDITED_CARDS = 1 << 14, 16
+_FEWEST_OWN_PAGES = 1 << 14
+_AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
 _PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
-def _page_size(rules: Rules) -> int:
-    return (rules.rolls + tables_of(rules).pays_served) * len(lattice_of(rules).faces)
+def _page_size(tables: Tables) -> int:
+    return (tables.rolls + tables.pays_served) * len(tables.alike)
+
+
+def _largest_page(rules: Rules) -> int:
+    return _page_size(tables_of(rules)._replace(pays_served=True))
 
 
 def _entry_type(rules: Rules) -> Any:
@@ -63,17 +72,19 @@ class PlannedPolicy(Policy[BatchAsker]):
 
     @classmethod
     def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
-        most_entries = outlook.games * len(rules.box_names) * _page_size(rules)
+        most_entries = outlook.games * len(rules.box_names) * _largest_page(rules)
         return MoveTable(_entry_type(rules), outlook.most_bytes, most_entries)
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
         # Even if all their cards differ and the table is full, the threads' plans must fit.
-        fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _page_size(rules))
+        fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _largest_page(rules))
         return max(min(1 << 19, fitting), 1 << 10)
 
     def _moves(self, decision: Decision) -> Array:
-        (first, *others), place = self._planned(decision.standing), _place(decision)
+        if not (planned := self._planned(decision.standing)):
+            return self._where_waiting(decision, self.asker.ask)
+        (first, *others), place = planned, self._place(decision)
         moves, unknown = look_up(*first, decision, *place)
         for other in others:
             moves = np.maximum(moves, look_up(*other, decision, *place)[0])
@@ -83,21 +94,29 @@ class PlannedPolicy(Policy[BatchAsker]):
         return moves
 
     def _known_moves(self, spread: Spread) -> Array:
-        found = (read_pages(*x, spread, *_place(spread)) for x in self._planned(spread.standing))
-        return functools.reduce(np.maximum, found)
+        found = [
+            read_pages(*x, spread, *self._place(spread)) for x in self._planned(spread.standing)
+        ]
+        return functools.reduce(np.maximum, found) if found else super()._known_moves(spread)
 
     def _note(self, decision: Decision, moves: Array) -> None:
-        """Its estimates are checked instead, since rounding may tip a tie either way."""
+        """Where it has plans, its estimates are checked instead, since rounding may tip a tie."""
+        if not self._pages:
+            super()._note(decision, moves)
 
     def _planned(self, standing: Standing) -> list[tuple[Array, Array]]:
+        """Nothing, where the bot's `box_values` reads more than the card and the dice."""
         if standing is not self._standing:
-            self._pages, self._standing = self._find_or_plan(standing), standing
+            self._pages, self._standing = [], standing
+            with contextlib.suppress(NeedsGamesError):
+                self._pages = self._find_or_plan(standing)
         return self._pages
 
     def _find_or_plan(self, standing: Standing) -> list[tuple[Array, Array]]:
         planner, rules, table = self.asker.bot, standing.rules, self._table
         assert isinstance(planner, TurnPlanner)
-        keys, size = planner._plan_keys_(standing), _page_size(rules)
+        self._tables = planning_tables(planner, rules)
+        keys, size = planner._plan_keys_(standing), _page_size(self._tables)
         if (shelf := table.shelves.get(standing.number)) is None:
             shelf = table.shelves.setdefault(standing.number, Shelf(_WHOLE_KEY, size))
         pages = shelf.pages(keys)
@@ -107,10 +126,11 @@ class PlannedPolicy(Policy[BatchAsker]):
         numbers = index.number(keys.take(rows))
         new, places = index.sorted()  # cards planned side by side then have most boxes in common
         numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
+        cards = Standing(rules, standing.number, new)
 
         kept = np.flatnonzero(self._worth_keeping(numbers, len(keys)))
-        for chunk in chunks_of_cards(rules, len(kept) * table.has_room):
-            plans = self._plans(planner, rules, new[kept[chunk]], audited=chunk.start == 0)
+        for chunk in chunks_of_cards(planner, rules, len(kept) * table.has_room):
+            plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
             with table.lock:
                 if (stored := table.add_pages(shelf, new[kept[chunk]])) is None:
                     break
@@ -127,8 +147,8 @@ class PlannedPolicy(Policy[BatchAsker]):
         added[:], own_pages = 0, np.zeros_like(pages)
         added[rest] = BLANK + size * np.arange(len(rest))
         own_pages[rows] = added.take(numbers)
-        for chunk in chunks_of_cards(rules, len(rest)):
-            plans = self._plans(planner, rules, new[rest[chunk]], audited=chunk.start == 0)
+        for chunk in chunks_of_cards(planner, rules, len(rest)):
+            plans = self._plans(planner, cards.part(rest[chunk]), audited=chunk.start == 0)
             _write_pages(plans, added[rest[chunk]], self._own_entries)
         own = self._own_entries, own_pages
         return [(table.entries, pages), own] if pages.any() else [own]
@@ -143,18 +163,20 @@ class PlannedPolicy(Policy[BatchAsker]):
         rates = np.where(counts == 1, rate_of_singles, counts - 1)
         return rates * (self._outlook.games / games - 1) >= _FEWEST_MEETINGS
 
-    def _plans(self, planner: TurnPlanner, rules: Rules, keys: Array, audited: bool) -> Array:
+    def _plans(self, planner: TurnPlanner, standing: Standing, audited: bool) -> Array:
         stop_if_asked()
-        values = planner._outcome_values_(rules, keys)
-        if audited and self._audit is not None:
-            self._audit.note(
-                Values(rules, keys, values), self._audit.sample(len(keys), _AUDITED_CARDS)
-            )
-        return plan_turn(rules, keys, values).moves.reshape(-1, _page_size(rules) * LANES)
+        appraisal = appraise(planner, standing, Reads())
+        if audited and (audit := self._audit) is not None:
+            cards = audit.sample(len(standing.keys), _AUDITED_CARDS)
+            audit.note(Values(standing, appraisal.values), cards)
+            if (allowed := appraisal.allowed) is not None:
+                endings = every_ending(standing.part(cards), *allowed.bits.shape[1:])
+                bits = allowed.bits[allowed.groups[cards]].ravel()
+                audit.note(Permissions(endings, bits), audit.sample(len(bits), _AUDITED_ENDINGS))
+        return appraisal.moves().reshape(-1, _page_size(appraisal.tables) * LANES)
 
-
-def _place(asked: Decision | Spread) -> tuple[int, int]:
-    """Where a decision's entries begin in a page, and how much further if served."""
-    tables = tables_of(asked.standing.rules)
-    plain, served = (move_slot(tables, asked.rolls_left, flag) for flag in (False, True))
-    return plain * len(tables.alike), (served - plain) * len(tables.alike)
+    def _place(self, asked: Decision | Spread) -> tuple[int, int]:
+        """Where a decision's entries begin in a page, and how much further if served."""
+        tables = self._tables
+        plain, served = (move_slot(tables, asked.rolls_left, flag) for flag in (False, True))
+        return plain * len(tables.alike), (served - plain) * len(tables.alike)

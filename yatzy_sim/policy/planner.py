@@ -1,18 +1,32 @@
 """Bots that play each turn exactly, against an estimate of what comes after it."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import NamedTuple
 
 import numpy as np
 
 from yatzy_sim.errors import BotError, BotTypeError
-from yatzy_sim.game.decision import Standing
-from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind
+from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind, reads_behind
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import raised
+from yatzy_sim.policy.faults import ContractError, raised
+from yatzy_sim.policy.steering import (
+    NeedsGamesError,
+    allowed_bits,
+    ask_box_values,
+    comparable,
+    restriction_on,
+    usable_boxes,
+    values_of_endings,
+    with_every_ending,
+)
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.tables import KEY, Tables
 from yatzy_sim.solver.lanes import LANES
-from yatzy_sim.solver.one_turn import TIE, plan_turn
+from yatzy_sim.solver.one_turn import TIE, Allowed, plan_turn
 from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
@@ -21,9 +35,23 @@ from yatzy_sim.support.threads import slices, stop_if_asked
 _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
 
 
-def chunks_of_cards(rules: Rules, count: int) -> list[slice]:
-    """Few enough cards at a time that their moves stay in the processor's cache."""
-    return slices(count, _MOVES_PER_CHUNK // (rules.rolls * len(lattice_of(rules).faces)))
+def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
+    """Few enough cards at a time that their moves and values stay in the processor's cache."""
+    per_roll = 4 * len(rules.box_names) if _overrides(planner, "box_values") else rules.rolls
+    return slices(count, _MOVES_PER_CHUNK // (per_roll * len(lattice_of(rules).faces)))
+
+
+class Appraisal(NamedTuple):
+    """What a planner makes of a turn on some cards, which settles all its moves."""
+
+    standing: Standing
+    tables: Tables
+    values: Array  # cards × outcomes of `tables`
+    allowed: Allowed | None = None
+
+    def moves(self) -> Array:
+        rules, keys = self.standing.rules, self.standing.keys
+        return plan_turn(rules, keys, self.values, allowed=self.allowed, tables=self.tables).moves
 
 
 class TurnPlanner(Bot):
@@ -39,49 +67,116 @@ class TurnPlanner(Bot):
         """Plan keys × outcomes: what each is worth, and -inf where illegal."""
         raise NotImplementedError
 
+    def allowed(self, turn: Turn) -> Array:
+        """Games × boxes: where this bot lets itself put these dice. Holds are planned with it.
+
+        Where that leaves no legal box, all legal ones count.
+        """
+        return np.ones((len(turn), len(turn.rules.box_names)), bool)
+
     def keep(self, turn: Turn) -> Array:
-        dice, masks = lattice_of(turn.rules), np.empty(len(turn), np.int64)
-        for rows, plans, keys, values in self._groups(turn):
-            moves, rolls = (
-                plan_turn(turn.rules, keys, values).moves,
-                decision_behind(turn).rolls[rows],
-            )
-            holds = moves[plans // LANES, turn.rolls_left, rolls, plans % LANES]
-            masks[rows] = dice.mask_of[rolls, holds + rolls * (holds == dice.first_roll)]
-        return dice.kept.take(masks, axis=0)
+        decision, dice = decision_behind(turn), lattice_of(turn.rules)
+        try:
+            holds = _holds(self, turn, _alike_cards(self, turn))
+        except NeedsGamesError:
+            holds = _holds(self, turn, _single_games(self, decision))
+        holds += decision.rolls * (holds == dice.first_roll)
+        return dice.kept.take(dice.mask_of[decision.rolls, holds], axis=0)
 
     def choose(self, turn: Turn) -> Array:
         values = self.box_values(turn)
+        if _overrides(self, "box_values"):
+            values = comparable(self, decision_behind(turn), values, _usable(self, turn))
         return (values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
 
     def box_values(self, turn: Turn) -> Array:
-        """Games × boxes: the rise in the total plus the next card's worth; -inf where illegal."""
+        """Games × boxes: the rise in the total plus the next card's worth.
+
+        It is -inf where illegal or not allowed. Holds are planned with an override in mind.
+        """
         decision, out = decision_behind(turn), np.empty((len(turn), len(turn.rules.box_names)))
-        for rows, plans, _, values in self._groups(turn):
+        for rows, plans, standing in _alike_cards(self, turn):
+            values = self._outcome_values_(turn.rules, standing.keys)
             served = decision.served[rows].astype(np.intp)
             outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
-            out[rows] = values[plans[:, None], outcomes]
-        return out
+            out[rows] = values.take(outcomes + plans[:, None] * values.shape[1])
+        return np.where(_usable(self, turn), out, -np.inf) if is_restricted(self) else out
 
-    def _groups(self, turn: Turn) -> Iterator[tuple[Array, Array, Array, Array]]:
-        """(rows of the turn, each row's plan, the plans' keys, their outcome values)"""
-        decision = decision_behind(turn)
-        totals = turn.total if self._reads_total_ else None
-        standing = Standing(turn.rules, turn.number, decision.keys, totals)
-        keys, starts, order = group_rows(self._plan_keys_(standing))
-        for chunk in chunks_of_cards(turn.rules, len(keys)):
-            stop_if_asked()
-            bounds = starts[chunk.start : chunk.stop + 1]
-            plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-            values = self._outcome_values_(turn.rules, keys[chunk])
-            yield order[bounds[0] : bounds[-1]], plans, keys[chunk], values
+
+Groups = Iterator[tuple[Array, Array, Standing]]  # rows of a turn, each row's plan, the plans
+
+
+def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
+    totals = turn.total if planner._reads_total_ else None
+    standing = Standing(turn.rules, turn.number, decision_behind(turn).keys, totals)
+    keys, starts, order = group_rows(planner._plan_keys_(standing))
+    for chunk in chunks_of_cards(planner, turn.rules, len(keys)):
+        stop_if_asked()
+        bounds = starts[chunk.start : chunk.stop + 1]
+        plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+        yield order[bounds[0] : bounds[-1]], plans, Standing(turn.rules, turn.number, keys[chunk])
+
+
+def _single_games(planner: TurnPlanner, decision: Decision) -> Groups:
+    games = decision.picked(np.arange(len(decision.standing.keys)))
+    for chunk in chunks_of_cards(planner, decision.standing.rules, decision.size):
+        rows = np.arange(chunk.start, chunk.stop)
+        yield rows, rows - chunk.start, decision.standing.part(games[chunk])
+
+
+def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
+    holds, rolls = np.empty(len(turn), np.int64), decision_behind(turn).rolls
+    for rows, plans, standing in groups:
+        record = Reads()
+        try:
+            moves = appraise(planner, standing, record).moves()
+        finally:
+            reads_behind(turn).extend(record)
+        holds[rows] = moves[plans // LANES, turn.rolls_left, rolls[rows], plans % LANES]
+    return holds
+
+
+def _usable(planner: TurnPlanner, turn: Turn) -> Array:
+    decision, record = decision_behind(turn), reads_behind(turn)
+    restricted = is_restricted(planner)
+    return usable_boxes(decision, allowed_bits(planner, decision, record) if restricted else None)
+
+
+def appraise(planner: TurnPlanner, standing: Standing, record: Reads) -> Appraisal:
+    """`standing` has plan keys. What `allowed` and `box_values` read is added to `record`."""
+    tables = planning_tables(planner, standing.rules)
+    if _overrides(planner, "box_values"):
+
+        def value(endings: Decision) -> Array:
+            values = ask_box_values(planner, endings, record)
+            return comparable(planner, endings, values, _usable(planner, Turn(endings, record)))
+
+        values = values_of_endings(value, standing._replace(keys=standing.keys & KEY), record)
+        return Appraisal(standing, with_every_ending(tables), values)
+    allowed = restriction_on(planner, standing, record) if is_restricted(planner) else None
+    values = planner._outcome_values_(standing.rules, standing.keys)
+    return Appraisal(standing, tables, values, allowed)
+
+
+def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
+    """A user's method may tell served dice apart, even where the rules do not."""
+    is_steered = is_restricted(planner) or _overrides(planner, "box_values")
+    return tables_of(rules)._replace(pays_served=True) if is_steered else tables_of(rules)
+
+
+def _overrides(planner: Bot, method: str) -> bool:
+    return getattr(getattr(planner, method), "__func__", None) is not getattr(TurnPlanner, method)
+
+
+def is_restricted(planner: TurnPlanner) -> bool:
+    """A parameter that happens to be called `allowed` restricts nothing."""
+    return _overrides(planner, "allowed") and callable(planner.allowed)
 
 
 def follows_its_plan(bot: Bot) -> bool:
-    """Whether the compiled player may stand in for the bot's methods."""
-    return isinstance(bot, TurnPlanner) and all(
-        getattr(getattr(bot, method), "__func__", None) is getattr(TurnPlanner, method)
-        for method in ("keep", "choose", "box_values")
+    """Whether its plans may stand in for the bot's `keep` and `choose`."""
+    return isinstance(bot, TurnPlanner) and not (
+        _overrides(bot, "keep") or _overrides(bot, "choose")
     )
 
 
@@ -105,6 +200,8 @@ def _worth(planner: Planner, rules: Rules, keys: Array) -> Array:
 
     try:
         worth = np.asarray(planner.worth(Cards(rules, keys)))
+    except (ContractError, CancelledError):
+        raise
     except Exception as error:
         raise raised(planner.label, "worth", error, where(0)) from error
     if worth.dtype.kind not in "biuf" or worth.shape != keys.shape:

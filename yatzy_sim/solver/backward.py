@@ -19,18 +19,31 @@ from yatzy_sim.solver.layout import (
     layout_of,
     row_of,
 )
-from yatzy_sim.solver.one_turn import Workspace, list_boxes, solve_turn, workspace
+from yatzy_sim.solver.one_turn import (
+    Allowed,
+    Workspace,
+    list_boxes,
+    restrict_lanes,
+    solve_turn,
+    workspace,
+)
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
-from yatzy_sim.support.threads import run_in_order
+from yatzy_sim.support.threads import run_in_order, worker_count
 
 _TURNS_PER_TASK = 1 << 14
 
 
 @kernel
 def _solve_means(
-    tables: Tables, dice: Lattice, layout: Layout, keys: Array, work: Workspace, means: Array
+    tables: Tables,
+    dice: Lattice,
+    layout: Layout,
+    keys: Array,
+    work: Workspace,
+    means: Array,
+    allowed: Allowed | None,
 ) -> None:
     for first in range(0, len(keys), LANES):
         bits = 0
@@ -48,7 +61,11 @@ def _solve_means(
                         if after != previous:
                             previous, worth = after, means[row_of(layout, after), 0]
                         work.outcomes[np.uint64(outcome), lane] = gain + worth
-        solve_turn(tables, dice, list_boxes(bits, work), work, None, None)
+        if allowed is None:
+            solve_turn(tables, dice, list_boxes(bits, work), work, None, None)
+        else:
+            restrict_lanes(tables, keys, first, allowed, work.usable)
+            solve_turn(tables, dice, list_boxes(bits, work), work, None, None, work.usable)
         for lane in range(lanes):
             means[row_of(layout, keys[first + lane]), 0] = work.holds[0, lane]
 
@@ -146,16 +163,52 @@ def solve_table(rules: Rules, target: int | None, workers: int, progress: bool |
     shared = tables_of(rules), lattice_of(rules), layout_of(rules)
     most = tables_of(rules).points.max(axis=(0, 1))
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances
-    arguments = (values,) if target is None else (most, values)
+    arguments = (values, None) if target is None else (most, values)
 
-    def solve_chunk(keys: Array) -> int:
+    def solve_chunk(keys: Array) -> None:
         solver(*shared, keys, workspace(rules), *arguments)
-        return len(keys)
 
     # Compile here, where Ctrl-C is heard, and not in the workers.
     solve_chunk(np.empty(0, np.int64))
     chunk = max(1, _TURNS_PER_TASK // max(values.shape[1], 1))
-    with Progress(f"solving {title_of(rules)}", card_count(rules), "cards", progress) as bar:
-        for layer in layers_backwards(rules, chunk):
-            run_in_order(solve_chunk, layer, bar.advance, workers)
+    _go_backwards(rules, layout_of(rules), solve_chunk, chunk, workers, progress)
     return values
+
+
+def solve_restricted(
+    rules: Rules,
+    layout: Layout,
+    restrict: Callable[[Array], Allowed],
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> Array:
+    """By row: the points still to come under the best play that obeys `restrict(keys)`."""
+    what = f"solving {title_of(rules)} with `allowed`"
+    require_memory(8 * layout.rows, what, "Each box less halves that.")
+    values, tables = np.zeros((layout.rows, 1)), tables_of(rules)
+
+    def solve_chunk(keys: Array) -> None:
+        allowed = restrict(keys)
+        served = tables.pays_served or bool((allowed.bits[:, 0] != allowed.bits[:, 1]).any())
+        shared = tables._replace(pays_served=served), lattice_of(rules), layout
+        _solve_means(*shared, keys, workspace(rules), values, allowed)
+
+    _go_backwards(rules, layout, solve_chunk, _TURNS_PER_TASK, worker_count(workers), progress)
+    return values[:, 0]
+
+
+def _go_backwards(
+    rules: Rules,
+    layout: Layout,
+    solve_chunk: Callable[[Array], None],
+    chunk: int,
+    workers: int,
+    progress: bool | None,
+) -> None:
+    def solve_and_count(keys: Array) -> int:
+        solve_chunk(keys)
+        return len(keys)
+
+    with Progress(f"solving {title_of(rules)}", card_count(layout), "cards", progress) as bar:
+        for layer in layers_backwards(rules, layout, chunk):
+            run_in_order(solve_and_count, layer, bar.advance, workers)

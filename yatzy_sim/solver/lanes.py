@@ -101,6 +101,23 @@ def minimum(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def if_has_bit(_: Any, array: Any, row: Any, bit: Any, then: Any, otherwise: Any) -> Any:
+    """Choose by one bit of each of a row's eight uint32."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.VectorType(ir.IntType(32), LANES)
+        bits = builder.load(_address(context, builder, signature, arguments, words), align=4)
+        place = context.cast(builder, arguments[2], bit, types.uint32)
+        places = ir.Constant(words, ir.Undefined)
+        for lane in range(LANES):
+            places = builder.insert_element(places, place, ir.IntType(32)(lane))
+        is_set = builder.trunc(builder.lshr(bits, places), ir.VectorType(ir.IntType(1), LANES))
+        return builder.select(is_set, *arguments[3:])
+
+    return _lanes(array, row, bit, then, otherwise), emit
+
+
+@intrinsic
 def if_at_least(_: Any, value: Any, bar: Any, then: Any, otherwise: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">=", *arguments[:2]), *arguments[2:])

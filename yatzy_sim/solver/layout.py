@@ -45,13 +45,14 @@ def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> Array:
 
 
 @functools.lru_cache(maxsize=32)
-def layout_of(rules: Rules) -> Layout:
+def layout_of(rules: Rules, every_total: bool = False) -> Layout:
+    """With `every_total`, those from which the bonus is out of reach do not share a row."""
     tables = tables_of(rules)
     boxes, threshold = list(range(tables.upper_count)), tables.threshold
     room = np.zeros(1, np.int64)
     for box in boxes:
         room = np.concatenate([room + holdable(tables, box)[-1], room])
-    hopeless = np.arange(threshold + 1) > room[:, None]
+    hopeless = (np.arange(threshold + 1) > room[:, None]) & (not every_total)
     has_row = reachable_needs(tables, boxes, threshold) & ~hopeless
     has_row[:, threshold] |= hopeless[:, threshold]
     upper_row = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
@@ -87,14 +88,14 @@ def rows_of(layout: Layout, keys: Array) -> Array:
     return rows
 
 
-def card_count(rules: Rules) -> int:
+def card_count(layout: Layout) -> int:
     """About how many cards `layers_backwards` gives."""
-    return math.ceil(layout_of(rules).rows * (0.75 if rules.extra_bonus else 1))
+    return math.ceil(layout.rows * (0.75 if layout.armed_states == 2 else 1))
 
 
-def layers_backwards(rules: Rules, chunk: int) -> Iterator[Iterator[Array]]:
+def layers_backwards(rules: Rules, layout: Layout, chunk: int) -> Iterator[Iterator[Array]]:
     """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
-    tables, layout = tables_of(rules), layout_of(rules)
+    tables = tables_of(rules)
     lower_count = len(rules.box_names) - layout.upper_count
     lower_filled = np.bitwise_count(np.arange(1 << lower_count, dtype=np.uint32))
     upper_filled = np.bitwise_count(layout.upper_keys >> FILLED_SHIFT)

@@ -11,12 +11,13 @@ import numpy as np
 from yatzy_sim.dice import Lattice
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.rules.tables import Tables, open_boxes
+from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
 from yatzy_sim.solver.lanes import (
     LANES,
     add,
     aligned,
     if_at_least,
+    if_has_bit,
     load,
     maximum,
     minimum,
@@ -24,7 +25,7 @@ from yatzy_sim.solver.lanes import (
     splat,
     store,
 )
-from yatzy_sim.support.compiled import Array, inlined, kernel
+from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 
 TIE = 1e-9
 
@@ -34,23 +35,44 @@ _PLACE = 1 << 16
 _NO_TICKET = 2.0**30
 
 
+class Allowed(NamedTuple):
+    """Where a bot lets itself put each roll. It lapses for a roll that it leaves no legal box."""
+
+    bits: Array  # group × served × roll: a bit for each box
+    groups: Array  # by card
+
+
 class Workspace(NamedTuple):
     outcomes: Array  # the caller fills these: -inf where illegal
     stop: Array  # by roll: the best box's value
     holds: Array
     tickets: Array
     boxes: Array  # those open in some lane
+    usable: Array  # served × roll × lane: the bits of `Allowed`, after any lapse
 
 
-def workspace(rules: Rules) -> Workspace:
+def workspace(rules: Rules, outcome_count: int | None = None) -> Workspace:
     dice = lattice_of(rules)
     return Workspace(
-        outcomes=aligned(len(tables_of(rules).outcome_roll)),
+        outcomes=aligned(outcome_count or len(tables_of(rules).outcome_roll)),
         stop=aligned(len(dice.faces)),
         holds=aligned(len(dice.smaller)),
         tickets=aligned(len(dice.smaller)),
         boxes=np.empty(len(rules.box_names), np.uint8),
+        usable=np.empty((2, len(dice.faces), LANES), np.uint32),
     )
+
+
+@inlined
+def restrict_lanes(tables: Tables, keys: Array, first: int, allowed: Allowed, out: Array) -> None:
+    """Fill a workspace's `usable` for the cards from `first` on."""
+    for lane in range(LANES):
+        row = min(first + lane, len(keys) - 1)
+        for served in range(1 + tables.pays_served):
+            bits = allowed.bits[allowed.groups[row], served]
+            for roll in range(len(bits)):
+                legal = legal_boxes(tables, keys[row], roll, False)[0]
+                out[served, roll, lane] = bits[roll] if legal & bits[roll] else legal
 
 
 @inlined
@@ -64,11 +86,23 @@ def list_boxes(bits: int, work: Workspace) -> int:
 
 
 @inlined
-def _value_stopping(outcome_of: Array, box_count: int, work: Workspace) -> None:
+def _box_value(
+    outcome_of: Array, usable: Array | None, roll: int, box: Int, work: Workspace
+) -> object:
+    value = load(work.outcomes, outcome_of[roll, box])
+    if usable is None:
+        return value
+    return if_has_bit(usable, roll, box, value, splat(-np.inf))
+
+
+@inlined
+def _value_stopping(
+    outcome_of: Array, usable: Array | None, box_count: int, work: Workspace
+) -> None:
     for roll in range(len(work.stop)):
         best = splat(-np.inf)
         for i in range(box_count):
-            best = maximum(best, load(work.outcomes, outcome_of[roll, work.boxes[i]]))
+            best = maximum(best, _box_value(outcome_of, usable, roll, work.boxes[i], work))
         store(work.stop, roll, best)
 
 
@@ -97,12 +131,14 @@ def _best_within(dice: Lattice, holds: Array, hold: int) -> object:
 
 
 @inlined
-def _pick_boxes(outcome_of: Array, box_count: int, work: Workspace, out: Array) -> None:
+def _pick_boxes(
+    outcome_of: Array, usable: Array | None, box_count: int, work: Workspace, out: Array
+) -> None:
     for roll in range(len(work.stop)):
         bar, picked = add(load(work.stop, roll), splat(-TIE)), splat(0)
         for done in range(box_count):
             box = work.boxes[np.uint64(box_count - 1 - done)]
-            value = load(work.outcomes, outcome_of[roll, box])
+            value = _box_value(outcome_of, usable, roll, box, work)
             picked = if_at_least(value, bar, splat(box), picked)
         store(out, roll, picked)
 
@@ -135,6 +171,7 @@ def solve_turn(
     work: Workspace,
     moves: Array | None,
     hold_values: Array | None,
+    usable: Array | None = None,
 ) -> None:
     """Work back from the last roll to the first, filling one block of a `Plan`.
 
@@ -143,10 +180,15 @@ def solve_turn(
     for rolls_left in range(tables.rolls):
         served = tables.pays_served and rolls_left == tables.rolls - 1
         if rolls_left == 0 or served:
-            outcome_of = tables.outcome_of[int(served)]
-            _value_stopping(outcome_of, box_count, work)
-            if moves is not None:
-                _pick_boxes(outcome_of, box_count, work, moves[move_slot(tables, 0, served)])
+            outcome_of, slot = tables.outcome_of[int(served)], move_slot(tables, 0, served)
+            if usable is None:
+                _value_stopping(outcome_of, None, box_count, work)
+                if moves is not None:
+                    _pick_boxes(outcome_of, None, box_count, work, moves[slot])
+            else:
+                _value_stopping(outcome_of, usable[int(served)], box_count, work)
+                if moves is not None:
+                    _pick_boxes(outcome_of, usable[int(served)], box_count, work, moves[slot])
         _allow_stopping(dice, work)
         if rolls_left:
             if hold_values is not None:
@@ -170,6 +212,7 @@ def _plan(
     work: Workspace,
     moves: Array,
     hold_values: Array | None,
+    allowed: Allowed | None,
 ) -> None:
     for block in range(len(moves)):
         bits, last = 0, len(keys) - 1
@@ -181,7 +224,10 @@ def _plan(
                 for lane in range(LANES):
                     row, column = np.uint64(min(block * LANES + lane, last)), np.uint64(outcome)
                     work.outcomes[column, lane] = values[row, column]
-        if hold_values is None:
+        if allowed is not None:
+            restrict_lanes(tables, keys, block * LANES, allowed, work.usable)
+            solve_turn(tables, dice, box_count, work, moves[block], None, work.usable)
+        elif hold_values is None:
             solve_turn(tables, dice, box_count, work, moves[block], None)
         else:
             solve_turn(tables, dice, box_count, work, moves[block], hold_values[block])
@@ -199,17 +245,27 @@ class Plan(NamedTuple):
     hold_values: Array  # block × (rolls_left - 1) × hold × lane; a whole roll's is its best box's
 
 
-def plan_turn(rules: Rules, keys: Array, values: Array, *, with_values: bool = False) -> Plan:
-    """Every best move of the turn, where `values` is cards × outcomes.
+def plan_turn(
+    rules: Rules,
+    keys: Array,
+    values: Array,
+    *,
+    with_values: bool = False,
+    allowed: Allowed | None = None,
+    tables: Tables | None = None,
+) -> Plan:
+    """Every best move of the turn, where `values` is cards × outcomes, of `tables` if given.
 
     Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
     """
-    tables, dice, blocks = tables_of(rules), lattice_of(rules), -(-len(keys) // LANES)
+    assert allowed is None or not with_values
+    tables, dice, blocks = tables or tables_of(rules), lattice_of(rules), -(-len(keys) // LANES)
     slots = rules.rolls + tables.pays_served
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
         np.empty((blocks * with_values, rules.rolls - 1, len(dice.smaller), LANES)),
     )
     hold_values = plan.hold_values if with_values else None
-    _plan(tables, dice, keys, values, workspace(rules), plan.moves, hold_values)
+    work = workspace(rules, values.shape[1])
+    _plan(tables, dice, keys, values, work, plan.moves, hold_values, allowed)
     return plan
