@@ -17,6 +17,7 @@ from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.match import match
+from yatzy_sim.study.odds import odds
 from yatzy_sim.study.regret import regret
 from yatzy_sim.study.round_robin import round_robin
 from yatzy_sim.study.sweep import sweep
@@ -44,6 +45,7 @@ __all__ = [
     "list_variants",
     "load",
     "match",
+    "odds",
     "plots",
     "regret",
     "round_robin",

@@ -49,6 +49,17 @@ def answer(run):
     return answer
 
 
+def test_odds(answer, run):
+    data = answer("odds yahtzee --kept 5432")
+    assert (data["rules"], data["kept"], data["rolls"]) == ("yahtzee", [2, 3, 4, 5], 2)
+    assert data["table"] == ys.odds("yahtzee", "2345").reset_index().to_dict("records")
+    assert "large_straight 33.333% 13.33" in " ".join(
+        run("odds yahtzee --kept 2345 --rolls 1")[1].split()
+    )
+    status, out, error = run("odds yahtzee --rolls 4")
+    assert (status, out, "at most 3" in error) == (2, "", True)
+
+
 def test_simulate(answer, tmp_path):
     data = answer("simulate yatzy --bot greedy --games 1e3 --seed 1 --plot a.png --save a.parquet")
     result = ys.simulate("yatzy", "greedy", games=1000, seed=1)

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
+from yatzy_sim.cli.box_odds import show_odds
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, show
 from yatzy_sim.dice import dice_text
@@ -158,6 +159,19 @@ def _advise(
     texts = [f"{move['action']} {move['box'] or dice_text(move['keep'])}" for move in records]
     table = moves.assign(move=texts)[["move", "expected", "loss"]]
     show(json, table_text(table), {"moves": records})
+
+
+@app.command("odds")
+def _odds(
+    rules: RulesArgument,
+    kept: Annotated[str, typer.Option(help="The dice kept so far, as in 2345.")] = "",
+    rolls: Annotated[
+        int | None, typer.Option(help="Rolls to come. Default: all that the turn has left.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Give each box's best chance and best mean in one turn."""
+    show_odds(rules, kept, rolls, json)
 
 
 @app.command("variants")

@@ -33,6 +33,8 @@ class Tally:
     upper: Array  # by the upper section's sum
     boxes: Array  # BOX_SUMS × box
     witness: Array  # fingerprints of the first games, to tell whether a bot has changed
+    # Turns played × `BONUS_STATES`. Only exact results have it, and older files of them do not.
+    bonus_by_turn: Array | None = None
 
     def __add__(self, later: Tally) -> Tally:
         assert self.games is not None and later.games is not None
@@ -46,7 +48,7 @@ class Tally:
         )
 
     def to_data(self) -> dict[str, Any]:
-        arrays = {name: value.tolist() for name, value in vars(self).items() if name != "games"}
+        arrays = {name: x.tolist() for name, x in vars(self).items() if isinstance(x, np.ndarray)}
         return {"games": self.games, **arrays}
 
     @classmethod
@@ -54,6 +56,8 @@ class Tally:
         kind = np.float64 if data["games"] is None else np.int64
         names = ("with_bonus", "without_bonus", "upper", "boxes")
         arrays = {name: np.array(data[name], kind) for name in names}
+        if "bonus_by_turn" in data:
+            arrays["bonus_by_turn"] = np.array(data["bonus_by_turn"], kind)
         return cls(games=data["games"], witness=np.array(data["witness"], np.int64), **arrays)
 
 

@@ -9,17 +9,28 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from yatzy_sim.dice import DiceLike, all_holds, parse_roll
+from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import Call, InputError
+from yatzy_sim.game.decision import Standing
+from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of, title_of
-from yatzy_sim.solver.layout import layout_of, rows_of
+from yatzy_sim.rules.tables import NEEDED
+from yatzy_sim.solver.bonus import solve_bonus_chances
+from yatzy_sim.solver.forward import cards_to_follow, follow_cards, require_room
+from yatzy_sim.solver.layout import layout_of, row_of, rows_of
+from yatzy_sim.solver.listing import cards_frame
 from yatzy_sim.solver.one_turn import TIE, plan_turn
 from yatzy_sim.solver.outcomes import outcome_values
-from yatzy_sim.solver.table_cache import SolvedTable, solved_table
+from yatzy_sim.solver.planned import planned_edges
+from yatzy_sim.solver.sums import bytes_of_totals, carry, certain
+from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
 from yatzy_sim.support.arguments import flag, whole_number
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.compiled import Array, source_digest
 from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,8 +41,11 @@ _options: contextvars.ContextVar[dict[str, Any]] = contextvars.ContextVar("solve
 class Solution(Shown):
     """Optimal play alone, for the highest mean."""
 
-    def __init__(self, rules: Rules, table: SolvedTable) -> None:
-        self.rules, self._table = rules, table
+    def __init__(
+        self, rules: Rules, table: SolvedTable, cache: bool, options: dict[str, Any]
+    ) -> None:
+        """`cache` and the `solver_options` hold also for what is computed later."""
+        self.rules, self._table, self._cache, self._options = rules, table, cache, options
 
     @property
     def expected_score(self) -> float:
@@ -41,6 +55,41 @@ class Solution(Shown):
         """The expected final total from this card, before its next turn."""
         card = card_for(self.rules, card)
         return card.total + float(optimal_worth(self, np.array([key_of(card)]))[0])
+
+    def distribution(self, card: Card) -> Distribution:
+        """Of the final total, with optimal play from this card."""
+        card, threads = card_for(self.rules, card), worker_count(self._options.get("workers"))
+        require_room(card, bytes_of_totals(card))
+
+        def play(standing: Standing, _: Array) -> tuple[Edges, None]:
+            return optimal_edges(self, standing), None
+
+        totals, progress = certain(card.total), self._options.get("progress")
+        with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
+            for step in follow_cards(card, play, threads, bar.advance):
+                totals = carry(totals, step.edges, lambda x: x.gain, len(step.next_keys), threads)
+        return Distribution(totals.summed(np.arange(len(totals.low))))
+
+    def bonus_chance(self, card: Card) -> float | None:
+        """Of the upper bonus, with optimal play from this card; None where the rules have none.
+
+        The first call computes it for every card.
+        """
+        key = key_of(card_for(self.rules, card))
+        if not tables_of(self.rules).bonus_points:
+            return None
+        if not key & NEEDED:
+            return 1.0
+        # Rounding can carry a sum of chances just past 1.
+        return min(self._bonus_chances().item(row_of(layout_of(self.rules), key)), 1.0)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a card: whether each box is open, `bonus_needed`, `extra_armed` and `worth`.
+
+        `worth` is the mean of the points still to come. Cards that differ only in how far the
+        bonus is out of reach share a row, whose `bonus_needed` is the whole threshold.
+        """
+        return cards_frame(self.rules, functools.partial(optimal_worth, self))
 
     def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> pd.DataFrame:
         """Every legal move, best first: `action`, `keep`, `box`, `expected` and `loss`."""
@@ -69,6 +118,16 @@ class Solution(Shown):
         frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
         return frame.sort_values("loss", kind="stable", ignore_index=True)
 
+    def _bonus_chances(self) -> Array:
+        # Kept with the shared table, so a bot that holds a solution does not change as it plays.
+        if self._table.bonus_chances is None:
+            threads = worker_count(self._options.get("workers"))
+            play, progress = functools.partial(optimal_edges, self), self._options.get("progress")
+            compute = functools.partial(solve_bonus_chances, self.rules, play, threads, progress)
+            kind = f"bonus {source_digest(__name__)}"
+            self._table.bonus_chances = cached_table(self.rules, None, kind, compute, self._cache)
+        return self._table.bonus_chances.values
+
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
         return View(f"Optimal play of {title_of(self.rules)}", facts)
@@ -83,6 +142,11 @@ def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
     """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
     worth = functools.partial(optimal_worth, solution)
     return outcome_values(tables_of(solution.rules), keys, worth)
+
+
+def optimal_edges(solution: Solution, standing: Standing) -> Edges:
+    """How a turn of optimal play can end on each of these cards."""
+    return planned_edges(standing, optimal_outcome_values(solution, standing.keys))
 
 
 def checked_position(card: Card, dice: DiceLike, rolls_left: int) -> tuple[int, int]:
@@ -127,6 +191,5 @@ def solve(
     progress: bool | None = None,
 ) -> Solution:
     """Optimal play under these rules. `cache=False` neither reads nor keeps a stored solution."""
-    rules = variant(rules)
-    table = solved_table(rules, cache=flag(cache, "cache"), **solver_options(workers, progress))
-    return Solution(rules, table)
+    rules, cache, options = variant(rules), flag(cache, "cache"), solver_options(workers, progress)
+    return Solution(rules, solved_table(rules, cache=cache, **options), cache, options)

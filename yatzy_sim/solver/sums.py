@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.game.every_roll import Edges
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import run_in_order, stop_if_asked
 
@@ -17,9 +19,21 @@ class Sums(NamedTuple):
     start: Array
     chances: Array
 
-    def of_row(self, row: int) -> Array:
-        """Indexed by points."""
-        return np.pad(self.chances[self.start[row] : self.start[row + 1]], (self.low[row], 0))
+    def summed(self, rows: Array) -> Array:
+        """By points: the chance of reaching one of these cards with that many."""
+        ends = self.low[rows] + np.diff(self.start)[rows]
+        total = np.zeros(ends.max(initial=0))
+        for row, end in zip(rows.tolist(), ends.tolist(), strict=True):
+            total[self.low[row] : end] += self.chances[self.start[row] : self.start[row + 1]]
+        return total
+
+
+def bytes_of_totals(start: Card) -> Array:
+    """About what the sums of the total take for each card, after 0, 1, 2... turns."""
+    rules, turns = start.rules, len(start.open)
+    most = tables_of(rules).points.max(axis=(0, 1))
+    spread = sum(int(most[rules.box_names.index(box)]) for box in start.open)
+    return 8 * (1 + np.linspace(0, spread + turns * rules.extra_bonus / 2, turns + 1))
 
 
 def certain(points: int) -> Sums:

@@ -1,11 +1,13 @@
 """Keep solved tables in memory and in the user's cache folder. Any fault here costs only time."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import weakref
 import zlib
 from collections import OrderedDict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -31,6 +33,8 @@ _PIECE_BYTES = 1 << 25
 class SolvedTable:
     """Read-only, so the copies that a run makes of a bot share it."""
 
+    bonus_chances: "SolvedTable | None" = None  # of a table of means, once they are asked for
+
     def __init__(self, rules: Rules, values: Array) -> None:
         self.rules, self.values = rules, frozen(values)
 
@@ -54,16 +58,26 @@ def solved_table(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> SolvedTable:
-    threads = worker_count(workers)
+    solve = functools.partial(solve_table, rules, target, worker_count(workers), progress)
+    return cached_table(rules, target, "means or chances", solve, cache)
+
+
+def cached_table(
+    rules: Rules, target: int | None, kind: str, solve: Callable[[], Array], cache: bool
+) -> SolvedTable:
+    """The table that `solve` makes, in the shape of `table_shape`.
+
+    `kind` tells it from others of that shape, and must change when the code behind it does.
+    """
     if not cache:
-        return SolvedTable(rules, solve_table(rules, target, threads, progress))
+        return SolvedTable(rules, solve())
     chosen_folder = os.environ.get("YATZY_SIM_CACHE")
-    key = rules, target, chosen_folder
+    key = rules, target, kind, chosen_folder
     if (found := _alive.get(key)) is not None:
         return found
     with _solving:
         if (found := _alive.get(key)) is None:
-            values = _read_or_solve(rules, target, chosen_folder, threads, progress)
+            values = _read_or_solve(rules, target, kind, solve, chosen_folder)
             found = _alive[key] = _recent[key] = SolvedTable(rules, values)
             _forget_oldest()
         return found
@@ -79,17 +93,17 @@ def _forget_oldest() -> None:
 
 
 def _read_or_solve(
-    rules: Rules, target: int | None, folder: str | None, workers: int, progress: bool | None
+    rules: Rules, target: int | None, kind: str, solve: Callable[[], Array], folder: str | None
 ) -> Array:
     shape = table_shape(rules, target)
     if 8 * shape[0] * shape[1] < _SMALLEST_FILE_BYTES:
-        return solve_table(rules, target, workers, progress)
-    identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), target, shape))
+        return solve()
+    identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), target, kind, shape))
     name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
     path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
     with contextlib.suppress(OSError):
         return _read(path, shape)
-    values = solve_table(rules, target, workers, progress)
+    values = solve()
     with contextlib.suppress(OSError):
         _write(path, values)
     return values

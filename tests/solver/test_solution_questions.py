@@ -1,0 +1,129 @@
+"""A solution's `distribution`, `bonus_chance` and `to_frame`."""
+
+import copy
+
+import numpy as np
+import pandas as pd
+import pytest
+from samples import SMALL, KeepHigh, only
+
+import yatzy_sim as ys
+from yatzy_sim.solver import solution as solution_module
+from yatzy_sim.solver import table_cache
+
+GAMES = {
+    "forced joker": SMALL,
+    "free joker": SMALL.replace(joker="free", rolls=2),
+    "served": only(
+        "generala", "twos", "fives", "straight", "full_house", bonus_threshold=19, bonus_points=20
+    ),
+    "no bonus": only("yacht", "ones", "sixes", "chance", "yatzy"),
+    "won from the start": SMALL.replace(bonus_threshold=0),
+    "never in reach": SMALL.replace(bonus_threshold=63),
+    "six dice": only("maxi_yatzy", "threes", "sixes", "tower", bonus_threshold=30),
+}
+
+
+def random_cards(rules, games):
+    """Every card of some careless games, with many rolls of equal dice."""
+    random = np.random.default_rng(1)
+    for _ in range(games):
+        yield (card := ys.Card(rules))
+        while card.open:
+            faces = random.integers(1, 7, random.choice([1, 2, rules.dice]))
+            dice, served = random.choice(faces, rules.dice), random.random() < 0.5
+            options = card.options(dice, served)
+            best, any_box = max(options, key=options.get), random.choice(list(options))
+            yield (card := card.fill(random.choice([best, any_box]), dice, served))
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_they_agree_with_evaluate(rules):
+    solution, chances = ys.solve(rules), set()
+    for card in dict.fromkeys(random_cards(rules, 8)):
+        exact, totals = ys.evaluate(rules, "optimal", start=card), solution.distribution(card)
+        pd.testing.assert_series_equal(totals.pmf, exact.distribution.pmf, rtol=1e-12, atol=0)
+        assert totals.games is None
+        assert totals.mean == pytest.approx(solution.value(card))
+        chances.add(chance := solution.bonus_chance(card))
+        assert chance == pytest.approx(exact.bonus_rate, abs=1e-12)
+    if rules is SMALL:
+        assert {0, 1} < chances
+
+
+def test_a_card_of_other_rules_is_refused():
+    for question in (ys.solve(SMALL).distribution, ys.solve(SMALL).bonus_chance):
+        with pytest.raises(ys.YatzyError, match="other rules"):
+            question(ys.Card("yatzy"))
+
+
+def test_the_bonus_table_is_made_once_and_kept_as_the_solution_is(monkeypatch, tmp_path):
+    made, make = [], solution_module.solve_bonus_chances
+    monkeypatch.setattr(
+        solution_module, "solve_bonus_chances", lambda *a: made.append(1) or make(*a)
+    )
+    monkeypatch.setattr(table_cache, "_SMALLEST_FILE_BYTES", 0)
+    monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
+    card, unkept = ys.Card(SMALL), ys.solve(SMALL, cache=False)
+    chance = unkept.bonus_chance(card)
+    assert copy.deepcopy(unkept).bonus_chance(card) == chance
+    assert (len(made), list(tmp_path.iterdir())) == (1, [])
+    for _ in range(2):
+        assert ys.solve(SMALL).bonus_chance(card) == chance
+        table_cache._alive.clear()
+    assert (len(made), len(list(tmp_path.iterdir()))) == (2, 2)
+    assert ys.solve(SMALL).expected_score == unkept.expected_score
+
+
+def test_a_bot_may_ask_as_it_plays():
+    class Asking(KeepHigh):
+        def prepare(self, rules):
+            self.solution = ys.solve(rules, cache=False)
+
+        def keep(self, turn):
+            return super().keep(turn) & (self.solution.bonus_chance(ys.Card(turn.rules)) > 0)
+
+    assert ys.evaluate(SMALL, Asking).distribution == ys.evaluate(SMALL, KeepHigh).distribution
+
+
+def test_the_bonus_table_shows_its_progress(capsys):
+    ys.solve(SMALL, cache=False, progress=True).bonus_chance(ys.Card(SMALL))
+    assert "bonus chances" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_the_frame_has_one_row_for_any_card(rules):
+    solution, names = ys.solve(rules), list(rules.box_names)
+    frame = solution.to_frame()
+    assert list(frame) == [*names, "bonus_needed", "extra_armed", "worth"]
+    assert (frame.dtypes[[*names, "extra_armed"]] == "bool").all()
+    assert frame["worth"][0] + ys.Card(rules).total == solution.expected_score
+    worth = frame.set_index(list(frame)[:-1])["worth"].to_dict()
+    assert len(worth) == len(frame)
+    for card in random_cards(rules, 30):
+        needed = max(rules.bonus_threshold - card.upper_total, 0) * (rules.bonus_points > 0)
+        alike = [[face] * rules.dice for face in range(1, 7)]
+        open_upper = set(card.open) & set(rules.upper_boxes)
+        if needed > sum(rules.score(box, dice) for box in open_upper for dice in alike):
+            needed = rules.bonus_threshold
+        armed = bool(rules.extra_bonus and card.points.get("yatzy"))
+        row = (*(box in card.open for box in names), needed, armed)
+        assert worth[row] == pytest.approx(solution.value(card) - card.total)
+
+
+def test_the_frame_has_no_impossible_card():
+    assert ys.solve(SMALL).to_frame().query("extra_armed and yatzy").empty
+    assert len(ys.solve(GAMES["no bonus"]).to_frame()) == 2**4
+
+
+def test_a_box_cannot_hide_a_column():
+    with pytest.raises(ys.YatzyError, match="'worth'"):
+        ys.solve(SMALL.with_box("worth", sum)).to_frame()
+
+
+def test_what_would_not_fit_is_refused(monkeypatch):
+    solution = ys.solve(SMALL)
+    monkeypatch.setattr("yatzy_sim.support.memory.usable_bytes", lambda: 1000)
+    for question in (solution.to_frame, lambda: solution.distribution(ys.Card(SMALL))):
+        with pytest.raises(ys.YatzyError, match="GB of memory"):
+            question()

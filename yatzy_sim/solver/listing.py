@@ -1,0 +1,45 @@
+"""The solver's table as a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of, title_of
+from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT, NEEDED
+from yatzy_sim.solver.layout import layout_of
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.memory import require_memory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BYTES_BESIDE_BOXES = 48  # a row's key, figures and working copies
+
+
+def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
+    """A row for each card of the layout, with the empty card first."""
+    import pandas as pd
+
+    layout, names = layout_of(rules), rules.box_names
+    for name in {"bonus_needed", "extra_armed", "worth"} & set(names):
+        raise InputError(f"the box {name!r} has the name of another column of the frame. Rename it")
+    require_memory(
+        layout.rows * (len(names) + _BYTES_BESIDE_BOXES),
+        f"a frame of every card of {title_of(rules)}",
+        "Each box less halves that. For single cards, use value(card).",
+    )
+    # Within each set of filled boxes, from the most points needed to the fewest.
+    uppers = np.sort(layout.upper_keys ^ NEEDED) ^ NEEDED
+    lowers = np.arange(1 << len(names) - layout.upper_count) << layout.upper_count + FILLED_SHIFT
+    if rules.extra_bonus:
+        can_be_armed = lowers >> FILLED_SHIFT & tables_of(rules).yatzy_box != 0
+        lowers = np.concatenate([lowers, lowers[can_be_armed] | ARMED])
+    keys = (lowers[:, None] | uppers).ravel()
+    columns = {name: keys & 1 << FILLED_SHIFT + box == 0 for box, name in enumerate(names)}
+    columns |= {"bonus_needed": keys & NEEDED, "extra_armed": keys & ARMED != 0}
+    return pd.DataFrame(columns | {"worth": worth(keys)}, copy=False)

@@ -1,0 +1,33 @@
+"""A turn that is played for one box alone."""
+
+import numpy as np
+
+from yatzy_sim.dice import Dice, Lattice, all_holds
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.tables import Tables
+from yatzy_sim.solver.one_turn import Workspace, solve_turn, workspace
+from yatzy_sim.support.compiled import Array, kernel
+
+
+@kernel
+def _solve_first_box(tables: Tables, dice: Lattice, work: Workspace) -> None:
+    solve_turn(tables, dice, 1, work, None, None)
+
+
+def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Array:
+    """Boxes × (the best chance of any points, the best mean).
+
+    The first of `rolls` throws the dice not `kept`, and `served` is whether it ends as served.
+    """
+    tables, work = tables_of(rules), workspace(rules)
+    shorter = tables._replace(rolls=rolls, pays_served=served)
+    best, hold = np.empty((len(rules.box_names), 2)), all_holds(rules.dice).index(kept)
+    for box in range(len(best)):
+        points = tables.points[tables.outcome_served, tables.outcome_roll, box]
+        # The two aims take a lane each, since they call for different holds.
+        work.boxes[0], work.outcomes[:] = box, points[:, None]
+        work.outcomes[:, 0] = points > 0
+        _solve_first_box(shorter, lattice_of(rules), work)
+        best[box] = work.holds[hold, :2]
+    return best
