@@ -1,9 +1,11 @@
 """Pictures of results and frames. Each takes `ax=`, returns the axes and sets no global style."""
 
+from yatzy_sim.plots.bonus import bonus_by_turn, bonus_rates
 from yatzy_sim.plots.scores import (
     box_means,
     distributions,
     score_distribution,
+    tails,
     upper_total,
     zero_rates,
 )
@@ -11,12 +13,15 @@ from yatzy_sim.plots.style import bot_color
 from yatzy_sim.plots.sweeps import sweep_heat_map, sweep_lines
 
 __all__ = [
+    "bonus_by_turn",
+    "bonus_rates",
     "bot_color",
     "box_means",
     "distributions",
     "score_distribution",
     "sweep_heat_map",
     "sweep_lines",
+    "tails",
     "upper_total",
     "zero_rates",
 ]

@@ -1,11 +1,39 @@
 """Names that tell results apart in one figure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from yatzy_sim.distribution import Distribution
+from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.results.result import Result, source_of
 from yatzy_sim.rules.compiled import is_edited
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
+from yatzy_sim.support.arguments import brief
+
+Results = Iterable[Result] | Mapping[str, Result | Distribution]
+
+
+def checked(result: object) -> Result:
+    if not isinstance(result, Result):
+        raise InputTypeError(f"expected a result of simulate or evaluate, not {brief(result)}")
+    return result
+
+
+def labelled(results: Results) -> list[tuple[str, str, object]]:
+    """For each item: its label, the name that decides its colour, and the item itself."""
+    found: list[tuple[str, str, object]]
+    if isinstance(results, Mapping):
+        found = [(str(label), str(label), item) for label, item in results.items()]
+    elif isinstance(results, Iterable):
+        items = [checked(result) for result in results]
+        found = [
+            (x, item.label, item) for x, item in zip(telling_labels(items), items, strict=True)
+        ]
+    else:
+        raise InputTypeError(f"expected a list or dict of results, not {brief(results)}")
+    if not found:
+        raise InputError("there are no distributions to plot")
+    return found
 
 
 def _setting(name: str) -> Callable[[Result], str]:

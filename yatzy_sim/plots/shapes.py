@@ -9,10 +9,12 @@ import numpy as np
 
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.plots.style import LAYER_COLORS, as_percent, axes, legend, plain
+from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 
 def interval_bars(
@@ -43,6 +45,25 @@ def interval_bars(
     if percent:
         as_percent(ax.xaxis)
     return ax
+
+
+def banded_line(
+    ax: Axes,
+    xs: Array,
+    values: Sequence[Estimate],
+    label: str,
+    color: str,
+    marker: str = "",
+    step: bool = False,
+) -> Line2D:
+    """A line inside the band of its interval. With `step`, a value holds up to its x."""
+    low, high = np.array([(value.low, value.high) for value in values]).T
+    if (low < high).any():
+        ax.fill_between(xs, low, high, step="pre" if step else None, color=color, alpha=0.25, lw=0)
+    (line,) = ax.plot(xs, values, color=color, label=plain(label), marker=marker, markersize=4)
+    line.set_drawstyle("steps-pre" if step else "default")
+    ax.grid(color="#EEEEEE")
+    return line
 
 
 def stacked_bars(ax: Axes | None, frame: pd.DataFrame) -> Axes:

@@ -27,7 +27,7 @@ _BOT_COLORS = {
 _OTHER_COLORS = ("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#CC6677", "#117733")
 SERIES_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", *_OTHER_COLORS)
 LAYER_COLORS = ("#332288", "#88CCEE", "#DDCC77", "#CC6677", "#117733", "#AA4499")  # of no main bot
-NEUTRAL = "#D4D4D4"
+BONUS_COLORS = ("#4477AA", "#CCBB44", "#BBBBBB")  # won, still open, missed
 
 
 def bot_color(label: str) -> str:

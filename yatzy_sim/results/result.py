@@ -13,6 +13,7 @@ from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.results.bonus_turns import count_bonus_states
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.replays import Replay, record_decisions
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
 FIGURES = (*columns("mean", None), "std", "median", *columns("bonus_rate", None))
 _MOST_REPLAYED = 200_000
+_MOST_TRACED = 100_000  # which gives a share to 0.3 percentage points
 
 
 class Result(Shown):
@@ -177,17 +179,21 @@ class Result(Shown):
                 raise InputError(f"at most {_MOST_REPLAYED:,} games can be replayed in one call")
         if not wanted:
             raise InputError("no games were given to replay")
-        if bot is None and self._run.bot is None:
-            raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
-        contestant = Contestant(as_bot(self._run.bot if bot is None else bot), self.rules)
-        chosen = np.array(list(wanted))
-        self._refuse_if_changed(self._run.first_changed_game(self._tally, contestant))
+        contestant, chosen = self._same_bot(bot), np.array(list(wanted))
         decisions, played = record_decisions(self._run, contestant, chosen)
         if self._kept is not None:
             changed = (played.points != self._kept.points[chosen]).any(axis=1)
             changed |= played.totals != self._kept.totals[chosen]
             self._refuse_if_changed(chosen[changed][0] if changed.any() else None)
         return decisions, played.totals
+
+    def _same_bot(self, bot: BotLike | None) -> Contestant:
+        """The run's bot or the given one, if it still plays the run's games."""
+        if bot is None and self._run.bot is None:
+            raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
+        contestant = Contestant(as_bot(self._run.bot if bot is None else bot), self.rules)
+        self._refuse_if_changed(self._run.first_changed_game(self._tally, contestant))
+        return contestant
 
     def _refuse_if_changed(self, game: int | None) -> None:
         if game is not None:
@@ -228,6 +234,23 @@ def figures_of(result: Result) -> dict[str, float]:
         "median": totals.quantile(0.5),
         **columns("bonus_rate", result.bonus_rate),
     }
+
+
+def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None]:
+    """Turns played since the start × `BONUS_STATES`, and how many games the shares rest on."""
+    if result.bonus_rate is None:
+        raise InputError(f"{title_of(result.rules)} has no upper bonus")
+    if result.games is not None:
+        games = min(result.games, _MOST_TRACED)
+        return count_bonus_states(result._run, result._same_bot(bot), games) / games, games
+    if (chances := result._tally.bonus_by_turn) is None:
+        raise InputError(
+            "this exact result comes from an older file, which does not hold the bonus by turn. "
+            "Call evaluate again"
+        )
+    if bot is not None:
+        raise InputError("an exact result has no games to play again, so it takes no bot=")
+    return chances / chances.sum(axis=1, keepdims=True), None
 
 
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
