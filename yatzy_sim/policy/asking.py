@@ -159,7 +159,8 @@ class BatchAsker(Asker):
         shape = decision.size, rules.dice
         if masks.dtype != np.bool_ or masks.shape != shape:
             raise self._wrong_form(decision, masks, f"a bool array shaped like turn.dice, {shape}")
-        holds, masks = np.empty(decision.size, MOVE), np.require(masks, requirements=["C", "W"])
+        holds = np.empty(decision.size, MOVE)
+        masks = masks if masks.flags.carray else masks.copy()  # so that one kernel serves all
         _holds_of(lattice_of(rules), decision.rolls, masks, holds)
         return holds
 

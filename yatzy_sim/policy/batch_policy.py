@@ -79,7 +79,15 @@ class BatchPolicy(Policy[BatchAsker]):
     def _known_moves(self, spread: Spread) -> Array:
         if (shelf := self._shelf(spread)) is None:
             return super()._known_moves(spread)
-        pages = shelf.pages(spread.standing.keys)
+        keys, roll_count = spread.standing.keys, spread.chances.shape[1]
+        # One card for each page first, which leaves little to ask about the others.
+        cards = np.unique(keys & shelf.mask, return_index=True)[1]
+        if 2 * len(cards) <= len(keys) and (chances := spread.chances[cards]).any():
+            rows, rolls = np.nonzero(chances)
+            self._moves(spread.at(cards[rows] * roll_count + rolls))
+            if self._shelf(spread) is not shelf:
+                return self._known_moves(spread)
+        pages = shelf.pages(keys)
         moves = read_pages(self._table.entries, pages, spread, 0, shelf.served_step)
         shelf.spared_rows += int(np.count_nonzero(moves >= 0))
         return moves

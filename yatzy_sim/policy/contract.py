@@ -134,8 +134,8 @@ class Audit:
             return self._rng.permutation(count)
         return self._rng.integers(count, size=size)
 
-    def note(self, answered: Answered, rows: Array) -> None:
-        groups = [rows, *rows[: self._single_rows, None]]
+    def note(self, answered: Answered, rows: Array, *, singly: bool = True) -> None:
+        groups = [rows, *rows[: self._single_rows * (singly or self._thorough), None]]
         if self._thorough:
             groups += np.array_split(np.argsort(answered.likeness), min(len(rows), 3))
         self._noted += map(answered.subset, groups)

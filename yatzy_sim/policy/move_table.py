@@ -101,11 +101,12 @@ class MoveTable:
         self.lock = threading.Lock()  # held to add to the table
         self.shelves: dict[Hashable, Any] = {}
         self.end, self._spare_bytes = BLANK, most_bytes
-        self.entries, self.has_room = np.zeros(BLANK, kind), True
+        self.entries = np.zeros(BLANK, kind)
         # The system lends no memory for these zeros until they are written to.
         with contextlib.suppress(MemoryError):
             count = min(most_bytes / self.entries.itemsize, most_entries)
             self.entries = np.zeros(BLANK + int(count), kind)
+        self.has_room = len(self.entries) > BLANK
 
     def make_room(self, entries: int, index: SharedIndex, keys: int) -> bool:
         """Whether the table can take so many more entries and keys. The lock must be held."""

@@ -35,6 +35,7 @@ from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
+_ONE_BATCH = 1 << 12  # games
 _FEWEST_OWN_PAGES = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
@@ -72,7 +73,9 @@ class PlannedPolicy(Policy[BatchAsker]):
 
     @classmethod
     def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
-        most_entries = outlook.games * len(rules.box_names) * _largest_page(rules)
+        # An exact run meets each card once, and a short run is one batch.
+        games = outlook.games if _ONE_BATCH < outlook.games < math.inf else 0
+        most_entries = games * len(rules.box_names) * _largest_page(rules)
         return MoveTable(_entry_type(rules), outlook.most_bytes, most_entries)
 
     @classmethod
@@ -128,8 +131,8 @@ class PlannedPolicy(Policy[BatchAsker]):
         numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
         cards = Standing(rules, standing.number, new)
 
-        kept = np.flatnonzero(self._worth_keeping(numbers, len(keys)))
-        for chunk in chunks_of_cards(planner, rules, len(kept) * table.has_room):
+        kept = np.flatnonzero(table.has_room and self._worth_keeping(numbers, len(keys)))
+        for chunk in chunks_of_cards(planner, rules, len(kept)):
             plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
             with table.lock:
                 if (stored := table.add_pages(shelf, new[kept[chunk]])) is None:
@@ -156,8 +159,6 @@ class PlannedPolicy(Policy[BatchAsker]):
     def _worth_keeping(self, numbers: Array, games: int) -> Array:
         """For each new card: whether later batches are likely enough to meet it again."""
         counts = np.bincount(numbers)
-        if self._outlook.games == math.inf:  # an exact run meets each card once
-            return np.zeros(len(counts), bool)
         # Good and Turing's estimate of how often a card that was met once comes up in a batch.
         rate_of_singles = (2 * np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 1)
         rates = np.where(counts == 1, rate_of_singles, counts - 1)
@@ -168,7 +169,8 @@ class PlannedPolicy(Policy[BatchAsker]):
         appraisal = appraise(planner, standing, Reads())
         if audited and (audit := self._audit) is not None:
             cards = audit.sample(len(standing.keys), _AUDITED_CARDS)
-            audit.note(Values(standing, appraisal.values), cards)
+            # One estimate serves all turns, so some of them are enough to try a card alone in.
+            audit.note(Values(standing, appraisal.values), cards, singly=standing.number % 3 == 1)
             if (allowed := appraisal.allowed) is not None:
                 endings = every_ending(standing.part(cards), *allowed.bits.shape[1:])
                 bits = allowed.bits[allowed.groups[cards]].ravel()

@@ -27,8 +27,9 @@ class Outlook(NamedTuple):
 def _list_unknown(moves: Array, chances: Array, out: Array) -> int:
     count = 0
     for place in range(len(moves)):
-        out[count] = place
-        count += (moves[place] < 0) & (chances[place] > 0)
+        if moves[place] < 0 and chances[place] > 0:
+            out[count] = place
+            count += 1
     return count
 
 
@@ -63,7 +64,7 @@ class Policy(ABC, Generic[Asks]):
         """Cards × rolls: a legal move wherever the spread's chance is above 0."""
         moves = self._known_moves(spread)
         flat, chances = moves.ravel(), spread.chances.ravel()
-        unknown = np.empty(len(flat) + 1, np.int64)
+        unknown = np.empty(len(flat), np.int64)
         if count := _list_unknown(flat, chances, unknown):
             flat[unknown[:count]] = self._moves(spread.at(unknown[:count]))
         if self._audit is not None and len(places := np.flatnonzero(chances)):

@@ -1,5 +1,7 @@
 """Refuse work that cannot fit in memory before starting it."""
 
+import functools
+
 import psutil
 
 from yatzy_sim.errors import TooLargeError
@@ -8,8 +10,13 @@ from yatzy_sim.support.cgroups import memory_limit
 _USABLE_SHARE = 0.75
 
 
+@functools.cache
+def _installed_bytes() -> int:
+    return psutil.virtual_memory().total
+
+
 def usable_bytes() -> int:
-    return int(min(psutil.virtual_memory().total, memory_limit()) * _USABLE_SHARE)
+    return int(min(_installed_bytes(), memory_limit()) * _USABLE_SHARE)
 
 
 def require_memory(needed: float, what: str, advice: str) -> None:
