@@ -5,6 +5,7 @@ from typing import Self
 
 _Z = 1.959963984540054
 _UNSEEN_DEVIATIONS = 4
+_RARE = 30  # events
 
 Limits = tuple[float, float]
 _NO_LIMITS = (-math.inf, math.inf)
@@ -104,6 +105,32 @@ def sample_mean(
 def mean_of_sums(total: int, squares: int, count: int, limits: Limits = _NO_LIMITS) -> Estimate:
     """From Python's ints, so that the variance loses no digits."""
     return sample_mean(total / count, (squares * count - total**2) / count**2, count, limits)
+
+
+def mean_of_rare(
+    total: int, squares: int, count: int, events: int, most: float, unit: int, signed: bool = False
+) -> Estimate:
+    """As `mean_of_sums`, for sums in 1/`unit`, where all but `events` of the games count 0.
+
+    A few events say little about the size of the next. So the interval then reaches towards
+    `most` (if `signed`, both ways), as it does with none, but less far with each one seen.
+    """
+    most = max(most, abs(total) / (count * unit))
+    limits = (-most if signed else 0, most)
+    variance = (squares * count - total**2) / (count * unit) ** 2
+    mean = sample_mean(total / (count * unit), variance, count, limits)
+    if count < 2 or variance <= 0:
+        return mean
+    stderr, low, high = mean.stderr, mean.low, mean.high
+    if events < min(_RARE, count / 2):
+        unseen = sample_rate(0, count).high / (events + 1)
+        low, high = low + unseen * (limits[0] - mean), high + unseen * (limits[1] - mean)
+        stderr = max(mean - low, high - mean) / _Z
+    return Estimate(mean, stderr, max(low, limits[0]), high)
+
+
+def subtracted_from(exact: float, estimate: Estimate) -> Estimate:
+    return Estimate(exact - estimate, estimate.stderr, exact - estimate.high, exact - estimate.low)
 
 
 def sample_deviation(variance: float, fourth_moment: float, count: int | None) -> Estimate:

@@ -49,6 +49,29 @@ def answer(run):
     return answer
 
 
+def test_regret(answer, run, tmp_path):
+    line = "regret generala --bot my_bot.py --card ones=2,twos=4"
+    exact, sampled = answer(line), answer(f"{line} --games 2e3 --seed 1 --workers 1 --plot a.svg")
+    assert (exact["games"], exact["seed"], sampled["games"], sampled["seed"]) == (
+        None,
+        None,
+        2000,
+        1,
+    )
+    assert exact["total"]["low"] == exact["total"]["high"]
+    assert sampled["total"]["low"] < exact["total"]["value"] < sampled["total"]["high"]
+    assert list(exact["by_turn"]) == [str(turn) for turn in range(3, 11)]
+    assert exact["habits"][0]["habit"] in run(line)[1]
+    assert sampled["habits"][0]["habit"] in (tmp_path / "a.svg").read_text()
+    status, out, error = run(f"{line} --seed 1")
+    assert (status, out, "--games" in error) == (2, "", True)
+
+
+def test_a_luck_free_comparison(answer):
+    data = answer("compare generala --bot greedy --games 500 --seed 1 --luck-free")
+    assert data["table"][0]["mean"] == ys.regret("generala", "greedy", games=500, seed=1).mean
+
+
 def test_odds(answer, run):
     data = answer("odds yahtzee --kept 5432")
     assert (data["rules"], data["kept"], data["rolls"]) == ("yahtzee", [2, 3, 4, 5], 2)

@@ -118,6 +118,7 @@ def test_a_failed_bar_is_red(bars):
 
 PLOTS = {
     **{n: lambda m, n=n, **o: m[n].plot(**o) for n in ("result", "regret", "comparison", "match")},
+    "habits": lambda m, **o: m["regret"].plot_habits(**o),
     "round robin": lambda m, **o: m["round robin"].plot(**o),
     "upper": lambda m, **o: ys.plots.upper_total(m["result"], **o),
     "means": lambda m, **o: ys.plots.box_means(m["result"], **o),

@@ -51,6 +51,22 @@ def test_files_of_format_1_open(kind):
         assert loaded.replay(7, bot=KeepHigh(5)).total == fresh.scores[7]
 
 
+def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
+    """tests/data/format2 holds what this saved."""
+    fresh = ys.compare(HOUSE, [KeepHigh(5), KeepHigh(4)], games=300, seed=1, luck_free=True)
+    fresh.save(path := tmp_path / "luck_free.parquet")
+    assert ys.load(path).table.equals(fresh.table)
+    assert pd.read_parquet(path)["mean"].tolist() == fresh.table["mean"].tolist()
+    for file in (path, ROOT / "tests/data/format2/luck_free.parquet"):
+        assert repr(ys.load(file)) == repr(fresh)
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 1)
+    with pytest.raises(ys.YatzyError, match="newer format, version 2"):
+        ys.load(path)
+    for make in MAKERS.values():
+        make().save(path)
+        assert ys.load(path).rules == HOUSE
+
+
 def test_kept_games_span_row_groups_and_open_in_pandas(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "_ROWS_PER_GROUP", 128)
     result, path = MAKERS["kept"](), tmp_path / "run.parquet"
@@ -67,7 +83,7 @@ def test_a_loaded_result_replays_only_with_its_own_bot(saved):
         loaded.decisions([0], bot=KeepHigh(4))
 
 
-def test_each_kind_of_wrong_file_is_named(saved, monkeypatch):
+def test_each_kind_of_wrong_file_is_named(saved):
     def refused(message):
         with pytest.raises(ys.YatzyError, match=message):
             ys.load(saved)
@@ -82,9 +98,7 @@ def test_each_kind_of_wrong_file_is_named(saved, monkeypatch):
     refused("not a Parquet file")
     pd.DataFrame({"total": [1]}).to_parquet(saved)
     refused("not one that yatzy-sim saved")
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 2)
-    MAKERS["match"]().save(saved)
-    monkeypatch.undo()
+    storage.write_file(saved, "match", {}, [{"a": [1]}], storage.FORMAT_VERSION + 1)
     refused("newer format")
     saved.unlink()
     refused("No such file")

@@ -9,10 +9,11 @@ import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.box_odds import show_odds
+from yatzy_sim.cli.habit_report import HabitReport
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, show
 from yatzy_sim.dice import dice_text
-from yatzy_sim.errors import YatzyError, place_text, user_steps, wants_full_traceback
+from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
@@ -21,6 +22,7 @@ from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.solution import checked_position, solve
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.match import match
+from yatzy_sim.study.regret import regret
 from yatzy_sim.support.display import table_text
 from yatzy_sim.support.version import __version__
 
@@ -95,36 +97,81 @@ def _simulate(
     report.deliver(result, json, _heading(result) | figures)
 
 
-def _add_study(name: str, study: Any, summary: str, figures: Any) -> None:
-    @app.command(name, help=summary)
-    def command(
-        rules: RulesArgument,
-        bots: Bots,
-        games: Games = str(DEFAULT_GAMES),
-        seed: Seed = None,
-        workers: Workers = None,
-        scheduler: Scheduler = None,
-        plot: Plot = None,
-        save: Save = None,
-        json: Json = False,
-    ) -> None:
-        report, count = Report(plot, save), parse_number(games, "games")
-        with chatter_to_stderr(), cluster(scheduler) as executor:
-            players = [parse_bot(bot) for bot in bots]
-            outcome = study(
-                rules, players, games=count, seed=seed, workers=workers, executor=executor
-            )
-        table = outcome.table.reset_index().to_dict("records")
-        report.deliver(outcome, json, {**_heading(outcome), **figures(outcome), "table": table})
+def _study(
+    study: Any, rules: str, bots: list[str], games: str, scheduler: str | None, **options: Any
+) -> tuple[Any, dict[str, Any]]:
+    count = parse_number(games, "games")
+    with chatter_to_stderr(), cluster(scheduler) as executor:
+        players = [parse_bot(bot) for bot in bots]
+        outcome = study(rules, players, games=count, executor=executor, **options)
+    return outcome, {**_heading(outcome), "table": outcome.table.reset_index().to_dict("records")}
 
 
-_add_study("compare", compare, "Let several bots play the same dice.", lambda _: {})
-_add_study(
-    "match",
-    match,
-    "Let 2 to 10 bots play each other, seated in the order given.",
-    lambda outcome: {"win_rates": outcome.win_rates, "tie_rate": outcome.tie_rate},
-)
+@app.command("compare")
+def _compare(
+    rules: RulesArgument,
+    bots: Bots,
+    games: Games = str(DEFAULT_GAMES),
+    seed: Seed = None,
+    luck_free: Annotated[
+        bool, typer.Option("--luck-free", help="Estimate the means from what the moves lost.")
+    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    plot: Plot = None,
+    save: Save = None,
+    json: Json = False,
+) -> None:
+    """Let several bots play the same dice."""
+    report, options = Report(plot, save), {"seed": seed, "workers": workers, "luck_free": luck_free}
+    outcome, figures = _study(compare, rules, bots, games, scheduler, **options)
+    report.deliver(outcome, json, figures)
+
+
+@app.command("match")
+def _match(
+    rules: RulesArgument,
+    bots: Bots,
+    games: Games = str(DEFAULT_GAMES),
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    plot: Plot = None,
+    save: Save = None,
+    json: Json = False,
+) -> None:
+    """Let 2 to 10 bots play each other, seated in the order given."""
+    report = Report(plot, save)
+    outcome, figures = _study(match, rules, bots, games, scheduler, seed=seed, workers=workers)
+    rates = {"win_rates": outcome.win_rates, "tie_rate": outcome.tie_rate}
+    report.deliver(outcome, json, figures | rates)
+
+
+@app.command("regret")
+def _regret(
+    rules: RulesArgument,
+    bot: Annotated[str, typer.Option(help=_BOT_HELP)] = "rule_card",
+    games: Annotated[
+        str | None, typer.Option(metavar="COUNT", help="Sample this many. Default: exact.")
+    ] = None,
+    seed: Seed = None,
+    card: CardOption = None,
+    extra_bonuses: ExtraBonuses = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """List the habits that cost a bot the most points."""
+    report, start = Report(plot, None), parse_card(rules, card, extra_bonuses)
+    if games is None and (seed is not None or scheduler is not None):
+        raise InputError("an exact regret has no use for --seed or --scheduler. Give --games too")
+    count = None if games is None else parse_number(games, "games")
+    with chatter_to_stderr(), cluster(scheduler) as executor:
+        options = {"games": count, "seed": seed, "workers": workers, "executor": executor}
+        lost = regret(start.rules, parse_bot(bot), start=start, **options)
+    shown = HabitReport(lost)
+    report.deliver(shown, json, _heading(lost) | shown.figures())
 
 
 @app.command("solve")

@@ -26,7 +26,7 @@ from yatzy_sim.support.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest that can be read
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 _ROWS_PER_GROUP = 1 << 18
 
@@ -43,11 +43,14 @@ def frame_columns(frame: pd.DataFrame) -> Iterator[Columns]:
     yield {str(name): column.to_numpy() for name, column in frame.items()}
 
 
-def write_file(path: PathLike, kind: str, content: dict[str, Any], rows: Iterable[Columns]) -> None:
+def write_file(
+    path: PathLike, kind: str, content: dict[str, Any], rows: Iterable[Columns], version: int = 1
+) -> None:
+    """`version` is the oldest format that has all of `content`, so older releases open the most."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    header = {"format_version": FORMAT_VERSION, "package_version": __version__, "kind": kind}
+    header = {"format_version": version, "package_version": __version__, "kind": kind}
     text = json.dumps({**header, **content}, separators=(",", ":")).encode()
     metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}
     groups = map(pa.table, rows)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve
 from yatzy_sim.solver.layout import layout_of
-from yatzy_sim.solver.solution import passes_options_to_solver, solve
+from yatzy_sim.solver.solution import Solution, passes_options_to_solver, solve
 from yatzy_sim.study.lineup import (
     Bots,
     Entry,
@@ -36,6 +37,8 @@ from yatzy_sim.study.lineup import (
     same_bot,
     without_number,
 )
+from yatzy_sim.study.luck_free import LossSums, play_priced, require_solvable
+from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -57,15 +60,17 @@ class Comparison(Shown):
         products: list[list[int]],
         optimum: float | None,
         entries: list[Entry],
+        losses: LossSums | None = None,
     ) -> None:
+        """With `losses`, means and their differences have the luck taken out."""
         self._results, self._products, self._optimum = results, products, optimum
-        self._entries = entries
+        self._entries, self._losses = entries, losses
         self.rules: Rules = results[0].rules
         self.games, self.seed = record_of(results[0]).game_count(), results[0].seed
 
     @property
     def results(self) -> dict[str, Result]:
-        """Each bot's own `Result`, by label."""
+        """Each bot's own `Result`, by label. These are plain samples, even with `luck_free`."""
         return {result.label: result for result in self._results}
 
     def difference(self, a: object, b: object) -> Estimate:
@@ -76,6 +81,9 @@ class Comparison(Shown):
         squares = products[i][i] - 2 * products[i][j] + products[j][j]
         # Other bots may have tied by luck, and could differ by a whole card in the next game.
         itself = not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
+        if self._losses is not None and not itself:
+            assert self._optimum is not None
+            return self._losses.lead(i, j, self._optimum - self._results[0].start.total)
         most = 0 if itself else self.rules.max_score
         return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
 
@@ -84,14 +92,17 @@ class Comparison(Shown):
         """A row a bot. `within_noise` says that it cannot be told from the best of the others."""
         import pandas as pd
 
-        ranked, rows = self._ranked(), {}
+        ranked, means, rows = self._ranked(), self._means, {}
         for label, result in self.results.items():
             behind = self.difference(ranked[0], label)
             rival = next((other for other in ranked if other != label), None)
             gap = None if rival is None else self.difference(rival, label)
             rows[label] = {
                 **figures_of(result),
-                "below_optimum": math.nan if self._optimum is None else self._optimum - result.mean,
+                **columns("mean", means[label]),
+                "below_optimum": math.nan
+                if self._optimum is None
+                else self._optimum - means[label],
                 **columns("behind_best", behind),
                 "within_noise": gap is not None and gap.low <= 0 <= gap.high,
             }
@@ -100,7 +111,7 @@ class Comparison(Shown):
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """The means with their intervals, beside the optimum."""
         ranked = self._ranked()
-        means = [self.results[label].mean for label in ranked]
+        means = [self._means[label] for label in ranked]
         ax = interval_bars(ax, ranked, means, distinct_colors(ranked))
         subject = self._subject
         if self._optimum is not None:
@@ -118,27 +129,41 @@ class Comparison(Shown):
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
         }
-        write_file(path, "comparison", content, frame_columns(self.table.reset_index()))
+        rows, version = frame_columns(self.table.reset_index()), 1
+        if self._losses is not None:  # a reader of format 1 would show the plain means
+            content["losses"] = {"products": self._losses.products, "flawed": self._losses.flawed}
+            version = 2
+        write_file(path, "comparison", content, rows, version)
 
     def _plays_like(self, bot: Bot, place: int) -> bool:
         """Stored parameters say nothing of a bot's code and state, but its first games do."""
         run, tally, _ = record_of(self._results[place])
         return run.first_changed_game(tally, Contestant(bot, self.rules)) is None
 
+    @functools.cached_property
+    def _means(self) -> dict[str, Estimate]:
+        if self._losses is None or self._optimum is None:
+            return {result.label: result.mean for result in self._results}
+        return {
+            result.label: self._losses.mean(place, self._optimum, result.start)
+            for place, result in enumerate(self._results)
+        }
+
     def _ranked(self) -> list[str]:
-        return [r.label for r in sorted(self._results, key=lambda result: -result.mean)]
+        return sorted(self._means, key=lambda label: -self._means[label])
 
     def _finding(self) -> str:
         best, *others = self._ranked()
         if not others:
-            return f"{best} averages {self._results[0].mean}"
+            return f"{best} averages {self._means[best]}"
         lead = self.difference(best, others[0])
         noise = ", which is within noise" if lead.low <= 0 else ""
         return f"{best} leads {others[0]} by {lead}{noise}"
 
     @property
     def _subject(self) -> str:
-        return f"{title_of(self.rules)}, {self.games:,} games on the same dice"
+        method = "" if self._losses is None else ", luck taken out"
+        return f"{title_of(self.rules)}, {self.games:,} games on the same dice{method}"
 
     def _view_(self) -> View:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
@@ -154,7 +179,8 @@ def _read_comparison(file: Stored) -> Comparison:
         Entry(result.label, own, result.parameters)
         for result, own in zip(results, own_labels, strict=True)
     ]
-    return Comparison(results, file.content["products"], file.content["optimum"], entries)
+    losses = LossSums(**file.content["losses"]) if "losses" in file.content else None
+    return Comparison(results, file.content["products"], file.content["optimum"], entries, losses)
 
 
 register_kind("comparison", _read_comparison)
@@ -164,19 +190,29 @@ register_kind("comparison", _read_comparison)
 class _Paired:
     tallies: list[Tally]
     products: Array  # of each two bots' totals, summed over games, as Python's unbounded ints
+    losses: LossSums | None
 
     def __add__(self, later: _Paired) -> _Paired:
         tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]
-        return _Paired(tallies, self.products + later.products)
+        losses = self.losses and later.losses and self.losses.plus(later.losses)
+        return _Paired(tallies, self.products + later.products, losses)
 
 
-def _play_each(job: Job[_Paired], games: Array) -> _Paired:
+def _play_each(job: Job[_Paired], games: Array, solution: Solution | None) -> _Paired:
+    """With a solution, the moves are priced too."""
+    losses = []
     tallies, totals = [], np.ones((len(job.contestants) + 1, len(games)), np.int64)
     for row, contestant in enumerate(job.contestants):
-        played = play_alone(contestant, job.start, games, job.seed)
+        if solution is None:
+            played = play_alone(contestant, job.start, games, job.seed)
+        else:
+            played, lost = play_priced(job, contestant, games, solution)
+            losses.append(lost)
         tallies.append(tally_of(job.start.rules, played))
         totals[row] = played.totals
-    return _Paired(tallies, (totals @ totals.T).astype(object))
+    return _Paired(
+        tallies, (totals @ totals.T).astype(object), LossSums.of(losses) if losses else None
+    )
 
 
 @passes_options_to_solver
@@ -187,20 +223,27 @@ def compare(
     games: float = DEFAULT_GAMES,
     seed: int | None = None,
     start: Card | None = None,
+    luck_free: bool = False,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Let each bot play the same games. `bots` is a list or {label: bot}."""
+    """Let each bot play the same games. `bots` is a list or {label: bot}.
+
+    With `luck_free`, means and their differences are estimated from what the bots' moves lost.
+    """
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
+    if flag(luck_free, "luck_free"):
+        require_solvable([rules], "luck_free")
     contestants, entries = line_up(rules, bots, "compare", 1, _MOST_BOTS)
     optimum = None
-    if can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED:
+    if luck_free or (can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED):
         optimum = solve(rules).value(start)
-    (paired,) = runner.merged("compare", [Job(_play_each, contestants, start, seed)], count)
+    play = functools.partial(_play_each, solution=solve(rules) if luck_free else None)
+    (paired,) = runner.merged("compare", [Job(play, contestants, start, seed)], count)
     results = [
         Result(Run.of(contestant, start, seed), tally)
         for contestant, tally in zip(contestants, paired.tallies, strict=True)
     ]
-    return Comparison(results, paired.products.tolist(), optimum, entries)
+    return Comparison(results, paired.products.tolist(), optimum, entries, paired.losses)

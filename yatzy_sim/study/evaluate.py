@@ -21,6 +21,8 @@ from yatzy_sim.study.walk import enter, walk
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import worker_count
 
+_SAMPLE_INSTEAD = "simulate works from a sample, and regret with games= gives a steadier mean."
+
 
 @passes_options_to_solver
 def evaluate(
@@ -53,7 +55,7 @@ def evaluate(
         return np.bincount(bonus_states(rules, keys), reach, len(BONUS_STATES))
 
     by_turn = [bonus_shares()]
-    with contextlib.closing(walk(contestant, start, workers, progress)) as steps:
+    with contextlib.closing(walk(contestant, start, workers, progress, _SAMPLE_INSTEAD)) as steps:
         for step in steps:
             keys = step.next_keys
             _add_to_boxes(boxes, step)

@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.dice import all_rolls
-from yatzy_sim.game.decision import Spread, move_text
+from yatzy_sim.dice import all_rolls, dice_text
+from yatzy_sim.errors import InputError
+from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
+from yatzy_sim.game.decision import move_text
+from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.game.turn import Cards
+from yatzy_sim.plots.habit_bars import habit_bars
 from yatzy_sim.plots.shapes import stacked_bars
-from yatzy_sim.plots.style import label_axes
+from yatzy_sim.plots.style import bot_color, label_axes
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
-from yatzy_sim.solver.losses import Habits, HabitTotals, find_habits, habit_of
-from yatzy_sim.solver.one_turn import plan_turn
-from yatzy_sim.solver.solution import optimal_outcome_values, passes_options_to_solver, solve
-from yatzy_sim.study.walk import enter, walk
+from yatzy_sim.running.jobs import Runner, checked_games
+from yatzy_sim.solver.losses import MARK_BITS, Mistakes, grouped, unpacked
+from yatzy_sim.solver.solution import passes_options_to_solver, solve
+from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
+from yatzy_sim.study.habits import Habits, sentence
+from yatzy_sim.study.luck_free import require_solvable
+from yatzy_sim.study.walk import enter
 from yatzy_sim.support.arguments import whole_number
-from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
 if TYPE_CHECKING:
@@ -31,15 +37,25 @@ if TYPE_CHECKING:
 
 
 class Regret(Shown):
-    """The points a game that a bot gives away, exactly. `total` is the optimum less its mean."""
+    """The points a game that a bot gives away. `mean` is the optimum less that `total`.
+
+    `games` and `seed` are None where the figures are exact.
+    """
 
     def __init__(
-        self, label: str, start: Card, total: float, losses: Array, habits: Habits
+        self,
+        label: str,
+        start: Card,
+        optimum: float,
+        found: Findings,
+        games: int | None = None,
+        seed: int | None = None,
     ) -> None:
-        """`losses` is boxes filled × rolls left."""
         self.rules: Rules = start.rules
-        self.total = total
-        self._label, self._start, self._losses, self._habits = label, start, losses, habits
+        self.games, self.seed = games, seed
+        self.total: Estimate = found.total
+        self.mean = subtracted_from(optimum, found.total)
+        self._label, self._start, self._found = label, start, found
 
     @property
     def by_turn(self) -> pd.Series:
@@ -51,27 +67,65 @@ class Regret(Shown):
         """Points lost in each kind of decision."""
         return self._frame().sum().rename("regret")
 
-    def worst(self, n: int = 10) -> pd.DataFrame:
-        """The costliest habits: the same move with the same dice, where the same one was best.
+    def habits(self, n: int = 10) -> pd.DataFrame:
+        """The costliest kinds of mistake in words, each with one example.
 
-        `cost` (points a game) is `frequency` (times a game) × `loss` (points each time). The card
-        shown is the one on which the habit costs most.
+        `cost` (points a game) is `frequency` (times a game) × `loss` (points each time), and
+        `share` is its part of `total`.
         """
         import pandas as pd
 
-        rules, habits = self.rules, self._habits
-        top = np.argsort(-habits.cost, kind="stable")[: whole_number(n, "n", 0)]
-        top = top[habits.cost[top] > 0]
-        cards = Cards(rules, habits.example_key[top])
-        rolls_left, rolls, moves, best_moves = (x.tolist() for x in habit_of(habits.code[top]))
+        kinds, found = Habits(self.rules), self._found
+        ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
+        top = _costliest(grouped(ranked, kinds.of(ranked.code)), n)
+        numbers, examples = kinds.of(top.code).tolist(), self._examples(top)
+        words = [kinds.words(number) for number in numbers]
+        shown = zip(examples["dice"], examples.pop("move"), examples.pop("best_move"), strict=True)
+        costs = list(map(exactly, top.cost))
+        if found.habit_costs is not None:
+            costs = [found.habit_costs[number] for number in numbers]
+        frame = {
+            "habit": [sentence(move, best) for move, best in words],
+            **pd.DataFrame([columns("cost", x) for x in costs], columns=[*columns("cost", None)]),
+            # An exact total is a difference of means, which rounding may leave at 0.
+            "share": top.cost / found.mistakes.cost.sum(),
+            "frequency": top.frequency,
+            "loss": top.cost / top.frequency,
+            "move": [move for move, _ in words],
+            "best_move": [best for _, best in words],
+            "mean_turn": top.turns / top.frequency,
+            "example": [f"{dice_text(dice)}: {move} (best: {best})" for dice, move, best in shown],
+        }
+        return pd.DataFrame(frame | examples)
+
+    def worst(self, n: int = 10) -> pd.DataFrame:
+        """The costliest single mistakes: the same move with the same dice and the same best move.
+
+        `cost`, `frequency` and `loss` are as in `habits`. The card is the one where it costs most.
+        """
+        import pandas as pd
+
+        found = self._found.mistakes
+        top = _costliest(grouped(found, found.code >> MARK_BITS), n)
+        frame = {"cost": top.cost, "frequency": top.frequency, "loss": top.cost / top.frequency}
+        return pd.DataFrame(frame | self._examples(top))
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """The points lost in each turn, by kind of decision."""
+        return label_axes(stacked_bars(ax, self._frame()), self._finding, "turn", "points lost")
+
+    def plot_habits(self, n: int = 10, *, ax: Axes | None = None) -> Axes:
+        """The cost of each of `habits(n)`."""
+        return habit_bars(ax, self.habits(n), bot_color(self._label), self._finding)
+
+    def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
+        rules, cards = self.rules, Cards(self.rules, mistakes.example_key)
+        rolls_left, rolls, moves, best_moves, *_ = (x.tolist() for x in unpacked(mistakes.code))
 
         def texts(chosen: list[int]) -> list[str]:
             return list(map(move_text, itertools.repeat(rules), rolls_left, chosen))
 
-        frame = {
-            "cost": habits.cost[top],
-            "frequency": habits.frequency[top],
-            "loss": habits.cost[top] / habits.frequency[top],
+        return {
             "dice": [all_rolls(rules.dice)[roll] for roll in rolls],
             "rolls_left": rolls_left,
             "move": texts(moves),
@@ -80,30 +134,41 @@ class Regret(Shown):
             "bonus_needed": cards.bonus_needed,
             "extra_armed": cards.extra_armed,
         }
-        return pd.DataFrame(frame)
-
-    def plot(self, *, ax: Axes | None = None) -> Axes:
-        """The points lost in each turn, by kind of decision."""
-        return label_axes(stacked_bars(ax, self._frame()), self._finding, "turn", "points lost")
 
     def _frame(self) -> pd.DataFrame:
         import pandas as pd
 
         first = len(self._start.points)
-        turns = pd.RangeIndex(first + 1, len(self._losses) + 1, name="turn")
+        turns = pd.RangeIndex(first + 1, len(self._found.losses) + 1, name="turn")
         kinds = [f"keep, {n} roll{'s' * (n > 1)} left" for n in range(self.rules.rolls - 1, 0, -1)]
         decisions = pd.Index([*kinds, "box"], name="decision")
-        return pd.DataFrame(self._losses[first:, ::-1], turns, decisions)
+        return pd.DataFrame(self._found.losses[first:, ::-1], turns, decisions)
 
     @property
     def _finding(self) -> str:
+        source = "exact" if self.games is None else f"{self.games:,} games, seed {self.seed}"
         points = f"{self.total:.2f} points a game"
-        return f"{self._label} gives away {points} in {title_of(self.rules)} (exact)"
+        return f"{self._label} gives away {points} in {title_of(self.rules)} ({source})"
 
     def _view_(self) -> View:
-        facts = {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
-        worst = self.worst(5).drop(columns=["open", "bonus_needed", "extra_armed"])
-        return View(self._finding, facts, worst if len(worst) else None)
+        facts: dict[str, object] = {"mean": self.mean}
+        if self.games is not None:
+            facts["given away"] = self.total
+        facts |= {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
+        habits = self.habits()
+        table = habits.set_index("habit")[["cost", "share", "example"]]
+        table["share"] = table["share"].map("{:.0%}".format)
+        return View(self._finding, facts, table if len(table) else None)
+
+
+def label_of(lost: Regret) -> str:
+    """The bot's."""
+    return lost._label
+
+
+def _costliest(mistakes: Mistakes, n: object) -> Mistakes:
+    top = np.argsort(-mistakes.cost, kind="stable")[: whole_number(n, "n", 0)]
+    return Mistakes(*(column[top[mistakes.cost[top] > 0]] for column in mistakes))
 
 
 @passes_options_to_solver
@@ -111,30 +176,33 @@ def regret(
     rules: RulesLike,
     bot: BotLike,
     *,
+    games: float | None = None,
+    seed: int | None = None,
     start: Card | None = None,
     workers: int | None = None,
+    executor: Any = None,
     progress: bool | None = None,
 ) -> Regret:
-    """Price each of the bot's decisions against optimal play from that point on."""
-    rules = variant(rules)
+    """Price each of the bot's decisions against optimal play from that point on.
+
+    Without `games` the figures are exact, which takes a bot that decides from its card and dice
+    alone. With it they come from the games that `simulate` would play, and any bot will do.
+    """
+    rules, bot = variant(rules), as_bot(bot)
     start = card_for(rules, start)
-    contestant, solution = enter(as_bot(bot), start), solve(rules)
-    losses, habits = np.zeros((len(rules.box_names), rules.rolls)), HabitTotals()
-
-    def inspect(reach: Array, turn: list[tuple[Spread, Array]]) -> list[tuple[int, Habits]]:
-        keys = turn[0][0].standing.keys
-        values = optimal_outcome_values(solution, keys)
-        plan = plan_turn(rules, keys, values, with_values=True)
-        return [(s.rolls_left, find_habits(s, moves, reach, values, plan)) for s, moves in turn]
-
-    def collect(filled: int, findings: list[tuple[int, Habits]]) -> None:
-        for rolls_left, found in findings:
-            losses[filled, rolls_left] += found.cost.sum()
-            habits.add(found)
-
-    mean = float(start.total)
-    with contextlib.closing(walk(contestant, start, workers, progress, inspect, collect)) as steps:
-        for step in steps:
-            mean += sum(float((step.reach[e.source] * e.chance * e.gain).sum()) for e in step.edges)
-    total = max(solution.value(start) - mean, 0.0)
-    return Regret(contestant.label, start, total, losses, habits.merged())
+    if games is None:
+        for name, value in {"seed": seed, "executor": executor}.items():
+            if value is not None:
+                raise InputError(
+                    f"an exact regret plays no games, so it has no use for {name}=. "
+                    "Give games= too, for a regret from a sample"
+                )
+        contestant, solution = enter(bot, start), solve(rules)
+        found = find_exactly(contestant, start, solution, workers, progress)
+        return Regret(contestant.label, start, solution.value(start), found)
+    count, seed = checked_games(games), checked_seed(seed)
+    runner = Runner(workers, executor, progress)
+    require_solvable([rules], "regret")
+    contestant, solution = Contestant(bot, rules), solve(rules)
+    found = find_in_sample(contestant, start, solution, count, seed, runner)
+    return Regret(contestant.label, start, solution.value(start), found, count, seed)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.estimate import columns
 from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.parameters import class_label, parameter_names
@@ -18,9 +19,9 @@ from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
-from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.solution import passes_options_to_solver
-from yatzy_sim.support.arguments import brief, unknown
+from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.support.arguments import brief, flag, unknown
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,13 +37,15 @@ def sweep(
     *,
     games: float = DEFAULT_GAMES,
     seed: int | None = None,
+    luck_free: bool = False,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """A row for each combination in `grid`, which maps settings and parameters to lists.
 
-    All combinations play the same dice. The frame's `attrs` record `games` and `seed`.
+    All combinations play the same dice. The frame's `attrs` record `games` and `seed`. With
+    `luck_free`, the mean is estimated from what the bot's moves lost.
     """
     import pandas as pd
 
@@ -60,10 +63,15 @@ def sweep(
         )
         for row in rows
     ]
-    results = simulate_each("sweep", [Contestant(*e) for e in entries], count, seed, runner)
-    frame = pd.DataFrame([row | figures_of(r) for row, r in zip(rows, results, strict=True)])
+    if flag(luck_free, "luck_free"):
+        require_solvable((changed for _, changed in entries), "luck_free")
+    contestants = [Contestant(*entry) for entry in entries]
+    outcomes = results_and_means("sweep", contestants, count, seed, runner, luck_free)
+    figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
+    frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
     subject = f"{player} playing {title_of(rules)}, {count:,} games each"
+    subject += ", luck taken out of the means" if luck_free else ""
     frame.attrs.update(games=count, seed=seed, bot=str(bot.label), subject=subject)
     return frame
 

@@ -17,10 +17,10 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
-from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.study.search_space import SearchSpace
-from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.arguments import flag, whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.progress import Progress
@@ -53,17 +53,24 @@ class Tuning(Shown):
 
 class _Search:
     def __init__(
-        self, rules: Rules, space: SearchSpace, games: int, seed: int, runner: Runner
+        self,
+        rules: Rules,
+        space: SearchSpace,
+        games: int,
+        seed: int,
+        runner: Runner,
+        luck_free: bool,
     ) -> None:
         self._rules, self._space, self._games, self._seed = rules, space, games, seed
-        self._runner = runner
+        self._runner, self._luck_free = runner, luck_free
         self.leaders = [space.start]  # then each generation's best
         self.history: list[dict[str, Any]] = []
 
     def means(self, points: list[Array], dice: object, games: int) -> list[Estimate]:
         contestants = [Contestant(self._space.bot(point), self._rules) for point in points]
         seed = derive(self._seed, "tune", dice)
-        return [r.mean for r in simulate_each("tune", contestants, games, seed, self._runner)]
+        found = results_and_means("tune", contestants, games, seed, self._runner, self._luck_free)
+        return [mean for _, mean in found]
 
     def run(self, budget: int, bar: Progress) -> None:
         optimiser, size = self._optimiser(self._space.start, 0), len(self._space.start)
@@ -116,6 +123,7 @@ def tune(
     budget: int = 200,
     games: float = 10_000,
     seed: int | None = None,
+    luck_free: bool = False,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
@@ -123,7 +131,7 @@ def tune(
     """Search `bounds`, {parameter: (low, high)}, for the highest mean, from the bot's own values.
 
     `budget` candidates play `games` games each, the same within a generation. Ctrl-C returns the
-    best so far.
+    best so far. With `luck_free`, every mean is estimated from what the bot's moves lost.
     """
     import pandas as pd
 
@@ -133,7 +141,9 @@ def tune(
         checked_games(games),
         checked_seed(seed),
     )
-    search = _Search(rules, space, count, seed, Runner(workers, executor, False))
+    if flag(luck_free, "luck_free"):
+        require_solvable([rules], "luck_free")
+    search = _Search(rules, space, count, seed, Runner(workers, executor, False), luck_free)
     score, interrupted = None, False
     try:
         with Progress("tune", budget, "candidates", progress) as bar:

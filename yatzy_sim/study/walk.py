@@ -1,7 +1,10 @@
 """Follow a bot through every card that it can reach, one turn at a time."""
 
+import itertools
 import math
+from collections import deque
 from collections.abc import Callable, Generator
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -22,6 +25,7 @@ from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
 
 _TRIAL_GAMES = 256
+_PACE_SECONDS, _SLOW_SECONDS = 5, 120
 
 # inspect(the cards' chances, the turn's decisions with their moves) runs on a worker thread.
 Inspect = Callable[[Array, list[tuple[Spread, Array]]], Any]
@@ -46,11 +50,40 @@ def enter(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> Contestan
     return contestant
 
 
+class _Forecast:
+    """Says once that a walk will take minutes.
+
+    A bot is slowest in the first turns, where its move table is empty. So only the latest pace
+    counts, and only once it has stopped rising fast.
+    """
+
+    def __init__(self, bar: Progress, work: int, advice: str) -> None:
+        self._bar, self._left, self._advice = bar, work, advice
+        self._marks = deque([(monotonic(), work)], maxlen=3)
+        self._said = False
+
+    def advance(self, work: int) -> None:
+        self._bar.advance(work)
+        self._left -= work
+        if self._said or (now := monotonic()) - self._marks[-1][0] < _PACE_SECONDS:
+            return
+        self._marks.append((now, self._left))
+        paces = [(a[1] - b[1]) / (b[0] - a[0]) for a, b in itertools.pairwise(self._marks)]
+        if len(paces) < 2 or not paces[0]:
+            return
+        # Allow for the pace to rise twice more as it just did.
+        pace = max(paces) * max(paces[1] / paces[0], 1) ** 2
+        if self._left > pace * _SLOW_SECONDS:
+            self._said = True
+            self._bar.say(f"following every game exactly will take minutes. {self._advice}")
+
+
 def walk(
     contestant: Contestant,
     start: Card,
     workers: int | None,
     progress: bool | None,
+    quicker_way: str,
     inspect: Inspect = lambda *_: None,
     collect: Callable[[int, Any], None] = lambda *_: None,
 ) -> Generator[Step, None, None]:
@@ -67,6 +100,7 @@ def walk(
         return batch.edges, inspect(reach, turn)
 
     with Progress(contestant.label, cards_to_follow(start), "cards", progress) as bar:
-        for step in follow_cards(start, play, threads, bar.advance, collect):
+        forecast = _Forecast(bar, cards_to_follow(start), quicker_way)
+        for step in follow_cards(start, play, threads, forecast.advance, collect):
             contestant.leave_turn()
             yield step

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from samples import SMALL, MostCommon, Satisfied, only
+
+import yatzy_sim as ys
+from yatzy_sim.dice import all_holds, all_rolls, parse_roll
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.rules.compiled import key_of, lattice_of
+from yatzy_sim.running.jobs import Job
+from yatzy_sim.solver import pricing
+from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, price
+from yatzy_sim.study.luck_free import UNIT, play_priced
+
+
+class Hasty(MostCommon):
+    def keep(self, turn):
+        return turn.dice > 0
+
+
+STARTS = {
+    "small": ys.Card(SMALL),
+    "joker": ys.Card(SMALL, {"yatzy": 50, "sixes": 24}),
+    "served": ys.Card("generala"),
+    "one roll": ys.Card(ys.variant("generala").replace(rolls=1)),
+    "five rolls": ys.Card(ys.variant("generala").replace(rolls=5), {"ones": 2}),
+    "six dice": ys.Card(only("maxi_yatzy", "sixes", "three_pairs", "chance")),
+}
+
+
+@pytest.mark.parametrize("bot", [Satisfied(), Hasty(), ys.bot("random")], ids=str)
+@pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
+def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch):
+    monkeypatch.setattr(pricing, "_CARDS_AT_ONCE", 21)
+    solution, contestant, luck = ys.solve(start.rules), Contestant(bot, start.rules), []
+
+    def inspect(filled, turns, prices, units):
+        luck.append(prices.luck.sum(axis=0))
+
+    job = Job(None, [contestant], start, 1)
+    played, lost = play_priced(job, contestant, np.arange(2000), solution, inspect)
+    luck = sum(luck)
+    assert np.abs(solution.value(start) + luck - lost / UNIT - played.totals).max() < 1e-6
+    assert abs(luck.mean()) < 4 * luck.std() / len(luck) ** 0.5
+
+
+@pytest.mark.parametrize("name", ["joker", "served", "one roll", "six dice"])
+def test_each_decision_is_priced_as_the_adviser_prices_it(name):
+    card, random = STARTS[name], np.random.default_rng(1)
+    rules, solution, stop = card.rules, ys.solve(card.rules), lattice_of(card.rules).first_roll
+    rolls = all_rolls(rules.dice)
+
+    def number(move):
+        if move.action == "keep":
+            return all_holds(rules.dice).index(move.keep)
+        return stop if left else rules.box_names.index(move.box)
+
+    for roll in [0, len(rolls) - 1, *random.integers(len(rolls), size=12)]:
+        left = int(random.integers(rules.rolls))
+        advice = solution.advise(card, rolls[roll], left)
+        advice = advice.assign(move=list(map(number, advice.itertuples()))).drop_duplicates("move")
+        moves = np.full((rules.rolls, len(advice)), NO_MOVE, np.int16)
+        moves[left] = advice["move"]
+        keys, served = np.full(len(advice), key_of(card)), np.full(len(advice), rules.rolls == 1)
+        prices = price(solution, PlayedTurns(keys, served, np.full_like(moves, roll), moves))
+        assert prices.losses[left] == pytest.approx(advice["loss"].to_numpy(), abs=1e-8)
+        assert set(prices.best_moves[left]) == {advice["move"].iloc[0]}
+        assert prices.luck[left] == pytest.approx(advice["expected"].max() - solution.value(card))
+
+
+def test_a_turn_known_only_by_its_last_roll():
+    rules = only("yacht", "chance")
+    rolls = np.array([[parse_roll("25566", 5)], [0], [0]], np.int16)
+    moves = np.array([[0], [NO_MOVE], [NO_MOVE]], np.int16)
+    turn = PlayedTurns(np.array([key_of(ys.Card(rules))]), np.array([False]), rolls, moves)
+    prices = price(ys.solve(rules), turn)
+    assert prices.luck[:, 0] == pytest.approx([24 - 70 / 3, 0, 0])
+    assert not prices.losses.any()

@@ -1,0 +1,132 @@
+"""The two ways in which `regret` finds a bot's mistakes: in every game, or in a sample."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
+from yatzy_sim.game.decision import Spread
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.rules import Card
+from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.solver.losses import MistakeFinder, Mistakes, MistakeTotals
+from yatzy_sim.solver.pricing import PlayedTurns, Prices, appraise
+from yatzy_sim.solver.solution import Solution
+from yatzy_sim.study.habits import Habits
+from yatzy_sim.study.luck_free import UNIT, LossSums, play_priced
+from yatzy_sim.study.walk import walk
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.grouping import group_rows
+
+_SAMPLE_INSTEAD = "With games=10_000, regret works from a sample."
+
+
+class Findings(NamedTuple):
+    """All in points, or times, a game."""
+
+    total: Estimate
+    losses: Array  # boxes filled × rolls left
+    mistakes: Mistakes
+    habit_costs: dict[int, Estimate] | None  # None where they are exact
+
+
+def find_exactly(
+    contestant: Contestant,
+    start: Card,
+    solution: Solution,
+    workers: int | None,
+    progress: bool | None,
+) -> Findings:
+    rules, finder = start.rules, MistakeFinder(start.rules)
+    losses, totals = np.zeros((len(rules.box_names), rules.rolls)), MistakeTotals(np.float64)
+
+    def inspect(reach: Array, turn: list[tuple[Spread, Array]]) -> list[tuple[int, Mistakes]]:
+        worth = appraise(solution, turn[0][0].standing.keys)
+        return [(s.rolls_left, finder.in_spread(s, moves, reach, worth)) for s, moves in turn]
+
+    def collect(filled: int, findings: list[tuple[int, Mistakes]]) -> None:
+        for rolls_left, found in findings:
+            losses[filled, rolls_left] += found.cost.sum()
+            totals.add(found)
+
+    mean = float(start.total)
+    steps = walk(contestant, start, workers, progress, _SAMPLE_INSTEAD, inspect, collect)
+    with contextlib.closing(steps):
+        for step in steps:
+            mean += sum(float((step.reach[e.source] * e.chance * e.gain).sum()) for e in step.edges)
+    return Findings(exactly(max(solution.value(start) - mean, 0.0)), losses, totals.merged(), None)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Sample:
+    """Sums in units, as Python's unbounded ints."""
+
+    sums: LossSums
+    losses: Array
+    mistakes: Mistakes
+    # By habit: the games in which it was seen, its cost in them, and the squares of that.
+    seen: Counter[int]
+    costs: Counter[int]
+    squares: Counter[int]
+
+    def __add__(self, later: _Sample) -> _Sample:
+        totals = MistakeTotals(object)
+        totals.add(self.mistakes)
+        totals.add(later.mistakes)
+        by_habit = self.seen + later.seen, self.costs + later.costs, self.squares + later.squares
+        sums, losses = self.sums.plus(later.sums), self.losses + later.losses
+        return _Sample(sums, losses, totals.merged(), *by_habit)
+
+
+def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -> _Sample:
+    rules, totals = job.start.rules, MistakeTotals(np.int64)
+    finder, losses = MistakeFinder(rules), np.zeros((len(rules.box_names), rules.rolls), object)
+    singles: list[tuple[Array, Array, Array]] = []  # each mistake's habit, game and cost
+
+    def inspect(filled: int, turns: PlayedTurns, prices: Prices, costs: Array) -> None:
+        losses[filled] = costs.sum(axis=1).tolist()
+        found, rows = finder.in_played(filled, turns, prices, costs)
+        totals.add(found)
+        places = np.flatnonzero(costs)
+        singles.append((habits.of(found.code).take(rows), places % len(games), costs.take(places)))
+
+    _, lost = play_priced(job, job.contestants[0], games, solution, inspect)
+    found = totals.merged()
+    found = found._replace(cost=found.cost.astype(object))
+    sample = _Sample(LossSums.of([lost]), losses, found, Counter(), Counter(), Counter())
+    if singles:
+        kinds, players, costs = map(np.concatenate, zip(*singles, strict=True))
+        distinct, starts, order = group_rows(kinds)
+        for habit, rows in zip(distinct.tolist(), np.split(order, starts[1:-1]), strict=False):
+            by_game = np.bincount(players.take(rows), costs.take(rows))
+            sums = LossSums.of([by_game[by_game > 0].astype(np.int64)])
+            sample.squares[habit], sample.costs[habit] = sums.products[0]
+            sample.seen[habit] = sums.flawed[0]
+    return sample
+
+
+def find_in_sample(
+    contestant: Contestant, start: Card, solution: Solution, games: int, seed: int, runner: Runner
+) -> Findings:
+    play = functools.partial(_play, solution=solution, habits=Habits(start.rules))
+    (sample,) = runner.merged(contestant.label, [Job(play, [contestant], start, seed)], games)
+    order = np.argsort(sample.mistakes.code)  # they came in an order that depends on the tasks
+    found = Mistakes(*(column[order] for column in sample.mistakes))
+    found = found._replace(
+        cost=(found.cost / (UNIT * games)).astype(float),
+        frequency=(found.frequency / games).astype(float),
+        turns=(found.turns / games).astype(float),
+    )
+    at_stake = solution.value(start) - start.total
+    habit_costs = {
+        habit: mean_of_rare(cost, sample.squares[habit], games, sample.seen[habit], at_stake, UNIT)
+        for habit, cost in sample.costs.items()
+    }
+    losses = (sample.losses / (UNIT * games)).astype(float)
+    return Findings(sample.sums.loss(0, at_stake), losses, found, habit_costs)

@@ -1,0 +1,106 @@
+"""Sort mistakes into habits: kinds of move, in the words that a bot's author thinks in.
+
+The move made is told more closely than the best one, since it must point at one line of the bot.
+"""
+
+import functools
+from collections import Counter
+
+import numpy as np
+
+from yatzy_sim.dice import FACES, Dice, all_holds, all_rolls
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.solver.losses import unpacked
+from yatzy_sim.support.compiled import Array
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+_WORD_BITS = 10
+_UPPER_BOX = "an upper box"
+_VERBS = ("fills", "crosses out")  # by whether the box paid nothing
+
+
+def _longest_run(dice: Dice) -> int:
+    runs = (range(low, high + 1) for low in FACES for high in FACES)
+    return max(len(run) for run in runs if set(run) <= set(dice))
+
+
+@functools.cache
+def shape_of(dice: Dice) -> str:
+    """Such as "a pair", "four in a row" or "three alike and one more"."""
+    if len(dice) < 2:
+        return "one die" if dice else "nothing"
+    run, sizes = _longest_run(dice), Counter(n for n in Counter(dice).values() if n > 1)
+    if run >= 4 or run == len(dice) == 3:
+        parts, rest = [f"{_NUMBERS[run]} in a row"], len(dice) - run
+    elif not sizes:
+        return f"{_NUMBERS[len(dice)]} different dice"
+    else:
+        parts = [_groups(size, sizes[size]) for size in sorted(sizes, reverse=True)]
+        rest = len(dice) - sum(sizes.elements())
+    return " and ".join(parts + [f"{_NUMBERS[rest]} more"] * (rest > 0))
+
+
+def _groups(size: int, count: int) -> str:
+    if size == 2:
+        return "a pair" if count == 1 else f"{_NUMBERS[count]} pairs"
+    return f"{_NUMBERS[size]} alike" + " twice" * (count > 1)
+
+
+def sentence(move: str, best_move: str) -> str:
+    verb = "are" if best_move.endswith((" dice", " pairs")) else "is"
+    return f"{move}, where {best_move} {verb} best"
+
+
+class Habits:
+    """Numbers each habit, the same way in every process, and puts it into words."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._stop = rules, lattice_of(rules).first_roll
+        self._words: dict[str, int] = {}
+        holds, boxes = all_holds(rules.dice), rules.box_names
+        self._keeps = self._numbered([[self._keep(h, mark) for h in holds] for mark in (0, 1)])
+        self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
+        self._fills = self._numbered([[f"{verb} {box}" for box in boxes] for verb in _VERBS])
+        self._best_fills = self._numbered([list(boxes), [f"crossing out {box}" for box in boxes]])
+        self._best_fills[:, : len(rules.upper_boxes)] = self._numbered([[_UPPER_BOX]])
+        par = rules.dice // 2 + 1
+        amounts = f"fewer than {_NUMBERS[par]}", f"{_NUMBERS[par]} or more"
+        uppers = self._numbered([[f"fills {_UPPER_BOX} with {n} of its face" for n in amounts]])[0]
+        bits = tables_of(rules).boxes_of_face
+        faces = [f for box in range(len(rules.upper_boxes)) for f in FACES if bits[f] >> box & 1]
+        enough = [[roll.count(face) >= par for face in faces] for roll in all_rolls(rules.dice)]
+        self._upper_fills = uppers[np.array(enough, int)]
+
+    def of(self, codes: Array) -> Array:
+        """The habit of each mistake."""
+        left, roll, move, best, move_marked, best_marked = unpacked(codes)
+        made, better = np.empty_like(codes), np.empty_like(codes)
+        keep, fill = left > 0, left == 0
+        made[keep] = self._keeps[move_marked[keep], (move + roll * (move == self._stop))[keep]]
+        better[keep] = self._best_keeps[best[keep]]
+        made[fill] = self._fills[move_marked[fill], move[fill]]
+        better[fill] = self._best_fills[best_marked[fill], best[fill]]
+        upper = fill & (move < len(self._rules.upper_boxes))
+        made[upper] = self._upper_fills[roll[upper], move[upper]]
+        return made << _WORD_BITS | better
+
+    def words(self, habit: int) -> tuple[str, str]:
+        """What the bot does, and what is best."""
+        made, best = (list(self._words)[number] for number in divmod(habit, 1 << _WORD_BITS))
+        same_shape = made.partition(" whose ")[0] == f"keeps {best}"
+        if same_shape or (best == _UPPER_BOX and made.startswith(f"fills {_UPPER_BOX} ")):
+            article, rest = best.split(" ", 1)
+            best = f"another {rest if article in ('a', 'an', 'one') else best}"
+        return made, best
+
+    def _keep(self, hold: Dice, filled: int) -> str:
+        if len(hold) == self._rules.dice:
+            return f"stops on {shape_of(hold)}"
+        if len(set(hold)) == 1 and tables_of(self._rules).boxes_of_face[hold[0]]:
+            return f"keeps {shape_of(hold)} whose upper box is {'filled' if filled else 'open'}"
+        return f"keeps {shape_of(hold)}"
+
+    def _numbered(self, texts: list[list[str]]) -> Array:
+        words = self._words
+        return np.array([[words.setdefault(text, len(words)) for text in row] for row in texts])

@@ -1,0 +1,154 @@
+"""Means with the luck taken out: the optimum, less what a bot's decisions lost in a sample.
+
+Losses are counted in whole `UNIT`s, so that any split of a run adds up to the same figures.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yatzy_sim.errors import TooLargeError
+from yatzy_sim.estimate import Estimate, mean_of_rare, subtracted_from
+from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.games import Played
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.play import play_alone
+from yatzy_sim.results.result import Result
+from yatzy_sim.results.run import Run
+from yatzy_sim.results.tally import Tally, tally_of
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.running.simulate import simulate_each
+from yatzy_sim.solver.backward import table_shape
+from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.memory import require_memory
+from yatzy_sim.support.threads import slices
+
+UNIT = 2**24  # in a point
+
+# Products of two digits, summed over this many games, are exact in floats.
+_DIGIT_BITS, _DIGITS, _GAMES_AT_ONCE = 16, 3, 1 << 14
+
+# inspect(boxes filled, one turn of every game, its prices, its losses in units)
+Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
+
+
+def require_solvable(all_rules: Iterable[Rules], option: str) -> None:
+    """Refuse `option` before any work, unless the solver's tables fit in memory together."""
+    try:
+        sizes = [8 * math.prod(table_shape(rules)) for rules in dict.fromkeys(all_rules)]
+        require_memory(sum(sizes), f"solving {len(sizes):,} sets of rules", "Try fewer at a time.")
+    except TooLargeError as error:
+        raise TooLargeError(f"{option} prices moves against optimal play, but {error}") from None
+
+
+def play_priced(
+    job: Job[Any],
+    contestant: Contestant,
+    games: Array,
+    solution: Solution,
+    inspect: Inspect = lambda *_: None,
+) -> tuple[Played, Array]:
+    """The games, and what each lost in units."""
+    lost, shape = np.zeros(len(games), np.int64), (job.start.rules.rolls, len(games))
+    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
+
+    def watch(decision: Decision, made: Array) -> None:
+        place = decision.rolls_left, slice(None) if decision.rows is None else decision.rows
+        rolls[place], moves[place] = decision.rolls, made
+        if decision.rolls_left == 0:
+            turns = PlayedTurns(decision.keys, decision.served, rolls, moves)
+            prices = price(solution, turns)
+            units = np.rint(prices.losses * UNIT).astype(np.int64)
+            np.add(lost, units.sum(axis=0), out=lost)
+            inspect(decision.standing.number, turns, prices, units)
+            moves[:] = NO_MOVE
+
+    return play_alone(contestant, job.start, games, job.seed, watch), lost
+
+
+class LossSums(NamedTuple):
+    """What some bots lost in the same games, as Python's unbounded ints."""
+
+    products: list[list[int]]  # of each two bots' losses, with a constant 1 as a last bot
+    flawed: list[int]  # by bot: the games in which it lost anything
+
+    @classmethod
+    def of(cls, losses: Sequence[Array]) -> LossSums:
+        """From each bot's loss in each game."""
+        size, shifts = len(losses) + 1, _DIGIT_BITS * np.arange(_DIGITS)
+        sums = np.zeros((size * _DIGITS, size * _DIGITS), np.int64)
+        for part in slices(len(losses[0]), _GAMES_AT_ONCE):
+            rows = np.array([*(lost[part] for lost in losses), np.ones_like(losses[0][part])])
+            digits = rows[:, None] >> shifts[:, None] & ((1 << _DIGIT_BITS) - 1)
+            flat = digits.reshape(len(sums), -1).astype(float)
+            sums += (flat @ flat.T).astype(np.int64)
+        weights = np.array([1 << int(shift) for shift in shifts], object)
+        products = weights @ (sums.astype(object).reshape(size, _DIGITS, size, _DIGITS) @ weights)
+        return cls(products.tolist(), [int(np.count_nonzero(lost)) for lost in losses])
+
+    def plus(self, later: LossSums) -> LossSums:
+        pairs = zip(self, later, strict=True)
+        return LossSums(*((np.array(a, object) + np.array(b, object)).tolist() for a, b in pairs))
+
+    def loss(self, bot: int, at_stake: float) -> Estimate:
+        """Points a game. `at_stake` is what optimal play would gain from the first card."""
+        total, games = self.products[-1][bot], self.products[-1][-1]
+        return mean_of_rare(total, self.products[bot][bot], games, self.flawed[bot], at_stake, UNIT)
+
+    def mean(self, bot: int, optimum: float, start: Card) -> Estimate:
+        return subtracted_from(optimum, self.loss(bot, optimum - start.total))
+
+    def lead(self, bot: int, other: int, at_stake: float) -> Estimate:
+        """How much less `bot` loses than `other`."""
+        products, sums = self.products, self.products[-1]
+        squares = products[bot][bot] - 2 * products[bot][other] + products[other][other]
+        total, flawed = sums[other] - sums[bot], self.flawed[bot] + self.flawed[other]
+        return mean_of_rare(total, squares, sums[-1], flawed, at_stake, UNIT, signed=True)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Share:
+    tally: Tally
+    losses: LossSums
+
+    def __add__(self, later: _Share) -> _Share:
+        return _Share(self.tally + later.tally, self.losses.plus(later.losses))
+
+
+def _play(job: Job[_Share], games: Array, solution: Solution) -> _Share:
+    played, lost = play_priced(job, job.contestants[0], games, solution)
+    return _Share(tally_of(job.start.rules, played), LossSums.of([lost]))
+
+
+def results_and_means(
+    title: str,
+    contestants: list[Contestant],
+    games: int,
+    seed: int,
+    runner: Runner,
+    luck_free: bool,
+) -> list[tuple[Result, Estimate]]:
+    """As `simulate_each`, with each one's mean: the plain one, or with the luck taken out."""
+    if not luck_free:
+        return [(r, r.mean) for r in simulate_each(title, contestants, games, seed, runner)]
+    solutions = {rules: solve(rules) for rules in dict.fromkeys(c.rules for c in contestants)}
+    jobs = [
+        Job(functools.partial(_play, solution=solutions[c.rules]), [c], Card(c.rules), seed)
+        for c in contestants
+    ]
+    return [
+        (
+            Result(Run.of(job.contestants[0], job.start, seed), share.tally),
+            share.losses.mean(0, solutions[job.start.rules].expected_score, job.start),
+        )
+        for job, share in zip(jobs, runner.merged(title, jobs, games), strict=True)
+    ]
