@@ -12,10 +12,20 @@ import numpy as np
 from yatzy_sim.dice import all_holds
 from yatzy_sim.game.decision import Spread
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
+from yatzy_sim.solver.lanes import LANES
 from yatzy_sim.solver.one_turn import TIE
-from yatzy_sim.solver.pricing import Appraisal, PlayedTurns, Prices, best_move, move_worth
+from yatzy_sim.solver.pricing import (
+    Appraiser,
+    PlayedTurns,
+    Prices,
+    appraise,
+    appraiser_for,
+    best_move,
+    move_worth,
+)
+from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
 
@@ -105,35 +115,43 @@ def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: int) -> None:
         out.example_cost[row], out.example_key[row] = cost, key
 
 
+class _Faced(NamedTuple):
+    """One decision on some cards, with every roll."""
+
+    chances: Array
+    moves: Array
+    rolls_left: int
+    served: bool
+
+
 @kernel
-def _gather_spread(
-    tables: Tables,
+def _gather_spreads(
+    judge: Appraiser,
     uppers: Array,
-    stop: int,
     keys: Array,
     reach: Array,
-    chances: Array,
-    moves: Array,
-    left: int,
-    served: bool,
-    worth: Appraisal,
+    decisions: tuple[_Faced, ...],
     slots: Array,
     out: Mistakes,
 ) -> int:
-    count, outcome_of = 0, tables.outcome_of[int(served)]
+    count = 0
     for card in range(len(keys)):
-        for roll in range(len(outcome_of)):
-            move, best = moves[card, roll], best_move(tables, worth, card, left, served, roll)
-            if move == best or chances[card, roll] == 0:
-                continue
-            loss = move_worth(outcome_of, stop, worth, card, left, roll, best)
-            loss -= move_worth(outcome_of, stop, worth, card, left, roll, move)
-            if loss > TIE:
-                code = _code(tables, uppers, keys[card], left, served, roll, move, best)
-                row = number_of(code, slots, out.code, count)
-                count += row == count
-                frequency = reach[card] * chances[card, roll]
-                _note(out, row, frequency * loss, frequency, keys[card])
+        lane = card % LANES
+        if lane == 0:
+            appraise(judge, keys[card:])
+        for chances, moves, left, served in decisions:
+            for roll in range(moves.shape[1]):
+                move, best = moves[card, roll], best_move(judge, lane, left, served, roll)
+                if move == best or chances[card, roll] == 0:
+                    continue
+                loss = move_worth(judge, lane, left, served, roll, best)
+                loss -= move_worth(judge, lane, left, served, roll, move)
+                if loss > TIE:
+                    code = _code(judge.tables, uppers, keys[card], left, served, roll, move, best)
+                    row = number_of(code, slots, out.code, count)
+                    count += row == count
+                    frequency = reach[card] * chances[card, roll]
+                    _note(out, row, frequency * loss, frequency, keys[card])
     return count
 
 
@@ -162,16 +180,18 @@ def _gather_played(
 
 
 class MistakeFinder:
-    def __init__(self, rules: Rules) -> None:
-        self._tables, self._uppers = tables_of(rules), _upper_boxes_of_holds(rules)
-        self._stop = lattice_of(rules).first_roll
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self._tables = solution, tables_of(solution.rules)
+        self._uppers = _upper_boxes_of_holds(solution.rules)
 
-    def in_spread(self, spread: Spread, moves: Array, reach: Array, worth: Appraisal) -> Mistakes:
-        """`reach` is each card's chance."""
-        out, slots = no_mistakes(moves.size, np.float64), empty_slots(moves.size)
-        made = spread.standing.keys, reach, spread.chances, moves, spread.rolls_left, spread.served
-        count = _gather_spread(self._tables, self._uppers, self._stop, *made, worth, slots, out)
-        return _first(out, count, spread.standing.number)
+    def in_every_roll(self, reach: Array, turn: list[tuple[Spread, Array]]) -> Mistakes:
+        """From each card's chance, and the turn's decisions with their moves."""
+        standing, room = turn[0][0].standing, sum(moves.size for _, moves in turn)
+        faced = tuple(_Faced(s.chances, moves, s.rolls_left, s.served) for s, moves in turn)
+        judge, out = appraiser_for(self._solution), no_mistakes(room, np.float64)
+        slots = empty_slots(room)
+        count = _gather_spreads(judge, self._uppers, standing.keys, reach, faced, slots, out)
+        return _first(out, count, standing.number)
 
     def in_played(
         self, filled: int, turns: PlayedTurns, prices: Prices, costs: Array

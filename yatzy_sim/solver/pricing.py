@@ -9,18 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yatzy_sim.dice import Lattice
 from yatzy_sim.game.decision import MOVE
 from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.rules.tables import Tables
-from yatzy_sim.solver.lanes import LANES
-from yatzy_sim.solver.one_turn import TIE, Plan, move_slot, plan_turn
-from yatzy_sim.solver.solution import Solution, optimal_outcome_values, optimal_worth
+from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
+from yatzy_sim.solver.lanes import LANES, aligned, splat, store
+from yatzy_sim.solver.layout import Layout, layout_of, row_of
+from yatzy_sim.solver.one_turn import TIE, Workspace, list_boxes, move_slot, solve_turn, workspace
+from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import group_rows
 from yatzy_sim.support.threads import slices, stop_if_asked
 
 NO_MOVE = -1
-_CARDS_AT_ONCE = 512  # their plans stay in the cache
+_CARDS_AT_ONCE = 1 << 13  # between chances to stop
 
 
 class PlayedTurns(NamedTuple):
@@ -40,74 +42,93 @@ class Prices(NamedTuple):
     luck: Array  # of all that happened since the decision before
 
 
-class Appraisal(NamedTuple):
-    """What every move is worth on some cards."""
+class Appraiser(NamedTuple):
+    """Values every move on `LANES` cards at a time, which stay in the cache. One thread owns it."""
 
-    outcomes: Array  # cards × outcomes
-    plan: Plan
+    tables: Tables
+    dice: Lattice
+    layout: Layout
+    means: Array  # the solver's table
+    work: Workspace
+    moves: Array  # these two are one block of a `Plan`
+    hold_values: Array
 
 
-def appraise(solution: Solution, keys: Array) -> Appraisal:
-    outcomes = optimal_outcome_values(solution, keys)
-    return Appraisal(outcomes, plan_turn(solution.rules, keys, outcomes, with_values=True))
+def appraiser_for(solution: Solution) -> Appraiser:
+    rules, tables, dice = solution.rules, tables_of(solution.rules), lattice_of(solution.rules)
+    moves = np.empty((rules.rolls + tables.pays_served, len(dice.faces), LANES), np.int16)
+    room = workspace(rules), moves, aligned(rules.rolls - 1, len(dice.smaller))
+    return Appraiser(tables, dice, layout_of(rules), solution._table.values, *room)
+
+
+@kernel
+def appraise(judge: Appraiser, keys: Array) -> None:
+    """Give a lane to each of the first `LANES` keys."""
+    tables, work, bits = judge.tables, judge.work, 0
+    for outcome in range(len(work.outcomes)):
+        store(work.outcomes, outcome, splat(-np.inf))
+    for lane in range(min(LANES, len(keys))):
+        key, previous, worth = keys[lane], -1, 0.0
+        bits |= open_boxes(tables, key)
+        for box in range(len(work.boxes)):
+            if not (open_boxes(tables, key) >> box) & 1:
+                continue
+            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
+                if points >= 0:
+                    if after != previous:
+                        previous, worth = after, judge.means[row_of(judge.layout, after), 0]
+                    work.outcomes[np.uint64(outcome), lane] = gain + worth
+    solve_turn(tables, judge.dice, list_boxes(bits, work), work, judge.moves, judge.hold_values)
 
 
 @inlined
-def best_move(
-    tables: Tables, worth: Appraisal, card: int, rolls_left: int, served: bool, roll: Int
-) -> int:
-    slot = move_slot(tables, rolls_left, served)
-    return worth.plan.moves[card // LANES, slot, roll, card % LANES]
+def best_move(judge: Appraiser, lane: int, rolls_left: int, served: bool, roll: Int) -> int:
+    return judge.moves[move_slot(judge.tables, rolls_left, served), roll, lane]
 
 
 @inlined
 def move_worth(
-    outcome_of: Array, stop: int, worth: Appraisal, card: int, rolls_left: int, roll: Int, move: Int
+    judge: Appraiser, lane: int, rolls_left: int, served: bool, roll: Int, move: Int
 ) -> float:
-    """`outcome_of` is for served dice or for others, and `stop` is the move that keeps all dice."""
+    """The mean of the points still to come after this move."""
     if rolls_left == 0:
-        return worth.outcomes[card, outcome_of[roll, move]]
-    hold = move + roll * (move == stop)
-    return worth.plan.hold_values[card // LANES, rolls_left - 1, hold, card % LANES]
+        return judge.work.outcomes[judge.tables.outcome_of[int(served), roll, move], lane]
+    hold = move + roll * (move == judge.dice.first_roll)
+    return judge.hold_values[rolls_left - 1, hold, lane]
 
 
 @kernel
 def _price(
-    tables: Tables,
-    stop: int,
-    worth: Appraisal,
-    card_worth: Array,
-    starts: Array,
-    turns: PlayedTurns,
-    out: Prices,
+    judge: Appraiser, cards: Array, starts: Array, order: Array, turns: PlayedTurns, out: Prices
 ) -> None:
-    """Turns `starts[c]` to `starts[c + 1]` were played on card c."""
-    for card in range(len(card_worth)):
-        for turn in range(starts[card], starts[card + 1]):
-            expected, served = card_worth[card], turns.served[turn]
-            outcome_of = tables.outcome_of[int(served)]
-            for left in range(tables.rolls - 1, -1, -1):
-                roll, move = turns.rolls[left, turn], turns.moves[left, turn]
-                if move == NO_MOVE:
+    """The turns `order[starts[c]:starts[c + 1]]` were played on card c."""
+    for card in range(len(cards)):
+        lane = card % LANES
+        if lane == 0:
+            appraise(judge, cards[card:])
+        card_worth = judge.means[row_of(judge.layout, cards[card]), 0]
+        for place in range(starts[card], starts[card + 1]):
+            turn = np.uint32(order[place])
+            expected, served = card_worth, turns.served[turn]
+            for left in range(judge.tables.rolls - 1, -1, -1):
+                if turns.moves[left, turn] == NO_MOVE:
                     continue
-                best = best_move(tables, worth, card, left, served, roll)
-                most = move_worth(outcome_of, stop, worth, card, left, roll, best)
+                roll, move = np.uint16(turns.rolls[left, turn]), np.uint16(turns.moves[left, turn])
+                best = np.uint16(best_move(judge, lane, left, served, roll))
+                most = move_worth(judge, lane, left, served, roll, best)
                 out.best_moves[left, turn], out.luck[left, turn] = best, most - expected
-                expected = move_worth(outcome_of, stop, worth, card, left, roll, move)
-                out.losses[left, turn] = most - expected if most - expected > TIE else 0.0
+                expected = move_worth(judge, lane, left, served, roll, move)
+                if most - expected > TIE:
+                    out.losses[left, turn] = most - expected
 
 
 def price(solution: Solution, turns: PlayedTurns) -> Prices:
     """Each distinct card is valued once, so give many turns at a time. Moves must be legal."""
-    tables, stop = tables_of(solution.rules), lattice_of(solution.rules).first_roll
     cards, starts, order = group_rows(turns.keys)
-    by_card = PlayedTurns(*(field.take(order, axis=-1) for field in turns))
-    shape, card_worth = turns.moves.shape, optimal_worth(solution, cards)
+    shape, judge = turns.moves.shape, appraiser_for(solution)
     prices = Prices(np.full(shape, NO_MOVE, MOVE), np.zeros(shape), np.zeros(shape))
     for part in slices(len(cards), _CARDS_AT_ONCE):
         stop_if_asked()
-        worth = appraise(solution, cards[part])
-        _price(tables, stop, worth, card_worth[part], starts[part.start :], by_card, prices)
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order), dtype=order.dtype)
-    return Prices(*(field.take(places, axis=1) for field in prices))
+        _price(judge, cards[part], starts[part.start :], order, turns, prices)
+    return prices

@@ -37,7 +37,7 @@ from yatzy_sim.study.lineup import (
     same_bot,
     without_number,
 )
-from yatzy_sim.study.luck_free import LossSums, play_priced, require_solvable
+from yatzy_sim.study.luck_free import LossSums, PricedJob, play_priced, require_solvable
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -241,7 +241,8 @@ def compare(
     if luck_free or (can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED):
         optimum = solve(rules).value(start)
     play = functools.partial(_play_each, solution=solve(rules) if luck_free else None)
-    (paired,) = runner.merged("compare", [Job(play, contestants, start, seed)], count)
+    job = (PricedJob if luck_free else Job)(play, contestants, start, seed)
+    (paired,) = runner.merged("compare", [job], count)
     results = [
         Result(Run.of(contestant, start, seed), tally)
         for contestant, tally in zip(contestants, paired.tallies, strict=True)

@@ -11,15 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
-from yatzy_sim.game.decision import Spread
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Card
 from yatzy_sim.running.jobs import Job, Runner
-from yatzy_sim.solver.losses import MistakeFinder, Mistakes, MistakeTotals
-from yatzy_sim.solver.pricing import PlayedTurns, Prices, appraise
+from yatzy_sim.solver.losses import MistakeFinder, Mistakes, MistakeTotals, unpacked
+from yatzy_sim.solver.pricing import PlayedTurns, Prices
 from yatzy_sim.solver.solution import Solution
-from yatzy_sim.study.habits import Habits
-from yatzy_sim.study.luck_free import UNIT, LossSums, play_priced
+from yatzy_sim.study.habits import Habits, habits_of
+from yatzy_sim.study.luck_free import UNIT, LossSums, PricedJob, play_priced
 from yatzy_sim.study.walk import walk
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
@@ -43,20 +42,17 @@ def find_exactly(
     workers: int | None,
     progress: bool | None,
 ) -> Findings:
-    rules, finder = start.rules, MistakeFinder(start.rules)
+    rules, finder = start.rules, MistakeFinder(solution)
     losses, totals = np.zeros((len(rules.box_names), rules.rolls)), MistakeTotals(np.float64)
 
-    def inspect(reach: Array, turn: list[tuple[Spread, Array]]) -> list[tuple[int, Mistakes]]:
-        worth = appraise(solution, turn[0][0].standing.keys)
-        return [(s.rolls_left, finder.in_spread(s, moves, reach, worth)) for s, moves in turn]
-
-    def collect(filled: int, findings: list[tuple[int, Mistakes]]) -> None:
-        for rolls_left, found in findings:
-            losses[filled, rolls_left] += found.cost.sum()
-            totals.add(found)
+    def collect(filled: int, found: Mistakes) -> None:
+        losses[filled] += np.bincount(unpacked(found.code).rolls_left, found.cost, rules.rolls)
+        totals.add(found)
 
     mean = float(start.total)
-    steps = walk(contestant, start, workers, progress, _SAMPLE_INSTEAD, inspect, collect)
+    steps = walk(
+        contestant, start, workers, progress, _SAMPLE_INSTEAD, finder.in_every_roll, collect
+    )
     with contextlib.closing(steps):
         for step in steps:
             mean += sum(float((step.reach[e.source] * e.chance * e.gain).sum()) for e in step.edges)
@@ -86,7 +82,7 @@ class _Sample:
 
 def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -> _Sample:
     rules, totals = job.start.rules, MistakeTotals(np.int64)
-    finder, losses = MistakeFinder(rules), np.zeros((len(rules.box_names), rules.rolls), object)
+    finder, losses = MistakeFinder(solution), np.zeros((len(rules.box_names), rules.rolls), object)
     singles: list[tuple[Array, Array, Array]] = []  # each mistake's habit, game and cost
 
     def inspect(filled: int, turns: PlayedTurns, prices: Prices, costs: Array) -> None:
@@ -114,8 +110,8 @@ def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -
 def find_in_sample(
     contestant: Contestant, start: Card, solution: Solution, games: int, seed: int, runner: Runner
 ) -> Findings:
-    play = functools.partial(_play, solution=solution, habits=Habits(start.rules))
-    (sample,) = runner.merged(contestant.label, [Job(play, [contestant], start, seed)], games)
+    play = functools.partial(_play, solution=solution, habits=habits_of(start.rules))
+    (sample,) = runner.merged(contestant.label, [PricedJob(play, [contestant], start, seed)], games)
     order = np.argsort(sample.mistakes.code)  # they came in an order that depends on the tasks
     found = Mistakes(*(column[order] for column in sample.mistakes))
     found = found._replace(

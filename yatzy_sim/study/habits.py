@@ -104,3 +104,6 @@ class Habits:
     def _numbered(self, texts: list[list[str]]) -> Array:
         words = self._words
         return np.array([[words.setdefault(text, len(words)) for text in row] for row in texts])
+
+
+habits_of = functools.lru_cache(maxsize=8)(Habits)

@@ -19,11 +19,12 @@ from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.games import Played
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.scalar_policy import ScalarPolicy
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.running.jobs import Job, Runner, Share
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.backward import table_shape
 from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
@@ -37,8 +38,20 @@ UNIT = 2**24  # in a point
 # Products of two digits, summed over this many games, are exact in floats.
 _DIGIT_BITS, _DIGITS, _GAMES_AT_ONCE = 16, 3, 1 << 14
 
+_FIRST_BATCH = 1 << 16
+
 # inspect(boxes filled, one turn of every game, its prices, its losses in units)
 Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
+
+
+class PricedJob(Job[Share]):
+    """A card is valued once a batch, so batches begin large, unless the bot is much the slower."""
+
+    @property
+    def first_batch(self) -> int:
+        if any(contestant.kind is ScalarPolicy for contestant in self.contestants):
+            return super().first_batch
+        return min(_FIRST_BATCH, self.largest_batch)
 
 
 def require_solvable(all_rules: Iterable[Rules], option: str) -> None:
@@ -142,7 +155,7 @@ def results_and_means(
         return [(r, r.mean) for r in simulate_each(title, contestants, games, seed, runner)]
     solutions = {rules: solve(rules) for rules in dict.fromkeys(c.rules for c in contestants)}
     jobs = [
-        Job(functools.partial(_play, solution=solutions[c.rules]), [c], Card(c.rules), seed)
+        PricedJob(functools.partial(_play, solution=solutions[c.rules]), [c], Card(c.rules), seed)
         for c in contestants
     ]
     return [

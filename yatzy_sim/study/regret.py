@@ -25,7 +25,7 @@ from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.losses import MARK_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.solution import passes_options_to_solver, solve
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
-from yatzy_sim.study.habits import Habits, sentence
+from yatzy_sim.study.habits import habits_of, sentence
 from yatzy_sim.study.luck_free import require_solvable
 from yatzy_sim.study.walk import enter
 from yatzy_sim.support.arguments import whole_number
@@ -75,7 +75,7 @@ class Regret(Shown):
         """
         import pandas as pd
 
-        kinds, found = Habits(self.rules), self._found
+        kinds, found = habits_of(self.rules), self._found
         ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
         top = _costliest(grouped(ranked, kinds.of(ranked.code)), n)
         numbers, examples = kinds.of(top.code).tolist(), self._examples(top)
