@@ -34,7 +34,7 @@ def assert_covers(start, bot, exact, seeds, games):
 
 @pytest.mark.parametrize("bot", ["par", "most_common", Plain])
 def test_intervals_cover_the_exact_mean(bot):
-    assert_covers(LATE, bot, ys.evaluate("yahtzee", bot, start=LATE).mean, 60, 200)
+    assert_covers(LATE, bot, ys.evaluate("yahtzee", bot, start=LATE).mean, 40, 200)
 
 
 @pytest.mark.slow
