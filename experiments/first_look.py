@@ -55,11 +55,11 @@ def _legend_texts(results: list[ys.Result]) -> list[str]:
     return [f"{result.label}: {points(result.mean)}" for result in results]
 
 
-def plot_bonus_rates(figures: pd.DataFrame, run: Run) -> None:
+def plot_bonus_rates(played: list[list[ys.Result]], figures: pd.DataFrame, run: Run) -> None:
     rates = figures.dropna(subset="bonus_rate").filter(regex="variant|bot|bonus_rate")
     if rates.empty:
         return
-    figure = charts.bot_bars(rates, "variant", "bonus_rate", ".1%", "games with the upper bonus")
+    figure = charts.bonus_rate_panels([each for each in played if each[0].bonus_rate is not None])
     best = rates.loc[rates["bonus_rate"].idxmax()]
     finding = (
         f"The upper bonus is won most often by {best.bot} in {best.variant}: "
@@ -77,7 +77,7 @@ def first_look(run: Run, arguments: argparse.Namespace) -> None:
     figures = headline_figures(result for results in played for result in results)
     run.save_csv("summary", figures)
     plot_scores(played, run)
-    plot_bonus_rates(figures, run)
+    plot_bonus_rates(played, figures, run)
     print()
 
 

@@ -13,6 +13,7 @@ import luck
 import published_figures
 import rule_cards
 import rule_changes
+import rules_of_thumb
 import score_shapes
 import upper_bonus
 from helpers.common import REPORTS, Run, argument_parser, run_script, write_text
@@ -22,6 +23,7 @@ STUDIES = (
     score_shapes.study,
     upper_bonus.study,
     lost_points.study,
+    rules_of_thumb.study,
     rule_changes.study,
     luck.study,
     leaderboard.study,

@@ -97,16 +97,12 @@ def tails(run: Run) -> list[str]:
     numbers = pd.DataFrame(
         {"variant": variant, "score": score, **interval_columns("at_least", chance)}
         for variant, distribution in totals.items()
-        for score in range(100, 701, 2)
+        for score in distribution.pmf.index
         if (chance := distribution.at_least(score)) >= 1e-5
     )
     figure, (ax,) = charts.new_figure(height=4)
-    for variant, color in zip(GAMES, charts.SERIES_COLORS, strict=False):
-        rows = numbers[numbers["variant"] == variant]
-        charts.line(ax, rows, "score", "at_least", variant, color, marker="")
+    ys.plots.tails(results, ax=ax)
     ax.axvline(MY_SCORE, label=f"{MY_SCORE} points", **charts.GUIDE_LINE)
-    ax.set_yscale("log")
-    charts.as_percent(ax.yaxis)
     charts.label(ax, "total score", "games with at least this score (log scale)")
     charts.legend(ax)
     rare = {variant: distribution.quantile(0.999) for variant, distribution in totals.items()}

@@ -42,14 +42,14 @@ def rates(run: Run) -> list[str]:
     numbers = headline_figures(result for name in names for result in ranked(name, run))
     numbers = numbers.filter(regex="variant|bot|games|bonus_rate")
     # These two readings differ from their main game too little to need a panel.
-    shown = numbers[~numbers["variant"].isin(["yahtzee_literal", "yatzy_pair_fallback"])]
-    figure = charts.bot_bars(shown, "variant", "bonus_rate", ".1%", "games with the upper bonus")
+    shown = [name for name in names if name not in ("yahtzee_literal", "yatzy_pair_fallback")]
+    figure = charts.bonus_rate_panels([ranked(name, run) for name in shown])
     yatzy, yahtzee = (optimal_play(ys.variant(name), run) for name in ("yatzy", "yahtzee"))
     finding = (
         f"Optimal play wins the bonus in {yatzy.bonus_rate:.0%} of Yatzy games and "
         f"{yahtzee.bonus_rate:.0%} of Yahtzee games"
     )
-    sizes = listed(f"{games:,}" for games in sorted(set(shown["games"])))
+    sizes = listed(f"{games:,}" for games in sorted({contest(name, run).games for name in shown}))
     charts.headline(
         figure, finding, f"bots in order of mean score; runs of {sizes} games, with 95% intervals"
     )
@@ -101,37 +101,23 @@ def worth(run: Run) -> list[str]:
 
 
 def when_decided(run: Run) -> list[str]:
-    games, turns = run.fewer_games(50), len(YATZY.box_names)
-    moves = ys.simulate(YATZY, "optimal", games=games, seed=run.seed).decisions(games)
-    filled = moves[moves["action"] == "score"]
-    faces = filled["box"].map(FACES).fillna(0).to_numpy(int).reshape(games, turns)
-    upper = ((faces > 0) * filled["points"].to_numpy(int).reshape(games, turns)).cumsum(axis=1)
-    most_to_come = YATZY.dice * (sum(FACES.values()) - faces.cumsum(axis=1))
-    won, lost = upper >= YATZY.bonus_threshold, upper + most_to_come < YATZY.bonus_threshold
-    states = {"won": won, "still open": ~won & ~lost, "out of reach": lost}
-    numbers = pd.DataFrame(
-        {"state": state, "turn": turn + 1, **interval_columns("share", rate_of(holds[:, turn]))}
-        for state, holds in states.items()
-        for turn in range(turns)
-    )
+    result, turns = optimal_play(YATZY, run), len(YATZY.box_names)
     figure, (ax,) = charts.new_figure(height=3.8)
-    for state, color in zip(states, charts.SERIES_COLORS, strict=False):
-        charts.line(ax, numbers[numbers["state"] == state], "turn", "share", state, color)
-    ax.set_xticks(range(1, turns + 1))
-    charts.as_percent(ax.yaxis)
-    charts.label(ax, "turns played", "share of games")
-    charts.legend(ax, title="the bonus is", loc="center left")
-    undecided = states["still open"]
-    halfway = int(np.argmax(undecided.mean(axis=0) <= 0.5)) + 1
+    ys.plots.bonus_by_turn(result, ax=ax)
+    charts.label(ax, ax.get_xlabel(), ax.get_ylabel())
+    shares = pd.DataFrame({line.get_label(): line.get_ydata() for line in ax.lines}, dtype=float)
+    numbers = shares.reset_index(names="turn").melt("turn", var_name="state", value_name="share")
+    undecided = shares["still open"]
     finding = (
-        f"It takes {halfway} of the {turns} turns before the bonus is decided in half the games"
+        f"It takes {(undecided <= 0.5).idxmax()} of the {turns} turns before the bonus is decided "
+        "in half the games"
     )
-    charts.headline(figure, finding, f"optimal playing yatzy, {games:,} games, with 95% intervals")
+    charts.headline(figure, finding, f"optimal playing yatzy, {basis(result.games)}")
     return [
         "### When is it decided?",
         "The bonus is decided once it is won or out of reach. "
-        f"{finding}. In {percent(rate_of(undecided[:, -2]))} of Yatzy games it comes down to "
-        f"the last turn ({basis(games)} of optimal play).",
+        f"{finding}. In {percent(undecided[turns - 1])} of optimal Yatzy games it comes down to "
+        f"the last turn ({basis(result.games)}).",
         run.save_figure("bonus_decided", figure, numbers),
     ]
 
@@ -143,6 +129,9 @@ class Outlook(NamedTuple):
 
 def outlook(filled: dict[str, int], style: str = "optimal") -> Outlook:
     """Exactly how this card ends under the real rules, played in one of IMAGINED_BONUS's styles."""
+    if style == "optimal":
+        solution, card = ys.solve(YATZY), ys.Card(YATZY, filled)
+        return Outlook(solution.bonus_chance(card), solution.value(card))
     imagined = YATZY.replace(bonus_points=IMAGINED_BONUS[style])
     result = ys.evaluate(imagined, "optimal", start=ys.Card(imagined, filled))
     chance = result.upper_distribution.at_least(YATZY.bonus_threshold).value
@@ -251,9 +240,8 @@ def three_of_each(run: Run) -> list[str]:
     subject = f"optimal playing yatzy, the {len(dice):,} of {run.games:,} games that won the bonus"
     charts.headline(figure, finding, f"{subject}, with 95% intervals")
 
-    openings = [OPENINGS[0], OPENINGS[1], OPENINGS[3]] if run.trial else OPENINGS
     ends = {
-        row: outlook(dict(zip(("ones", "fives", "sixes"), row, strict=True))) for row in openings
+        row: outlook(dict(zip(("ones", "fives", "sixes"), row, strict=True))) for row in OPENINGS
     }
     table = pd.DataFrame(
         [

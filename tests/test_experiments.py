@@ -89,6 +89,7 @@ def test_the_report(tmp_path):
     check_the_bonus(numbers)
     check_the_rules(numbers)
     check_the_bots(numbers)
+    assert numbers("rules_of_thumb")["cost"].between(-1e-9, 100).sum() == 2 * 12
 
     # A study alone, in a new process, gives the same numbers as in the report.
     (tmp_path / "alone").mkdir()
@@ -167,6 +168,25 @@ def test_a_rule_file_s_name_stays_text(tmp_path):
     run_small("first_look", tmp_path, "--rules", "odd.toml")
     for table in (tmp_path / "out").glob("*.csv"):
         assert set(pd.read_csv(table)["variant"]) == {f"'{name}"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "rule", "mean"),
+    [
+        ("yahtzee", "Fill the upper section first", 213.6881087),
+        ("yahtzee", "No chance before turn 10", 250.7684171),
+        pytest.param(
+            "yatzy",
+            "No upper box with fewer than three of its face",
+            243.3220626,
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_rules_of_thumb_give_the_known_optima(module, rules, rule, mean):
+    script = module("rules_of_thumb")
+    start = script.empty_cards(ys.variant(rules))
+    assert script.Obeying(rule=rule).worth(start)[0] == pytest.approx(mean, abs=1e-6)
 
 
 def test_fit_par(tmp_path):

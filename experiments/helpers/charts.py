@@ -105,3 +105,13 @@ def bot_bars(frame: pd.DataFrame, panel: str, value: str, style: str, axis_name:
         if style.endswith("%"):
             ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(1, widest)])
     return figure
+
+
+def bonus_rate_panels(results: list[list[ys.Result]]) -> Figure:
+    """A panel for each variant's results, all on one scale."""
+    figure, axes = new_figure(len(results), height=1.7 + 0.25 * max(map(len, results)))
+    for ax, played in zip(axes, results, strict=True):
+        ys.plots.bonus_rates(played, ax=ax)
+        label(ax, ax.get_xlabel(), ax.get_ylabel(), played[0].rules.name)
+        ax.set(xlim=(0, 1.2), xticks=np.linspace(0, 1, 6))
+    return figure
