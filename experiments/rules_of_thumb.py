@@ -92,12 +92,12 @@ def study(run: Run) -> list[str]:
     costs = numbers.pivot(index="rule", columns="variant", values="cost").sort_values(list(GAMES))
     figure, axes = charts.new_figure(len(GAMES), height=4.8)
     for ax, name, color in zip(axes, GAMES, charts.SERIES_COLORS, strict=False):
-        charts.bars(ax, costs.reset_index(), "rule", name, ".1f", color)
+        charts.bars(ax, costs.reset_index(), "rule", name, ".2f", color)
         charts.label(ax, "points lost a game", "", name)
         ax.set_xlim(0, 1.2 * costs.max(axis=None))
     axes[1].tick_params(labelleft=False)
     finding = (
-        f"A rule of thumb costs from {costs.min(axis=None):.1f} to {costs.max(axis=None):.1f} "
+        f"A rule of thumb costs from {costs.min(axis=None):.2f} to {costs.max(axis=None):.2f} "
         "points a game"
     )
     source = f"exact, on a card of {len(TRIAL_BOXES)} boxes" if run.trial else "exact"
