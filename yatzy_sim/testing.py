@@ -14,6 +14,7 @@ from yatzy_sim.support.arguments import whole_number
 
 __all__ = ["check_bot"]
 
+_SEATS = 3
 _LONG_RUN = 10**9
 
 
@@ -21,8 +22,8 @@ _LONG_RUN = 10**9
 def check_bot(bot: BotLike, rules: RulesLike, *, games: int = 2000, seed: int = 0) -> None:
     """Raise the contract's error unless the bot plays legally and each answer follows its row.
 
-    It plays whole games, alone and in a match. Then a fresh copy is asked every question again,
-    out of order: with the rows shuffled, in batches of alike rows, and one row at a time.
+    It plays whole games, alone and at a table of three. Then a fresh copy is asked every question
+    again, out of order: with the rows shuffled, in batches of alike rows, and one row at a time.
     """
     rules, bot, seed = variant(rules), as_bot(bot), checked_seed(seed)
     numbers = np.arange(whole_number(games, "games", 1, 1_000_000))
@@ -30,4 +31,5 @@ def check_bot(bot: BotLike, rules: RulesLike, *, games: int = 2000, seed: int = 
     # As in a long run, so that answers from the move table are checked too.
     contestant.expect(Outlook(_LONG_RUN, allowed_bytes()))
     play_alone(contestant, start, numbers, seed, thorough_seed=seed)
-    play_together([Contestant(bot, rules) for _ in range(2)], start, numbers[:200], seed)
+    table = [Contestant(bot, rules, starts=[start] * _SEATS) for _ in range(_SEATS)]
+    play_together(table, start, numbers[:200], seed, thorough_seed=seed)

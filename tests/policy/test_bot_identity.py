@@ -376,9 +376,9 @@ def test_workers_and_progress_reach_every_solve(call, bot, monkeypatch, tmp_path
 
     seen, solve_table = [], table_cache.solve_table
 
-    def spy(rules, target, workers, progress):
+    def spy(rules, target, workers, progress, filled):
         seen.append((workers, progress))
-        return solve_table(rules, target, workers, progress)
+        return solve_table(rules, target, workers, progress, filled)
 
     monkeypatch.setattr(table_cache, "solve_table", spy)
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))

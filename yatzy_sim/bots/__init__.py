@@ -11,6 +11,7 @@ from yatzy_sim.bots.published.pattern_matcher import PatternMatcher
 from yatzy_sim.bots.random import Random
 from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.target import Target
+from yatzy_sim.bots.to_win import ToWin
 
 __all__ = [
     "BonusChaser",
@@ -24,4 +25,5 @@ __all__ = [
     "Random",
     "RuleCard",
     "Target",
+    "ToWin",
 ]

@@ -35,7 +35,7 @@ def list_bots(rules: RulesLike | None = None) -> list[str]:
     return [
         name
         for name, cls in built_in_bots().items()
-        if not _needs_parameters(cls) and (chosen is None or cls._suits_(chosen))
+        if cls._listed_ and not _needs_parameters(cls) and (chosen is None or cls._suits_(chosen))
     ]
 
 

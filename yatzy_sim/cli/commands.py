@@ -19,7 +19,8 @@ from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES
 from yatzy_sim.running.simulate import simulate
-from yatzy_sim.solver.solution import checked_position, solve
+from yatzy_sim.solver.advice import advice
+from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
@@ -200,8 +201,7 @@ def _advise(
     """Rank every legal move, with the points that each loses."""
     start = parse_card(rules, card, extra_bonuses)
     rolls_left = start.rules.rolls - 1 if rolls_left is None else rolls_left
-    checked_position(start, dice, rolls_left)  # before a solve that may take a minute
-    moves = solve(start.rules).advise(start, dice, rolls_left)
+    moves = advice(start, dice, rolls_left)
     records = moves.to_dict("records")
     texts = [f"{move['action']} {move['box'] or dice_text(move['keep'])}" for move in records]
     table = moves.assign(move=texts)[["move", "expected", "loss"]]

@@ -30,6 +30,7 @@ class Standing(NamedTuple):
     games: Array | None = None
     luck: Luck | None = None
     opponents: tuple[Standing, ...] = ()
+    seat: int | None = 0  # None in a turn that is only planned, for any table
 
     def part(self, rows: slice | Array) -> Standing:
         totals, games = (None if x is None else x[rows] for x in (self.totals, self.games))

@@ -78,12 +78,14 @@ class EveryRoll(Batch[list[Spread], list[Array]]):
 
     edges: Edges
 
-    def __init__(self, standing: Standing) -> None:
+    def __init__(self, standing: Standing, first_rolls: Array | None = None) -> None:
+        """`first_rolls` replaces the chance of each roll in the turn's first throw."""
         self._standing, self._dice = standing, lattice_of(standing.rules)
+        self._first_rolls = self._dice.chance if first_rolls is None else first_rolls
         super().__init__(standing.rules, turns=1)
 
     def _throw_all(self) -> None:
-        self._chances = np.tile(self._dice.chance, (len(self._standing.keys), 1))
+        self._chances = np.tile(self._first_rolls, (len(self._standing.keys), 1))
         self._served = True
         self._stopped = {served: np.zeros_like(self._chances) for served in (True, False)}
 

@@ -118,7 +118,7 @@ class Games(Batch[Decision, Array]):
     def face(self, opponents: list["Games"]) -> None:
         """Let the coming turn see these players as they stand now."""
         others = tuple(other.standing._replace(opponents=()) for other in opponents)
-        self.standing = self.standing._replace(opponents=others)
+        self.standing = self.standing._replace(opponents=others, seat=self._luck.player)
 
     def played(self) -> Played:
         """The final cards, once no turn is left."""

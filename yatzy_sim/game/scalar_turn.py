@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from yatzy_sim.game.comparisons import Comparand, compared_field
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.stand_ins import BoxSet, OpenStandIn, PointsStandIn
-from yatzy_sim.game.turn import Turn, row_text, sampled
+from yatzy_sim.game.turn import Turn, row_text, sampled, seating
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.rules.names import box_index
@@ -87,8 +87,20 @@ class Scene:
     def opponent_totals(self) -> list[list[int]]:
         return Turn(self.decision, Reads()).opponent_totals.tolist()
 
+    @lazy
+    def opponent_keys(self) -> list[list[int]]:
+        return [self.decision.picked(x.keys).tolist() for x in self.decision.standing.opponents]
+
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+class Opponent(NamedTuple):
+    """Another player's card, as a `ScalarBot` sees it."""
+
+    open: frozenset[str]
+    bonus_needed: int
+    extra_armed: bool
 
 
 class ScalarTurn:
@@ -156,6 +168,21 @@ class ScalarTurn:
     def opponent_totals(self) -> tuple[int, ...]:
         sampled(self._scene.decision, self._scene.reads, reads.TOTALS)
         return tuple(self._scene.opponent_totals[self._row])
+
+    @property
+    def opponents(self) -> tuple[Opponent, ...]:
+        """The other players' cards, in seat order."""
+        scene, plain = self._scene, self._scene.plain
+        seating(scene.decision, scene.reads)
+        return tuple(
+            Opponent(plain.boxes(open_boxes(plain.tables, key))[0], key & NEEDED, key & ARMED != 0)
+            for key in (keys[self._row] for keys in scene.opponent_keys)
+        )
+
+    @property
+    def seat(self) -> int:
+        """One's own place at the table, from 0."""
+        return seating(self._scene.decision, self._scene.reads).seat or 0
 
     def box(self, name: str) -> str:
         """A box's standard name."""

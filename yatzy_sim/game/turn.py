@@ -115,6 +115,18 @@ class Turn(Cards):
         others = [self._decision.picked(other.totals) for other in opponents]
         return frozen(np.array(others, np.int64).reshape(len(others), len(self)).T)
 
+    @lazy
+    def opponents(self) -> tuple[Cards, ...]:
+        """The other players' cards, in seat order."""
+        decision = self._decision
+        others = seating(decision, self._reads).opponents
+        return tuple(Cards(self.rules, decision.picked(other.keys)) for other in others)
+
+    @lazy
+    def seat(self) -> int:
+        """One's own place at the table, from 0."""
+        return seating(self._decision, self._reads).seat or 0
+
     def hold(self, counts: ArrayLike) -> Array:
         """The mask that keeps up to `counts` of each face: six numbers, or six for each game."""
         wanted = np.asarray(counts)
@@ -155,6 +167,13 @@ def sampled(decision: Decision, record: Reads, read: int) -> Standing:
     if decision.standing.games is None:
         raise InputError("an exact evaluation has no totals and no random numbers")
     return decision.standing
+
+
+def seating(decision: Decision, record: Reads) -> Standing:
+    """The standing, for a read of the table. One who plays alone learns nothing from that."""
+    standing = decision.standing
+    alone = standing.seat is not None and not standing.opponents
+    return standing if alone else sampled(decision, record, reads.TOTALS)
 
 
 def keys_behind(cards: Cards) -> Array:

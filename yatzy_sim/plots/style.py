@@ -20,6 +20,7 @@ _BOT_COLORS = {
     "most_common": "#56B4E9",
     "random": "#999999",
     "target": "#D55E00",
+    "to_win": "#CC3311",
     "cheat_sheet": "#332288",
     "glenn": "#999933",
     "pattern_matcher": "#882255",

@@ -9,7 +9,7 @@ import inspect
 import itertools
 import weakref
 from collections.abc import Callable
-from typing import Any, Self, SupportsIndex, dataclass_transform
+from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch
@@ -32,6 +32,8 @@ class Bot:
     A row's answer must depend on that row and the bot's parameters alone. Subclasses are
     dataclasses: their fields are the parameters, and make the label.
     """
+
+    _listed_: ClassVar[bool] = True  # by `list_bots`, if it is built in and needs no parameter
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

@@ -4,7 +4,7 @@ import contextlib
 import copy
 import functools
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
@@ -22,8 +22,9 @@ from yatzy_sim.policy.planner import follows_its_plan
 from yatzy_sim.policy.policy import Outlook, Policy
 from yatzy_sim.policy.scalar_asking import ScalarAsker
 from yatzy_sim.policy.scalar_policy import ScalarPolicy
-from yatzy_sim.rules import Rules
+from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.solver.values import starting_from
 from yatzy_sim.support.threads import worker_count
 
 _ALWAYS_AUDITED = 2  # of each thread's batches
@@ -58,13 +59,17 @@ class _Copies:
 class Contestant:
     """A bot prepared for some rules. Set `outlook` before it plays more than a few games."""
 
-    def __init__(self, bot: Bot, rules: Rules, label: str | None = None) -> None:
+    def __init__(
+        self, bot: Bot, rules: Rules, label: str | None = None, starts: Sequence[Card] = ()
+    ) -> None:
+        """`starts` has the first card of each seat; by default it plays alone from an empty one."""
         self.rules, self.label = rules, str(bot.label) if label is None else label
         self.parameters = as_data(parameters_of(bot))
         self.unprepared = _copy_of(bot, for_run=False)
         self.bot = _copy_of(bot)
         try:
-            self.bot.prepare(rules)
+            with starting_from(starts or [Card(rules)]):
+                self.bot.prepare(rules)
         except (TooLargeError, CancelledError):
             raise
         except Exception as error:

@@ -21,7 +21,13 @@ from yatzy_sim.policy.move_table import (
     look_up,
     read_pages,
 )
-from yatzy_sim.policy.planner import TurnPlanner, appraise, chunks_of_cards, planning_tables
+from yatzy_sim.policy.planner import (
+    TurnPlanner,
+    appraise,
+    chunks_of_cards,
+    planning_tables,
+    plans_for,
+)
 from yatzy_sim.policy.policy import Outlook, Policy
 from yatzy_sim.policy.steering import NeedsGamesError, every_ending
 from yatzy_sim.rules import Rules
@@ -129,9 +135,12 @@ class PlannedPolicy(Policy[BatchAsker]):
         numbers = index.number(keys.take(rows))
         new, places = index.sorted()  # cards planned side by side then have most boxes in common
         numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
-        cards = Standing(rules, standing.number, new)
+        examples = np.empty(len(new), np.int64)
+        examples[numbers] = rows
+        cards = plans_for(standing, new, examples)
 
-        kept = np.flatnonzero(table.has_room and self._worth_keeping(numbers, len(keys)))
+        keeps = table.has_room and planner._plans_recur_(standing)
+        kept = np.flatnonzero(keeps and self._worth_keeping(numbers, len(keys)))
         for chunk in chunks_of_cards(planner, rules, len(kept)):
             plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
             with table.lock:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.errors import BotError, BotTypeError
+from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision, Standing
 from yatzy_sim.game.reads import Reads
-from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind, reads_behind
+from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind, reads_behind, sampled
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.faults import ContractError, raised
 from yatzy_sim.policy.steering import (
@@ -57,14 +58,20 @@ class Appraisal(NamedTuple):
 class TurnPlanner(Bot):
     """Plays each turn for the best mean of `_outcome_values_`. Built-in bots fill in the hooks."""
 
-    _reads_total_ = False  # true where `_plan_keys_` needs the games' totals
+    def _reads_totals_(self, standing: Standing) -> bool:
+        """Whether its plans depend on the totals, and on the opponents."""
+        return False
 
     def _plan_keys_(self, standing: Standing) -> Array:
         """Games with one key get one plan. Its low bits must be the card's key."""
         return standing.keys
 
-    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
-        """Plan keys × outcomes: what each is worth, and -inf where illegal."""
+    def _plans_recur_(self, standing: Standing) -> bool:
+        """Whether a plan key means the same in another batch."""
+        return True
+
+    def _outcome_values_(self, standing: Standing) -> Array:
+        """For a `plans_for` standing: what each outcome is worth, and -inf where illegal."""
         raise NotImplementedError
 
     def allowed(self, turn: Turn) -> Array:
@@ -96,7 +103,7 @@ class TurnPlanner(Bot):
         """
         decision, out = decision_behind(turn), np.empty((len(turn), len(turn.rules.box_names)))
         for rows, plans, standing in _alike_cards(self, turn):
-            values = self._outcome_values_(turn.rules, standing.keys)
+            values = self._outcome_values_(standing)
             served = decision.served[rows].astype(np.intp)
             outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
             out[rows] = values.take(outcomes + plans[:, None] * values.shape[1])
@@ -106,15 +113,27 @@ class TurnPlanner(Bot):
 Groups = Iterator[tuple[Array, Array, Standing]]  # rows of a turn, each row's plan, the plans
 
 
+def plans_for(standing: Standing, plan_keys: Array, examples: Array) -> Standing:
+    """A row for each plan, with the totals of one of its games. Users' methods see only cards."""
+    some = standing.part(examples)
+    return some._replace(keys=plan_keys, games=None, luck=None, seat=None)
+
+
 def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
-    totals = turn.total if planner._reads_total_ else None
-    standing = Standing(turn.rules, turn.number, decision_behind(turn).keys, totals)
-    keys, starts, order = group_rows(planner._plan_keys_(standing))
+    decision = decision_behind(turn)
+    games = decision.standing if decision.rows is None else decision.standing.part(decision.rows)
+    if planner._reads_totals_(games):
+        sampled(decision, reads_behind(turn), reads.TOTALS)
+    keys, starts, order = group_rows(planner._plan_keys_(games))
     for chunk in chunks_of_cards(planner, turn.rules, len(keys)):
         stop_if_asked()
         bounds = starts[chunk.start : chunk.stop + 1]
         plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        yield order[bounds[0] : bounds[-1]], plans, Standing(turn.rules, turn.number, keys[chunk])
+        yield (
+            order[bounds[0] : bounds[-1]],
+            plans,
+            plans_for(games, keys[chunk], order[bounds[:-1]]),
+        )
 
 
 def _single_games(planner: TurnPlanner, decision: Decision) -> Groups:
@@ -154,7 +173,7 @@ def appraise(planner: TurnPlanner, standing: Standing, record: Reads) -> Apprais
         values = values_of_endings(value, standing._replace(keys=standing.keys & KEY), record)
         return Appraisal(standing, with_every_ending(tables), values)
     allowed = restriction_on(planner, standing, record) if is_restricted(planner) else None
-    values = planner._outcome_values_(standing.rules, standing.keys)
+    values = planner._outcome_values_(standing)
     return Appraisal(standing, tables, values, allowed)
 
 
@@ -190,7 +209,8 @@ class Planner(TurnPlanner):
         """For each card, the points still to come, bonuses not yet won included."""
         raise NotImplementedError(f"{type(self).__name__} needs a worth(self, cards) method")
 
-    def _outcome_values_(self, rules: Rules, keys: Array) -> Array:
+    def _outcome_values_(self, standing: Standing) -> Array:
+        rules, keys = standing.rules, standing.keys
         return outcome_values(tables_of(rules), keys, lambda after: _worth(self, rules, after))
 
 

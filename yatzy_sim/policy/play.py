@@ -40,7 +40,7 @@ def play_alone(
 
 
 def play_together(
-    contestants: Sequence[Contestant], start: Card, numbers: Array, seed: int
+    contestants: Sequence[Contestant], start: Card, numbers: Array, seed: int, **audit: Any
 ) -> tuple[list[Played], Array]:
     """Each seat's games, and for each game the seat that won it outright, or -1.
 
@@ -50,7 +50,7 @@ def play_together(
     outright = np.full(len(numbers), -1)
     all_alike = lattice_of(start.rules).counts.max(axis=1) == start.rules.dice
     with contextlib.ExitStack() as audits:
-        policies = [audits.enter_context(contestant.policy()) for contestant in contestants]
+        policies = [audits.enter_context(contestant.policy(**audit)) for contestant in contestants]
         for _ in start.open:
             for place, (seat, policy) in enumerate(zip(seats, policies, strict=True)):
                 stop_if_asked()

@@ -16,7 +16,7 @@ from yatzy_sim.rules.tables import FILLED
 from yatzy_sim.solver.backward import solve_restricted, table_shape
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.solver.one_turn import Allowed
-from yatzy_sim.solver.solution import solver_options
+from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, frozen
 
 

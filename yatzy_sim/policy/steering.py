@@ -53,7 +53,7 @@ def _refuse_games(label: str, method: str, decision: Decision, record: Reads) ->
     if decision.standing.games is None and {reads.TOTALS, reads.RANDOM}.intersection(record):
         if method != "allowed":
             raise NeedsGamesError from None
-        what = "random numbers" if reads.RANDOM in record else "totals"
+        what = "random numbers" if reads.RANDOM in record else "totals or opponents"
         raise ContractError(
             f"{label}.allowed reads {what}, but must depend on the card and the dice alone, since "
             "it is asked about turns that are only planned. Override box_values or choose instead"
@@ -63,7 +63,7 @@ def _refuse_games(label: str, method: str, decision: Decision, record: Reads) ->
 def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
     """For each row, a bit for each box that `allowed` allows. It is shown no totals."""
     standing = decision.standing
-    bare = Standing(standing.rules, standing.number, standing.keys & KEY)
+    bare = Standing(standing.rules, standing.number, standing.keys & KEY, seat=None)
     decision = decision._replace(standing=bare)
     answers = []
     for rows in slices(decision.size, _ROWS_PER_CALL):
@@ -101,7 +101,7 @@ def restriction_on(planner: Any, standing: Standing, record: Reads) -> Allowed:
         rolls = roll_count if everything or reads.DICE in seen else 1
         mask = KEY if everything else record.mask
         _, examples, groups = np.unique(keys & mask, return_index=True, return_inverse=True)
-        asked = every_ending(standing._replace(keys=keys[examples]), served, rolls)
+        asked = every_ending(standing.part(examples), served, rolls)
         bits = allowed_bits(planner, asked, record).reshape(-1, served, rolls)
         record[:] = set(record)
         if seen.issuperset(record):

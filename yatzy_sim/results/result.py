@@ -191,7 +191,9 @@ class Result(Shown):
         """The run's bot or the given one, if it still plays the run's games."""
         if bot is None and self._run.bot is None:
             raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
-        contestant = Contestant(as_bot(self._run.bot if bot is None else bot), self.rules)
+        contestant = Contestant(
+            as_bot(self._run.bot if bot is None else bot), self.rules, starts=[self.start]
+        )
         self._refuse_if_changed(self._run.first_changed_game(self._tally, contestant))
         return contestant
 

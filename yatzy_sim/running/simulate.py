@@ -18,7 +18,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.checkpoint import Checkpoint
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike
@@ -64,7 +64,7 @@ def simulate(
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
     seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
-    contestant = Contestant(bot, rules)
+    contestant = Contestant(bot, rules, starts=[start])
     run = Run.of(contestant, start, seed)
     if file is not None:
         file.check(run, contestant)

@@ -125,22 +125,25 @@ def _outcome_chances(
                     out[row, outcome] = _chance(chances[row_of(layout, after)], missing[row] - gain)
 
 
-def outcome_chances(rules: Rules, chances: Array, keys: Array, missing: Array) -> Array:
+def outcome_chances(
+    rules: Rules, layout: Layout, chances: Array, keys: Array, missing: Array
+) -> Array:
     """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
     out = np.zeros((len(keys), len(tables_of(rules).outcome_roll)))
-    _outcome_chances(tables_of(rules), layout_of(rules), chances, keys, missing, out)
+    _outcome_chances(tables_of(rules), layout, chances, keys, missing, out)
     return out
 
 
-def table_shape(rules: Rules, target: int | None = None) -> tuple[int, int]:
+def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tuple[int, int]:
     """The shape of the solver's table, which is refused if it would not fit in memory."""
     width = 1 if target is None else math.ceil(target / LANES) * LANES
     what = f"solving {title_of(rules)}" + ("" if target is None else f" for a target of {target}")
     advice = "Each box less halves that. Simulating other bots needs no such table."
     listing = layout_bytes(tables_of(rules))
-    if len(rules.upper_boxes) > 12:  # even the layout may be too large to build
-        require_memory(listing + 8 * width * 2 ** len(rules.box_names), what, advice)
-    shape = layout_of(rules).rows, width
+    if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
+        fewest_rows = 2 ** (len(rules.box_names) - filled.bit_count())
+        require_memory(listing + 8 * width * fewest_rows, what, advice)
+    shape = layout_of(rules, filled=filled).rows, width
     require_memory(listing + 8 * math.prod(shape), what, advice)
     return shape
 
@@ -153,14 +156,17 @@ def can_solve(rules: Rules) -> bool:
     return True
 
 
-def solve_table(rules: Rules, target: int | None, workers: int, progress: bool | None) -> Array:
-    """A row for each card.
+def solve_table(
+    rules: Rules, target: int | None, workers: int, progress: bool | None, filled: int = 0
+) -> Array:
+    """A row for each card that has the boxes of the key `filled` filled.
 
     With no target it holds the points still to come under optimal play. With one, column d holds
     the best chance of more than d further points.
     """
-    values = np.zeros(table_shape(rules, target))
-    shared = tables_of(rules), lattice_of(rules), layout_of(rules)
+    values = np.zeros(table_shape(rules, target, filled))
+    layout = layout_of(rules, filled=filled)
+    shared = tables_of(rules), lattice_of(rules), layout
     most = tables_of(rules).points.max(axis=(0, 1))
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances
     arguments = (values, None) if target is None else (most, values)
@@ -171,7 +177,7 @@ def solve_table(rules: Rules, target: int | None, workers: int, progress: bool |
     # Compile here, where Ctrl-C is heard, and not in the workers.
     solve_chunk(np.empty(0, np.int64))
     chunk = max(1, _TURNS_PER_TASK // max(values.shape[1], 1))
-    _go_backwards(rules, layout_of(rules), solve_chunk, chunk, workers, progress)
+    _go_backwards(rules, layout, solve_chunk, chunk, workers, progress)
     return values
 
 
@@ -209,6 +215,8 @@ def _go_backwards(
         solve_chunk(keys)
         return len(keys)
 
-    with Progress(f"solving {title_of(rules)}", card_count(layout), "cards", progress) as bar:
+    with Progress(
+        f"solving {title_of(rules)}", card_count(rules, layout), "cards", progress
+    ) as bar:
         for layer in layers_backwards(rules, layout, chunk):
             run_in_order(solve_and_count, layer, bar.advance, workers)

@@ -49,7 +49,7 @@ def solve_bonus_chances(
         return len(keys)
 
     title = f"bonus chances of {title_of(rules)}"
-    with Progress(title, card_count(layout), "cards", progress) as bar:
+    with Progress(title, card_count(rules, layout), "cards", progress) as bar:
         for layer in layers_backwards(rules, layout, cards_per_task(rules)):
             run_in_order(solve_chunk, layer, bar.advance, workers)
     return chances

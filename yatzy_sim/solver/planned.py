@@ -9,7 +9,7 @@ from yatzy_sim.solver.one_turn import move_slot, plan_turn
 from yatzy_sim.support.compiled import Array
 
 
-def planned_edges(standing: Standing, values: Array) -> Edges:
+def planned_edges(standing: Standing, values: Array, first_rolls: Array | None = None) -> Edges:
     """How the best turn on each of these cards can end. Ties go as for a planner.
 
     `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
@@ -22,6 +22,6 @@ def planned_edges(standing: Standing, values: Array) -> Edges:
         by_card = np.ascontiguousarray(blocks.transpose(0, 2, 1))
         return by_card.reshape(-1, blocks.shape[1])[: len(keys)]
 
-    batch = EveryRoll(standing)
+    batch = EveryRoll(standing, first_rolls)
     batch.play_turn(lambda spreads: [moves_for(spread) for spread in spreads])
     return batch.edges

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-import contextvars
 import functools
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.dice import DiceLike, all_holds, parse_roll
+from yatzy_sim.dice import DiceLike
 from yatzy_sim.distribution import Distribution
-from yatzy_sim.errors import Call, InputError
 from yatzy_sim.game.decision import Standing
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of, title_of
+from yatzy_sim.rules.compiled import key_of, tables_of, title_of
 from yatzy_sim.rules.tables import NEEDED
+from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.bonus import solve_bonus_chances
 from yatzy_sim.solver.forward import cards_to_follow, follow_cards, require_room
-from yatzy_sim.solver.layout import layout_of, row_of, rows_of
+from yatzy_sim.solver.layout import layout_of, row_of
 from yatzy_sim.solver.listing import cards_frame
-from yatzy_sim.solver.one_turn import TIE, plan_turn
-from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.solver.planned import planned_edges
 from yatzy_sim.solver.sums import bytes_of_totals, carry, certain
 from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
-from yatzy_sim.support.arguments import flag, whole_number
+from yatzy_sim.solver.values import means_of, outcome_means, solver_options, solving_with
+from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array, source_digest
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.progress import Progress
@@ -34,8 +33,6 @@ from yatzy_sim.support.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_options: contextvars.ContextVar[dict[str, Any]] = contextvars.ContextVar("solver_options")
 
 
 class Solution(Shown):
@@ -91,32 +88,23 @@ class Solution(Shown):
         """
         return cards_frame(self.rules, functools.partial(optimal_worth, self))
 
-    def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> pd.DataFrame:
-        """Every legal move, best first: `action`, `keep`, `box`, `expected` and `loss`."""
-        import pandas as pd
+    def advise(
+        self,
+        card: Card,
+        dice: DiceLike,
+        rolls_left: int,
+        *,
+        opponents: Iterable[Card] | None = None,
+        target: int | None = None,
+    ) -> pd.DataFrame:
+        """Every legal move, best first: `action`, `keep`, `box`, `expected` and `loss`.
 
-        rules, card = self.rules, card_for(self.rules, card)
-        roll, rolls_left = checked_position(card, dice, rolls_left)
-        keys = np.array([key_of(card)])
-        values = optimal_outcome_values(self, keys)
-        served = int(rolls_left == rules.rolls - 1)
-        box_values = values[0, tables_of(rules).outcome_of[served, roll]]
-        # Moves are listed in the order that wins ties.
-        moves: list[tuple[Any, ...]] = [
-            ("score", None, name, value)
-            for name, value in zip(rules.box_names, box_values, strict=True)
-            if value > -np.inf
-        ]
-        if rolls_left:
-            plan = plan_turn(rules, keys, values, with_values=True)
-            hold_values, holds = plan.hold_values[0, rolls_left - 1, :, 0], all_holds(rules.dice)
-            for hold in sorted(set(lattice_of(rules).hold_of[roll, :-1]), key=holds.__getitem__):
-                moves.append(("keep", holds[hold], None, hold_values[hold]))
-
-        frame = pd.DataFrame(moves, columns=["action", "keep", "box", "expected"], dtype=object)
-        worth = _merge_ties(frame["expected"].to_numpy(float))
-        frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
-        return frame.sort_values("loss", kind="stable", ignore_index=True)
+        With `opponents`' cards or a `target` total, it adds `chance` and sorts by that. Against
+        opponents it is the chance of winning, if after this turn everyone plays for the mean.
+        """
+        card = card_for(self.rules, card)
+        with solving_with(**self._options, cache=self._cache):
+            return advice(card, dice, rolls_left, opponents, target, self._table)
 
     def _bonus_chances(self) -> Array:
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
@@ -125,7 +113,7 @@ class Solution(Shown):
             play, progress = functools.partial(optimal_edges, self), self._options.get("progress")
             compute = functools.partial(solve_bonus_chances, self.rules, play, threads, progress)
             kind = f"bonus {source_digest(__name__)}"
-            self._table.bonus_chances = cached_table(self.rules, None, kind, compute, self._cache)
+            self._table.bonus_chances = cached_table(self.rules, 0, kind, compute, self._cache)
         return self._table.bonus_chances.values
 
     def _view_(self) -> View:
@@ -135,52 +123,17 @@ class Solution(Shown):
 
 def optimal_worth(solution: Solution, keys: Array) -> Array:
     """For each card's key, the points still to come under optimal play."""
-    return solution._table.values[:, 0].take(rows_of(layout_of(solution.rules), keys))
+    return means_of(solution._table, keys)
 
 
 def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
     """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
-    worth = functools.partial(optimal_worth, solution)
-    return outcome_values(tables_of(solution.rules), keys, worth)
+    return outcome_means(solution._table, keys)
 
 
 def optimal_edges(solution: Solution, standing: Standing) -> Edges:
     """How a turn of optimal play can end on each of these cards."""
     return planned_edges(standing, optimal_outcome_values(solution, standing.keys))
-
-
-def checked_position(card: Card, dice: DiceLike, rolls_left: int) -> tuple[int, int]:
-    if not card.open:
-        raise InputError("the card is full, so there is no move to advise on")
-    roll = parse_roll(dice, card.rules.dice)
-    return roll, whole_number(rolls_left, "rolls_left", 0, card.rules.rolls - 1)
-
-
-def _merge_ties(values: Array) -> Array:
-    merged, leader = values.copy(), np.inf
-    for move in np.argsort(-values):
-        leader = merged[move] = leader if values[move] >= leader - TIE else values[move]
-    return merged
-
-
-def solver_options(workers: int | None = None, progress: bool | None = None) -> dict[str, Any]:
-    """These options, or where one is None, that of the call on whose behalf we solve."""
-    given = {"workers": workers, "progress": progress}
-    return _options.get({}) | {name: value for name, value in given.items() if value is not None}
-
-
-def passes_options_to_solver(call: Call) -> Call:
-    """Lets the call's `workers` and `progress` reach every solve, also one in a bot's `prepare`."""
-
-    @functools.wraps(call)
-    def with_options(*values: Any, **named: Any) -> Any:
-        token = _options.set(solver_options(named.get("workers"), named.get("progress")))
-        try:
-            return call(*values, **named)
-        finally:
-            _options.reset(token)
-
-    return cast(Call, with_options)
 
 
 def solve(

@@ -16,13 +16,15 @@ import platformdirs
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import digest_of
-from yatzy_sim.solver.backward import solve_table, table_shape
+from yatzy_sim.solver.backward import solve_table
+from yatzy_sim.solver.layout import layout_of
 from yatzy_sim.support.compiled import Array, frozen, source_digest
 from yatzy_sim.support.files import as_path, replacing
 from yatzy_sim.support.locks import ModuleLock
+from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
 
-_FORMAT = 1
+_FORMAT = 2
 _SMALLEST_FILE_BYTES = 500_000  # anything less is solved as fast as it is read
 _FOLDER_BYTES = 4 * 10**9
 _MEMORY_BYTES = 500 * 10**6
@@ -35,14 +37,19 @@ class SolvedTable:
 
     bonus_chances: "SolvedTable | None" = None  # of a table of means, once they are asked for
 
-    def __init__(self, rules: Rules, values: Array) -> None:
-        self.rules, self.values = rules, frozen(values)
+    def __init__(self, rules: Rules, values: Array, filled: int = 0) -> None:
+        """It has the cards on which the boxes of the key `filled` are filled."""
+        self.rules, self.values, self.filled = rules, frozen(values), filled
+        self.layout = layout_of(rules, filled=filled)
+
+    def covers(self, rules: Rules, *keys: Array) -> bool:
+        return rules == self.rules and all((x & self.filled == self.filled).all() for x in keys)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __reduce__(self) -> tuple[object, ...]:
-        return SolvedTable, (self.rules, self.values)
+        return SolvedTable, (self.rules, self.values, self.filled)
 
 
 _alive: weakref.WeakValueDictionary[object, SolvedTable] = weakref.WeakValueDictionary()
@@ -54,31 +61,30 @@ def solved_table(
     rules: Rules,
     target: int | None = None,
     *,
+    filled: int = 0,
     cache: bool = True,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> SolvedTable:
-    solve = functools.partial(solve_table, rules, target, worker_count(workers), progress)
-    return cached_table(rules, target, "means or chances", solve, cache)
+    solve = functools.partial(solve_table, rules, target, worker_count(workers), progress, filled)
+    return cached_table(rules, filled, f"means or chances {target}", solve, cache)
 
 
 def cached_table(
-    rules: Rules, target: int | None, kind: str, solve: Callable[[], Array], cache: bool
+    rules: Rules, filled: int, kind: str, solve: Callable[[], Array], cache: bool
 ) -> SolvedTable:
-    """The table that `solve` makes, in the shape of `table_shape`.
-
-    `kind` tells it from others of that shape, and must change when the code behind it does.
-    """
+    """The table that `solve` makes. `kind` names it, and must change when its code does."""
     if not cache:
-        return SolvedTable(rules, solve())
+        return SolvedTable(rules, solve(), filled)
     chosen_folder = os.environ.get("YATZY_SIM_CACHE")
-    key = rules, target, kind, chosen_folder
+    key = rules, filled, kind, chosen_folder
     if (found := _alive.get(key)) is not None:
         return found
     with _solving:
         if (found := _alive.get(key)) is None:
-            values = _read_or_solve(rules, target, kind, solve, chosen_folder)
-            found = _alive[key] = _recent[key] = SolvedTable(rules, values)
+            identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), filled, kind))
+            values = _read_or_solve(identity, solve, chosen_folder)
+            found = _alive[key] = _recent[key] = SolvedTable(rules, values, filled)
             _forget_oldest()
         return found
 
@@ -92,20 +98,15 @@ def _forget_oldest() -> None:
         _recent.popitem(last=False)
 
 
-def _read_or_solve(
-    rules: Rules, target: int | None, kind: str, solve: Callable[[], Array], folder: str | None
-) -> Array:
-    shape = table_shape(rules, target)
-    if 8 * shape[0] * shape[1] < _SMALLEST_FILE_BYTES:
-        return solve()
-    identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), target, kind, shape))
+def _read_or_solve(identity: str, solve: Callable[[], Array], folder: str | None) -> Array:
     name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
     path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
     with contextlib.suppress(OSError):
-        return _read(path, shape)
+        return _read(path)
     values = solve()
-    with contextlib.suppress(OSError):
-        _write(path, values)
+    if values.nbytes >= _SMALLEST_FILE_BYTES:
+        with contextlib.suppress(OSError):
+            _write(path, values)
     return values
 
 
@@ -114,11 +115,16 @@ def _pieces(values: Array) -> list[memoryview]:
     return [data[piece] for piece in slices(len(data), _PIECE_BYTES)]
 
 
-def _read(path: Path, shape: tuple[int, int]) -> Array:
-    """A file is the table's bytes, then a checksum of its own name and those bytes."""
-    values, checksum = np.empty(shape), zlib.crc32(path.name.encode())
+def _read(path: Path) -> Array:
+    """A file is a width, the table's bytes, then a checksum of its own name and all those.
+
+    A table is rows of float64, or with a width of 0 plain bytes.
+    """
     with path.open("rb") as file:
-        for piece in _pieces(values):
+        head, size = file.read(8), os.fstat(file.fileno()).st_size - 12
+        require_memory(size, f"the solved table {path}", "Use fewer boxes, or a later card.")
+        data, checksum = np.empty(max(size, 0), np.uint8), zlib.crc32(path.name.encode() + head)
+        for piece in _pieces(data):
             stop_if_asked()
             file.readinto(piece)
             checksum = zlib.crc32(piece, checksum)
@@ -126,13 +132,15 @@ def _read(path: Path, shape: tuple[int, int]) -> Array:
             raise OSError(f"{path} is damaged")
     with contextlib.suppress(OSError):
         os.utime(path)
-    return values
+    return data.view(np.float64).reshape(-1, width) if (width := int.from_bytes(head)) else data
 
 
 def _write(path: Path, values: Array) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    checksum = zlib.crc32(path.name.encode())
+    head = (values.shape[1] if values.ndim == 2 else 0).to_bytes(8)
+    checksum = zlib.crc32(path.name.encode() + head)
     with replacing(path, durable=False) as file:
+        file.write(head)
         for piece in _pieces(values):
             stop_if_asked()
             file.write(piece)

@@ -27,7 +27,8 @@ from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve
 from yatzy_sim.solver.layout import layout_of
-from yatzy_sim.solver.solution import Solution, passes_options_to_solver, solve
+from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import (
     Bots,
     Entry,
@@ -138,7 +139,9 @@ class Comparison(Shown):
     def _plays_like(self, bot: Bot, place: int) -> bool:
         """Stored parameters say nothing of a bot's code and state, but its first games do."""
         run, tally, _ = record_of(self._results[place])
-        return run.first_changed_game(tally, Contestant(bot, self.rules)) is None
+        return (
+            run.first_changed_game(tally, Contestant(bot, self.rules, starts=[run.start])) is None
+        )
 
     @functools.cached_property
     def _means(self) -> dict[str, Estimate]:
@@ -236,7 +239,7 @@ def compare(
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
     if flag(luck_free, "luck_free"):
         require_solvable([rules], "luck_free")
-    contestants, entries = line_up(rules, bots, "compare", 1, _MOST_BOTS)
+    contestants, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
     optimum = None
     if luck_free or (can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED):
         optimum = solve(rules).value(start)

@@ -15,8 +15,8 @@ from yatzy_sim.rules.compiled import key_of, tables_of
 from yatzy_sim.rules.tables import NEEDED
 from yatzy_sim.solver.bonus import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward import Step
-from yatzy_sim.solver.solution import passes_options_to_solver
 from yatzy_sim.solver.sums import bytes_of_totals, carry, certain
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.walk import enter, walk
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import worker_count

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
@@ -11,7 +11,7 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.parameters import as_data, parameters_of
 from yatzy_sim.policy.sameness import differing_attributes, same_state
-from yatzy_sim.rules import Rules
+from yatzy_sim.rules import Card, Rules
 from yatzy_sim.support.arguments import brief, unknown
 
 Bots = Iterable[BotLike] | Mapping[str, BotLike]
@@ -28,9 +28,12 @@ class Entry(NamedTuple):
 
 
 def line_up(
-    rules: Rules, bots: Bots, call: str, fewest: int, most: int
+    rules: Rules, starts: Sequence[Card], bots: Bots, call: str, fewest: int, most: int
 ) -> tuple[list[Contestant], list[Entry]]:
-    """A label that is already taken gets " #2", " #3" and so on."""
+    """A label that is already taken gets " #2", " #3" and so on.
+
+    `starts` has one card for bots that play alone, and several for bots that share a table.
+    """
     if isinstance(bots, str | Set) or not isinstance(bots, Iterable):
         raise InputTypeError(f"{call} needs a list of bots or {{label: bot}}, not {brief(bots)}")
     if isinstance(bots, Mapping):
@@ -43,7 +46,7 @@ def line_up(
     for label, bot in given:
         choices = (label, *(f"{label} #{copy}" for copy in range(2, len(given) + 1)))
         labelled[next(choice for choice in choices if choice not in labelled)] = bot
-    contestants = [Contestant(bot, rules, label) for label, bot in labelled.items()]
+    contestants = [Contestant(bot, rules, label, starts) for label, bot in labelled.items()]
     return contestants, [
         Entry(c.label, str(bot.label), c.parameters, bot, c.unprepared)
         for c, bot in zip(contestants, labelled.values(), strict=True)

@@ -15,8 +15,9 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.limits import MAX_PLAYERS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import Bots, line_up
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -132,7 +133,7 @@ def match(
     """Seat 2 to 10 bots in this order. Each sees the others' totals as they stand."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = Card(rules), Runner(workers, executor, progress)
-    contestants, _ = line_up(rules, bots, "a match", 2, 10)
+    contestants, _ = line_up(rules, [start] * 2, bots, "a match", 2, MAX_PLAYERS)
     (sums,) = runner.merged("match", [Job(play_matches, contestants, start, seed)], count)
     runs = [Run.of(contestant, start, seed) for contestant in contestants]
     return Match(runs, count, [dict(zip(SEAT_SUMS, row, strict=True)) for row in sums])

@@ -23,7 +23,8 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.losses import MARK_BITS, Mistakes, grouped, unpacked
-from yatzy_sim.solver.solution import passes_options_to_solver, solve
+from yatzy_sim.solver.solution import solve
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
 from yatzy_sim.study.habits import habits_of, sentence
 from yatzy_sim.study.luck_free import require_solvable
@@ -203,6 +204,6 @@ def regret(
     count, seed = checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
     require_solvable([rules], "regret")
-    contestant, solution = Contestant(bot, rules), solve(rules)
+    contestant, solution = Contestant(bot, rules, starts=[start]), solve(rules)
     found = find_in_sample(contestant, start, solution, count, seed, runner)
     return Regret(contestant.label, start, solution.value(start), found, count, seed)

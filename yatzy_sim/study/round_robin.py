@@ -15,7 +15,7 @@ from yatzy_sim.plots.style import label_axes
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import Bots, Entry, line_up, namesakes, place_of
 from yatzy_sim.study.match import SEAT_SUMS, play_matches
 from yatzy_sim.support.compiled import Array
@@ -90,7 +90,7 @@ def round_robin(
     """Let each pair of bots play `games` matches in each seating."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
-    contestants, entries = line_up(rules, bots, "a round robin", 2, _MOST_BOTS)
+    contestants, entries = line_up(rules, [Card(rules)] * 2, bots, "a round robin", 2, _MOST_BOTS)
     seatings = list(itertools.permutations(range(len(contestants)), 2))
     # The two seatings of a pair get unrelated dice, so that their games add up as one sample.
     jobs = [

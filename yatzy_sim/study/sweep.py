@@ -19,7 +19,7 @@ from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
-from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.support.arguments import brief, flag, unknown
 

@@ -17,7 +17,7 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
-from yatzy_sim.solver.solution import passes_options_to_solver
+from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.study.search_space import SearchSpace
 from yatzy_sim.support.arguments import flag, whole_number

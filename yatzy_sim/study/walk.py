@@ -34,11 +34,11 @@ Inspect = Callable[[Array, list[tuple[Spread, Array]]], Any]
 def enter(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> Contestant:
     """Refuse quickly whatever the walk could not finish, then prepare the bot."""
     rules = start.rules
-    if isinstance(bot, TurnPlanner) and bot._reads_total_:
+    if isinstance(bot, TurnPlanner) and bot._reads_totals_(Standing(rules, 0, np.empty(0))):
         raise unevaluable(bot.label, random=False)
     require_room(start, bytes_per_card)
 
-    contestant = Contestant(bot, rules)
+    contestant = Contestant(bot, rules, starts=[start])
 
     # Whole games expose at once a bot that reads totals late, or remembers earlier turns.
     trial = Games(start, np.arange(_TRIAL_GAMES), Luck(0))

@@ -77,6 +77,13 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
+def summing(function: Function) -> Function:
+    """An `inlined` helper whose sum may be added up in any order, and so with vectors."""
+    return register_jitable(forceinline=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(
+        function
+    )
+
+
 class _ForgivingCache:
     """Numba's cache of compiled code, where a damaged file or a full disk costs only time."""
 

@@ -1,0 +1,154 @@
+"""Rank every legal move in a position: for the mean, for a target, or to beat other cards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.dice import DiceLike, all_holds, all_rolls, parse_roll
+from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.card import card_for
+from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of
+from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
+from yatzy_sim.solver.backward import outcome_chances
+from yatzy_sim.solver.curves import Curves
+from yatzy_sim.solver.layout import rows_of
+from yatzy_sim.solver.one_turn import TIE, plan_turn
+from yatzy_sim.solver.prospects import EXACT, Prospects, prospects_of
+from yatzy_sim.solver.table_cache import SolvedTable
+from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
+from yatzy_sim.solver.winning import Rivals, winning_chances
+from yatzy_sim.support.arguments import brief, whole_number
+from yatzy_sim.support.compiled import Array
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TIED_CHANCE = 1e-12
+
+
+def advice(
+    card: Card,
+    dice: DiceLike,
+    rolls_left: int,
+    opponents: Iterable[Card] | None = None,
+    target: int | None = None,
+    means: SolvedTable | None = None,
+) -> pd.DataFrame:
+    """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`."""
+    import pandas as pd
+
+    rules, keys = card.rules, np.array([key_of(card)])
+    if not card.open:
+        raise InputError("the card is full, so there is no move to advise on")
+    roll = parse_roll(dice, rules.dice)
+    rolls_left = whole_number(rolls_left, "rolls_left", 0, rules.rolls - 1)
+    if opponents is not None and target is not None:
+        raise InputError("give opponents or a target, not both: a move can serve only one aim")
+    rivals = None if opponents is None else _checked_opponents(card, opponents)
+    target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
+
+    values = outcome_means(means or _means_from(card), keys)
+    moves, worth = _moves(card, roll, rolls_left, values)
+    frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
+    worth = _merge_ties(worth, TIE)
+    frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
+    frame = frame.sort_values("loss", kind="stable")
+    if rivals is None and target is None:
+        return frame.reset_index(drop=True)
+
+    chances = (
+        _target_chances(card, target or 0) if rivals is None else _chances_against(card, rivals)
+    )
+    chance = _moves(card, roll, rolls_left, np.where(values > -np.inf, chances, -np.inf))[1]
+    if rivals is not None and rules.served_wins:
+        is_won = rolls_left == rules.rolls - 1 and len(set(all_rolls(rules.dice)[roll])) == 1
+        chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
+    frame["chance"] = pd.Series(_merge_ties(chance, _TIED_CHANCE).clip(0, 1))
+    return frame.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
+
+
+def _moves(card: Card, roll: int, rolls_left: int, values: Array) -> tuple[list[Any], Array]:
+    """The legal moves in the order that wins ties, and their worth, given each outcome's."""
+    rules = card.rules
+    by_box = values[0, tables_of(rules).outcome_of[int(rolls_left == rules.rolls - 1), roll]]
+    legal = np.flatnonzero(by_box > -np.inf)
+    moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
+    if not rolls_left:
+        return moves, by_box[legal]
+    plan, holds = (
+        plan_turn(rules, np.array([key_of(card)]), values, with_values=True),
+        all_holds(rules.dice),
+    )
+    kept = sorted(set(lattice_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
+    moves += [("keep", holds[hold], None) for hold in kept]
+    return moves, np.append(by_box[legal], plan.hold_values[0, rolls_left - 1, kept, 0])
+
+
+def _merge_ties(values: Array, tie: float) -> Array:
+    merged, leader = values.copy(), np.inf
+    for move in np.argsort(-values):
+        leader = merged[move] = leader if values[move] >= leader - tie else values[move]
+    return merged
+
+
+def _checked_opponents(card: Card, opponents: object) -> list[Card]:
+    given = [opponents] if isinstance(opponents, Card | Mapping) else opponents
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputTypeError(f"opponents must be a list of cards, not {brief(opponents)}")
+    rivals = [card_for(card.rules, other) for other in given]
+    if not 0 < len(rivals) < MAX_PLAYERS:
+        raise InputError(f"there can be 1 to {MAX_PLAYERS - 1} opponents, not {len(rivals)}")
+    for place, rival in enumerate(rivals, start=1):
+        if len(card.open) - len(rival.open) not in (0, 1):
+            raise InputError(
+                f"opponent {place} has {len(rival.open)} open boxes and you have {len(card.open)}, "
+                "so you cannot be at one table with you to move. A player who sits after you has "
+                "as many as you, and one who sits before you has one less"
+            )
+    return rivals
+
+
+def _means_from(card: Card) -> SolvedTable:
+    with starting_from([card]):
+        return table_for_run(card.rules)
+
+
+def _target_chances(card: Card, target: int) -> Array:
+    with starting_from([card]):
+        table = chances_for_run(card.rules, target)
+    keys, missing = np.array([key_of(card)]), np.array([target - card.total])
+    return outcome_chances(card.rules, table.layout, table.values, keys, missing)
+
+
+def _prospects_from(card: Card) -> tuple[SolvedTable, Prospects]:
+    means = _means_from(card)
+    return means, prospects_of(means, EXACT).views()
+
+
+def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
+    heads, values, end = [], [], 0
+    for rival in opponents:
+        means, found = _prospects_from(rival)
+        curve = found.numbers[rows_of(means.layout, np.array([key_of(rival)]))[0]]
+        start, low, length = found.steady.heads[curve]
+        heads.append((end, low, length))
+        values.append(found.steady.values[start : start + length].copy())
+        end += length
+    curves = Curves(np.array(heads), np.concatenate(values), EXACT.one)
+    leads = np.array([[rival.total - card.total for rival in opponents]])
+    rivals = Rivals(curves, np.arange(len(opponents), dtype=np.int32)[None], leads)
+    means, found = _prospects_from(card)
+    own = means.layout, found.numbers, found.steady, np.array([key_of(card)])
+    return winning_chances(card.rules, *own, rivals, means.values)
+
+
+def _with_outright_wins(card: Card, opponents: Sequence[Card], by_total: Array) -> Array:
+    """Whoever is first to be served all alike wins, and totals decide only if nobody is."""
+    served = 6.0 ** (1 - card.rules.dice)
+    own_turns = np.arange(1, len(card.open)) * (len(opponents) + 1)
+    turns = len(card.open) - 1 + sum(len(rival.open) for rival in opponents)
+    return (served * (1 - served) ** (own_turns - 1)).sum() + (1 - served) ** turns * by_total
