@@ -106,10 +106,10 @@ class Thrifty(ys.Planner):
 
 
 class Shy(Thrifty):
+    """Its override prefers no box: the first release's holds wrongly ignored one that did."""
+
     def box_values(self, turn):
-        values = super().box_values(turn)
-        values[:, turn.box("full_house")] -= 20.3
-        return values
+        return super().box_values(turn) - 20.25
 
 
 class Weighted(ys.bots.MostCommon):

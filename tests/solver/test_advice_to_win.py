@@ -68,7 +68,7 @@ def test_a_hold_is_worth_the_mean_of_the_best_moves_after_it(aim):
 
 
 def test_advice_for_a_target_averages_to_its_chance():
-    rules = only("yahtzee", "sixes", "chance", rolls=1)
+    rules = only("yacht", "sixes", "chance", rolls=1)
     rolls = itertools.combinations_with_replacement(range(1, 7), 5)
     total = 0
     for roll in rolls:
