@@ -147,14 +147,14 @@ class Regret(Shown):
 
     @property
     def _finding(self) -> str:
-        source = "exact" if self.games is None else f"{self.games:,} games, seed {self.seed}"
+        source = "exact" if self.games is None else f"{self.games:,} games"
         points = f"{self.total:.2f} points a game"
         return f"{self._label} gives away {points} in {title_of(self.rules)} ({source})"
 
     def _view_(self) -> View:
         facts: dict[str, object] = {"mean": self.mean}
         if self.games is not None:
-            facts["given away"] = self.total
+            facts |= {"given away": self.total, "seed": self.seed}
         facts |= {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
         habits = self.habits()
         table = habits.set_index("habit")[["cost", "share", "example"]]
