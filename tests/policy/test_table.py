@@ -11,7 +11,9 @@ class Wary(MostCommon):
     def keep(self, turn):
         worry = np.full(len(turn), turn.seat)
         for place, rival in enumerate(turn.opponents, start=1):
-            worry += place * rival.open[:, turn.box("sixes")] + rival.bonus_needed + rival.extra_armed
+            worry += (
+                place * rival.open[:, turn.box("sixes")] + rival.bonus_needed + rival.extra_armed
+            )
         return super().keep(turn) & (worry % 3 > 0)[:, None]
 
 

@@ -21,6 +21,7 @@ class Edges(NamedTuple):
     gain: Array
     box: Array
     points: Array
+    outcome: Array
 
 
 @kernel
@@ -65,7 +66,7 @@ def _list_edges(tables: Tables, keys: Array, chances: Array, edges: Edges) -> No
                     points, gain, after = fill_outcome(tables, keys[row], box, outcome)
                     edges.source[edge], edges.target[edge] = row, after
                     edges.chance[edge], edges.gain[edge] = chances[row, outcome], gain
-                    edges.box[edge], edges.points[edge] = box, points
+                    edges.box[edge], edges.points[edge], edges.outcome[edge] = box, points, outcome
                     edge += 1
 
 
@@ -109,7 +110,7 @@ class EveryRoll(Batch[list[Spread], list[Array]]):
         chances = np.zeros((len(keys), len(tables.outcome_roll)))
         for spread, chosen in zip(self._scoring(), boxes, strict=True):
             _add_outcomes(tables.outcome_of[int(spread.served)], spread.chances, chosen, chances)
-        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16)
+        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.uint16)
         count = np.count_nonzero(chances)
         self.edges = Edges(*(np.empty(count, kind) for kind in kinds))
         _list_edges(tables, keys, chances, self.edges)

@@ -18,7 +18,7 @@ from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import run_in_order, slices
 
 _SITUATIONS_PER_TASK = 800_000
-_BYTES_PER_EDGE = 24
+_BYTES_PER_EDGE = 26
 
 # play(some cards, their chances) gives their edges and any finding. It runs on a worker thread.
 Play = Callable[[Standing, Array], tuple[Edges, Any]]

@@ -21,7 +21,7 @@ from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, worker_count
 
-AIMED_WEIGHT = 0.7  # experiments/fit_to_win.py compares others
+AIMED_WEIGHT = 0.5  # benchmarks/fit_to_win.py compares others
 
 _MOST_CARDS, _MOST_VALUES = 1_200_000, 10**9  # for play; Yatzy has a million cards
 _VALUES_PER_TASK = 1 << 21

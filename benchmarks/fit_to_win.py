@@ -1,0 +1,77 @@
+"""Compare blends of steady and aimed play for `to_win`, by their share of duels with `optimal`.
+
+A duel's own share is too noisy to tell blends apart. So each turn that `to_win` plays is priced
+instead: by how much its plan raises its chance above that of the plan for the mean, if both play
+for the mean afterwards. Over a game those gains average to its share less one half.
+
+This script reaches into the package, since the blend is no option of the bot.
+"""
+
+import argparse
+
+import numpy as np
+
+import yatzy_sim as ys
+from yatzy_sim.game.decision import Standing
+from yatzy_sim.game.games import Games
+from yatzy_sim.game.luck import Luck
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.solver import prospects
+from yatzy_sim.solver.layout import rows_of
+from yatzy_sim.solver.planned import planned_edges
+from yatzy_sim.solver.values import outcome_means, table_for_run
+from yatzy_sim.solver.winning import Rivals, winning_chances
+
+GAMES_AT_ONCE = 1000
+
+
+def turn_gains(bot: ys.bots.ToWin, now: Standing) -> np.ndarray:
+    means, (rival,) = table_for_run(now.rules), now.opponents
+    found = prospects.prospects_of(means, prospects.FOR_PLAY).views()
+    curves = found.numbers.take(rows_of(means.layout, rival.keys))[:, None]
+    rivals = Rivals(found.steady, curves, (rival.totals - now.totals).astype(np.int64)[:, None])
+    own = means.layout, found.numbers, found.steady, now.keys
+    chances = winning_chances(now.rules, *own, rivals, means.values)
+    gains = np.zeros(len(now.keys))
+    for sign, values in ((1, bot._outcome_values_(now)), (-1, outcome_means(means, now.keys))):
+        edges = planned_edges(now, values)
+        gains += sign * np.bincount(
+            edges.source, edges.chance * chances[edges.source, edges.outcome]
+        )
+    return gains
+
+
+def deal_gains(rules: ys.Rules, deals: np.ndarray) -> np.ndarray:
+    start, gains = ys.Card(rules), np.zeros(len(deals))
+    winner, other = (
+        Contestant(ys.bot(x), rules, starts=[start] * 2) for x in ("to_win", "optimal")
+    )
+    for players in ((winner, other), (other, winner)):
+        seats = [Games(start, deals, Luck(1, seat)) for seat in range(2)]
+        for _ in rules.box_names:
+            for seat, player in enumerate(players):
+                seats[seat].face([seats[1 - seat]])
+                if player is winner:
+                    gains += turn_gains(winner.bot, seats[seat].standing) / 2
+                with player.policy() as policy:
+                    seats[seat].play_turn(policy.moves)
+    return gains
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rules", default="yacht_dice")
+    parser.add_argument("--deals", type=int, default=10_000)
+    parser.add_argument("--weights", type=float, nargs="+", default=[0.0, 0.3, 0.5, 0.7, 1.0])
+    options = parser.parse_args()
+    rules, deals = ys.variant(options.rules), np.arange(options.deals)
+    for weight in options.weights:
+        prospects.AIMED_WEIGHT = weight
+        parts = np.array_split(deals, -(-len(deals) // GAMES_AT_ONCE))
+        shares = 0.5 + np.concatenate([deal_gains(rules, part) for part in parts])
+        reach = 1.96 * shares.std() / np.sqrt(len(shares))
+        print(f"weight of aimed play {weight}: {shares.mean():.3%} +- {reach:.3%}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
