@@ -53,7 +53,7 @@ def unevaluable(label: str, random: bool) -> BotError:
     what = "random numbers (turn.random)" if random else "totals (turn.total)"
     return BotError(
         f"{label} reads {what}, so it has no exact answer here: that takes a bot that decides "
-        "from its card and dice alone. Use simulate instead"
+        "from its card and dice alone. Use simulate, or regret with games="
     )
 
 

@@ -65,7 +65,7 @@ def require_room(start: Card, bytes_per_card: Array | float) -> None:
     rules = start.rules
     edges = _BYTES_PER_EDGE * len(tables_of(rules).outcome_roll) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
-    advice = "Use simulate, or start from a card with fewer open boxes."
+    advice = "Use simulate or regret with games=, or start from a card with fewer open boxes."
     require_memory(needed.max(), f"following every game of {title_of(rules)} exactly", advice)
 
 
