@@ -15,6 +15,7 @@ from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.compare import compare
+from yatzy_sim.study.duel import duel
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.match import match
 from yatzy_sim.study.odds import odds
@@ -40,6 +41,7 @@ __all__ = [
     "bot",
     "bots",
     "compare",
+    "duel",
     "evaluate",
     "list_bots",
     "list_variants",

@@ -32,4 +32,4 @@ def check_bot(bot: BotLike, rules: RulesLike, *, games: int = 2000, seed: int = 
     contestant.expect(Outlook(_LONG_RUN, allowed_bytes()))
     play_alone(contestant, start, numbers, seed, thorough_seed=seed)
     table = [Contestant(bot, rules, starts=[start] * _SEATS) for _ in range(_SEATS)]
-    play_together(table, start, numbers[:200], seed, thorough_seed=seed)
+    play_together(table, [start] * _SEATS, numbers[:200], seed, thorough_seed=seed)

@@ -36,6 +36,8 @@ def made():
         "regret": ys.regret(RULES, Named()),
         "comparison": ys.compare(RULES, bots, **small),
         "match": ys.match(RULES, bots, **small),
+        "late match": ys.match(RULES, bots, start=[{"ones": 2}, {}], **small),
+        "duel": ys.duel(RULES, Named(), "greedy", **small),
         "round robin": ys.round_robin(RULES, bots, **small),
         "tuning": ys.tune(RULES, Named(), {"lowest": (1, 6)}, budget=2, **small),
         "sweep": ys.sweep(RULES, Named(), {"note": [HOSTILE, "b"], "lowest": [3, 5]}, **small),

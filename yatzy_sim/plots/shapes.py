@@ -47,6 +47,24 @@ def interval_bars(
     return ax
 
 
+def interval_dots(
+    ax: Axes | None, labels: Sequence[str], shares: Sequence[Estimate], color: str, even: float
+) -> Axes:
+    """A dot for each share, with its interval, for where bars from 0 would all look alike."""
+    ax, rows = axes(ax, height=max(2.8, 1.3 + 0.4 * len(labels))), np.arange(len(labels))
+    reach = np.abs(np.array([(share.low, share.high) for share in shares]).T - np.array(shares))
+    ax.errorbar(shares, rows, xerr=reach, fmt="o", color=color, capsize=3, lw=1)
+    for row, share in zip(rows, shares, strict=True):
+        note = ax.annotate(f"{share:.2%}", (share, row), (0, 7), textcoords="offset points")
+        note.set(fontsize=9, ha="center")
+    ax.axvline(even, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
+    ax.set_yticks(rows, [plain(label, 32) for label in labels])
+    ax.set_ylim(len(labels) - 0.5, -0.7)
+    ax.grid(axis="x", color="#EEEEEE")
+    as_percent(ax.xaxis)
+    return ax
+
+
 def banded_line(
     ax: Axes,
     xs: Array,

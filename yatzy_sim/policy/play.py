@@ -40,21 +40,28 @@ def play_alone(
 
 
 def play_together(
-    contestants: Sequence[Contestant], start: Card, numbers: Array, seed: int, **audit: Any
+    contestants: Sequence[Contestant],
+    starts: Sequence[Card],
+    numbers: Array,
+    seed: int,
+    **audit: Any,
 ) -> tuple[list[Played], Array]:
     """Each seat's games, and for each game the seat that won it outright, or -1.
 
-    All cards are played to the end, also after an outright win.
+    The first seat with the most open boxes moves next. All cards are played to the end, also
+    after an outright win.
     """
-    seats = [Games(start, numbers, Luck(seed, place)) for place in range(len(contestants))]
-    outright = np.full(len(numbers), -1)
-    all_alike = lattice_of(start.rules).counts.max(axis=1) == start.rules.dice
+    seats = [Games(start, numbers, Luck(seed, place)) for place, start in enumerate(starts)]
+    rules, outright = starts[0].rules, np.full(len(numbers), -1)
+    all_alike = lattice_of(rules).counts.max(axis=1) == rules.dice
     with contextlib.ExitStack() as audits:
         policies = [audits.enter_context(contestant.policy(**audit)) for contestant in contestants]
-        for _ in start.open:
+        for turns_left in range(max(seat.turns_left for seat in seats), 0, -1):
             for place, (seat, policy) in enumerate(zip(seats, policies, strict=True)):
+                if seat.turns_left < turns_left:
+                    continue
                 stop_if_asked()
-                if start.rules.served_wins:
+                if rules.served_wins:
                     outright[all_alike[seat.decision.rolls] & (outright < 0)] = place
                 seat.face([other for other in seats if other is not seat])
                 seat.play_turn(policy.moves)

@@ -41,7 +41,8 @@ def line_up(
     else:
         given = [(str(bot.label), bot) for bot in map(as_bot, bots)]
     if not fewest <= len(given) <= most:
-        raise InputError(f"{call} needs {fewest} to {most} bots, but got {len(given) or 'none'}")
+        wanted = f"{fewest} to {most}" if fewest < most else most
+        raise InputError(f"{call} needs {wanted} bots, but got {len(given) or 'none'}")
     labelled: dict[str, Bot] = {}
     for label, bot in given:
         choices = (label, *(f"{label} #{copy}" for copy in range(2, len(given) + 1)))

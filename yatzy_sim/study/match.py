@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sample_rate
 from yatzy_sim.game.luck import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_together
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_PLAYERS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import Bots, line_up
+from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -37,6 +43,11 @@ class Match(Shown):
         self._runs, self._sums = runs, sums
         self.rules: Rules = runs[0].start.rules
         self.games, self.seed = games, runs[0].seed
+
+    @property
+    def start(self) -> list[Card]:
+        """Each seat's first card."""
+        return [run.start for run in self._runs]
 
     @property
     def win_rates(self) -> list[Estimate]:
@@ -83,18 +94,31 @@ class Match(Shown):
             for run, sums in zip(self._runs, self._sums, strict=True)
         ]
         rows = frame_columns(self.table.reset_index())
-        write_file(path, "match", {"games": self.games, "seats": seats}, rows)
+        # A reader of format 1 would show these as whole games.
+        version = 2 if self._is_under_way else 1
+        write_file(path, "match", {"games": self.games, "seats": seats}, rows, version)
 
     def _rate(self, count: int) -> Estimate:
         return sample_rate(count / self.games, self.games)
 
     @property
+    def _is_under_way(self) -> bool:
+        return any(card.points for card in self.start)
+
+    @property
     def _subject(self) -> str:
-        return f"{title_of(self.rules)}, {self.games:,} matches"
+        subject = f"{title_of(self.rules)}, {self.games:,} matches"
+        if self._is_under_way:
+            subject += f" from totals of {' / '.join(str(card.total) for card in self.start)}"
+        return subject
 
     def _view_(self) -> View:
         shown = ["bot", "win_rate", "win_rate_low", "win_rate_high", "tie_rate", "mean", "margin"]
         facts = {"ties": percent_text(self.tie_rate)}
+        for seat, card in enumerate(self.start if self._is_under_way else [], start=1):
+            facts[f"seat {seat} starts"] = (
+                f"on {card.total}, with {', '.join(card.open) or 'nothing'} open"
+            )
         return View(f"{self._subject}, seed {self.seed}", facts, self.table[shown])
 
 
@@ -107,16 +131,43 @@ def _read_match(file: Stored) -> Match:
 register_kind("match", _read_match)
 
 
-def play_matches(job: Job[Array], games: Array) -> Array:
-    """Seats × SEAT_SUMS, as Python's unbounded ints."""
-    played, outright = play_together(job.contestants, job.start, games, job.seed)
+def play_seating(
+    contestants: Sequence[Contestant], starts: Sequence[Card], games: Array, seed: int
+) -> Array:
+    """Seats × SEAT_SUMS × games."""
+    played, outright = play_together(contestants, starts, games, seed)
     totals, rows = np.array([seat.totals for seat in played], np.int64), []
     for seat, own in enumerate(totals):
         margins = own - np.delete(totals, seat, axis=0).max(axis=0)
         wins = np.where(outright < 0, margins > 0, outright == seat)
         ties = (outright < 0) & (margins == 0)
-        rows.append([x.sum() for x in (wins, ties, own, own**2, margins, margins**2)])
-    return np.array(rows).astype(object)
+        rows.append([wins, ties, own, own**2, margins, margins**2])
+    return np.array(rows)
+
+
+def play_matches(job: Job[Array], games: Array, starts: Sequence[Card]) -> Array:
+    """Seats × SEAT_SUMS, as Python's unbounded ints."""
+    return play_seating(job.contestants, starts, games, job.seed).sum(axis=2).astype(object)
+
+
+def _seated_cards(rules: Rules, start: object) -> list[Card]:
+    if isinstance(start, str | Mapping | Set) or not isinstance(start, Iterable):
+        raise InputTypeError(f"start must be a list with a card for each seat, not {brief(start)}")
+    cards = [card_for(rules, card) for card in start]
+    if not 2 <= len(cards) <= MAX_PLAYERS:
+        raise InputError(
+            f"start needs a card for each of 2 to {MAX_PLAYERS} seats, not {len(cards)}"
+        )
+    turns = [len(card.open) for card in cards]
+    if turns != sorted(turns) or turns[-1] - turns[0] > 1:
+        raise InputError(
+            f"cards with {', '.join(map(str, turns))} open boxes cannot be at one table in this "
+            "order. The first seats, which have moved in this round, have one open box less than "
+            "the others"
+        )
+    if not turns[-1]:
+        raise InputError("every card is full, so there is no match left to play")
+    return cards
 
 
 @passes_options_to_solver
@@ -126,14 +177,24 @@ def match(
     *,
     games: float = DEFAULT_GAMES,
     seed: int | None = None,
+    start: Iterable[Card | Mapping[str, int]] | None = None,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> Match:
-    """Seat 2 to 10 bots in this order. Each sees the others' totals as they stand."""
+    """Seat 2 to 10 bots in this order. Each sees the others' cards as they stand.
+
+    `start` has a card for each seat. The first seat with the most open boxes moves next.
+    """
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
-    start, runner = Card(rules), Runner(workers, executor, progress)
-    contestants, _ = line_up(rules, [start] * 2, bots, "a match", 2, MAX_PLAYERS)
-    (sums,) = runner.merged("match", [Job(play_matches, contestants, start, seed)], count)
-    runs = [Run.of(contestant, start, seed) for contestant in contestants]
+    runner = Runner(workers, executor, progress)
+    if start is None:
+        contestants, _ = line_up(rules, [Card(rules)] * 2, bots, "a match", 2, MAX_PLAYERS)
+        starts = [Card(rules)] * len(contestants)
+    else:
+        seats = len(starts := _seated_cards(rules, start))
+        contestants, _ = line_up(rules, starts, bots, f"a match from {seats} cards", seats, seats)
+    job = Job(functools.partial(play_matches, starts=starts), contestants, starts[0], seed)
+    (sums,) = runner.merged("match", [job], count)
+    runs = [Run.of(*seat, seed) for seat in zip(contestants, starts, strict=True)]
     return Match(runs, count, [dict(zip(SEAT_SUMS, row, strict=True)) for row in sums])

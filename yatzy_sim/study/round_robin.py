@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from typing import TYPE_CHECKING, Any
 
@@ -90,11 +91,13 @@ def round_robin(
     """Let each pair of bots play `games` matches in each seating."""
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
-    contestants, entries = line_up(rules, [Card(rules)] * 2, bots, "a round robin", 2, _MOST_BOTS)
+    starts = [Card(rules)] * 2
+    play = functools.partial(play_matches, starts=starts)
+    contestants, entries = line_up(rules, starts, bots, "a round robin", 2, _MOST_BOTS)
     seatings = list(itertools.permutations(range(len(contestants)), 2))
     # The two seatings of a pair get unrelated dice, so that their games add up as one sample.
     jobs = [
-        Job(play_matches, [contestants[i], contestants[j]], Card(rules), derive(seed, i < j))
+        Job(play, [contestants[i], contestants[j]], starts[0], derive(seed, i < j))
         for i, j in seatings
     ]
     wins = np.zeros((len(contestants), len(contestants)), np.int64)

@@ -1,0 +1,165 @@
+"""`duel`: two bots play each deal twice, with the seats swapped."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.estimate import (
+    Estimate,
+    columns,
+    exactly,
+    mean_of_rare,
+    mean_of_sums,
+    percent_text,
+    sample_rate,
+)
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.plots.shapes import interval_dots
+from yatzy_sim.plots.style import bot_color, label_axes
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.study.lineup import Entry, line_up, namesakes, same_bot
+from yatzy_sim.study.match import SEAT_SUMS, play_seating
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import Shown, View
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_WINS, _TIES, _MARGINS = map(SEAT_SUMS.index, ("wins", "ties", "margins"))
+
+
+class _Sums(NamedTuple):
+    """Of the first bot's games, as Python's unbounded ints."""
+
+    seats: Array  # its seat × SEAT_SUMS
+    deals: Array  # how many gave it 0 to 4 half wins
+    margins: Array  # the sum, and the sum of squares, of each deal's two margins together
+
+    def __add__(self, later: Any) -> _Sums:
+        return _Sums(*(a + b for a, b in zip(self, later, strict=True)))
+
+
+def _share(counts: list[int]) -> Estimate:
+    """From how often each of some evenly spaced shares, from 0 to 1, came up."""
+    count, unit, usual = sum(counts), len(counts) - 1, counts.index(max(counts))
+    # Measured from the usual share, since the interval must widen where all others are rare.
+    total, squares = (
+        sum(n * (share - usual) ** power for share, n in enumerate(counts)) for power in (1, 2)
+    )
+    most = max(usual, unit - usual) / unit
+    off = mean_of_rare(total, squares, count, count - max(counts), most, unit, signed=True)
+    low, high = max(usual / unit + off.low, 0), min(usual / unit + off.high, 1)
+    return Estimate((usual * count + total) / (unit * count), off.stderr, low, high)
+
+
+class Duel(Shown):
+    """`games` deals between the bots a and b. Each seat gets the same dice in both seatings."""
+
+    def __init__(
+        self, rules: Rules, entries: list[Entry], games: int, seed: int, sums: _Sums
+    ) -> None:
+        self.rules, self.games, self.seed = rules, games, seed
+        self._entries, self._sums = entries, sums
+        self._a, self._b = (entry.label for entry in entries)
+        # Other bots may have come out level by luck.
+        self._is_mirrored = sums.deals[2] == games and not sums.margins[1] and same_bot(*entries)
+
+    @property
+    def share(self) -> Estimate:
+        """a's wins plus half the ties, as a share of all matches."""
+        return exactly(0.5) if self._is_mirrored else _share(self._sums.deals.tolist())
+
+    @property
+    def margin(self) -> Estimate:
+        """a's mean total less b's."""
+        most = 0 if self._is_mirrored else 2 * self.rules.max_score
+        total, squares = self._sums.margins
+        both = mean_of_sums(total, squares, self.games, (-most, most))
+        return Estimate(both / 2, both.stderr / 2, both.low / 2, both.high / 2)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each seat, with a's figures from the matches in which it sat there."""
+        import pandas as pd
+
+        rows = []
+        for row, share in zip(self._sums.seats, self._seat_shares, strict=True):
+            wins, ties, totals, total_squares, margins, margin_squares = row
+            rows.append(
+                {
+                    "bot": self._a,
+                    **columns("share", share),
+                    **columns("win_rate", sample_rate(wins / self.games, self.games)),
+                    **columns("tie_rate", sample_rate(ties / self.games, self.games)),
+                    **columns("mean", mean_of_sums(totals, total_squares, self.games)),
+                    **columns("margin", mean_of_sums(margins, margin_squares, self.games)),
+                }
+            )
+        return pd.DataFrame(rows, index=pd.RangeIndex(1, 3, name="seat"))
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """a's share in each seat and in both, beside one half."""
+        shares = [*self._seat_shares, self.share]
+        ax = interval_dots(ax, ["first", "second", "both"], shares, bot_color(self._a), 0.5)
+        title = f"{self._a} takes {percent_text(self.share)} against {self._b}\n{self._subject}"
+        return label_axes(ax, title, "share of the matches, a tie counting half", "seat")
+
+    @property
+    def _seat_shares(self) -> list[Estimate]:
+        results = self._sums.seats[:, [_WINS, _TIES]]
+        return [_share([self.games - wins - ties, ties, wins]) for wins, ties in results]
+
+    @property
+    def _subject(self) -> str:
+        return f"{title_of(self.rules)}, {self.games:,} deals, each played twice"
+
+    def _view_(self) -> View:
+        facts: dict[str, object] = {
+            "bots": f"{self._a} against {self._b}",
+            "share": percent_text(self.share),
+            "margin": self.margin,
+        }
+        shown = ["bot", "share", "share_low", "share_high", "tie_rate", "mean", "margin"]
+        title = f"{self._subject}, seed {self.seed}"
+        return View(title, facts | namesakes(self._entries), self.table[shown])
+
+
+def _play(job: Job[_Sums], games: Array) -> _Sums:
+    seatings, starts = (job.contestants, job.contestants[::-1]), [job.start] * 2
+    seats = np.array(
+        [play_seating(bots, starts, games, job.seed)[seat] for seat, bots in enumerate(seatings)]
+    )
+    both = seats.sum(axis=0)
+    deals = np.bincount(2 * both[_WINS] + both[_TIES], minlength=5)
+    margins = np.array([both[_MARGINS].sum(), (both[_MARGINS] ** 2).sum()])
+    return _Sums(*(sums.astype(object) for sums in (seats.sum(axis=2), deals, margins)))
+
+
+@passes_options_to_solver
+def duel(
+    rules: RulesLike,
+    a: BotLike,
+    b: BotLike,
+    *,
+    games: float = DEFAULT_GAMES,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> Duel:
+    """Let a and b play each of `games` deals twice, once from each seat.
+
+    The dice belong to the seat, so most of the luck cancels out of a's `share`.
+    """
+    rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
+    start, runner = Card(rules), Runner(workers, executor, progress)
+    contestants, entries = line_up(rules, [start] * 2, [a, b], "a duel", 2, 2)
+    (sums,) = runner.merged("duel", [Job(_play, contestants, start, seed)], count)
+    return Duel(rules, entries, count, seed, sums)
