@@ -2,7 +2,7 @@
 
 from cases import scaled_games, scaled_rules, time_exact, time_play, time_solve, warm_up
 from measuring import ROOT, Goal, fresh_process, in_fresh_process, medians, print_row
-from peer import Peer, measured_peer
+from peer import Peer, measured_peer, rate_now
 from plain_bot import Plain
 from small_bots import MostCommon, OwnPlanner, ScalarMostCommon
 
@@ -20,12 +20,15 @@ def report_play(peer: Peer, scale: float) -> None:
         most_gb: float | None = None,
         rules: object = "yatzy",
     ) -> float:
-        games = scaled_games(size, scale)
+        games, plans = scaled_games(size, scale), bot in ("optimal", OwnPlanner)
+        peer_rate = peer.optimal_rate if plans else peer.cheapest_rate
         with fresh_process() as process:
             process.submit(warm_up, rules, bot).result()
+            before = rate_now(scale, optimal=plans) if least else peer_rate
             [timing] = medians([process], time_play, rules, bot, games)
-        rate, plans = games / timing.seconds, bot in ("optimal", OwnPlanner)
-        ratio = rate / (peer.optimal_rate if plans else peer.cheapest_rate)
+            after = rate_now(scale, optimal=plans) if least else peer_rate
+        rate = games / timing.seconds
+        ratio = rate / ((before + after) / 2)
         name = f"{getattr(bot, '__name__', bot)}, {getattr(rules, 'name', rules)}, {games:,} games"
         figure = f"{rate:,.0f}/s, {ratio:,.0f}× peer's {'optimal' if plans else 'cheapest'}"
         print_row(name, figure, timing, Goal(ratio, least), most_gb)

@@ -42,6 +42,7 @@ from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
 _ONE_BATCH = 1 << 12  # games
+_FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
@@ -168,6 +169,8 @@ class PlannedPolicy(Policy[BatchAsker]):
     def _worth_keeping(self, numbers: Array, games: int) -> Array:
         """For each new card: whether later batches are likely enough to meet it again."""
         counts = np.bincount(numbers)
+        if len(counts) * _FEW_NEW_CARDS < games:  # cheaper than looking up in two places
+            return np.ones(len(counts), bool)
         # Good and Turing's estimate of how often a card that was met once comes up in a batch.
         rate_of_singles = (2 * np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 1)
         rates = np.where(counts == 1, rate_of_singles, counts - 1)

@@ -134,13 +134,32 @@ def _best_within(dice: Lattice, holds: Array, hold: int) -> object:
 def _pick_boxes(
     outcome_of: Array, usable: Array | None, box_count: int, work: Workspace, out: Array
 ) -> None:
+    """`_value_stopping`, with the box. Going from the last box back lets the earliest win a tie."""
     for roll in range(len(work.stop)):
-        bar, picked = add(load(work.stop, roll), splat(-TIE)), splat(0)
+        best, picked = splat(-np.inf), splat(0)
         for done in range(box_count):
             box = work.boxes[np.uint64(box_count - 1 - done)]
             value = _box_value(outcome_of, usable, roll, box, work)
-            picked = if_at_least(value, bar, splat(box), picked)
+            best = maximum(best, value)
+            picked = if_at_least(value, add(best, splat(-TIE)), splat(box), picked)
+        store(work.stop, roll, best)
         store(out, roll, picked)
+
+
+@inlined
+def _end_turn(
+    tables: Tables,
+    served: bool,
+    usable: Array | None,
+    box_count: int,
+    work: Workspace,
+    moves: Array | None,
+) -> None:
+    outcome_of = tables.outcome_of[int(served)]
+    if moves is None:
+        _value_stopping(outcome_of, usable, box_count, work)
+    else:
+        _pick_boxes(outcome_of, usable, box_count, work, moves[move_slot(tables, 0, served)])
 
 
 @inlined
@@ -180,15 +199,10 @@ def solve_turn(
     for rolls_left in range(tables.rolls):
         served = tables.pays_served and rolls_left == tables.rolls - 1
         if rolls_left == 0 or served:
-            outcome_of, slot = tables.outcome_of[int(served)], move_slot(tables, 0, served)
             if usable is None:
-                _value_stopping(outcome_of, None, box_count, work)
-                if moves is not None:
-                    _pick_boxes(outcome_of, None, box_count, work, moves[slot])
+                _end_turn(tables, served, None, box_count, work, moves)
             else:
-                _value_stopping(outcome_of, usable[int(served)], box_count, work)
-                if moves is not None:
-                    _pick_boxes(outcome_of, usable[int(served)], box_count, work, moves[slot])
+                _end_turn(tables, served, usable[int(served)], box_count, work, moves)
         _allow_stopping(dice, work)
         if rolls_left:
             if hold_values is not None:
