@@ -75,9 +75,14 @@ def _add_pages(slots: Array, keys: Array, mask: int, end: int, size: int, out: A
 
 
 @kernel
-def _look_up(entries: Array, pages: Array, rolls: Array, out: Array) -> bool:
+def _look_up(entries: Array, pages: Array, rolls: Array, is_cold: bool, out: Array) -> bool:
     # So short a loop lets the processor wait for many entries at once.
-    for row in range(len(rolls)):
+    early = max(len(rolls) - AHEAD, 0) if is_cold else 0
+    coming_pages, coming_rolls = pages[AHEAD:], rolls[AHEAD:]
+    for row in range(early):
+        prefetch(entries, np.uint32(coming_pages[row] + np.uint16(coming_rolls[row])))
+        out[row] = entries[np.uint32(pages[row] + np.uint16(rolls[row]))]
+    for row in range(np.uint64(early), np.uint64(len(rolls))):
         out[row] = entries[np.uint32(pages[row] + np.uint16(rolls[row]))]
     signs = np.int16(0)
     for row in range(len(rolls)):
@@ -143,7 +148,8 @@ def look_up(
     moves, pages = np.empty(decision.size, MOVE), decision.picked(pages)
     if served_step:
         pages = pages + decision.served * np.uint32(served_step)
-    return moves, _look_up(entries[first:], pages, decision.rolls, moves)
+    is_cold = bool(pages[0] != pages[-1])  # one page for all is in the cache already
+    return moves, _look_up(entries[first:], pages, decision.rolls, is_cold, moves)
 
 
 def read_pages(entries: Array, pages: Array, spread: Spread, first: int, served_step: int) -> Array:

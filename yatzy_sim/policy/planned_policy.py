@@ -41,12 +41,13 @@ from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
+_LARGEST_BATCH = 10**6  # games, whose numbers still fit in a plan key
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
-_PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
+_PLANS_SHARE_OF_MEMORY = 8  # one part in so many, at two bytes an entry in the worst case
 
 
 def _page_size(tables: Tables) -> int:
@@ -89,7 +90,7 @@ class PlannedPolicy(Policy[BatchAsker]):
     def largest_batch(cls, rules: Rules) -> int:
         # Even if all their cards differ and the table is full, the threads' plans must fit.
         fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _largest_page(rules))
-        return max(min(1 << 19, fitting), 1 << 10)
+        return max(min(_LARGEST_BATCH, fitting), 1 << 10)
 
     def _moves(self, decision: Decision) -> Array:
         if not (planned := self._planned(decision.standing)):

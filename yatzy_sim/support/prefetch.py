@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-AHEAD = 48  # rows: about as many reads as the processor can wait for at once
+AHEAD = 64  # rows: about as many reads as the processor can wait for at once
 
 
 @intrinsic
