@@ -41,14 +41,12 @@ def study(run: Run) -> list[str]:
         {"Bot": bot, **regret.by_decision.map("{:.2f}".format), "all": f"{regret.total:.2f}"}
         for bot, regret in regrets.items()
     )
-    worst = beginner.worst(5)
+    worst = beginner.habits(5)
     habits = pd.DataFrame(
         {
-            "Dice": ["".join(map(str, dice)) for dice in worst["dice"]],
-            "Rolls left": worst["rolls_left"],
-            "Its move": worst["move"],
-            "Best move": worst["best_move"],
-            "Times a game": worst["frequency"].map("{:.3f}".format),
+            "Habit": worst["habit"],
+            "Example": worst["example"],
+            "Times a game": worst["frequency"].map("{:.2f}".format),
             "Loss each time": worst["loss"].map(points),
             "Points a game": worst["cost"].map("{:.2f}".format),
         }

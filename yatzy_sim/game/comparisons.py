@@ -23,23 +23,21 @@ _LOOKED_AHEAD = 20
 
 
 # By a code's id, which is quicker to hash. Holding the code keeps its id from being reused.
-_compared_at: dict[int, frozenset[int]] = {}
-_held: list[CodeType] = []
+_compared_at: dict[int, tuple[frozenset[int], CodeType]] = {}
 
 
-def _learn(code: CodeType) -> frozenset[int]:
+def _learn(code: CodeType) -> tuple[frozenset[int], CodeType]:
     """The offsets at which `code` loads an attribute only to compare it."""
-    if len(_held) > _MOST_REMEMBERED:
+    if len(_compared_at) > _MOST_REMEMBERED:
         _compared_at.clear()
-        _held.clear()
     steps = list(dis.get_instructions(code))
-    _held.append(code)
-    offsets = _compared_at[id(code)] = frozenset(
+    offsets = frozenset(
         step.offset
         for place, step in enumerate(steps)
         if step.opname == "LOAD_ATTR" and _only_compare(steps[place + 1 : place + _LOOKED_AHEAD])
     )
-    return offsets
+    known = _compared_at[id(code)] = offsets, code
+    return known
 
 
 def _only_compare(steps: list[dis.Instruction]) -> bool:
@@ -81,8 +79,7 @@ def compared_field(name: str) -> property:
 
     def get(turn: object) -> Any:
         caller, number = sys._getframe(1), kept(turn)
-        offsets = _compared_at.get(id(caller.f_code))
-        if caller.f_lasti in (_learn(caller.f_code) if offsets is None else offsets):
+        if caller.f_lasti in (_compared_at.get(id(caller.f_code)) or _learn(caller.f_code))[0]:
             return number
         return number._whole()
 
