@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from yatzy_sim.bots.catalog import built_in_bots
+from yatzy_sim.bots.rule_card import RuleCard
+from yatzy_sim.bots.rule_card.reading import text_in
 from yatzy_sim.errors import InputError, YatzyError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.faults import raised
@@ -24,7 +26,9 @@ _ENTRY = re.compile(r"\s*([^,;]+?)\s*[=:\s]\s*([+-]?\d[\d.]*)(?:\s*[,;]|\s|$)\s*
 
 
 def parse_bot(text: str) -> Bot:
-    """`rule_card`, `target(score=300)`, `my_bot.py:MyBot` or `my_bot.py:MyBot(limit=4)`."""
+    """`rule_card`, `target(score=300)`, `card.txt`, `my_bot.py:MyBot` or `…:MyBot(limit=4)`."""
+    if text.strip().lower().endswith((".txt", ".md")):
+        return RuleCard(text=text_in(as_path(text.strip())))
     parts = _BOT.fullmatch(text.strip())
     assert parts is not None
     parameters = _parameters(parts["parameters"] or "")

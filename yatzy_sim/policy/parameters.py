@@ -71,7 +71,7 @@ def class_label(cls: type) -> str:
     return re.sub(r"\B([A-Z])", r"_\1", cls.__name__).lower() if is_built_in(cls) else cls.__name__
 
 
-def label_of(bot: Any) -> str:
+def label_of(bot: Any, omit: str = "") -> str:
     """The class and its parameters, less those still at a built-in bot's default."""
     defaults = {
         field.name: as_data(field.default)
@@ -82,7 +82,7 @@ def label_of(bot: Any) -> str:
     shown = [
         f"{name}={_value_text(value)}"
         for name, value in parameters_of(bot).items()
-        if name not in defaults or as_data(value) != defaults[name]
+        if name != omit and (name not in defaults or as_data(value) != defaults[name])
     ]
     return class_label(type(bot)) + (f"({', '.join(shown)})" if shown else "")
 

@@ -9,7 +9,7 @@ from yatzy_sim.support.arguments import brief, standard_spelling, unknown
 
 UPPER_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
-_OTHER_NAMES = {
+OTHER_NAMES = {
     "aces": "ones",
     "deuces": "twos",
     "treys": "threes",
@@ -39,7 +39,7 @@ def checked_text(text: str, what: str) -> str:
 
 def standard_name(name: object) -> str:
     spelling = standard_spelling(name, "a box's name")
-    return _OTHER_NAMES.get(spelling, spelling)
+    return OTHER_NAMES.get(spelling, spelling)
 
 
 def new_box_name(name: object) -> str:

@@ -1,6 +1,5 @@
 """Read TOML as people and their editors really save it."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -8,14 +7,8 @@ from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_FILE_BYTES, MAX_NESTING
-from yatzy_sim.support.files import reporting
+from yatzy_sim.support.text_files import encoding_of, read_at_most, unix_lines
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # A string that never closes runs to the end, which keeps the search linear.
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"""|\Z)'
@@ -33,11 +26,7 @@ _ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000\u200b\ufeff]")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    with reporting("read the rule file", path), path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"a rule file can have at most {MAX_FILE_BYTES:,} bytes")
-    text = re.sub(r"\r+\n|\r", "\n", _decode(data)).rstrip("\x1a") + "\n"
+    text = unix_lines(_decode(read_at_most(path, MAX_FILE_BYTES, "rule file"))) + "\n"
     _check_nesting(_STRING_OR_COMMENT.sub("", text))
     try:
         return tomllib.loads(_tidy(text))
@@ -48,14 +37,12 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    encoding = encoding_of(data)
     try:
-        return data.decode(encoding or "utf-8-sig")
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         # The code page of an "ANSI" file cannot be told from its bytes, but comments don't matter.
-        text = data.decode(encoding or "utf-8-sig", errors="replace")
+        text = data.decode(encoding, errors="replace")
         bare = _STRING_OR_COMMENT.sub(lambda part: "" if part[0][0] == "#" else part[0], text)
         if "\ufffd" not in bare:
             return text

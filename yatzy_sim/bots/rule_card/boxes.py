@@ -1,19 +1,22 @@
 """The steps that say which box to fill."""
 
-import dataclasses
-import math
+from typing import Self
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.rules import NUMBERS, Glance, Step, first_move, ranked
+from yatzy_sim.bots.rule_card.conditions import PACE_NOTE
+from yatzy_sim.bots.rule_card.glance import NO_MOVE, Glance, first_move, ranked
 from yatzy_sim.bots.rule_card.sheet import UPPER, Kind, Sheet
+from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Points, slot
+from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
 from yatzy_sim.support.compiled import Array
 
 
 class Fill(Step):
     """A step that takes the first of its boxes that qualifies."""
 
-    def boxes(self, sheet: Sheet) -> list[int]:
+    def tried(self, sheet: Sheet) -> list[int]:
+        """Its boxes, in order."""
         raise NotImplementedError
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
@@ -21,125 +24,155 @@ class Fill(Step):
         raise NotImplementedError
 
     def possible(self, sheet: Sheet) -> bool:
-        return bool(self.boxes(sheet))
+        return bool(self.tried(sheet))
 
     def moves(self, glance: Glance) -> Array:
-        boxes = self.boxes(glance.sheet)
+        if not (boxes := self.tried(glance.sheet)):
+            return np.full(len(glance.turn), NO_MOVE, np.int16)
         return first_move(self.qualifies(glance, boxes), ranked(boxes))
 
 
-def _faces(sheet: Sheet, boxes: list[int]) -> Array:
-    return np.array([sheet.kinds[box].value for box in boxes], np.int16)
-
-
 def _showing(glance: Glance, boxes: list[int], count: int) -> Array:
-    return glance.counts[_faces(glance.sheet, boxes) - 1] >= count
+    """Which of these upper boxes may be filled, with that many dice of its face."""
+    return (glance.counts[glance.sheet.faces(boxes) - 1] >= count) & (glance.points[boxes] >= 0)
 
 
+@kind
 class Take(Fill):
-    def __init__(self, *kinds: Kind, at_least: int = 1) -> None:
-        self.kinds, self.at_least = kinds, at_least
+    boxes: tuple[int, ...] = slot(Boxes(ordered=True))
+    at_least: int = slot(Points(), default=1)
 
-    def boxes(self, sheet: Sheet) -> list[int]:
-        return [box for box in sheet.boxes(self.kinds) if sheet.top_scores[box] >= self.at_least]
+    wordings = (
+        Wording("take {boxes}, even for 0", at_least=0),
+        Wording("take {boxes} if it scores", at_least=1),
+        Wording("take {boxes} for {at_least} or more"),
+    )
 
-    def words(self, sheet: Sheet) -> str:
-        boxes = self.boxes(sheet)
-        names = sheet.names(boxes)
-        if self.at_least == 0:
-            return f"take {names}, even for 0"
-        if all(pay == 0 or pay >= self.at_least for pay in sheet.pays[boxes].flat):
-            return f"take {names} if it scores"
-        return f"take {names} for {self.at_least} or more"
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        all_count = all(sheet.can_pay(box, self.at_least) for box in self.boxes)
+        return all_count and self.at_least in sheet.thresholds(self.boxes)
+
+    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+        boxes = tuple(box for box in self.boxes if sheet.top_scores[box] >= self.at_least)
+        return self.with_slots(boxes=boxes)
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
         return glance.points[boxes] >= self.at_least
 
 
-class TakeOther(Fill):
-    def boxes(self, sheet: Sheet) -> list[int]:
-        return sheet.boxes([Kind.OTHER])
+@kind
+class TakeGood(Fill):
+    boxes: tuple[int, ...] = slot(Boxes(ordered=True))
 
-    def words(self, sheet: Sheet) -> str:
-        boxes = self.boxes(sheet)
-        return f"take {sheet.names(boxes)} for {sheet.good_score_words(boxes)}"
+    wordings = (Wording("take {boxes} for at least three quarters of its top score"),)
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
         return glance.points[boxes] >= [[glance.sheet.good_score(box)] for box in boxes]
 
 
-@dataclasses.dataclass
+@kind
 class Upper(Fill):
-    count: int
-    faces: tuple[int, ...] = (6, 5, 4, 3, 2, 1)
+    count: int = slot(DiceCount())
+    highest: bool = slot(Choice({True: "highest", False: "lowest"}), default=True)
 
-    def boxes(self, sheet: Sheet) -> list[int]:
-        return sheet.boxes(UPPER[face - 1] for face in self.faces)
+    wordings = (Wording("take the {highest} upper box with {count} or more of its face"),)
 
-    def words(self, sheet: Sheet) -> str:
-        which = sheet.names(self.boxes(sheet))
-        if len(self.faces) == len(UPPER) == len(sheet.rules.upper_boxes) == len(self.boxes(sheet)):
-            which = f"the {'highest' if self.faces[0] == 6 else 'lowest'} upper box"
-        return f"take {which} with {NUMBERS[self.count]} or more of its face"
+    def tried(self, sheet: Sheet) -> list[int]:
+        return sheet.boxes(UPPER[::-1] if self.highest else UPPER)
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return _showing(glance, boxes, self.count) & (glance.points[boxes] >= 0)
+        return _showing(glance, boxes, self.count)
 
 
-@dataclasses.dataclass
-class OnCourse(Fill):
+@kind
+class NamedUpper(Fill):
+    boxes: tuple[int, ...] = slot(Boxes(lambda sheet: sheet.boxes(UPPER), ordered=True))
+    count: int = slot(DiceCount())
+
+    wordings = (Wording("take {boxes} with {count} or more of its face"),)
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
+        return _showing(glance, boxes, self.count)
+
+
+_ON_PACE = "that leaves you on pace for the bonus ({each} of each face)"
+_ENOUGH = "after which {each} of each face still open would be enough for the bonus"
+
+
+@kind
+class OnPace(Fill):
     """An upper box, if it leaves the others no more than their usual share of the bonus."""
 
-    count: int = 0
+    count: int = slot(DiceCount(least=0), default=0)
+    each: int = slot(DiceCount(), default=3)
 
-    def boxes(self, sheet: Sheet) -> list[int]:
+    wordings = (
+        Wording(f"take the lowest upper box {_ON_PACE}, even for 0", count=0),
+        Wording(f"take the lowest upper box {_ON_PACE}, with {{count}} or more of its face"),
+        Wording(f"take the lowest upper box, even for 0, {_ENOUGH}", count=0),
+        Wording(f"take the lowest upper box with {{count}} or more of its face {_ENOUGH}"),
+    )
+    note = PACE_NOTE
+    needs_bonus = True
+
+    def tried(self, sheet: Sheet) -> list[int]:
         return sheet.boxes(UPPER)
 
     def possible(self, sheet: Sheet) -> bool:
-        return sheet.has_bonus and super().possible(sheet) and self._par(sheet) <= sheet.rules.dice
+        return sheet.has_bonus and super().possible(sheet) and self.each <= sheet.rules.dice
 
-    def words(self, sheet: Sheet) -> str:
-        dice = f" with {NUMBERS[self.count]} or more of its face" if self.count else ", even for 0,"
-        rest = f"{NUMBERS[self._par(sheet)]} of each face still open"
-        return f"take the lowest upper box{dice} after which {rest} would be enough for the bonus"
+    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+        return self.with_slots(each=max(self.each + sheet.par - home.par, 1))
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        shares = self._par(glance.sheet) * _faces(glance.sheet, boxes)[:, None]
-        expected = (glance.open[boxes] * shares).sum(axis=0, dtype=np.int16)
-        behind = glance.turn.bonus_needed.astype(np.int16) - expected
-        points = glance.points[boxes]
-        return (points >= 0) & (points >= shares + behind) & _showing(glance, boxes, self.count)
-
-    def _par(self, sheet: Sheet) -> int:
-        """How many of every face the bonus takes."""
-        return math.ceil(sheet.rules.bonus_threshold / _faces(sheet, self.boxes(sheet)).sum())
+        shares = self.each * glance.sheet.faces(boxes)
+        behind = glance.bonus_needed - glance.open_sum(boxes, shares)
+        on_pace = glance.points[boxes] >= shares[:, None] + behind
+        return on_pace & _showing(glance, boxes, self.count)
 
 
+@kind
 class WinBonus(Fill):
-    def boxes(self, sheet: Sheet) -> list[int]:
+    wordings = (Wording("take the highest upper box that wins the bonus"),)
+    needs_bonus = True
+
+    def tried(self, sheet: Sheet) -> list[int]:
         return list(reversed(range(len(sheet.rules.upper_boxes)))) if sheet.has_bonus else []
 
-    def words(self, sheet: Sheet) -> str:
-        return "take the highest upper box that wins the bonus"
-
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        needed = glance.turn.bonus_needed.astype(np.int16)
-        return (needed > 0) & (glance.points[boxes] >= needed)
+        return (glance.bonus_needed > 0) & (glance.points[boxes] >= glance.bonus_needed)
 
 
-@dataclasses.dataclass
+@kind
 class Most(Fill):
-    at_least: int = 0
-    lower: bool = False
+    at_least: int = slot(Points(), default=0)
+    lower: bool = slot(Choice({False: "box", True: "lower box"}), default=False)
 
-    def boxes(self, sheet: Sheet) -> list[int]:
+    wordings = (
+        Wording("take the {lower} that pays most, even for 0", at_least=0),
+        Wording("take the {lower} that pays most, if that is {at_least} or more"),
+        Wording("take the {lower} that pays most, even 0", at_least=0),
+        Wording("take the {lower} that pays most", at_least=0),
+    )
+
+    def tried(self, sheet: Sheet) -> list[int]:
         columns = range(len(sheet.rules.upper_boxes) if self.lower else 0, len(sheet.kinds))
-        return [box for box in columns if sheet.top_scores[box] >= self.at_least]
+        return [box for box in columns if sheet.can_pay(box, self.at_least)]
 
-    def words(self, sheet: Sheet) -> str:
-        which = "lower box" if self.lower and sheet.rules.upper_boxes else "box"
-        enough = f"if that is {self.at_least} or more" if self.at_least else "even 0"
-        return f"take the {which} that pays most, {enough}"
+    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+        return self if sheet.rules.upper_boxes else self.with_slots(lower=False)
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
         points = glance.points[boxes]

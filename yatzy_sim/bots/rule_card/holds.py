@@ -1,19 +1,20 @@
 """The steps that say which dice to keep."""
 
-import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.rules import NUMBERS, Glance, Step, bits_of, first_move, ranked
-from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet, listed
+from yatzy_sim.bots.rule_card.glance import Glance, bits_of, first_move, ranked
+from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet
+from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Points, slot
+from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
+from yatzy_sim.bots.rule_card.words import listed
 from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
 
 # The dice to keep, provided that one of these boxes (as bits) is open.
 Options = Iterator[tuple[Dice, int]]
-_ANY_BOX = -1
-_WORTH_A_TURN = 15  # points
+ANY_BOX = -1
 
 
 class Hold(Step):
@@ -24,7 +25,7 @@ class Hold(Step):
         raise NotImplementedError
 
     def possible(self, sheet: Sheet) -> bool:
-        return bool(self._tables(sheet)[0].any())
+        return any(True for roll in sheet.rolls for _ in self.options(sheet, roll))
 
     def moves(self, glance: Glance) -> Array:
         boxes, holds = (table.take(glance.rolls, axis=1) for table in self._tables(glance.sheet))
@@ -46,148 +47,177 @@ def _positions(kept: Dice, roll: Dice) -> int:
     return bits_of([i for i, face in enumerate(roll) if roll[:i].count(face) < kept.count(face)])
 
 
-def _faces_from(lowest: int, joiner: str = "or") -> str:
-    if lowest <= 3:
-        return f"{lowest}s or higher"
-    return listed([f"{face}s" for face in FACES[lowest - 1 :]], joiner)
+def _faces_from(lowest: int, joiner: str) -> list[str]:
+    """Two ways to say it, the shorter first."""
+    ways = [f"{lowest}s or higher", listed([f"{face}s" for face in FACES[lowest - 1 :]], joiner)]
+    return ways if lowest <= 3 else ways[::-1]
 
 
-class Stop(Hold):
-    def __init__(self, *kinds: Kind) -> None:
-        self.kinds = kinds
-
-    def words(self, sheet: Sheet) -> str:
-        return f"stop if the dice make an open {sheet.names(sheet.boxes(self.kinds))}"
-
-    def options(self, sheet: Sheet, roll: Dice) -> Options:
-        if made := [box for box in sheet.boxes(self.kinds) if sheet.pay(box, roll)]:
-            yield roll, bits_of(made)
-
-
-@dataclasses.dataclass(eq=False)
-class Alike(Hold):
-    """Every die of one face: the most common that qualifies, or else simply the highest."""
-
-    count: int = 1
-    lowest: int = 1
-    upper_open: bool = False
-    highest: bool = False
-
-    def words(self, sheet: Sheet) -> str:
-        if self.count == 1 and self.lowest == 1:
-            dice = f"every die of the {'highest' if self.highest else 'most common'} face"
-        elif self.count == 1:
-            dice = f"every die of the most common face from {self.lowest} up"
-        else:
-            dice = f"{NUMBERS[self.count]} or more alike"
-            if self.count == 2:
-                dice = "the highest pair or better" if self.highest else "a pair or better"
-            dice += f" ({_faces_from(self.lowest)})" if self.lowest > 1 else ""
-        return f"keep {dice}" + (" whose upper box is open" if self.upper_open else "")
-
-    def options(self, sheet: Sheet, roll: Dice) -> Options:
-        faces = [f for f in reversed(FACES) if f >= self.lowest and roll.count(f) >= self.count]
-        for face in faces if self.highest else sorted(faces, key=roll.count, reverse=True):
-            kept = (face,) * roll.count(face)
-            if not self.upper_open:
-                yield kept, _ANY_BOX
-                return
-            if boxes := sheet.boxes([UPPER[face - 1]]):
-                yield kept, bits_of(boxes)
-
-
-@dataclasses.dataclass(eq=False)
-class TwoPairs(Hold):
-    lowest: int = 1
-
-    def words(self, sheet: Sheet) -> str:
-        return "keep two pairs" + (f" ({_faces_from(self.lowest)})" if self.lowest > 1 else "")
-
-    def options(self, sheet: Sheet, roll: Dice) -> Options:
-        paired = [face for face in roll if face >= self.lowest and roll.count(face) == 2]
-        if len(paired) >= 4:
-            yield tuple(paired[-4:]), _ANY_BOX
-
-
-@dataclasses.dataclass(eq=False)
-class Groups(Hold):
-    lowest: int = 1
-
-    def words(self, sheet: Sheet) -> str:
-        faces = f" ({_faces_from(self.lowest)})" if self.lowest > 1 else ""
-        return f"keep two or more groups of like dice{faces}"
-
-    def options(self, sheet: Sheet, roll: Dice) -> Options:
-        grouped = tuple(face for face in roll if face >= self.lowest and roll.count(face) >= 2)
-        if len(set(grouped)) >= 2:
-            yield grouped, _ANY_BOX
-
-
-class Toward(Hold):
-    """One die of each face that a straight needs."""
-
-    def __init__(self, count: int, *kinds: Kind) -> None:
-        self.count, self.kinds = count, kinds
-
-    def words(self, sheet: Sheet) -> str:
-        names = sheet.names(sheet.boxes(self.kinds))
-        dice = f"{NUMBERS[self.count]} or more dice" if self.count > 1 else "what you have"
-        return f"keep {dice} toward an open {names}"
-
-    def options(self, sheet: Sheet, roll: Dice) -> Options:
-        parts = [
-            (max((tuple(f for f in run if f in roll) for run in RUNS[kind]), key=_size), 1 << box)
-            for kind in self.kinds
-            for box in sheet.boxes([kind])
-        ]
-        parts.sort(key=lambda part: _size(part[0]), reverse=True)
-        return (part for part in parts if len(part[0]) >= self.count)
+LOWEST_FACE = Choice(
+    {1: ""} | {f: " ({})|{}|from {} up".format(*_faces_from(f, "or"), f) for f in FACES[1:]}
+)
 
 
 def _size(dice: Dice) -> tuple[int, int]:
     return len(dice), sum(dice)
 
 
-@dataclasses.dataclass(eq=False)
-class High(Hold):
-    lowest: int
+def _largest_first(parts: Iterable[tuple[Dice, int]]) -> list[tuple[Dice, int]]:
+    return sorted(parts, key=lambda part: _size(part[0]), reverse=True)
 
-    def words(self, sheet: Sheet) -> str:
-        return f"keep any {_faces_from(self.lowest, 'and')}, and reroll the rest"
+
+@kind
+class Alike(Hold):
+    """Every die of one face: the most common that qualifies, or else simply the highest."""
+
+    count: int = slot(DiceCount(), default=1)
+    lowest: int = slot(LOWEST_FACE, default=1)
+    upper_open: bool = slot(Choice({False: "", True: " whose upper box is open"}), default=False)
+    highest: bool = slot(Choice({False: "most common", True: "highest"}), default=False)
+
+    wordings = (
+        Wording("keep every die of the {highest} face{lowest}{upper_open}", count=1),
+        Wording("keep a pair or better{lowest}{upper_open}", count=2, highest=False),
+        Wording("keep the highest pair or better{lowest}{upper_open}", count=2, highest=True),
+        Wording("keep {count} or more alike{lowest}{upper_open}", highest=False),
+    )
+
+    def __post_init__(self) -> None:
+        if self.count > 2:  # two such groups are equally large, so the highest is kept anyway
+            object.__setattr__(self, "highest", False)
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
-        yield tuple(face for face in roll if face >= self.lowest), _ANY_BOX
+        faces = [f for f in reversed(FACES) if f >= self.lowest and roll.count(f) >= self.count]
+        for face in faces if self.highest else sorted(faces, key=roll.count, reverse=True):
+            kept = (face,) * roll.count(face)
+            if not self.upper_open:
+                yield kept, ANY_BOX
+                return
+            if boxes := sheet.boxes([UPPER[face - 1]]):
+                yield kept, bits_of(boxes)
 
 
-class StopForOther(Hold):
-    def words(self, sheet: Sheet) -> str:
-        boxes = self._boxes(sheet)
-        return f"stop if {sheet.names(boxes)} is open and pays {sheet.good_score_words(boxes)}"
+@kind
+class TwoPairs(Hold):
+    lowest: int = slot(LOWEST_FACE, default=1)
+
+    wordings = (Wording("keep two pairs{lowest}"),)
+    note = "Two pairs to keep are exactly two dice of each of two faces."
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
-        boxes = self._boxes(sheet)
-        if good := [box for box in boxes if sheet.pay(box, roll) >= sheet.good_score(box)]:
-            yield roll, bits_of(good)
-
-    def _boxes(self, sheet: Sheet) -> list[int]:
-        return [box for box in sheet.boxes([Kind.OTHER]) if sheet.good_score(box) >= _WORTH_A_TURN]
+        paired = [face for face in roll if face >= self.lowest and roll.count(face) == 2]
+        if len(paired) >= 4:
+            yield tuple(paired[-4:]), ANY_BOX
 
 
-class TowardOther(Hold):
-    """For boxes of no known kind that can be missed."""
+@kind
+class Groups(Hold):
+    lowest: int = slot(LOWEST_FACE, default=1)
 
-    def words(self, sheet: Sheet) -> str:
-        names = sheet.names(self._boxes(sheet))
-        return f"keep as many dice as fit a roll that scores in an open {names}"
+    wordings = (
+        Wording("keep every pair or better{lowest}, if there are at least two"),
+        Wording("keep two or more groups of like dice{lowest}"),
+    )
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        grouped = tuple(face for face in roll if face >= self.lowest and roll.count(face) >= 2)
+        if len(set(grouped)) >= 2:
+            yield grouped, ANY_BOX
+
+
+@kind
+class Toward(Hold):
+    """One die of each face that a straight needs."""
+
+    boxes: tuple[int, ...] = slot(Boxes(lambda sheet: sheet.boxes(RUNS)))
+    count: int = slot(DiceCount(), default=1)
+
+    wordings = (
+        Wording("keep as many dice as you can toward an open {boxes}", count=1),
+        Wording("keep {count} or more dice toward an open {boxes}"),
+        Wording("keep what you have toward an open {boxes}", count=1),
+    )
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        def part(box: int) -> Dice:
+            runs = RUNS[sheet.kinds[box]]
+            return max((tuple(face for face in run if face in roll) for run in runs), key=_size)
+
+        parts = _largest_first((part(box), 1 << box) for box in self.boxes)
+        return (part for part in parts if len(part[0]) >= self.count)
+
+
+def missable(sheet: Sheet) -> list[int]:
+    return [box for box, pays in enumerate(sheet.pays) if pays.any() and not pays.all()]
+
+
+@kind
+class Fit(Hold):
+    """Aims for a box of any kind, from what it pays."""
+
+    boxes: tuple[int, ...] = slot(Boxes(missable))
+
+    wordings = (
+        Wording("keep the most dice that can be part of a scoring roll for an open {boxes}"),
+        Wording("keep as many dice as fit a roll that scores in an open {boxes}"),
+    )
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         counts, parts = sheet.counts[sheet.row[roll]], []
-        for box in self._boxes(sheet):
+        for box in self.boxes:
             shared = np.minimum(sheet.counts[sheet.pays[box] > 0], counts)
             best = shared[np.lexsort((shared @ FACES, shared.sum(axis=1)))[-1]]
             parts.append((tuple(np.repeat(FACES, best).tolist()), 1 << box))
-        yield from sorted(parts, key=lambda part: _size(part[0]), reverse=True)
+        yield from _largest_first(parts)
 
-    def _boxes(self, sheet: Sheet) -> list[int]:
-        boxes = sheet.boxes([Kind.OTHER])
-        return [box for box in boxes if sheet.pays[box].any() and not sheet.pays[box].all()]
+
+@kind
+class High(Hold):
+    lowest: int = slot(Choice({face: "|".join(_faces_from(face, "and")) for face in FACES[1:]}))
+
+    wordings = (Wording("keep any {lowest}, and reroll the rest"), Wording("keep any {lowest}"))
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        yield tuple(face for face in roll if face >= self.lowest), ANY_BOX
+
+
+@kind
+class RerollAll(Hold):
+    wordings = (Wording("reroll all the dice"),)
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        yield (), ANY_BOX
+
+
+@kind
+class Stop(Hold):
+    boxes: tuple[int, ...] = slot(Boxes())
+    at_least: int = slot(Points(least=1), default=1)
+
+    wordings = (
+        Wording("stop if the dice make an open {boxes}", at_least=1),
+        Wording("stop if {boxes} is open and pays {at_least} or more"),
+    )
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return self.at_least in sheet.thresholds(self.boxes) and self.possible(sheet)
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        if made := [box for box in self.boxes if sheet.pay(box, roll) >= self.at_least]:
+            yield roll, bits_of(made)
+
+
+@kind
+class StopForGood(Hold):
+    boxes: tuple[int, ...] = slot(Boxes())
+
+    wordings = (
+        Wording("stop if {boxes} is open and pays at least three quarters of its top score"),
+    )
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        if good := [box for box in self.boxes if sheet.pay(box, roll) >= sheet.good_score(box)]:
+            yield roll, bits_of(good)

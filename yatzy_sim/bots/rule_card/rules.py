@@ -1,153 +1,44 @@
-"""A rule is a step and the conditions for it. Each of them both plays and words itself."""
+"""A rule is a step and the conditions for it. A card is two lists of rules."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from yatzy_sim.bots.rule_card.sheet import Kind, Sheet
-from yatzy_sim.game.turn import Turn
+from yatzy_sim.bots.rule_card.boxes import Most
+from yatzy_sim.bots.rule_card.glance import NO_MOVE, Glance
+from yatzy_sim.bots.rule_card.sheet import Sheet
+from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, Step
+from yatzy_sim.rules import Rules, list_variants, variant
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.lazy import lazy
 
-NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
-NO_MOVE = -1
-_MOVE_BITS = 7
-
-
-def bits_of(places: Iterable[int]) -> int:
-    return sum(1 << place for place in places)
-
-
-def ranked(moves: ArrayLike) -> Array:
-    """Options × games (or × 1), best option first, as codes of which the largest wins."""
-    options = np.array(moves, np.int16)
-    ranks = np.arange(len(options), 0, -1, dtype=np.int16)
-    return options.reshape(len(options), -1) + 1 | ranks[:, None] << _MOVE_BITS
+MAX_CONDITIONS = 2
+TITLE = "Rule card for"
+HOW_TO_READ = (
+    "Follow the first rule that applies.",
+    "Where a hold fits in several ways, keep the most dice, then the highest.",
+    "Try a rule's boxes in the order given, and skip those you may not fill.",
+    "Of boxes that pay the same, take the first on the sheet.",
+)
+NO_HOLD = "If no rule applies, keep all the dice."
+NO_BOX = "If no rule applies, take the box that pays most, even for 0."
 
 
-def first_move(applies: Array, codes: Array) -> Array:
-    """Each game's move from the first option that applies, or `NO_MOVE`."""
-    # Multiplying is many times faster than selecting through an unpredictable mask.
-    return ((applies * codes).max(axis=0) & (1 << _MOVE_BITS) - 1) - 1
-
-
-class Glance:
-    """A turn with games in the last axis, where rules read it fastest."""
-
-    def __init__(self, sheet: Sheet, turn: Turn) -> None:
-        self.sheet, self.turn = sheet, turn
-        self.open = np.ascontiguousarray(turn.open.T)
-        self.open_bits = (self.open * sheet.box_bits[:, None]).sum(0, sheet.box_bits.dtype)
-        self.counts = np.ascontiguousarray(turn.counts.T, np.int8)
-
-    @lazy
-    def rolls(self) -> Array:
-        return self.sheet.rows(self.counts)
-
-    @lazy
-    def points(self) -> Array:
-        """Boxes × games, and -1 where illegal."""
-        return np.ascontiguousarray((self.turn.points.astype(np.int16) - ~self.turn.legal).T)
-
-
-class Condition:
-    def settled(self, sheet: Sheet) -> bool | None:
-        """The answer, if it is the same all through every game on this sheet."""
-        return None
-
-    def words(self, sheet: Sheet) -> str:
-        raise NotImplementedError
-
-    def met(self, glance: Glance) -> Array:
-        raise NotImplementedError
-
-
-class Open(Condition):
-    def __init__(self, *kinds: Kind) -> None:
-        self.kinds = kinds
-
-    def settled(self, sheet: Sheet) -> bool | None:
-        return None if sheet.boxes(self.kinds) else False
-
-    def words(self, sheet: Sheet) -> str:
-        return f"{sheet.names(sheet.boxes(self.kinds))} is open"
-
-    def met(self, glance: Glance) -> Array:
-        return glance.open_bits & bits_of(glance.sheet.boxes(self.kinds)) != 0
-
-
-class Filled(Open):
-    def settled(self, sheet: Sheet) -> bool | None:
-        return None if sheet.boxes(self.kinds) else True
-
-    def words(self, sheet: Sheet) -> str:
-        boxes = sheet.boxes(self.kinds)
-        return f"{sheet.names(boxes, 'and')} {'is' if len(boxes) == 1 else 'are'} filled"
-
-    def met(self, glance: Glance) -> Array:
-        return ~super().met(glance)
-
-
-class RerollsToSpare(Condition):
-    def settled(self, sheet: Sheet) -> bool | None:
-        return False if sheet.rules.rolls <= 2 else None
-
-    def words(self, sheet: Sheet) -> str:
-        return "more than one reroll is left"
-
-    def met(self, glance: Glance) -> Array:
-        return np.full(len(glance.turn), glance.turn.rolls_left > 1)
-
-
-@dataclasses.dataclass
-class OpenAtMost(Condition):
-    boxes: int
-
-    def settled(self, sheet: Sheet) -> bool | None:
-        return True if len(sheet.kinds) <= self.boxes else None
-
-    def words(self, sheet: Sheet) -> str:
-        return f"at most {self.boxes} boxes are open"
-
-    def met(self, glance: Glance) -> Array:
-        return np.bitwise_count(glance.open_bits) <= self.boxes
-
-
-@dataclasses.dataclass
-class Bonus(Condition):
-    won: bool
-
-    def settled(self, sheet: Sheet) -> bool | None:
-        return None if sheet.has_bonus else self.won
-
-    def words(self, sheet: Sheet) -> str:
-        return "you have the bonus" if self.won else "you don't have the bonus yet"
-
-    def met(self, glance: Glance) -> Array:
-        return (glance.turn.bonus_needed == 0) == self.won
-
-
-class Step:
-    """What a rule tells the player to do."""
-
-    def possible(self, sheet: Sheet) -> bool:
-        return True
-
-    def words(self, sheet: Sheet) -> str:
-        raise NotImplementedError
-
-    def moves(self, glance: Glance) -> Array:
-        """For each game a box's column, or a bit for each die to keep, or `NO_MOVE`."""
-        raise NotImplementedError
-
-
+@dataclasses.dataclass(frozen=True, init=False)
 class Rule:
+    step: Step
+    conditions: tuple[Condition, ...]
+
     def __init__(self, step: Step, *conditions: Condition) -> None:
-        self.step, self.conditions = step, conditions
+        object.__setattr__(self, "step", step)
+        object.__setattr__(self, "conditions", conditions)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (*self.conditions, self.step)
 
     def on(self, sheet: Sheet) -> Rule | None:
         """This rule without the conditions that the sheet settles; None if it never applies."""
@@ -157,13 +48,43 @@ class Rule:
         return Rule(self.step, *(c for c in self.conditions if c.settled(sheet) is None))
 
     def sentence(self, sheet: Sheet) -> str:
-        text = self.step.words(sheet)
-        if self.conditions:
-            text = f"if {' and '.join(c.words(sheet) for c in self.conditions)}, {text}"
-        return f"{text[0].upper()}{text[1:]}."
+        return sentence_of([c.words(sheet) for c in self.conditions], self.step.words(sheet))
 
 
-def first_that_applies(rules: list[Rule], glance: Glance) -> Array:
+def sentence_of(conditions: Sequence[str], step: str) -> str:
+    text = f"if {' and '.join(conditions)}, {step}" if conditions else step
+    return f"{text[0].upper()}{text[1:]}."
+
+
+class RuleLists(NamedTuple):
+    holds: Sequence[Rule]
+    boxes: Sequence[Rule]
+
+    def text(self, sheet: Sheet, rules: Rules | None = None) -> str:
+        """The card as it is printed, and as `read_card` reads it. `rules` give it its title."""
+        rules = rules or sheet.rules
+        changed = rules.name in list_variants() and rules != variant(rules.name)
+        notes = [part.note for rule in (*self.holds, *self.boxes) for part in rule.parts]
+        paragraphs = [
+            f"{TITLE} {rules.name}{' (changed)' if changed else ''}",
+            "\n".join(filter(None, dict.fromkeys([*HOW_TO_READ, *notes]))),
+        ]
+        sections = [("Holds:", self.holds, NO_HOLD), ("Boxes:", self.boxes, NO_BOX)]
+        for heading, listed, otherwise in sections[rules.rolls == 1 and not self.holds :]:
+            lines = [f"{place}. {rule.sentence(sheet)}" for place, rule in enumerate(listed, 1)]
+            paragraphs += [heading, "\n".join(lines), otherwise]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def hold_moves(self, glance: Glance) -> Array:
+        """A bit for each die to keep."""
+        return first_that_applies(self.holds, glance) & (1 << glance.sheet.rules.dice) - 1
+
+    def box_moves(self, glance: Glance) -> Array:
+        return first_that_applies([*self.boxes, Rule(Most())], glance)
+
+
+def first_that_applies(rules: Sequence[Rule], glance: Glance, places: Array | None = None) -> Array:
+    """Each game's move, or `NO_MOVE`. To `places` is added how many rules each game passed over."""
     moves = np.full(len(glance.turn), NO_MOVE, np.int16)
     for rule in rules:
         followed = moves == NO_MOVE
@@ -171,4 +92,6 @@ def first_that_applies(rules: list[Rule], glance: Glance) -> Array:
             followed &= condition.met(glance)
         if followed.any():
             moves += followed * (rule.step.moves(glance) - NO_MOVE)
+        if places is not None:
+            places += moves == NO_MOVE
     return moves

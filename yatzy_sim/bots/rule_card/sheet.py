@@ -1,5 +1,6 @@
 """What kind of box each box is, told from what it pays and not from its name."""
 
+import functools
 import math
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -7,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.words import BoxNames
 from yatzy_sim.dice import FACES, Dice, all_rolls, roll_numbers
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import has_bonus_to_win, lattice_of
+from yatzy_sim.rules.compiled import has_bonus_to_win, lattice_of, tables_of
+from yatzy_sim.rules.tables import holdable
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
 
@@ -83,23 +86,39 @@ class Sheet:
         """The columns of the boxes of these kinds, in the order of the kinds."""
         return [box for kind in kinds for box in self._boxes_of[kind]]
 
-    def names(self, boxes: Iterable[int], joiner: str = "or") -> str:
-        return listed([self.rules.box_names[box].replace("_", " ") for box in boxes], joiner)
+    def faces(self, boxes: Iterable[int]) -> Array:
+        """Of upper boxes."""
+        return np.array([self.kinds[box].value for box in boxes], np.int16)
+
+    def thresholds(self, boxes: Iterable[int]) -> list[int]:
+        """Each N for which "N or more" means something else in these boxes."""
+        paid = sorted({points for box in boxes for points in self._scores[box] if points})
+        return [0, 1, *paid[1:]]
+
+    def can_pay(self, box: int, points: int) -> bool:
+        """That many or more, if need be served or as a joker."""
+        return self._scores[box][-1] >= points
+
+    @lazy
+    def _scores(self) -> list[list[int]]:
+        return [holdable(tables_of(self.rules), box) for box in range(len(self.kinds))]
+
+    @lazy
+    def names(self) -> BoxNames:
+        return BoxNames(self.rules.box_names)
+
+    @lazy
+    def par(self) -> int:
+        """How many of every face the bonus takes."""
+        faces = int(self.faces(self.boxes(UPPER)).sum())
+        return math.ceil(self.rules.bonus_threshold / max(faces, 1))
 
     def pay(self, box: int, roll: Dice) -> int:
         return int(self.pays[box, self.row[roll]])
 
     def good_score(self, box: int) -> int:
-        """What is worth taking in a box that the rule cards know nothing about."""
+        """Three quarters of the box's top score."""
         return max(1, math.ceil(self.top_scores[box] * 3 / 4))
-
-    def good_score_words(self, boxes: list[int]) -> str:
-        scores = {self.good_score(box) for box in boxes}
-        return (
-            f"{scores.pop()} or more"
-            if len(scores) == 1
-            else "at least three quarters of its top score"
-        )
 
     def rows(self, counts: Array) -> Array:
         """Where each roll stands in `rolls`, from counts that are faces × games."""
@@ -133,5 +152,6 @@ class Sheet:
         return fits
 
 
-def listed(words: list[str], joiner: str) -> str:
-    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+@functools.lru_cache(maxsize=32)
+def sheet_of(rules: Rules) -> Sheet:
+    return Sheet(rules)

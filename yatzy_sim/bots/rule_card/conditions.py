@@ -1,0 +1,166 @@
+"""What may follow "if" in a rule."""
+
+from typing import Self
+
+import numpy as np
+
+from yatzy_sim.bots.rule_card.glance import Glance, bits_of
+from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
+from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Number, slot
+from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
+from yatzy_sim.dice import FACES
+from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
+from yatzy_sim.support.compiled import Array
+
+PACE_NOTE = "You are on pace for the bonus if so many dice in each open upper box would be enough."
+_AT_MOST = Choice({True: "at most", False: "at least"})
+
+
+def _bounded(number: Array, bound: int, at_most: bool) -> Array:
+    return number <= bound if at_most else number >= bound
+
+
+def _settled_between(least: int, most: int, bound: int, at_most: bool) -> bool | None:
+    answers = set(_bounded(np.array([least, most]), bound, at_most).tolist())
+    return answers.pop() if len(answers) == 1 else None
+
+
+@kind
+class Open(Condition):
+    boxes: tuple[int, ...] = slot(Boxes())
+
+    wordings = (Wording("{boxes} is open"),)
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if self.boxes else False
+
+    def met(self, glance: Glance) -> Array:
+        return glance.open_bits & bits_of(self.boxes) != 0
+
+
+@kind
+class Filled(Condition):
+    boxes: tuple[int, ...] = slot(Boxes(joiner="and"))
+
+    wordings = (Wording("{boxes} is filled"), Wording("{boxes} are filled"))
+
+    def wording(self) -> Wording:
+        return self.wordings[len(self.boxes) > 1]
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if self.boxes else True
+
+    def met(self, glance: Glance) -> Array:
+        return glance.open_bits & bits_of(self.boxes) == 0
+
+
+@kind
+class OpenCount(Condition):
+    count: int = slot(Number(lambda sheet: range(len(sheet.kinds) + 1), 0, MAX_BOXES))
+    at_most: bool = slot(_AT_MOST, default=True)
+    upper: bool = slot(Choice({False: "", True: " upper"}), default=False)
+
+    wordings = (
+        Wording("{at_most} 1{upper} box is open", count=1),
+        Wording("{at_most} {count}{upper} boxes are open"),
+    )
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return _settled_between(int(not self.upper), self._among(sheet), self.count, self.at_most)
+
+    def met(self, glance: Glance) -> Array:
+        counted = glance.open_bits & (1 << self._among(glance.sheet)) - 1
+        return _bounded(np.bitwise_count(counted), self.count, self.at_most)
+
+    def _among(self, sheet: Sheet) -> int:
+        return len(sheet.rules.upper_boxes if self.upper else sheet.kinds)
+
+
+@kind
+class Rerolls(Condition):
+    last: bool = slot(Choice({False: "more than one", True: "only one|one"}), default=False)
+
+    wordings = (Wording("{last} reroll is left"),)
+    holds_only = True
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return self.last if sheet.rules.rolls <= 2 else None
+
+    def met(self, glance: Glance) -> Array:
+        return np.full(len(glance.turn), (glance.turn.rolls_left == 1) == self.last)
+
+
+@kind
+class Total(Condition):
+    points: int = slot(Number(lambda sheet: range(sheet.rules.dice, 6 * sheet.rules.dice), 0, 36))
+    at_most: bool = slot(_AT_MOST, default=False)
+
+    wordings = (Wording("the dice add up to {at_most} {points}"),)
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return _settled_between(sheet.rules.dice, 6 * sheet.rules.dice, self.points, self.at_most)
+
+    def met(self, glance: Glance) -> Array:
+        return _bounded(glance.sheet.counts @ FACES, self.points, self.at_most).take(glance.rolls)
+
+
+@kind
+class Bonus(Condition):
+    won: bool = slot(
+        Choice(
+            {
+                True: "have the bonus",
+                False: "don't have the bonus yet|don't have the bonus|do not have the bonus yet",
+            }
+        )
+    )
+
+    wordings = (Wording("you {won}"),)
+    needs_bonus = True
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if sheet.has_bonus else self.won
+
+    def met(self, glance: Glance) -> Array:
+        return (glance.bonus_needed == 0) == self.won
+
+
+@kind
+class BonusInReach(Condition):
+    within: bool = slot(
+        Choice({True: "not won yet but within reach", False: "won or out of reach"})
+    )
+
+    wordings = (Wording("the bonus is {within}"),)
+    note = "The bonus is within reach if top scores in the open upper boxes would be enough."
+    needs_bonus = True
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if sheet.has_bonus else not self.within
+
+    def met(self, glance: Glance) -> Array:
+        boxes = list(range(len(glance.sheet.rules.upper_boxes)))
+        tops = [min(glance.sheet.top_scores[box], MAX_THRESHOLD) for box in boxes]
+        needed = glance.bonus_needed
+        return ((needed > 0) & (needed <= glance.open_sum(boxes, tops))) == self.within
+
+
+@kind
+class Pace(Condition):
+    on: bool = slot(Choice({True: "on", False: "not on"}))
+    each: int = slot(DiceCount(), default=3)
+
+    wordings = (Wording("you are {on} pace for the bonus ({each} of each face)"),)
+    note = PACE_NOTE
+    needs_bonus = True
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if sheet.has_bonus else self.on
+
+    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+        return self.with_slots(each=min(max(self.each + sheet.par - home.par, 1), len(FACES)))
+
+    def met(self, glance: Glance) -> Array:
+        boxes = glance.sheet.boxes(UPPER)
+        expected = glance.open_sum(boxes, self.each * glance.sheet.faces(boxes))
+        return (glance.bonus_needed <= expected) == self.on

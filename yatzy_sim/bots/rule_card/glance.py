@@ -1,0 +1,58 @@
+"""A turn as the rules read it, and the arithmetic that picks each game's first option."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yatzy_sim.bots.rule_card.sheet import Sheet
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.lazy import lazy
+
+NO_MOVE = -1
+_MOVE_BITS = 7
+
+
+def bits_of(places: Iterable[int]) -> int:
+    return sum(1 << place for place in places)
+
+
+def ranked(moves: ArrayLike) -> Array:
+    """Options × games (or × 1), best option first, as codes of which the largest wins."""
+    options = np.array(moves, np.int16)
+    ranks = np.arange(len(options), 0, -1, dtype=np.int16)
+    return options.reshape(len(options), -1) + 1 | ranks[:, None] << _MOVE_BITS
+
+
+def first_move(applies: Array, codes: Array) -> Array:
+    """Each game's move from the first option that applies, or `NO_MOVE`."""
+    # Multiplying is many times faster than selecting through an unpredictable mask.
+    return ((applies * codes).max(axis=0) & (1 << _MOVE_BITS) - 1) - 1
+
+
+class Glance:
+    """A turn with games in the last axis, where rules read it fastest."""
+
+    def __init__(self, sheet: Sheet, turn: Turn) -> None:
+        self.sheet, self.turn = sheet, turn
+        self.open = np.ascontiguousarray(turn.open.T)
+        self.open_bits = (self.open * sheet.box_bits[:, None]).sum(0, sheet.box_bits.dtype)
+        self.counts = np.ascontiguousarray(turn.counts.T, np.int8)
+
+    @lazy
+    def rolls(self) -> Array:
+        return self.sheet.rows(self.counts)
+
+    @lazy
+    def points(self) -> Array:
+        """Boxes × games, and -1 where illegal."""
+        return np.ascontiguousarray((self.turn.points.astype(np.int16) - ~self.turn.legal).T)
+
+    @lazy
+    def bonus_needed(self) -> Array:
+        return self.turn.bonus_needed.astype(np.int16)
+
+    def open_sum(self, boxes: list[int], points: ArrayLike) -> Array:
+        """The sum of `points`, one for each of `boxes`, over those that are open."""
+        return (self.open[boxes] * np.array(points, np.int16)[:, None]).sum(0, np.int16)

@@ -1,0 +1,155 @@
+"""The table of every kind of step and condition.
+
+A kind is one class under `@kind`: its slots, its wordings, and how it plays. Printing, reading, the
+manual's list and the search's candidates all come from here.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import string
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from yatzy_sim.bots.rule_card.glance import Glance
+from yatzy_sim.bots.rule_card.sheet import Sheet
+from yatzy_sim.bots.rule_card.slots import Line, Slot, slot
+from yatzy_sim.bots.rule_card.words import after, bare, words_of
+from yatzy_sim.support.compiled import Array
+
+
+class Wording:
+    """A template with `{slots}`. `fixed` are the values of the slots that it leaves out."""
+
+    def __init__(self, template: str, **fixed: Any) -> None:
+        self.template, self.fixed = template, fixed
+        parts = string.Formatter().parse(template)
+        self._pieces = [(bare(words_of(text)), name) for text, name, _, _ in parts]
+
+    def read(
+        self, slots: Mapping[str, Slot], line: Line, place: int, piece: int = 0
+    ) -> Iterator[tuple[dict[str, Any], int]]:
+        """Each way to read this wording at `place`: the slots' values, and where it ends."""
+        if piece == len(self._pieces):
+            yield self.fixed, place
+            return
+        expected, name = self._pieces[piece]
+        if (start := after(expected, line.words, place)) is None:
+            return
+        if name is None:
+            yield self.fixed, start
+            return
+        for value, end in slots[name].read(line, start):
+            for values, last in self.read(slots, line, end, piece + 1):
+                yield {name: value, **values}, last
+
+
+class Part:
+    """A step or a condition. Its boxes are columns, so it belongs to one sheet."""
+
+    # The first whose fixed values fit is printed. All are read.
+    wordings: ClassVar[tuple[Wording, ...]]
+    slots: ClassVar[dict[str, Slot]]
+    note: ClassVar[str] = ""  # a sentence that explains the wording, for the head of a card
+    needs_bonus: ClassVar[bool] = False
+
+    def wording(self) -> Wording:
+        return next(w for w in self.wordings if self.with_slots(**w.fixed) == self)
+
+    def words(self, sheet: Sheet) -> str:
+        filled = {name: gap.words(getattr(self, name), sheet) for name, gap in self.slots.items()}
+        return self.wording().template.format(**filled)
+
+    def with_slots(self, **values: Any) -> Self:
+        return type(self)(**{name: getattr(self, name) for name in self.slots} | values)
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        """False where it makes no difference, or another of its kind says the same more simply."""
+        raise NotImplementedError
+
+    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+        """What a built-in card means by it on another sheet, once its boxes are that sheet's."""
+        return self
+
+    def neighbours(self, sheet: Sheet) -> list[Self]:
+        """One slot changed. In a list, that is one box added, dropped, replaced or moved."""
+        changed = (
+            self.with_slots(**{name: value})
+            for name, gap in self.slots.items()
+            for value in gap.near(getattr(self, name), sheet)
+        )
+        return [part for part in self._sifted(changed, sheet) if part != self]
+
+    @classmethod
+    def candidates(cls, sheet: Sheet) -> list[Self]:
+        """Every one of this kind that is worth trying, with lists of one box."""
+        return cls._sifted(cls.every({n: s.values(sheet) for n, s in cls.slots.items()}), sheet)
+
+    @classmethod
+    def every(cls, values: Mapping[str, Iterable[Any]]) -> Iterator[Self]:
+        for chosen in itertools.product(*values.values()):
+            yield cls(**dict(zip(values, chosen, strict=True)))
+
+    @classmethod
+    def read(cls, line: Line, place: int) -> Iterator[tuple[Self, int]]:
+        for wording in cls.wordings:
+            for values, end in wording.read(cls.slots, line, place):
+                yield cls(**values), end
+
+    @classmethod
+    def _sifted(cls, parts: Iterable[Self], sheet: Sheet) -> list[Self]:
+        if cls.needs_bonus and not sheet.has_bonus:
+            return []
+        return [part for part in dict.fromkeys(parts) if part.worth_trying(sheet)]
+
+
+class Step(Part):
+    """What a rule tells the player to do."""
+
+    def possible(self, sheet: Sheet) -> bool:
+        """Whether it can ever apply."""
+        return True
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return self.possible(sheet)
+
+    def moves(self, glance: Glance) -> Array:
+        """For each game a box's column, or a bit for each die to keep, or `NO_MOVE`."""
+        raise NotImplementedError
+
+
+class Condition(Part):
+    holds_only: ClassVar[bool] = False
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        """The answer, if it is the same all through every game on this sheet."""
+        return None
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return self.settled(sheet) is None
+
+    def met(self, glance: Glance) -> Array:
+        raise NotImplementedError
+
+
+_Part = TypeVar("_Part", bound=Part)
+_KINDS: list[type[Part]] = []
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(slot,))
+def kind(cls: type[_Part]) -> type[_Part]:
+    """Makes the class a frozen dataclass of its slots, and enters it in the vocabulary."""
+    made: Any = dataclasses.dataclass(frozen=True)(cls)
+    cls.slots = {field.name: field.metadata["slot"] for field in dataclasses.fields(made)}
+    _KINDS.append(cls)
+    return cls
+
+
+def kinds(base: type[_Part]) -> list[type[_Part]]:
+    """The kinds of `Hold`, `Fill` or `Condition`, or of any `Step` or `Part`."""
+    return [cls for cls in _KINDS if issubclass(cls, base)]
+
+
+def candidates(base: type[_Part], sheet: Sheet) -> list[_Part]:
+    return [part for cls in kinds(base) for part in cls.candidates(sheet)]
