@@ -60,9 +60,10 @@ def test_every_example_file_is_valid_and_listed():
         assert path.name in (ROOT / "docs/house-rules.md").read_text("utf-8")
 
 
-def test_the_tables_of_variants_are_current():
+def test_the_generated_tables_are_current():
     script = runpy.run_path(str(ROOT / "docs/make_tables.py"))
-    assert script["current_page"]() == script["PAGE"].read_text("utf-8"), "run `make tables`"
+    for page in script["PAGES"]:
+        assert script["current_page"](page) == page.read_text("utf-8"), "run `make tables`"
 
 
 def test_every_public_name_is_documented():

@@ -6,15 +6,21 @@ import re
 import shutil
 import subprocess
 import sys
+import warnings
 
 import pytest
 from first_release.program import CHECKPOINTED
 from samples import ROOT, assert_same
 
 import yatzy_sim as ys
+from yatzy_sim.bots.rule_card import bot as rule_card
+from yatzy_sim.bots.rule_card import lists
+from yatzy_sim.bots.rule_card.reading import read_card
+from yatzy_sim.bots.rule_card.sheet import sheet_of
 
 FOLDER = ROOT / "tests/first_release"
 RECORDED = json.loads((FOLDER / "results.json").read_text("utf-8"))
+CARDS = json.loads((FOLDER / "cards.json").read_text("utf-8"))
 TOLERANCE = 1e-9  # for floats, relative and absolute; all else must be equal
 
 
@@ -59,7 +65,7 @@ def test_the_program_uses_every_public_name():
     assert set((FOLDER / "names.txt").read_text("utf-8").split()) - used == set()
 
 
-@pytest.mark.parametrize("name", CHECKPOINTED)
+@pytest.mark.parametrize("name", sorted(set(CHECKPOINTED) - {"rule_card"}))
 def test_its_checkpoints_resume(name, tmp_path):
     rules, bot = CHECKPOINTED[name]
     path = shutil.copy(FOLDER / f"{name}.parquet", tmp_path)
@@ -69,3 +75,52 @@ def test_its_checkpoints_resume(name, tmp_path):
     for result in (resumed, ys.load(path)):
         assert_same(result, unbroken)
         assert result.to_frame().equals(unbroken.to_frame())
+
+
+@pytest.mark.parametrize("name", CARDS)
+def test_its_rule_cards_still_read_and_are_the_ones_kept(name):
+    sheet = sheet_of(ys.variant(name))
+    printed = ys.bots.RuleCard(text=CARDS[name])
+    kept = ys.bots.RuleCard(text=lists.lists_for(sheet, lists.FIRST_RELEASE).text(sheet))
+    a, b = (ys.simulate(name, bot, games=500, seed=1, workers=1) for bot in (printed, kept))
+    assert a.to_frame().equals(b.to_frame())
+
+
+@pytest.fixture(params=[0, 1], ids=["the same card", "another card"])
+def warnings_due(request, monkeypatch):
+    text = "Keep any 6s." if request.param else CARDS["yahtzee"]
+    monkeypatch.setattr(rule_card, "lists_for", lambda sheet: read_card(text, sheet))
+    rule_card.sheet_and_lists.cache_clear()
+    yield request.param
+    rule_card.sheet_and_lists.cache_clear()
+
+
+def test_its_run_of_rule_card_goes_on_with_its_card(warnings_due, tmp_path):
+    def warned(call, *arguments, **options):
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            answer = call(*arguments, **options)
+        assert ["first release's rule card" in str(w.message) for w in caught] == [
+            True
+        ] * warnings_due
+        return answer
+
+    path = shutil.copy(FOLDER / "rule_card.parquet", tmp_path)
+    unbroken = ys.simulate("yahtzee", ys.bots.RuleCard(text=CARDS["yahtzee"]), games=500, seed=5)
+    replay = warned(ys.load(path).replay, 150, bot="rule_card")
+    assert replay.table.equals(unbroken.replay(150).table)
+    for games in (300, 500):
+        resumed = warned(ys.simulate, "yahtzee", "rule_card", games=games, checkpoint=path)
+    for result in (resumed, ys.load(path)):
+        assert result.label == "rule_card"
+        assert result.to_frame().equals(unbroken.to_frame())
+    assert resumed.replay(400).table.equals(unbroken.replay(400).table)
+    with pytest.raises(ys.YatzyError, match="another bot"):
+        ys.simulate("yahtzee", ys.bots.RuleCard(text="Keep any 6s."), games=600, checkpoint=path)
+
+
+def test_another_bots_checkpoint_is_not_taken_for_its_rule_card(tmp_path):
+    rules, _ = CHECKPOINTED["bonus_chaser"]
+    path = shutil.copy(FOLDER / "bonus_chaser.parquet", tmp_path)
+    with pytest.raises(ys.YatzyError, match="another bot"):
+        ys.simulate(rules, "rule_card", games=300, checkpoint=path)

@@ -7,13 +7,10 @@ from samples import ROOT
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card import RuleCard
-from yatzy_sim.bots.rule_card import bot as rule_card
-from yatzy_sim.bots.rule_card import lists as rule_card_lists
-from yatzy_sim.bots.rule_card.boxes import Most, Take
-from yatzy_sim.bots.rule_card.holds import High
-from yatzy_sim.bots.rule_card.rules import Rule
+from yatzy_sim.bots.rule_card.bot import sheet_and_lists
 from yatzy_sim.bots.rule_card.sheet import Kind, Sheet
 
+PACKAGE = ROOT / "yatzy_sim/bots/rule_card"
 YATZY, YAHTZEE = ys.variant("yatzy"), ys.variant("yahtzee")
 
 
@@ -105,92 +102,19 @@ def test_knows_every_built_in_box(name):
     assert Kind.OTHER not in Sheet(ys.variant(name)).kinds
 
 
-def test_words_and_play_come_from_the_same_rules(monkeypatch):
-    lists = rule_card_lists.RuleLists(
-        [Rule(High(6))], [Rule(Take(Kind.CHANCE, at_least=0)), Rule(Most())]
-    )
-    monkeypatch.setattr(rule_card, "_sheet_and_lists", lambda rules: (Sheet(rules), lists))
-    rules = YATZY.without(*YATZY.box_names[1:13])
-    assert sentences(rules) == [
-        ["Keep any 6s, and reroll the rest."],
-        ["Take chance, even for 0.", "Take the box that pays most, even 0."],
-    ]
-    moves = ys.simulate(rules, RuleCard(), games=20, seed=1, workers=1).decisions(range(20))
-    assert {face for kept in moves["keep"].dropna() for face in kept} == {6}
-    assert set(moves.groupby("game")["box"].first()) == {"chance"}
+@every_game
+def test_what_is_printed_reads_back_as_the_same_card(rules):
+    text = RuleCard().describe(rules)
+    assert sheet_and_lists(rules, text)[1] == sheet_and_lists(rules, None)[1]
+    assert RuleCard(text=text).describe(rules) == text
 
 
-def test_a_reader_of_the_yatzy_card_makes_the_same_moves():
-    """The printed sentences, written out again one game at a time."""
-
-    def holds(turn):
-        dice, is_open = turn.dice, turn.open
-
-        def alike(count, lowest=1, upper=False, highest=False):
-            faces = [f for f in set(dice) if f >= lowest and dice.count(f) >= count]
-            faces = [f for f in faces if not upper or YATZY.upper_boxes[f - 1] in is_open]
-            faces.sort(key=lambda f: (0 if highest else dice.count(f), f))
-            return [(f,) * dice.count(f) for f in faces[-1:]]
-
-        yield from alike(3, upper=True)
-        pairs = tuple(f for f in dice if f >= 4 and dice.count(f) == 2)
-        if is_open & {"two_pairs", "full_house"} and len(pairs) == 4:
-            yield pairs
-        if any(turn.points.get(box) for box in ("small_straight", "large_straight", "full_house")):
-            yield dice
-        if is_open & {"three_of_a_kind", "four_of_a_kind"}:
-            yield from alike(3, 3)
-        yield from alike(2, 2, upper=True, highest=True)
-        if "yatzy" in is_open:
-            yield from alike(4)
-        runs = {"small_straight": {1, 2, 3, 4, 5}, "large_straight": {2, 3, 4, 5, 6}}
-        parts = [tuple(run & set(dice)) for box, run in runs.items() if box in is_open]
-        if turn.bonus_needed == 0 and any(len(part) >= 4 for part in parts):
-            yield max(parts, key=lambda part: (len(part), sum(part)))
-        if len(is_open) <= 6:
-            yield from alike(1, upper=True)
-        if not is_open & {"two_pairs", "chance"}:
-            yield from alike(1, 4)
-        yield tuple(f for f in dice if f >= 5)
-
-    def boxes(turn):
-        points = turn.points
-        upper = {box: face for face, box in enumerate(YATZY.upper_boxes, 1) if box in points}
-        by_pay = sorted(points, key=points.get, reverse=True)
-        lower = [box for box in by_pay if box not in upper]
-        straights = ["small_straight", "large_straight"]
-
-        def paying(least, names):
-            return [box for box in names if points.get(box, -1) >= least]
-
-        def on_course(count):
-            for box, face in upper.items():
-                to_come = points[box] + 3 * (sum(upper.values()) - face)
-                if turn.dice.count(face) >= count and to_come >= turn.bonus_needed:
-                    yield box
-
-        yield from paying(18, ["yatzy", "full_house", "sixes", "two_pairs"])
-        yield from (box for box in reversed(upper) if turn.dice.count(upper[box]) >= 3)
-        yield from paying(8, ["full_house", "four_of_a_kind", "three_of_a_kind", *straights])
-        yield from paying(23, lower)
-        yield from on_course(2)
-        yield from paying(9, ["one_pair", "two_pairs"])
-        yield from paying(20, lower)
-        yield from on_course(0)
-        yield from paying(0, [*straights, "yatzy", "four_of_a_kind", "full_house"])
-        yield from lower + by_pay
-
-    class Reader(ys.ScalarBot):
-        def keep(self, turn):
-            return next(holds(turn))
-
-        def choose(self, turn):
-            return next(boxes(turn))
-
-    read, played = (
-        ys.simulate(YATZY, bot, games=500, seed=2, workers=1) for bot in (Reader(), RuleCard())
-    )
-    assert read.to_frame().equals(played.to_frame())
+@pytest.mark.parametrize(
+    "path", sorted(PACKAGE.glob("*/*.txt")), ids=lambda p: p.parent.name + p.stem
+)
+def test_a_built_in_card_is_an_ordinary_file_for_its_variant(path):
+    text = path.read_text("utf-8")
+    assert RuleCard(text=text).describe(path.stem) + "\n" == text
 
 
 def test_print_shows_the_card_and_repr_the_name():

@@ -54,6 +54,8 @@ def main():
     lines = [f"{json.dumps(key)}: {json.dumps(x)}" for key, x in json.loads(output).items()]
     (FOLDER / "results.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
     (FOLDER / "names.txt").write_text("\n".join(public_names()) + "\n")
+    cards = {name: ys.bot("rule_card").describe(name) for name in ys.list_variants()}
+    (FOLDER / "cards.json").write_text(json.dumps(cards, indent=1) + "\n")
     for name, (rules, bot) in CHECKPOINTED.items():
         path = FOLDER / f"{name}.parquet"
         path.unlink(missing_ok=True)

@@ -30,7 +30,7 @@ from yatzy_sim.support.version import __version__
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 _RULES_HELP = "A variant's name or a rule file."
-_BOT_HELP = "A built-in bot, such as rule_card or 'target(score=300)', or my_bot.py:MyBot."
+_BOT_HELP = "A built-in bot, such as rule_card or 'target(score=300)', my_bot.py:MyBot or card.txt."
 
 RulesArgument = Annotated[str, typer.Argument(help=_RULES_HELP)]
 OptionalRules = Annotated[str | None, typer.Argument(help=_RULES_HELP)]

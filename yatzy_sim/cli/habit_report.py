@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from yatzy_sim.study.regret import Regret, label_of
+from yatzy_sim.study.regret import Regret, is_of_a_card, label_of
+from yatzy_sim.support.display import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,9 +16,13 @@ class HabitReport:
 
     def __init__(self, regret: Regret) -> None:
         self._regret = regret
+        self._rules = regret.by_rule.to_dict("records") if is_of_a_card(regret) else None
 
     def __str__(self) -> str:
-        return str(self._regret)
+        if self._rules is None:
+            return str(self._regret)
+        rows = [f"{r['cost']:6.2f}  {r['frequency']:9.2f}  {r['rule']}" for r in self._rules]
+        return printable("\n".join([str(self._regret), "", "  cost  frequency  rule", *rows]))
 
     def plot(self, *, ax: Axes) -> Axes:
         return self._regret.plot_habits(ax=ax)
@@ -31,4 +36,5 @@ class HabitReport:
             "by_turn": lost.by_turn.to_dict(),
             "by_decision": lost.by_decision.to_dict(),
             "habits": lost.habits().to_dict("records"),
+            "by_rule": self._rules,
         }

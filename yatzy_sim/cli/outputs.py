@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from yatzy_sim.bots.rule_card.first_release import OldCardWarning
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.running.checkpoint import CheckpointWarning, stored_run
@@ -38,7 +39,7 @@ def chatter_to_stderr() -> Iterator[None]:
     show_others = warnings.showwarning
 
     def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category is not CheckpointWarning:
+        if category not in (CheckpointWarning, OldCardWarning):
             return show_others(message, category, *place, **more)
         with contextlib.suppress(OSError):
             print(f"yatzy-sim: {message}", file=sys.stderr)

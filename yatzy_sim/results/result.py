@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
@@ -191,10 +192,12 @@ class Result(Shown):
         """The run's bot or the given one, if it still plays the run's games."""
         if bot is None and self._run.bot is None:
             raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
-        contestant = Contestant(
-            as_bot(self._run.bot if bot is None else bot), self.rules, starts=[self.start]
-        )
+        given = as_bot(self._run.bot if bot is None else bot)
+        played = as_stored(given, self.rules, self._run.parameters)
+        contestant = Contestant(played, self.rules, starts=[self.start])
         self._refuse_if_changed(self._run.first_changed_game(self._tally, contestant))
+        if played is not given:
+            warn_if_improved(played, self.rules)
         return contestant
 
     def _refuse_if_changed(self, game: int | None) -> None:

@@ -1,6 +1,7 @@
 """A run's first games in a file, so that the same call can go on from there."""
 
 import contextlib
+import dataclasses
 import secrets
 import time
 import warnings
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.errors import FileError, InputError, MissingFileError
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.results.record import Record
@@ -60,11 +62,17 @@ class Checkpoint:
         self._has_warned, self._can_lock = False, True
         check_writable(self._path)
 
-    def check(self, run: Run, contestant: Contestant) -> None:
-        """Refuse the file unless it holds the beginning of this very run."""
+    def continued(self, run: Run, contestant: Contestant) -> tuple[Run, Contestant]:
+        """The run to go on with, and its player. The file must hold that run's beginning."""
         if self.stored is None:
-            return
-        earlier = self.stored.run
+            return run, contestant
+        earlier, rules = self.stored.run, contestant.rules
+        bot = as_stored(contestant.unprepared, rules, earlier.parameters)
+        if is_old_card := bot is not contestant.unprepared:
+            # Stored as it was, the file goes on telling which card played it.
+            parameters = {name: x for name, x in run.parameters.items() if name != "text"}
+            run = dataclasses.replace(run, parameters=parameters, bot=bot)
+            contestant = Contestant(bot, rules, run.label, starts=[run.start])
         if difference := _difference(earlier, run):
             raise self._refusal(f"it was made with {difference}")
         if (game := earlier.first_changed_game(self.stored.tally, contestant)) is not None:
@@ -72,6 +80,9 @@ class Checkpoint:
                 f"the bot now plays game {game} differently, so its code, a helper or a global "
                 "that it reads has changed"
             )
+        if is_old_card:
+            warn_if_improved(bot, rules)
+        return run, contestant
 
     def save_if_due(self, record: Record) -> None:
         if (began := time.monotonic()) < self._due:

@@ -67,7 +67,7 @@ def simulate(
     contestant = Contestant(bot, rules, starts=[start])
     run = Run.of(contestant, start, seed)
     if file is not None:
-        file.check(run, contestant)
+        run, contestant = file.continued(run, contestant)
     latest: Record | None = None
 
     def add(_: int, share: Share) -> None:

@@ -23,7 +23,7 @@ from yatzy_sim.study.walk import walk
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
 
-_SAMPLE_INSTEAD = "With games=10_000, regret works from a sample."
+SAMPLE_INSTEAD = "With games=10_000, regret works from a sample."
 
 
 class Findings(NamedTuple):
@@ -51,7 +51,7 @@ def find_exactly(
 
     mean = float(start.total)
     steps = walk(
-        contestant, start, workers, progress, _SAMPLE_INSTEAD, finder.in_every_roll, collect
+        contestant, start, workers, progress, SAMPLE_INSTEAD, finder.in_every_roll, collect
     )
     with contextlib.closing(steps):
         for step in steps:

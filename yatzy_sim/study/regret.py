@@ -25,6 +25,7 @@ from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.losses import MARK_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.study.by_rule import CardRun, follows_a_card
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
 from yatzy_sim.study.habits import habits_of, sentence
 from yatzy_sim.study.luck_free import require_solvable
@@ -51,12 +52,15 @@ class Regret(Shown):
         found: Findings,
         games: int | None = None,
         seed: int | None = None,
+        card_run: CardRun | None = None,
     ) -> None:
         self.rules: Rules = start.rules
         self.games, self.seed = games, seed
         self.total: Estimate = found.total
         self.mean = subtracted_from(optimum, found.total)
         self._label, self._start, self._found = label, start, found
+        self._card_run = card_run
+        self._by_rule: pd.DataFrame | None = None
 
     @property
     def by_turn(self) -> pd.Series:
@@ -67,6 +71,21 @@ class Regret(Shown):
     def by_decision(self) -> pd.Series:
         """Points lost in each kind of decision."""
         return self._frame().sum().rename("regret")
+
+    @property
+    def by_rule(self) -> pd.DataFrame:
+        """For a rule card, a row a sentence: the times a game that it decides, and what it loses.
+
+        The first use goes through the games again, on this computer.
+        """
+        if self._card_run is None:
+            raise InputError(
+                f"by_rule is for a bot that follows a rule card, and {self._label} does not. "
+                "habits() shows where any bot loses its points"
+            )
+        if self._by_rule is None:
+            self._by_rule = self._card_run.by_rule()
+        return self._by_rule.copy()
 
     def habits(self, n: int = 10) -> pd.DataFrame:
         """The costliest kinds of mistake in words, each with one example.
@@ -167,6 +186,10 @@ def label_of(lost: Regret) -> str:
     return lost._label
 
 
+def is_of_a_card(lost: Regret) -> bool:
+    return lost._card_run is not None
+
+
 def _costliest(mistakes: Mistakes, n: object) -> Mistakes:
     top = np.argsort(-mistakes.cost, kind="stable")[: whole_number(n, "n", 0)]
     return Mistakes(*(column[top[mistakes.cost[top] > 0]] for column in mistakes))
@@ -191,6 +214,12 @@ def regret(
     """
     rules, bot = variant(rules), as_bot(bot)
     start = card_for(rules, start)
+
+    def finished(found: Findings, games: int | None = None, seed: int | None = None) -> Regret:
+        run = CardRun(contestant.unprepared, start, games, seed, workers, progress)
+        card_run = run if follows_a_card(bot) else None
+        return Regret(contestant.label, start, solution.value(start), found, games, seed, card_run)
+
     if games is None:
         for name, value in {"seed": seed, "executor": executor}.items():
             if value is not None:
@@ -199,11 +228,9 @@ def regret(
                     "Give games= too, for a regret from a sample"
                 )
         contestant, solution = enter(bot, start), solve(rules)
-        found = find_exactly(contestant, start, solution, workers, progress)
-        return Regret(contestant.label, start, solution.value(start), found)
+        return finished(find_exactly(contestant, start, solution, workers, progress))
     count, seed = checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
     require_solvable([rules], "regret")
     contestant, solution = Contestant(bot, rules, starts=[start]), solve(rules)
-    found = find_in_sample(contestant, start, solution, count, seed, runner)
-    return Regret(contestant.label, start, solution.value(start), found, count, seed)
+    return finished(find_in_sample(contestant, start, solution, count, seed, runner), count, seed)

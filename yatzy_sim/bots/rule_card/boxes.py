@@ -95,7 +95,9 @@ class Upper(Fill):
 
 @kind
 class NamedUpper(Fill):
-    boxes: tuple[int, ...] = slot(Boxes(lambda sheet: sheet.boxes(UPPER), ordered=True))
+    boxes: tuple[int, ...] = slot(
+        Boxes(lambda sheet: sheet.boxes(UPPER), "upper boxes", ordered=True)
+    )
     count: int = slot(DiceCount())
 
     wordings = (Wording("take {boxes} with {count} or more of its face"),)

@@ -12,7 +12,9 @@ from yatzy_sim.dice import FACES
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
 from yatzy_sim.support.compiled import Array
 
-PACE_NOTE = "You are on pace for the bonus if so many dice in each open upper box would be enough."
+PACE_NOTE = (
+    "On pace means that with that many dice in each open upper box you would have the bonus."
+)
 _AT_MOST = Choice({True: "at most", False: "at least"})
 
 

@@ -129,7 +129,7 @@ class Groups(Hold):
 class Toward(Hold):
     """One die of each face that a straight needs."""
 
-    boxes: tuple[int, ...] = slot(Boxes(lambda sheet: sheet.boxes(RUNS)))
+    boxes: tuple[int, ...] = slot(Boxes(lambda sheet: sheet.boxes(RUNS), "straights"))
     count: int = slot(DiceCount(), default=1)
 
     wordings = (
@@ -155,7 +155,7 @@ def missable(sheet: Sheet) -> list[int]:
 class Fit(Hold):
     """Aims for a box of any kind, from what it pays."""
 
-    boxes: tuple[int, ...] = slot(Boxes(missable))
+    boxes: tuple[int, ...] = slot(Boxes(missable, "boxes that can be missed"))
 
     wordings = (
         Wording("keep the most dice that can be part of a scoring roll for an open {boxes}"),

@@ -119,10 +119,11 @@ class Boxes(Slot):
     def __init__(
         self,
         allowed: Callable[[Sheet], Iterable[int]] = lambda sheet: range(len(sheet.kinds)),
+        what: str = "boxes",
         joiner: str = "or",
         ordered: bool = False,
     ) -> None:
-        self.allowed, self._joiner, self._ordered = allowed, joiner, ordered
+        self.allowed, self.what, self._joiner, self._ordered = allowed, what, joiner, ordered
 
     def values(self, sheet: Sheet) -> Iterable[tuple[int, ...]]:
         return [(box,) for box in self.allowed(sheet)]
