@@ -5,6 +5,7 @@ import functools
 import itertools
 import random
 import re
+import types
 
 import pytest
 
@@ -244,12 +245,11 @@ def plain_reading(words):
     return lambda turn: found[0][0](turn, *found[0][1].groups())
 
 
-def allowed_moves(rules, sheet, turn):
+def allowed_moves(rules, turn):
     """Several only where holds are equal in number and in sum. With them comes the rule."""
-    for rule in rules:
-        *conditions, step = (plain_reading(part.words(sheet)) for part in rule.parts)
+    for rule, (*conditions, step) in rules:
         if all(met(turn) for met in conditions) and (moves := list(step(turn))):
-            if isinstance(rule.step, Fill):
+            if not turn.rolls_left:
                 return moves[:1], rule
             best = max((len(kept), sum(kept)) for kept in moves)
             return [tuple(sorted(kept)) for kept in moves if (len(kept), sum(kept)) == best], rule
@@ -299,28 +299,54 @@ def test_random_cards_read_back_and_play_as_their_words_say(kind):
         )
         assert read_card(lists.text(sheet), sheet) == lists
         bot = ys.bots.RuleCard(text=lists.text(sheet))
-        ys.simulate(rules, witness(bot, lists, sheet, decided.update), games=8, seed=1, workers=1)
+        holds, boxes = (
+            [(rule, [plain_reading(part.words(sheet)) for part in rule.parts]) for rule in listed]
+            for listed in lists
+        )
+        for turn, games in situations(rules):
+            for game, move in zip(games, moves_of(bot, turn), strict=True):
+                allowed, rule = allowed_moves(holds if turn.rolls_left else boxes, game)
+                assert move in allowed, f"{game}\n{bot}"
+                decided.update(map(type, rule.parts if rule else ()))
     assert decided[kind] > 0
 
 
-def witness(bot, lists, sheet, note):
-    def check(rules, turn, move):
-        moves, rule = allowed_moves(rules, sheet, turn)
-        assert move in moves, lists.text(sheet)
-        note(map(type, rule.parts if rule else ()))
+def moves_of(bot, turn):
+    if not turn.rolls_left:
+        return [turn.rules.box_names[box] for box in bot.choose(turn)]
+    return [tuple(dice[kept]) for dice, kept in zip(turn.dice, bot.keep(turn), strict=True)]
 
-    class Witness(ys.ScalarBot):
-        """It plays well itself, so that the card is also asked near the bonus."""
 
+@functools.cache
+def situations(rules):
+    """Each decision of a few games, played well enough to come near the bonus."""
+    found = {}
+
+    def note(turn):
+        names = rules.box_names
+        games = [
+            types.SimpleNamespace(
+                rules=rules,
+                rolls_left=turn.rolls_left,
+                dice=tuple(turn.dice[row].tolist()),
+                open=set(itertools.compress(names, turn.open[row])),
+                points={names[b]: int(turn.points[row, b]) for b in turn.legal[row].nonzero()[0]},
+                bonus_needed=int(turn.bonus_needed[row]),
+            )
+            for row in range(len(turn))
+        ]
+        found.setdefault((turn.number, turn.rolls_left), (turn, games))
+        return turn
+
+    class Witness(ys.bots.RuleCard):
         def keep(self, turn):
-            check(lists.holds, turn, bot.keep(turn))
-            return ys.bots.RuleCard().keep(turn)
+            return super().keep(note(turn))
 
         def choose(self, turn):
-            check(lists.boxes, turn, bot.choose(turn))
-            return ys.bots.RuleCard().choose(turn)
+            return super().choose(note(turn))
 
-    return Witness()
+    ys.simulate(rules, Witness(), games=12, seed=1, workers=1)
+    return list(found.values())
 
 
 @pytest.mark.parametrize("kind", kinds(Part), ids=lambda kind: kind.__name__)

@@ -77,6 +77,8 @@ def test_a_file_saved_on_windows(encoding, tmp_path):
         ("3. Tkae lowest box", "cannot read"),
         ("Keep the sixes:", "cannot read"),
         ("If", "cannot read"),
+        ("Stop.", "cannot read"),
+        ("Fill upper boxes", "begin it with #"),
         ("Take full huose if it scores.", "unknown box 'full huose'. Did you mean 'full_house'"),
         ("If ones or castle is open, keep two pairs.", "unknown box 'castle'"),
         ("Take three pairs if it scores.", "unknown box"),

@@ -21,7 +21,7 @@ BOT = RuleCard(text="\n".join(LINES))
 
 def late(name):
     rules = ys.variant(name)
-    still_open = {"fives", "sixes", "full_house", "yatzy"}
+    still_open = {"fives", "sixes", "full_house", "chance" if name == "yahtzee" else "yatzy"}
     return ys.Card(rules, {box: 0 for box in rules.box_names if box not in still_open})
 
 

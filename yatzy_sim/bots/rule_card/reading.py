@@ -37,7 +37,8 @@ _NUMBERING = re.compile(
     re.IGNORECASE,
 )
 _VERBS = {"keep", "take", "stop", "reroll"}
-_HEADING_WORDS = {"hold", "holds", "box", "boxes", "rules", "card", "dice", "scoring", "strategy"}
+_TITLE_ENDS = {"rules", "card", "strategy"}
+_HEADINGS = {"hold", "holds", "keeps", "dice", "box", "boxes", "scoring", *_TITLE_ENDS}
 _HEADING_LENGTH = 6  # words
 _FIRST_RELEASE_HEAD = (
     "Follow the first rule that applies. Where a hold fits in several ways, keep the most dice,",
@@ -90,12 +91,12 @@ def _is_heading(line: str, words: Words) -> bool:
     """It errs toward no: a rule that is taken for a heading would be lost in silence."""
     if not words or after(words_of(TITLE), words, 0):
         return True
-    if words[0] in {*_VERBS, "if"} or _VERBS & set(words[:-1]):
-        return len(words) == 1 or words[1:] == ("rules",)
-    if line.rstrip("*_").endswith(":"):
-        return len(words) <= _HEADING_LENGTH
-    is_marked = _NUMBERING.sub("", line.strip("*_")) != line.strip("*_") or line.endswith(".")
-    return len(words) <= (1 if is_marked else 3) and bool(_HEADING_WORDS & set(words))
+    if line.rstrip("*_").endswith(":") or line[:2] == line[-2:] == "**":
+        instructs = words[0] == "if" or _VERBS & set(words[:-1])
+        return len(words) <= _HEADING_LENGTH and (not instructs or words[1:] == ("rules",))
+    if len(words) == 1:
+        return words[0] in _HEADINGS
+    return len(words) <= _HEADING_LENGTH and words[-1] in _TITLE_ENDS and not _VERBS & set(words)
 
 
 def read_card(text: str, sheet: Sheet) -> RuleLists:
@@ -140,9 +141,11 @@ def _parts(base: type[_Part], line: Line, place: int) -> Iterator[tuple[_Part, i
 
 
 def _advice(line: Line) -> str:
-    line = line._replace(words=line.words[:_LONGEST_GUESS])
+    line = line._replace(words=line.words[past_commas(line.words, 0) :][:_LONGEST_GUESS])
     nearest = "".join(f"\n  {sentence}" for sentence in _nearest_sentences(line))
     reason = "cannot read this sentence."
+    if not _VERBS & set(line.words):
+        reason += " If it is a heading or a note, begin it with #."
     if rule := next(_readings(line._replace(any_name=True)), None):
         names = [box for part in rule.parts for box in getattr(part, "boxes", ())]
         if lacking := [name for name in names if isinstance(name, str)]:

@@ -96,7 +96,7 @@ class Number(Slot):
     def read(self, line: Line, place: int) -> Iterator[tuple[int, int]]:
         place = past_commas(line.words, place)
         word = "".join(line.words[place : place + 1])
-        if word.isdecimal() and int(word) in self._range:
+        if word.isdecimal() and len(word) < 10 and int(word) in self._range:
             yield int(word), place + 1
 
 
