@@ -120,6 +120,48 @@ def test_compare_and_match(answer):
     assert answer(f"match {bots}")["win_rates"][1]["value"] > 0.99
 
 
+def test_duel(answer, run, tmp_path):
+    line = "duel yacht --bot my_bot.py --bot random --games 500 --seed 1"
+    data = answer(f"{line} --plot a.svg")
+    assert data["share"]["low"] < data["share"]["value"] < data["share"]["high"]
+    assert data["share"]["value"] == pytest.approx(sum(row["share"] for row in data["table"]) / 2)
+    assert [row["seat"] for row in data["table"]] == [1, 2]
+    assert data["margin"]["low"] > 0
+    assert "MyBot(face=6) takes" in (tmp_path / "a.svg").read_text()
+    assert "MyBot(face=6) against random" in run(line)[1]
+
+
+def test_a_match_from_cards(answer, tmp_path):
+    line = "match yahtzee --bot random --bot most_common --games 200 --seed 1 --save a.parquet"
+    cards = "--card yatzy=50,sixes=30 --card ones=2 --extra-bonuses 1 --extra-bonuses 0"
+    start = [ys.Card("yahtzee", {"yatzy": 50, "sixes": 30}, 1), ys.Card("yahtzee", {"ones": 2})]
+    match = ys.match("yahtzee", ["random", "most_common"], start=start, games=200, seed=1)
+    assert answer(f"{line} {cards}")["table"] == match.table.reset_index().to_dict("records")
+    assert ys.load(tmp_path / "a.parquet").start == start
+    assert answer(f"{line} --card ones=2 --card", "")["games"] == 200
+
+
+def test_advice_to_win_or_for_a_target(answer, run):
+    both = "ones=3,twos=6,threes=9,fours=12,fives=15,sixes=18,small_straight=30,large_straight=40"
+    mine = f"--card {both},three_of_a_kind=15,four_of_a_kind=0,full_house=0"
+    line = f"advise yahtzee --dice 11234 --rolls-left 0 {mine}"
+    rival = f"--opponent {both},three_of_a_kind=20,chance=22,full_house=25"
+    moves = answer(f"{line} {rival}")["moves"]
+    assert [move["chance"] for move in moves] == pytest.approx([0.0251015, 0], abs=5e-8)
+    assert "2.510%" in run(f"{line} {rival}")[1]
+    assert answer(f"{line} --target 244")["moves"][0]["chance"] == pytest.approx(0.04602864)
+    assert "chance" not in answer(line)["moves"][0]
+
+
+def test_an_opponents_extra_bonuses_count(answer, tmp_path):
+    rules = ys.variant("yahtzee")
+    others = [box for box in rules.box_names if box not in ("sixes", "chance", "yatzy")]
+    (tmp_path / "three.toml").write_text(f"base = 'yahtzee'\nwithout = {others}")
+    line = "advise three.toml --dice 66665 --rolls-left 0 --card yatzy=50,sixes=30"
+    line += " --opponent yatzy=50,sixes=30,chance=5 --opponent-extra-bonuses"
+    assert [answer(line, extra)["moves"][0]["chance"] for extra in "01"] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("line", "shown"),
     [
@@ -157,6 +199,12 @@ def test_plain_output(run, line, shown):
         ("simulate yatzy --plot no/a.png --games 1e12", "cannot write"),
         ("simulate yatzy --plot a.doc --games 1e12", "plot format"),
         ("match yatzy --bot random", "2 to 10"),
+        ("match yatzy --bot random --bot random --card ones=1", "2 to 10 seats, not 1"),
+        ("match yatzy --bot random --bot random --extra-bonuses 1", "once for each --card"),
+        ("duel yatzy --bot random", "2 bots, but got 1"),
+        ("advise yatzy --dice 12345 --opponent ones=1 --target 200", "not both"),
+        ("advise yatzy --dice 12345 --opponent ones=1,twos=2", "cannot be at one table"),
+        ("advise yatzy --dice 12345 --opponent-extra-bonuses 1", "once for each --opponent"),
         ("advise poker_dice --dice 12345 --card hand=1", "card is full"),
         ("advise maxi_yatzy --dice 12345", "6 dice"),
         ("advise yatzy --dice 12345 --card ones", "write a card as in"),

@@ -10,9 +10,9 @@ import typer
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.box_odds import show_odds
 from yatzy_sim.cli.habit_report import HabitReport
-from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_number
+from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_cards, parse_number
+from yatzy_sim.cli.move_list import show_moves
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, show
-from yatzy_sim.dice import dice_text
 from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.ruleset import rules_to_data
@@ -22,9 +22,9 @@ from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.compare import compare
+from yatzy_sim.study.duel import duel
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
-from yatzy_sim.support.display import table_text
 from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -46,6 +46,9 @@ CardOption = Annotated[
     list[str] | None, typer.Option(help="The filled boxes, as in sixes=18,chance=22.")
 ]
 ExtraBonuses = Annotated[int, typer.Option(help="Extra bonuses already won on that card.")]
+BonusesByCard = Annotated[
+    list[int] | None, typer.Option(help="Extra bonuses already won. Give one for each such card.")
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -135,6 +138,11 @@ def _match(
     bots: Bots,
     games: Games = str(DEFAULT_GAMES),
     seed: Seed = None,
+    card: Annotated[
+        list[str] | None,
+        typer.Option(help="A seat's filled boxes, as in sixes=18,chance=22. Give one for each."),
+    ] = None,
+    extra_bonuses: BonusesByCard = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
@@ -142,10 +150,34 @@ def _match(
     json: Json = False,
 ) -> None:
     """Let 2 to 10 bots play each other, seated in the order given."""
-    report = Report(plot, save)
-    outcome, figures = _study(match, rules, bots, games, scheduler, seed=seed, workers=workers)
+    report, options = Report(plot, save), {"seed": seed, "workers": workers}
+    start = parse_cards(rules, card, extra_bonuses, "--card", "--extra-bonuses")
+    outcome, figures = _study(match, rules, bots, games, scheduler, start=start, **options)
     rates = {"win_rates": outcome.win_rates, "tie_rate": outcome.tie_rate}
     report.deliver(outcome, json, figures | rates)
+
+
+@app.command("duel")
+def _duel(
+    rules: RulesArgument,
+    bots: Bots,
+    games: Games = str(DEFAULT_GAMES),
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Let two bots play each deal from both seats, and give the first one's share."""
+    if len(bots) != 2:
+        raise InputError(f"a duel needs 2 bots, but got {len(bots)}")
+
+    def between(rules: str, players: list[Any], **options: Any) -> Any:
+        return duel(rules, *players, **options)
+
+    report = Report(plot, None)
+    outcome, figures = _study(between, rules, bots, games, scheduler, seed=seed, workers=workers)
+    report.deliver(outcome, json, figures | {"share": outcome.share, "margin": outcome.margin})
 
 
 @app.command("regret")
@@ -196,16 +228,21 @@ def _advise(
     ] = None,
     card: CardOption = None,
     extra_bonuses: ExtraBonuses = 0,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(help="Play to beat this card, written as for --card. Give one for each."),
+    ] = None,
+    opponent_extra_bonuses: BonusesByCard = None,
+    target: Annotated[int | None, typer.Option(help="Play for at least this total.")] = None,
     json: Json = False,
 ) -> None:
-    """Rank every legal move, with the points that each loses."""
+    """Rank every legal move: for the mean, to beat other cards, or for a target."""
     start = parse_card(rules, card, extra_bonuses)
     rolls_left = start.rules.rolls - 1 if rolls_left is None else rolls_left
-    moves = advice(start, dice, rolls_left)
-    records = moves.to_dict("records")
-    texts = [f"{move['action']} {move['box'] or dice_text(move['keep'])}" for move in records]
-    table = moves.assign(move=texts)[["move", "expected", "loss"]]
-    show(json, table_text(table), {"moves": records})
+    rivals = parse_cards(
+        rules, opponent, opponent_extra_bonuses, "--opponent", "--opponent-extra-bonuses"
+    )
+    show_moves(advice(start, dice, rolls_left, rivals, target), json)
 
 
 @app.command("odds")

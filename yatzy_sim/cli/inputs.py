@@ -97,6 +97,20 @@ def parse_card(rules: str, texts: list[str] | None, extra_bonuses: int) -> Card:
     return Card(rules, points, extra_bonuses)
 
 
+def parse_cards(
+    rules: str, texts: list[str] | None, bonuses: list[int] | None, option: str, bonus_option: str
+) -> list[Card] | None:
+    """A card for each time that `option` was given, or None."""
+    texts = texts or []
+    if bonuses and len(bonuses) != len(texts):
+        raise InputError(
+            f"give {bonus_option} once for each {option}, or not at all. "
+            f"There are {len(bonuses)} and {len(texts)}"
+        )
+    pairs = zip(texts, bonuses or [0] * len(texts), strict=True)
+    return [parse_card(rules, [text], extra) for text, extra in pairs] or None
+
+
 def parse_number(text: str, what: str) -> Any:
     """Also 1e6, 1_000_000 and 1,000,000. Whoever uses the number checks its range."""
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
