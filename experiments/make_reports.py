@@ -10,6 +10,7 @@ import time
 import leaderboard
 import lost_points
 import luck
+import playing_to_win
 import published_figures
 import rule_cards
 import rule_changes
@@ -26,6 +27,7 @@ STUDIES = (
     rules_of_thumb.study,
     rule_changes.study,
     luck.study,
+    playing_to_win.study,
     leaderboard.study,
     published_figures.study,
     rule_cards.study,

@@ -89,6 +89,7 @@ def test_the_report(tmp_path):
     check_the_bonus(numbers)
     check_the_rules(numbers)
     check_the_bots(numbers)
+    assert numbers("playing_to_win").groupby("players").size().to_dict() == {2: 2, 4: 4, 6: 6}
     assert numbers("rules_of_thumb")["cost"].between(-1e-9, 100).sum() == 2 * 12
 
     # A study alone, in a new process, gives the same numbers as in the report.
@@ -187,6 +188,14 @@ def test_rules_of_thumb_give_the_known_optima(module, rules, rule, mean):
     script = module("rules_of_thumb")
     start = script.empty_cards(ys.variant(rules))
     assert script.Obeying(rule=rule).worth(start)[0] == pytest.approx(mean, abs=1e-6)
+
+
+def test_the_three_examples_of_playing_to_win_bear_out_their_lessons(module):
+    script = module("playing_to_win")
+    shown = script.examples()
+    assert shown["Lesson"].tolist() == [example[0] for example in script.EXAMPLES]
+    # Needing 27 from 5 6 6 and two dice, a tie counting half: (3 + 3 / 2) / 36.
+    assert shown["To win"].iloc[-1] == "keep 5 6 6: wins 12.5%"
 
 
 def test_fit_par(tmp_path):

@@ -56,7 +56,7 @@ def interval_dots(
     ax.errorbar(shares, rows, xerr=reach, fmt="o", color=color, capsize=3, lw=1)
     for row, share in zip(rows, shares, strict=True):
         note = ax.annotate(f"{share:.2%}", (share, row), (0, 7), textcoords="offset points")
-        note.set(fontsize=9, ha="center")
+        note.set(fontsize=9, ha="center", bbox={"color": "white", "pad": 1})
     ax.axvline(even, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
     ax.set_yticks(rows, [plain(label, 32) for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.7)
