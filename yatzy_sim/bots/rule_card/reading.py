@@ -149,10 +149,7 @@ def _advice(line: Line) -> str:
     if rule := next(_readings(line._replace(any_name=True)), None):
         names = [box for part in rule.parts for box in getattr(part, "boxes", ())]
         if lacking := [name for name in names if isinstance(name, str)]:
-            rules = line.sheet.rules
-            reason = (
-                f"{title_of(rules)} has no such box: {unknown('box', lacking[0], rules.box_names)}"
-            )
+            reason = str(unknown("box", lacking[0], line.sheet.rules.box_names))
     return f"{reason}\nThe nearest sentences that can be read:{nearest}"
 
 
