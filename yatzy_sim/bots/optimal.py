@@ -6,7 +6,8 @@ from yatzy_sim.policy.planner import Planner, is_restricted
 from yatzy_sim.policy.restricted import RestrictedOptimum
 from yatzy_sim.rules import Rules
 from yatzy_sim.solver.backward import can_solve
-from yatzy_sim.solver.solution import Solution, optimal_worth, solve
+from yatzy_sim.solver.table_cache import SolvedTable, solved_table
+from yatzy_sim.solver.values import means_of, solver_options, table_for_run
 from yatzy_sim.support.compiled import Array
 
 
@@ -19,7 +20,7 @@ class Optimal(Planner):
     def prepare(self, rules: Rules) -> None:
         # On the bot, the table travels with it to a cluster's workers.
         if not is_restricted(self):
-            self._solution: Solution = solve(rules)
+            self._means: SolvedTable = table_for_run(rules)
 
     def _after_prepare_(self, rules: Rules) -> None:
         # Not in `prepare`, where a subclass may yet set up what its `allowed` needs.
@@ -32,10 +33,10 @@ class Optimal(Planner):
             if getattr(self, "_solved_for", None) != (cards.rules, as_data(parameters_of(self))):
                 self._after_prepare_(cards.rules)
             return self._restricted.worth(keys_behind(cards))
-        solution = getattr(self, "_solution", None)
-        if solution is None or solution.rules != cards.rules:
-            solution = solve(cards.rules)
-        return optimal_worth(solution, keys_behind(cards))
+        means, keys = getattr(self, "_means", None), keys_behind(cards)
+        if means is None or not means.covers(cards.rules, keys):
+            means = solved_table(cards.rules, **solver_options())
+        return means_of(means, keys)
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:

@@ -43,7 +43,8 @@ class SolvedTable:
         self.layout = layout_of(rules, filled=filled)
 
     def covers(self, rules: Rules, *keys: Array) -> bool:
-        return rules == self.rules and all((x & self.filled == self.filled).all() for x in keys)
+        has_all = not self.filled or all((x & self.filled == self.filled).all() for x in keys)
+        return has_all and rules == self.rules
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
