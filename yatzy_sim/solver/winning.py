@@ -12,9 +12,13 @@ import numpy as np
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
-from yatzy_sim.solver.curves import Curves, chance_at
+from yatzy_sim.solver.curves import Curves
 from yatzy_sim.solver.layout import Layout, row_of
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel, summing
+from yatzy_sim.support.prefetch import prefetch
+
+_OUTCOME, _GAIN, _ROW, _CURVE = range(4)
+_VALUES_IN_A_LINE = 32  # of the cache
 
 
 class Rivals(NamedTuple):
@@ -29,13 +33,14 @@ class _Scratch(NamedTuple):
     steps: Array
     product: Array
     below: Array
+    endings: Array
 
 
 @summing
-def _dot(a: Array, b: Array) -> float:
-    total = a[0] * np.float32(0)
-    for i in range(len(a)):
-        total += a[i] * b[i]
+def _dot(a: Array, from_a: Int, b: Array, from_b: Int, count: Int) -> float:
+    total, first_a, first_b = a.dtype.type(0), np.uint64(from_a), np.uint64(from_b)
+    for i in range(np.uint64(count)):
+        total += a[first_a + np.uint64(i)] * a.dtype.type(b[first_b + np.uint64(i)])
     return total
 
 
@@ -57,8 +62,13 @@ def _share_of_each_gain(rivals: Rivals, game: int, scratch: _Scratch) -> tuple[I
         product[:count] = weight
         for rival in range(rivals.leads.shape[1]):
             curve, first = rivals.numbers[game, rival], low - rivals.leads[game, rival]
-            for i in range(count + 1):
-                below[i] = 1 - chance_at(rivals.curves, curve, first + i)
+            start, begins, length = rivals.curves.heads[curve]
+            certain = min(max(begins - first, 0), count + 1)
+            values = rivals.curves.values[start + max(first - begins, 0) : start + length]
+            below[:certain], below[certain : count + 1] = 0, 1
+            uncertain, unit = below[certain:], 1 / rivals.curves.one
+            for i in range(len(values)):
+                uncertain[i] -= values[i] * unit
             for i in range(count):
                 product[i] *= (1 - place) * below[i] + place * below[i + 1]
         for i in range(count):
@@ -67,6 +77,20 @@ def _share_of_each_gain(rivals: Rivals, game: int, scratch: _Scratch) -> tuple[I
     for i in range(count - 1):
         scratch.steps[i + 1] = shares[i + 1] - shares[i]
     return low, count
+
+
+@inlined
+def _list_endings(tables: Tables, layout: Layout, key: Int, out: Array) -> int:
+    count = 0
+    for box in range(len(tables.outcome_start) - 1):
+        if not (open_boxes(tables, key) >> box) & 1:
+            continue
+        for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+            points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
+            if points >= 0:
+                out[count, _OUTCOME], out[count, _GAIN] = outcome, gain
+                out[count, _ROW], count = row_of(layout, after), count + 1
+    return count
 
 
 @kernel
@@ -83,26 +107,33 @@ def _chances(
     out: Array,
 ) -> None:
     for game in range(len(keys)):
+        endings = scratch.endings[: _list_endings(tables, layout, keys[game], scratch.endings)]
+        # Each step to a next card's curve waits for memory, so all cards take it together.
+        for ending in endings:
+            row = np.uint64(ending[_ROW])
+            out[game, np.uint64(ending[_OUTCOME])] = per_point * (ending[_GAIN] + means[row, 0])
+            ending[_CURVE] = numbers[row]
+        for ending in endings:
+            prefetch(own.heads, np.uint64(3 * ending[_CURVE]))
+        previous = -1
+        for ending in endings:
+            if ending[_CURVE] != previous:
+                previous = ending[_CURVE]
+                start, _, length = own.heads[np.uint64(previous)]
+                for place in range(start, start + length, _VALUES_IN_A_LINE):
+                    prefetch(own.values, np.uint64(place))
         low, count = _share_of_each_gain(rivals, game, scratch)
-        key, previous, curve, worth = keys[game], -1, 0, 0.0
-        for box in range(len(tables.outcome_start) - 1):
-            if not (open_boxes(tables, key) >> box) & 1:
-                continue
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
-                if points < 0:
-                    continue
-                if after != previous:
-                    row = row_of(layout, after)
-                    previous, curve, worth = after, numbers[row], means[row, 0]
-                start, begins, length = own.heads[curve]
-                shift = begins + gain - low  # the steps before this one are certain
-                chance = scratch.shares[min(shift, count) - 1] if shift > 0 else 0.0
-                first, last = max(shift, 0), min(shift + length, count)
-                if first < last:
-                    values = own.values[start + first - shift : start + last - shift]
-                    chance += _dot(scratch.steps[first:last], values) / own.one
-                out[game, np.uint64(outcome)] = chance + per_point * (gain + worth)
+        for ending in endings:
+            start, begins, length = own.heads[np.uint64(ending[_CURVE])]
+            shift = begins + ending[_GAIN] - low  # the steps before this one are certain
+            chance = scratch.shares[np.uint64(min(shift, count) - 1)] if shift > 0 else 0.0
+            first, last = max(shift, 0), min(shift + length, count)
+            if first < last:
+                chance += (
+                    _dot(scratch.steps, first, own.values, start + first - shift, last - first)
+                    / own.one
+                )
+            out[game, np.uint64(ending[_OUTCOME])] += chance
 
 
 @functools.cache
@@ -127,6 +158,8 @@ def winning_chances(
     out = np.full((len(keys), len(tables.outcome_roll)), -np.inf)
     room = int(rivals.curves.heads[rivals.numbers, 2].max()) + 4
     steps = np.empty(room, np.float64 if own.values.dtype == np.float64 else np.float32)
-    scratch = _Scratch(_nodes(rivals.leads.shape[1]), np.empty(room), steps, *np.empty((2, room)))
+    endings = np.empty((len(tables.outcome_roll), 4), np.int64)
+    shares, product, below = np.empty((3, room))
+    scratch = _Scratch(_nodes(rivals.leads.shape[1]), shares, steps, product, below, endings)
     _chances(tables, layout, numbers, own, keys, rivals, means, per_point, scratch, out)
     return out
