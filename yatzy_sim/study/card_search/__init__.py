@@ -1,0 +1,1 @@
+"""`search_card`: the best rule card that a local search finds."""

@@ -1,0 +1,131 @@
+"""Improve one list of rules on one sample: by single edits, and by shaking it when none helps."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.bots.rule_card.rules import MAX_CONDITIONS, Rule
+from yatzy_sim.study.card_search.ledger import Draft, Ledger, Offer
+from yatzy_sim.support.threads import stop_if_asked
+
+_OFFERS = 12
+_WORTH_A_WORD = 1 / 1500  # of the list's loss: less is more likely the sample's noise
+_saving = operator.attrgetter("saving")
+
+
+class Editor:
+    """`most` is the number of rules that the list may have."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        most: int,
+        neighbours: Callable[[Any], Sequence[Any]],
+        random: np.random.Generator,
+    ) -> None:
+        self._ledger, self._most, self._random = ledger, most, random
+        self._neighbours = neighbours
+
+    def completed(self, rules: Sequence[Rule]) -> Draft:
+        """Cut or filled to the allowed length, with every rule polished."""
+        draft = self._cut(self._ledger.draft(rules))
+        return self._polished(self._filled(self._polished(draft)))
+
+    def shaken(self, draft: Draft) -> Draft:
+        """The better of this list and one that lost or gained a few rules and was then mended."""
+        trial, count = draft, self._random.integers(1, 4)
+        if self._random.random() < 0.5:
+            for _ in range(count):
+                trial = self._grown(trial, adventurous=True)
+            trial = self._cut(self._polished(trial, passes=1))
+        else:
+            for _ in range(min(count, len(trial.rules))):
+                trial = self._without(trial, int(self._random.integers(len(trial.rules))))
+            if self._random.random() < 0.3:  # let the other rules take over their work
+                trial = self._polished(trial, passes=1)
+        trial = self._filled(trial, adventurous=True)
+        if trial.total != draft.total:
+            trial = self._polished(trial, passes=1)
+        if trial.total < draft.total:
+            return self._polished(trial)
+        return draft
+
+    def _without(self, draft: Draft, place: int) -> Draft:
+        return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
+
+    def _with(self, draft: Draft, offer: Offer) -> Draft:
+        rules = draft.rules
+        return self._ledger.draft((*rules[: offer.place], offer.rule, *rules[offer.place :]))
+
+    def _cut(self, draft: Draft) -> Draft:
+        while len(draft.rules) > self._most:
+            shorter = (self._without(draft, place) for place in range(len(draft.rules)))
+            draft = min(shorter, key=operator.attrgetter("total"))
+        return draft
+
+    def _filled(self, draft: Draft, adventurous: bool = False) -> Draft:
+        for _ in range(self._most - len(draft.rules)):
+            draft = self._grown(draft, adventurous)
+        return draft
+
+    def _grown(self, draft: Draft, adventurous: bool) -> Draft:
+        offers = self._ledger.best_additions(draft, _OFFERS)
+        if adventurous:
+            offers = [offers[place] for place in self._random.integers(len(offers), size=2)]
+        best = max((self._refined(draft, offer) for offer in offers[:3]), key=_saving)
+        return self._with(draft, best) if best.saving > _margin(draft) else draft
+
+    def _polished(self, draft: Draft, passes: int = 4) -> Draft:
+        for _ in range(passes):
+            before = draft
+            for rule in [draft.rules[place] for place in self._random.permutation(len(draft.rules))]:
+                place = draft.rules.index(rule)
+                rest = self._without(draft, place)
+                offer = self._refined(rest, Offer(rest.total - draft.total, rule, place))
+                if offer.saving <= _margin(draft):
+                    draft = rest
+                elif (offer.rule, offer.place) != (rule, place):
+                    draft = self._with(rest, offer)
+            if draft is before:
+                break
+        return draft
+
+    def _refined(self, rest: Draft, offer: Offer) -> Offer:
+        """Change the rule's place, conditions and slots while that saves more."""
+        margin = _margin(rest._replace(total=rest.total - offer.saving))
+
+        def merit(offer: Offer) -> float:
+            return offer.saving - margin * _wordiness(offer.rule)
+
+        while True:
+            stop_if_asked()
+            step, conditions = offer.rule.step, offer.rule.conditions
+            fewer = [Rule(step, *(c for c in conditions if c is not x)) for x in conditions]
+            offers = [
+                self._ledger.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
+                for rule in (offer.rule, *fewer)
+            ]
+            offers += self._ledger.at(rest, offer.place, [*fewer, *self._similar(offer.rule)])
+            best = max(offers, key=merit)
+            if merit(best) <= merit(offer):
+                return offer
+            offer = best
+
+    def _similar(self, rule: Rule) -> list[Rule]:
+        similar = [Rule(step, *rule.conditions) for step in self._neighbours(rule.step)]
+        for place, condition in enumerate(rule.conditions):
+            before, after = rule.conditions[:place], rule.conditions[place + 1 :]
+            similar += [Rule(rule.step, *before, c, *after) for c in self._neighbours(condition)]
+        return similar
+
+
+def _wordiness(rule: Rule) -> int:
+    """Each condition counts, and each further box in a list."""
+    lists = [getattr(part, "boxes", ())[1:] for part in rule.parts]
+    return 2 * len(rule.conditions) + sum(map(len, lists))
+
+
+def _margin(draft: Draft) -> int:
+    return int(draft.total * _WORTH_A_WORD)

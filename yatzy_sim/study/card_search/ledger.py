@@ -1,0 +1,169 @@
+"""What any list of rules would lose over one sample of decisions, in whole units."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.bots.rule_card.glance import Glance
+from yatzy_sim.bots.rule_card.rules import Rule
+from yatzy_sim.bots.rule_card.sheet import Sheet
+from yatzy_sim.bots.rule_card.vocabulary import Condition, Step
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.study.card_search import sums
+from yatzy_sim.study.card_search.sample import PricedDecisions
+from yatzy_sim.support.compiled import Array
+
+_CACHE_BYTES = 200e6
+
+
+class Draft(NamedTuple):
+    """A list of rules, and for each decision the place of the rule that decides, and its loss."""
+
+    rules: tuple[Rule, ...]
+    deciders: Array
+    losses: Array
+    total: int
+
+
+class Offer(NamedTuple):
+    saving: int
+    rule: Rule
+    place: int
+
+
+class Ledger:
+    """`steps` and `conditions` are tried in all pairs; any others can be tried one at a time."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        sample: PricedDecisions,
+        steps: Sequence[Step],
+        conditions: Sequence[Condition],
+        fallback: Callable[[Glance], Array],
+    ) -> None:
+        self._glances = [Glance(sheet, Turn(decision, Reads())) for decision in sample.decisions]
+        self.size = size = len(sample.losses)
+        worst = sample.losses.max(axis=1).astype(float)
+        units = min(2**14 / worst.max(), 2**30 / worst.sum())  # no sum can overflow 32 bits
+        self._losses = np.full((size, sample.losses.shape[1] + 1), sums.SILENT, np.int16)
+        self._losses[:, 1:] = np.rint(sample.losses * np.float32(units))
+        cached = functools.lru_cache(int(_CACHE_BYTES / 2 / size) + 1)
+        self.column: Callable[[Step], Array] = cached(self._column)
+        self.met: Callable[[tuple[Condition, ...]], Array] = functools.lru_cache(256)(self._met)
+        self._fallback, self._room = self._losses_of(fallback), np.empty(size + 1, np.uint32)
+        distinct: dict[bytes, Step] = {}
+        for step in steps:
+            distinct.setdefault(self._column(step).tobytes(), step)
+        self._steps = list(distinct.values())
+        self._grid = np.frombuffer(b"".join(distinct), np.int16).reshape(-1, size).T.copy()
+        self._mark(conditions)
+        self._tallied: tuple[Draft, Array] | None = None
+
+    def close(self) -> None:
+        """The caches refer to the ledger, so its memory would wait for the garbage collector."""
+        vars(self).clear()
+
+    def draft(self, rules: Sequence[Rule]) -> Draft:
+        deciders, losses = np.full(self.size, len(rules), np.int8), self._fallback.copy()
+        for place, rule in reversed(list(enumerate(rules))):
+            column, met = self.column(rule.step), self.met(rule.conditions)
+            sums.put_before(column, met, place, deciders, losses)
+        return Draft(tuple(rules), deciders, losses, int(losses.sum(dtype=np.int32)))
+
+    def at(self, draft: Draft, place: int, rules: Sequence[Rule]) -> list[Offer]:
+        """What each of these rules would save in this place."""
+        shown = draft.deciders >= place, draft.losses
+        return [
+            Offer(sums.saving(self.column(r.step), self.met(r.conditions), *shown), r, place)
+            for r in rules
+        ]
+
+    def best_condition(self, draft: Draft, rule: Rule, may_add: bool) -> Offer:
+        """The rule in its best place, with the one further condition, if any, that saves most."""
+        tally = np.zeros((len(draft.rules) + 1, self._mark_count), np.int32)
+        shown = self.column(rule.step), self.met(rule.conditions), draft.deciders, draft.losses
+        sums.tally_rule(*shown, self._starts, self._marks, self._room, tally)
+        savings = self._by_place(tally)[:, : None if may_add else 1].T
+        condition, place = np.unravel_index(savings.argmax(), savings.shape)
+        added = Rule(rule.step, *rule.conditions, *self._conditions[condition])
+        return Offer(int(savings.max()), added, int(place))
+
+    def best_additions(self, draft: Draft, count: int) -> list[Offer]:
+        """The steps that save most as a new rule, each with its best condition and place."""
+        savings = self._by_place(self._tally(draft))
+        by_step = savings.max(axis=(0, 1))
+        offers = []
+        for step in np.argsort(-by_step, kind="stable")[:count]:
+            own = savings[:, :, step].T
+            condition, place = np.unravel_index(own.argmax(), own.shape)
+            rule = Rule(self._steps[step], *self._conditions[condition])
+            offers.append(Offer(int(by_step[step]), rule, int(place)))
+        return offers
+
+    def _column(self, step: Step) -> Array:
+        return self._losses_of(step.moves)
+
+    def _losses_of(self, play: Callable[[Glance], Array]) -> Array:
+        column = np.empty(self.size, np.int16)
+        moves = np.concatenate([play(glance) for glance in self._glances], dtype=np.int16)
+        sums.look_up(self._losses, moves, column)
+        return column
+
+    def _met(self, conditions: tuple[Condition, ...]) -> Array:
+        if len(conditions) == 1:
+            return np.concatenate([conditions[0].met(glance) for glance in self._glances])
+        each = (self.met((condition,)) for condition in conditions)
+        return functools.reduce(np.logical_and, each, np.ones(self.size, bool))
+
+    def _mark(self, conditions: Sequence[Condition]) -> None:
+        """A decision has a *mark* for each condition whose rarer answer it gives, and mark 0.
+
+        So a condition and its opposite share a mark, and most decisions have few.
+        """
+        numbers = {self.met(()).tobytes(): 0}
+        found: dict[tuple[int, bool], tuple[Condition, ...]] = {(0, False): ()}
+        for condition in conditions:
+            met = self.met((condition,))
+            if met.any() and not met.all():
+                common = bool(2 * np.count_nonzero(met) > self.size)
+                mark = numbers.setdefault((met ^ common).tobytes(), len(numbers))
+                found.setdefault((mark, common), (condition,))
+        marked = np.frombuffer(b"".join(numbers), bool).reshape(-1, self.size).T.copy()
+        self._mark_count, self._conditions = len(numbers), list(found.values())
+        self._mark_of, self._is_common = map(np.array, zip(*found, strict=True))
+        self._starts = np.append(0, marked.sum(axis=1).cumsum())
+        self._marks = (np.flatnonzero(marked) % len(numbers)).astype(np.uint16)
+
+    def _by_place(self, tally: Array) -> Array:
+        """From deciders × marks to places × conditions. A rule overrules all that come after it."""
+        by_mark = tally.copy()
+        for place in reversed(range(len(tally) - 1)):
+            by_mark[place] += by_mark[place + 1]
+        savings = by_mark[:, self._mark_of]
+        savings[:, self._is_common] = by_mark[:, :1] - savings[:, self._is_common]
+        return savings
+
+    def _tally(self, draft: Draft) -> Array:
+        """Deciders × marks × steps. Only decisions that changed hands since last time are read."""
+        tally = np.zeros((len(draft.rules) + 1, self._mark_count, len(self._steps)), np.int32)
+        room = self._starts, self._marks, np.empty(len(self._steps), np.int32), tally
+        changed = np.ones(self.size, bool)
+        if self._tallied is not None:
+            before, its_tally = self._tallied
+            places = [draft.rules.index(r) if r in draft.rules else -1 for r in before.rules]
+            moved = np.array([*places, len(draft.rules)], np.int8)
+            for place, part in zip(moved, its_tally, strict=True):
+                if place >= 0:
+                    tally[place] += part
+            deciders = moved[before.deciders]
+            changed = deciders != draft.deciders
+            left = np.flatnonzero(changed & (deciders >= 0))
+            sums.tally_steps(self._grid, left, -1, deciders, before.losses, *room)
+        rows = np.flatnonzero(changed)
+        sums.tally_steps(self._grid, rows, 1, draft.deciders, draft.losses, *room)
+        self._tallied = draft, tally
+        return tally

@@ -1,0 +1,226 @@
+"""`search_card`: play the card, price its decisions, edit it on those, and play it again."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import itertools
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.bots.rule_card.bot import RuleCard
+from yatzy_sim.bots.rule_card.boxes import Fill
+from yatzy_sim.bots.rule_card.holds import Hold
+from yatzy_sim.bots.rule_card.reading import read_card
+from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
+from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
+from yatzy_sim.bots.rule_card.vocabulary import Condition, candidates
+from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.estimate import Estimate, columns
+from yatzy_sim.game.luck import checked_seed, derive
+from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.rules.limits import MAX_CARD_RULES
+from yatzy_sim.running.jobs import Runner
+from yatzy_sim.solver.pricing import appraiser_for
+from yatzy_sim.solver.solution import solve
+from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.study.card_search.editor import Editor
+from yatzy_sim.study.card_search.forecast import Forecast
+from yatzy_sim.study.card_search.ledger import Ledger
+from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
+from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.support.arguments import brief, whole_number
+from yatzy_sim.support.display import Shown, View, printable
+from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.threads import run_in_order, worker_count
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_BUDGET = 150
+
+_LONGEST_ROUND = 15  # tries
+_FIRST_GAMES, _MORE_GAMES, _MOST_GAMES = 500, 25, 6000  # in a round's sample; more with each try
+_MOST_DECISIONS = 200_000  # in a round's sample, where turns or games are long
+_GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = 60, 1000, 30_000  # to measure a round's card
+_FINALISTS = 3
+_LONGER_FINAL = 4  # times as many games in the final, and for the winner's score
+_ASTRAY = 0.5  # points behind the leader, from where the search goes back to it
+
+
+@dataclasses.dataclass(frozen=True, repr=False, eq=False)
+class CardSearch(Shown):
+    """`score` is `bot`'s mean on dice that the search never saw. `history` has a row a round."""
+
+    bot: RuleCard
+    score: Estimate | None  # None only after a second Ctrl-C
+    history: pd.DataFrame
+    interrupted: bool
+    seed: int
+
+    def _view_(self) -> View:
+        import pandas as pd
+
+        tries = self.history["tries"].max() if len(self.history) else 0
+        title = f"Searched with {tries:,} tries, seed {self.seed}"
+        facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
+        return View(title + " (interrupted)" * self.interrupted, facts)
+
+
+class _Search:
+    def __init__(
+        self, sheet: Sheet, sizes: tuple[int, int], budget: int, seed: int, runner: Runner
+    ) -> None:
+        self._sheet, self._sizes, self._budget, self._seed = sheet, sizes, budget, seed
+        self._runner, self._solution = runner, solve(sheet.rules)
+        self._forecast = Forecast(sheet.rules)
+        self._neighbours = functools.cache(lambda part: part.neighbours(sheet))
+        self._steps = candidates(Hold, sheet) if sizes[0] else [], candidates(Fill, sheet)
+        conditions = candidates(Condition, sheet)
+        self._conditions = conditions, [c for c in conditions if not c.holds_only]
+        self._earlier: Sample | None = None
+        self.games = min(max(budget * _GAMES_A_TRY, _FEWEST_TRIAL_GAMES), _MOST_TRIAL_GAMES)
+        self.history: list[dict[str, Any]] = []
+        self._measured: dict[RuleLists, Estimate] = {}
+        self.leader = RuleLists((), ())
+
+    def bot(self, card: RuleLists) -> RuleCard:
+        return RuleCard(text=card.text(self._sheet))
+
+    def means(self, cards: Iterable[RuleLists], dice: str, games: int) -> list[Estimate]:
+        contestants = [Contestant(self.bot(card), self._sheet.rules) for card in cards]
+        seed = derive(self._seed, "search_card", dice)
+        found = results_and_means("search_card", contestants, games, seed, self._runner, True)
+        return [mean for _, mean in found]
+
+    def run(self, start: RuleLists, bar: Progress) -> None:
+        card, done = start, 0
+        self._record(card, 0, 0)
+        for number in itertools.count(1):
+            # While the card changes fast, so do the positions that it meets.
+            if not (tries := min(1 + done // 3, _LONGEST_ROUND, self._budget - done)):
+                break
+            card = self._edited(card, number, done, tries)
+            done += tries
+            mean = self._record(card, number, done)
+            if mean < self._measured[self.leader] - _ASTRAY:
+                card = self.leader
+            bar.advance(tries)
+        # The best on one set of dice is partly lucky, so a final on new dice decides.
+        ranked = sorted(filter(self._fits, self._measured), key=lambda c: -self._measured[c])
+        finalists = list(dict.fromkeys([*filter(self._fits, [start]), *ranked[:_FINALISTS]]))
+        means = self.means(finalists, "final", self.games * _LONGER_FINAL)
+        self.leader = finalists[int(np.argmax(means))]
+
+    def lead_with(self, start: RuleLists) -> None:
+        """Until a round is over, the best so far is the start, or as much of it as is allowed."""
+        holds, boxes = self._sizes
+        self.leader = RuleLists(start.holds[:holds], start.boxes[:boxes])
+
+    def _fits(self, card: RuleLists) -> bool:
+        return all(len(rules) <= most for rules, most in zip(card, self._sizes, strict=True))
+
+    def _record(self, card: RuleLists, number: int, tries: int) -> Estimate:
+        if new := [c for c in dict.fromkeys([self.leader, card]) if c not in self._measured]:
+            self._measured |= zip(new, self.means(new, "rounds", self.games), strict=True)
+        mean = self._measured[card]
+        if self._fits(card) and mean > self._measured[self.leader]:
+            self.leader = card
+        sizes = {"holds": len(card.holds), "boxes": len(card.boxes)}
+        row = {"round": number, "tries": tries, **columns("mean", mean), **sizes}
+        self.history.append(row | {"text": card.text(self._sheet)})
+        return mean
+
+    def _edited(self, card: RuleLists, number: int, done: int, tries: int) -> RuleLists:
+        """Over a fixed sample, neither list affects what the other loses."""
+        samples, lists = self._priced(card, number, done), []
+
+        def edit(side: int) -> tuple[Rule, ...]:
+            if not (self._sizes[side] and len(samples[side].losses)):
+                return ()
+            empty = RuleLists((), ())
+            words = self._steps[side], self._conditions[side]
+            fallback = (empty.hold_moves, empty.box_moves)[side]
+            random = np.random.default_rng(derive(self._seed, "edits", number, side))
+            with contextlib.closing(Ledger(self._sheet, samples[side], *words, fallback)) as ledger:
+                editor = Editor(ledger, self._sizes[side], self._neighbours, random)
+                draft = editor.completed(card[side])
+                for _ in range(tries):
+                    draft = editor.shaken(draft)
+            return draft.rules
+
+        run_in_order(edit, range(2), lists.append, min(worker_count(self._runner.workers), 2))
+        return RuleLists(*lists)
+
+    def _priced(self, card: RuleLists, number: int, done: int) -> list[PricedDecisions]:
+        """This card's games, mixed with those of the round before."""
+        rules = self._sheet.rules
+        most = min(_MOST_GAMES, _MOST_DECISIONS // (len(rules.box_names) * rules.rolls))
+        games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
+        seed = derive(self._seed, "sample", number)
+        sample = play_sample(Contestant(self.bot(card), rules), games, seed, self._solution)
+        self._forecast.learn(sample)
+        mixed = sample if self._earlier is None else sample.plus(self._earlier)
+        self._earlier, judge = sample, appraiser_for(self._solution)
+        return priced(rules, mixed, judge._replace(means=self._forecast.taken_from(judge.means)))
+
+
+def _start_card(start: object, sheet: Sheet) -> RuleLists:
+    if start is None:
+        return RuleLists((), ())
+    if isinstance(start, str):
+        start = RuleCard(text=start)
+    if not isinstance(start, RuleCard):
+        raise InputTypeError(
+            f"start must be a rule card's text, its file or a RuleCard, not {brief(start)}"
+        )
+    holds, boxes = read_card(start.describe(sheet.rules), sheet)
+    return RuleLists(*(tuple(dict.fromkeys(rules)) for rules in (holds, boxes)))
+
+
+@passes_options_to_solver
+def search_card(
+    rules: RulesLike,
+    *,
+    holds: int = 12,
+    boxes: int = 12,
+    start: str | os.PathLike[str] | RuleCard | None = None,
+    budget: int = DEFAULT_BUDGET,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> CardSearch:
+    """The best rule card found with at most that many rules for holds and for boxes.
+
+    It begins with the card `start`, or with nothing. In each of `budget` tries, a few rules of both
+    lists are replaced and the rest adjusted. Ctrl-C returns the best so far.
+    """
+    import pandas as pd
+
+    rules, budget, seed = variant(rules), whole_number(budget, "budget", 1), checked_seed(seed)
+    holds = whole_number(holds, "holds", 0, MAX_CARD_RULES)
+    boxes = whole_number(boxes, "boxes", 0, MAX_CARD_RULES)
+    if holds + boxes > MAX_CARD_RULES:
+        raise InputError(f"a rule card can have at most {MAX_CARD_RULES} rules in all")
+    runner, bar = Runner(workers, None, False), Progress("search_card", budget, "tries", progress)
+    sheet = sheet_of(rules)
+    first = _start_card(start, sheet)
+    require_solvable([rules], "search_card")
+    search = _Search(sheet, (holds * (rules.rolls > 1), boxes), budget, seed, runner)
+    search.lead_with(first)
+    score, interrupted = None, False
+    try:
+        with bar:
+            search.run(first, bar)
+        (score,) = search.means([search.leader], "fresh", search.games * _LONGER_FINAL)
+    except KeyboardInterrupt:
+        interrupted = True
+        with contextlib.suppress(KeyboardInterrupt):
+            (score,) = search.means([search.leader], "fresh", min(search.games, 10_000))
+    history = pd.DataFrame(search.history)
+    return CardSearch(search.bot(search.leader), score, history, interrupted, seed)
