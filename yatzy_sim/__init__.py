@@ -14,6 +14,7 @@ from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.solution import solve
+from yatzy_sim.study.card_search.search import search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.evaluate import evaluate
@@ -51,6 +52,7 @@ __all__ = [
     "plots",
     "regret",
     "round_robin",
+    "search_card",
     "simulate",
     "solve",
     "sweep",

@@ -9,6 +9,7 @@ import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.box_odds import show_odds
+from yatzy_sim.cli.card_report import CardReport
 from yatzy_sim.cli.habit_report import HabitReport
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_cards, parse_number
 from yatzy_sim.cli.move_list import show_moves
@@ -21,6 +22,7 @@ from yatzy_sim.running.jobs import DEFAULT_GAMES
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.solution import solve
+from yatzy_sim.study.card_search.search import DEFAULT_BUDGET, search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.match import match
@@ -205,6 +207,28 @@ def _regret(
         lost = regret(start.rules, parse_bot(bot), start=start, **options)
     shown = HabitReport(lost)
     report.deliver(shown, json, _heading(lost) | shown.figures())
+
+
+@app.command("search-card")
+def _search_card(
+    rules: RulesArgument,
+    holds: Annotated[int, typer.Option(help="The most rules for holds.")] = 12,
+    boxes: Annotated[int, typer.Option(help="The most rules for boxes.")] = 12,
+    start: Annotated[
+        str | None, typer.Option(help="A card.txt, or rule_card. Default: no rules at all.")
+    ] = None,
+    budget: Annotated[int, typer.Option(help="How many changes to try.")] = DEFAULT_BUDGET,
+    seed: Seed = None,
+    workers: Workers = None,
+    save: Annotated[Path | None, typer.Option(help="Write the card to this .txt file.")] = None,
+    json: Json = False,
+) -> None:
+    """Search for a good card of rules in plain sentences."""
+    report, chosen = Report(None, save), variant(rules)
+    options: dict[str, Any] = {"holds": holds, "boxes": boxes, "budget": budget, "seed": seed}
+    options["start"] = None if start is None else parse_bot(start)
+    shown = CardReport(chosen, search_card(chosen, workers=workers, **options))
+    report.deliver(shown, json, shown.figures())
 
 
 @app.command("solve")

@@ -7,6 +7,7 @@ import dataclasses
 import functools
 import itertools
 import os
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ import numpy as np
 from yatzy_sim.bots.rule_card.bot import RuleCard
 from yatzy_sim.bots.rule_card.boxes import Fill
 from yatzy_sim.bots.rule_card.holds import Hold
-from yatzy_sim.bots.rule_card.reading import read_card
+from yatzy_sim.bots.rule_card.reading import read_card, text_in
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.bots.rule_card.vocabulary import Condition, candidates
@@ -35,7 +36,8 @@ from yatzy_sim.study.card_search.ledger import Ledger
 from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.support.arguments import brief, whole_number
-from yatzy_sim.support.display import Shown, View, printable
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import as_path
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, worker_count
 
@@ -64,8 +66,6 @@ class CardSearch(Shown):
     seed: int
 
     def _view_(self) -> View:
-        import pandas as pd
-
         tries = self.history["tries"].max() if len(self.history) else 0
         title = f"Searched with {tries:,} tries, seed {self.seed}"
         facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
@@ -173,8 +173,10 @@ class _Search:
 def _start_card(start: object, sheet: Sheet) -> RuleLists:
     if start is None:
         return RuleLists((), ())
-    if isinstance(start, str):
+    if isinstance(start, str) and not re.fullmatch(r"(?i).*\.(txt|md)", start):
         start = RuleCard(text=start)
+    elif isinstance(start, str | os.PathLike):
+        start = RuleCard(text=text_in(as_path(start)))
     if not isinstance(start, RuleCard):
         raise InputTypeError(
             f"start must be a rule card's text, its file or a RuleCard, not {brief(start)}"
