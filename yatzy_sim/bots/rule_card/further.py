@@ -6,7 +6,7 @@ from yatzy_sim.bots.rule_card.boxes import Fill
 from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.holds import ANY_BOX, LOWEST_FACE, High, Hold, Options
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
-from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Number, slot
+from yatzy_sim.bots.rule_card.slots import Choice, DiceCount, Number, slot
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
 from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
@@ -49,7 +49,9 @@ class LeastShort(Fill):
     by: int = slot(Number(lambda sheet: range(1, 13), 0, _MOST_SHORT), default=6)
 
     wordings = (
-        Wording("take the upper box that is fewest points short of {each} of its face, if {by} or fewer"),
+        Wording(
+            "take the upper box that is fewest points short of {each} of its face, if {by} or fewer"
+        ),
     )
 
     def tried(self, sheet: Sheet) -> list[int]:

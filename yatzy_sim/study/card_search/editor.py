@@ -80,7 +80,9 @@ class Editor:
     def _polished(self, draft: Draft, passes: int = 4) -> Draft:
         for _ in range(passes):
             before = draft
-            for rule in [draft.rules[place] for place in self._random.permutation(len(draft.rules))]:
+            for rule in [
+                draft.rules[place] for place in self._random.permutation(len(draft.rules))
+            ]:
                 place = draft.rules.index(rule)
                 rest = self._without(draft, place)
                 offer = self._refined(rest, Offer(rest.total - draft.total, rule, place))

@@ -8,10 +8,7 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.rules import Rule
-from yatzy_sim.bots.rule_card.sheet import Sheet
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Step
-from yatzy_sim.game.reads import Reads
-from yatzy_sim.game.turn import Turn
 from yatzy_sim.study.card_search import sums
 from yatzy_sim.study.card_search.sample import PricedDecisions
 from yatzy_sim.support.compiled import Array
@@ -39,13 +36,12 @@ class Ledger:
 
     def __init__(
         self,
-        sheet: Sheet,
         sample: PricedDecisions,
         steps: Sequence[Step],
         conditions: Sequence[Condition],
         fallback: Callable[[Glance], Array],
     ) -> None:
-        self._glances = [Glance(sheet, Turn(decision, Reads())) for decision in sample.decisions]
+        self._glances = sample.glances
         self.size = size = len(sample.losses)
         worst = sample.losses.max(axis=1).astype(float)
         units = min(2**14 / worst.max(), 2**30 / worst.sum())  # no sum can overflow 32 bits

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.glance import Glance
+from yatzy_sim.bots.rule_card.sheet import sheet_of
 from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job
@@ -31,7 +35,7 @@ class Sample(NamedTuple):
 
 
 class PricedDecisions(NamedTuple):
-    decisions: list[Decision]
+    glances: list[Glance]
     losses: Array  # their rows × moves. A hold is a bit for each die, and an illegal box loses 0.
 
 
@@ -74,7 +78,7 @@ def priced(rules: Rules, sample: Sample, judge: Appraiser) -> list[PricedDecisio
     boxes, masks = len(rules.box_names), 1 << rules.dice
     worth = np.zeros((*sample.rolls.shape, max(boxes, masks)), np.float32)
     _price_every_move(judge, *group_rows(sample.keys), sample, worth)
-    decisions, losses = [], []
+    glances, losses = [], []
     for left, rolls in enumerate(sample.rolls):
         moves = worth[left, :, : masks if left else boxes]
         lost = moves.max(axis=1, keepdims=True) - moves
@@ -83,7 +87,8 @@ def priced(rules: Rules, sample: Sample, judge: Appraiser) -> list[PricedDecisio
         served = np.full(len(rows), left == rules.rolls - 1) if left else sample.served[rows]
         # No sentence reads the turn's number, which differs from row to row here.
         standing = Standing(rules, 0, sample.keys[rows])
-        decisions.append(Decision(standing, None, rolls[rows], served, left))
+        decision = Decision(standing, None, rolls[rows], served, left)
+        glances.append(Glance(sheet_of(rules), Turn(decision, Reads())))
         losses.append(lost[rows])
     held = np.concatenate([np.zeros((0, masks), np.float32), *losses[1:]])
-    return [PricedDecisions(decisions[1:], held), PricedDecisions(decisions[:1], losses[0])]
+    return [PricedDecisions(glances[1:], held), PricedDecisions(glances[:1], losses[0])]

@@ -24,7 +24,7 @@ from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.luck import checked_seed, derive
 from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.pricing import appraiser_for
@@ -147,7 +147,7 @@ class _Search:
             words = self._steps[side], self._conditions[side]
             fallback = (empty.hold_moves, empty.box_moves)[side]
             random = np.random.default_rng(derive(self._seed, "edits", number, side))
-            with contextlib.closing(Ledger(self._sheet, samples[side], *words, fallback)) as ledger:
+            with contextlib.closing(Ledger(samples[side], *words, fallback)) as ledger:
                 editor = Editor(ledger, self._sizes[side], self._neighbours, random)
                 draft = editor.completed(card[side])
                 for _ in range(tries):
