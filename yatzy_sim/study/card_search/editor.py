@@ -11,7 +11,9 @@ from yatzy_sim.study.card_search.ledger import Draft, Ledger, Offer
 from yatzy_sim.support.threads import stop_if_asked
 
 _OFFERS = 12
-_WORTH_A_WORD = 1 / 1500  # of the list's loss: less is more likely the sample's noise
+_PASSES = 3
+_DISTURBED = 0.05  # of the decisions that a rule made
+_WORTH_A_WORD = 1 / 500  # of the list's loss: less is more likely the sample's noise
 _saving = operator.attrgetter("saving")
 
 
@@ -39,18 +41,14 @@ class Editor:
         if self._random.random() < 0.5:
             for _ in range(count):
                 trial = self._grown(trial, adventurous=True)
-            trial = self._cut(self._polished(trial, passes=1))
+            trial = self._cut(self._polished(trial, since=draft))
         else:
             for _ in range(min(count, len(trial.rules))):
                 trial = self._without(trial, int(self._random.integers(len(trial.rules))))
             if self._random.random() < 0.3:  # let the other rules take over their work
-                trial = self._polished(trial, passes=1)
-        trial = self._filled(trial, adventurous=True)
-        if trial.total != draft.total:
-            trial = self._polished(trial, passes=1)
-        if trial.total < draft.total:
-            return self._polished(trial)
-        return draft
+                trial = self._polished(trial)
+        trial = self._polished(self._filled(trial, adventurous=True), since=draft)
+        return self._polished(trial) if _cost(trial, draft) < _cost(draft, draft) else draft
 
     def _without(self, draft: Draft, place: int) -> Draft:
         return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
@@ -77,12 +75,13 @@ class Editor:
         best = max((self._refined(draft, offer) for offer in offers[:3]), key=_saving)
         return self._with(draft, best) if best.saving > _margin(draft) else draft
 
-    def _polished(self, draft: Draft, passes: int = 4) -> Draft:
-        for _ in range(passes):
-            before = draft
-            for rule in [
-                draft.rules[place] for place in self._random.permutation(len(draft.rules))
-            ]:
+    def _polished(self, draft: Draft, since: Draft | None = None) -> Draft:
+        """Refine every rule, or those that were disturbed `since`; then those that this disturbs."""
+        for _ in range(_PASSES):
+            before, now = {} if since is None else _workloads(since), _workloads(draft)
+            due = [r for r in now if abs(now[r] - before.get(r, -1)) > _DISTURBED * now[r]]
+            since = draft
+            for rule in [due[place] for place in self._random.permutation(len(due))]:
                 place = draft.rules.index(rule)
                 rest = self._without(draft, place)
                 offer = self._refined(rest, Offer(rest.total - draft.total, rule, place))
@@ -90,7 +89,7 @@ class Editor:
                     draft = rest
                 elif (offer.rule, offer.place) != (rule, place):
                     draft = self._with(rest, offer)
-            if draft is before:
+            if draft is since:
                 break
         return draft
 
@@ -110,8 +109,9 @@ class Editor:
                 for rule in (offer.rule, *fewer)
             ]
             offers += self._ledger.at(rest, offer.place, [*fewer, *self._similar(offer.rule)])
-            best = max(offers, key=merit)
-            if merit(best) <= merit(offer):
+            least = merit(offer)
+            best = max([offer, *(other for other in offers if other.saving > least)], key=merit)
+            if best is offer:
                 return offer
             offer = best
 
@@ -124,9 +124,18 @@ class Editor:
 
 
 def _wordiness(rule: Rule) -> int:
-    """Each condition counts, and each further box in a list."""
+    """Each condition counts, two of a kind much more, and so does each further box in a list."""
     lists = [getattr(part, "boxes", ())[1:] for part in rule.parts]
-    return 2 * len(rule.conditions) + sum(map(len, lists))
+    repeats = len(rule.conditions) - len(set(map(type, rule.conditions)))
+    return 2 * len(rule.conditions) + 6 * repeats + sum(map(len, lists))
+
+
+def _cost(draft: Draft, scale: Draft) -> int:
+    return draft.total + _margin(scale) * sum(map(_wordiness, draft.rules))
+
+
+def _workloads(draft: Draft) -> dict[Rule, int]:
+    return {rule: np.count_nonzero(draft.deciders == p) for p, rule in enumerate(draft.rules)}
 
 
 def _margin(draft: Draft) -> int:

@@ -51,11 +51,11 @@ class Forecast:
         self._squares = _MEMORY * self._squares + squares
         self._products = _MEMORY * self._products + products
 
-    def taken_from(self, means: Array) -> Array:
-        """The solver's table, for a player who goes on losing as in the games so far."""
+    def taken_from(self, means: Array, share: float) -> Array:
+        """The solver's table, for a player who goes on losing this share of what was lost in the games so far."""
         ridge = _RIDGE * np.eye(len(self._products))
         # Rounded, so that the last digits of one machine's linear algebra decide nothing.
-        weights = np.linalg.solve(self._squares + ridge, self._products).round(4)
+        weights = np.linalg.solve(self._squares + ridge, share * self._products).round(4)
         values = self._lower @ weights.reshape(self._lower.shape[1], -1) @ self._upper.T
         for lower, row in zip(self._open[0], values, strict=True):
             row *= -(lower + self._open[1])

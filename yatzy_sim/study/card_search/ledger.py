@@ -49,7 +49,7 @@ class Ledger:
         self._losses[:, 1:] = np.rint(sample.losses * np.float32(units))
         cached = functools.lru_cache(int(_CACHE_BYTES / 2 / size) + 1)
         self.column: Callable[[Step], Array] = cached(self._column)
-        self.met: Callable[[tuple[Condition, ...]], Array] = functools.lru_cache(256)(self._met)
+        self.met: Callable[[tuple[Condition, ...]], Array] = cached(self._met)
         self._fallback, self._room = self._losses_of(fallback), np.empty(size + 1, np.uint32)
         distinct: dict[bytes, Step] = {}
         for step in steps:
@@ -73,10 +73,11 @@ class Ledger:
     def at(self, draft: Draft, place: int, rules: Sequence[Rule]) -> list[Offer]:
         """What each of these rules would save in this place."""
         shown = draft.deciders >= place, draft.losses
-        return [
-            Offer(sums.saving(self.column(r.step), self.met(r.conditions), *shown), r, place)
-            for r in rules
-        ]
+        offers = []
+        for rule in rules:
+            met = self.met(rule.conditions[:1]), self.met(rule.conditions[1:])
+            offers.append(Offer(sums.saving(self.column(rule.step), *met, *shown), rule, place))
+        return offers
 
     def best_condition(self, draft: Draft, rule: Rule, may_add: bool) -> Offer:
         """The rule in its best place, with the one further condition, if any, that saves most."""
@@ -139,7 +140,7 @@ class Ledger:
         by_mark = tally.copy()
         for place in reversed(range(len(tally) - 1)):
             by_mark[place] += by_mark[place + 1]
-        savings = by_mark[:, self._mark_of]
+        savings = by_mark.take(self._mark_of, axis=1)
         savings[:, self._is_common] = by_mark[:, :1] - savings[:, self._is_common]
         return savings
 

@@ -50,6 +50,9 @@ _LONGEST_ROUND = 15  # tries
 _FIRST_GAMES, _MORE_GAMES, _MOST_GAMES = 500, 25, 6000  # in a round's sample; more with each try
 _MOST_DECISIONS = 200_000  # in a round's sample, where turns or games are long
 _GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = 60, 1000, 30_000  # to measure a round's card
+# The forecast helps most where the card is short. It would only teach a first, poor card to live
+# with its faults, and in full it can overshoot; so the rounds take turns.
+_PLAIN_ROUNDS, _FORECAST_SHARES = 2, (0.5, 1.0, 0.5, 0.0)
 _FINALISTS = 3
 _LONGER_FINAL = 4  # times as many games in the final, and for the winner's score
 _ASTRAY = 0.5  # points behind the leader, from where the search goes back to it
@@ -164,10 +167,13 @@ class _Search:
         games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
         seed = derive(self._seed, "sample", number)
         sample = play_sample(Contestant(self.bot(card), rules), games, seed, self._solution)
-        self._forecast.learn(sample)
         mixed = sample if self._earlier is None else sample.plus(self._earlier)
         self._earlier, judge = sample, appraiser_for(self._solution)
-        return priced(rules, mixed, judge._replace(means=self._forecast.taken_from(judge.means)))
+        if number > _PLAIN_ROUNDS:
+            self._forecast.learn(sample)
+            if share := _FORECAST_SHARES[(number - _PLAIN_ROUNDS - 1) % len(_FORECAST_SHARES)]:
+                judge = judge._replace(means=self._forecast.taken_from(judge.means, share))
+        return priced(rules, mixed, judge)
 
 
 def _start_card(start: object, sheet: Sheet) -> RuleLists:

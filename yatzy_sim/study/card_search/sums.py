@@ -19,16 +19,16 @@ def put_before(column: Array, met: Array, place: int, deciders: Array, losses: A
     """Let a rule overrule whatever has decided so far."""
     for row in range(len(column)):
         applies = met[row] & (column[row] >= 0)
-        deciders[row] = np.int8(place) if applies else deciders[row]
-        losses[row] = column[row] if applies else losses[row]
+        deciders[row] += np.int8(place - deciders[row]) * applies
+        losses[row] += np.int16(column[row] - losses[row]) * applies
 
 
 @kernel
-def saving(column: Array, met: Array, reached: Array, losses: Array) -> int:
+def saving(column: Array, met: Array, also_met: Array, reached: Array, losses: Array) -> int:
     """How much less is lost if a rule decides wherever it is reached and applies."""
     total = np.int32(0)
     for row in range(len(column)):
-        applies = met[row] & reached[row] & (column[row] >= 0)
+        applies = met[row] & also_met[row] & reached[row] & (column[row] >= 0)
         total = np.int32(total + np.int16(losses[row] - column[row]) * applies)
     return int(total)
 
