@@ -1,10 +1,11 @@
 """Sentences for what the habits of searched cards showed to be missing."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.rule_card.boxes import Fill
-from yatzy_sim.bots.rule_card.glance import Glance
-from yatzy_sim.bots.rule_card.holds import ANY_BOX, LOWEST_FACE, High, Hold, Options
+from yatzy_sim.bots.rule_card.glance import Glance, bits_of
+from yatzy_sim.bots.rule_card.holds import ANY_BOX, LOWEST_FACE, Alike, High, Hold, Options
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
 from yatzy_sim.bots.rule_card.slots import Choice, DiceCount, Number, slot
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
@@ -44,13 +45,51 @@ class AlikeAndHigh(Hold):
 
 
 @kind
+class Richest(Hold):
+    upper_open: bool = slot(Alike.slots["upper_open"], default=False)
+    at_least: int = slot(
+        Number(lambda sheet: (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 15), 1, 36), default=1
+    )
+
+    wordings = (
+        Wording("keep the face{upper_open} whose dice add up to most", at_least=1),
+        Wording(
+            "keep the face{upper_open} whose dice add up to most, if that is {at_least} or more"
+        ),
+    )
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        groups = [(face,) * roll.count(face) for face in set(roll)]
+        for kept in sorted(groups, key=lambda dice: (sum(dice), len(dice)), reverse=True):
+            boxes = bits_of(sheet.boxes([UPPER[kept[0] - 1]])) if self.upper_open else ANY_BOX
+            if boxes and sum(kept) >= self.at_least:
+                yield kept, boxes
+
+
+@kind
+class NearTop(Fill):
+    by: int = slot(Number(lambda sheet: range(16), 0, _MOST_SHORT))
+
+    wordings = (
+        Wording("take the lower box that is nearest its top score, if {by} or fewer points short"),
+    )
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(range(len(sheet.rules.upper_boxes), len(sheet.kinds)))
+
+    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
+        return _least_short(glance, boxes, [glance.sheet.top_scores[box] for box in boxes], self.by)
+
+
+@kind
 class LeastShort(Fill):
     each: int = slot(DiceCount(), default=3)
-    by: int = slot(Number(lambda sheet: range(1, 13), 0, _MOST_SHORT), default=6)
+    by: int = slot(Number(lambda sheet: range(13), 0, _MOST_SHORT), default=6)
 
     wordings = (
         Wording(
-            "take the upper box that is fewest points short of {each} of its face, if {by} or fewer"
+            "take the upper box that does best against {each} of its face, "
+            "if {by} or fewer points short"
         ),
     )
 
@@ -58,10 +97,14 @@ class LeastShort(Fill):
         return sorted(sheet.boxes(UPPER))
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        points = glance.points[boxes]
-        short = self.each * glance.sheet.faces(boxes)[:, None] - points
-        short += (points < 0) * np.int16(2 * _MOST_SHORT)
-        return (short == short.min(axis=0)) & (short <= self.by)
+        return _least_short(glance, boxes, self.each * glance.sheet.faces(boxes), self.by)
+
+
+def _least_short(glance: Glance, boxes: list[int], aims: ArrayLike, most: int) -> Array:
+    points = glance.points[boxes]
+    short = np.array(aims, np.int16)[:, None] - points
+    short += (points < 0) * np.int16(2 * _MOST_SHORT)
+    return (short == short.min(axis=0)) & (short <= most)
 
 
 @kind

@@ -44,12 +44,16 @@ from yatzy_sim.support.threads import run_in_order, worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_BUDGET = 150
+DEFAULT_BUDGET = 40
 
 _LONGEST_ROUND = 15  # tries
-_FIRST_GAMES, _MORE_GAMES, _MOST_GAMES = 500, 25, 6000  # in a round's sample; more with each try
+_FIRST_GAMES, _MORE_GAMES, _MOST_GAMES = 800, 40, 4000  # in a round's sample; more with each try
 _MOST_DECISIONS = 200_000  # in a round's sample, where turns or games are long
-_GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = 60, 1000, 30_000  # to measure a round's card
+_GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = (
+    200,
+    2000,
+    20_000,
+)  # to measure a round's card
 # The forecast helps most where the card is short. It would only teach a first, poor card to live
 # with its faults, and in full it can overshoot; so the rounds take turns.
 _PLAIN_ROUNDS, _FORECAST_SHARES = 2, (0.5, 1.0, 0.5, 0.0)

@@ -1,0 +1,76 @@
+"""Search for the cards that `rule_card` ships with, and for the best Yahtzee card of each size.
+
+The defaults find the cards in this checkout, in about a quarter of an hour on one core.
+"""
+
+import argparse
+import importlib.resources
+import shutil
+from pathlib import Path
+
+from helpers.common import Run, argument_parser, run_script, write_text
+
+import yatzy_sim as ys
+
+PACKAGE = Path(str(importlib.resources.files("yatzy_sim"))) / "bots" / "rule_card"
+BY_SIZE = Path(__file__).with_name("cards")
+GAMES = 20_000
+# For each shipped card, the budgets of searches that each begin where the last one ended.
+BUDGETS = {"yatzy": (60, 60), "yahtzee": (60, 60), "yahtzee_basic": (25,), "yacht": (25,)}
+SIZES, SIZE_BUDGET = range(4, 25, 2), 14
+TRIAL_BOXES = ("sixes", "full_house", "chance", "yatzy")
+
+
+def rules_for(name: str, run: Run) -> ys.Rules:
+    rules = ys.variant(name)
+    if run.trial:
+        return rules.without(*(box for box in rules.box_names if box not in TRIAL_BOXES))
+    return rules
+
+
+def keep(name: str, rules: ys.Rules, bot: ys.bots.RuleCard, run: Run) -> Path:
+    mean = ys.regret(rules, bot, games=run.games, seed=run.seed).mean
+    print(f"{name}: {mean}", flush=True)
+    write_text(path := run.out / f"{name}.txt", bot.describe(rules))
+    return path
+
+
+def shipped_card(name: str, run: Run) -> Path:
+    """Begins with the first release's card, which never changes."""
+    rules = rules_for(name, run)
+    card = None if run.trial else PACKAGE / "first_release_cards" / f"{name}.txt"
+    for stage, budget in enumerate([1] if run.trial else BUDGETS[name]):
+        card = ys.search_card(rules, start=card, budget=budget, seed=run.seed + stage).bot
+        path = keep(name, rules, card, run)
+    return path
+
+
+def cards_by_size(run: Run) -> list[Path]:
+    """Half of the sentences are holds. Each size begins with the card before."""
+    rules, card, paths = rules_for("yahtzee", run), None, []
+    for size in SIZES[:2] if run.trial else SIZES:
+        options = {"holds": size // 2, "boxes": size // 2, "seed": run.seed + size}
+        budget = 1 if run.trial else SIZE_BUDGET
+        card = ys.search_card(rules, start=card, budget=budget, **options).bot
+        paths.append(keep(f"yahtzee_{size:02}", rules, card, run))
+    return paths
+
+
+def search_cards(run: Run, arguments: argparse.Namespace) -> None:
+    if run.trial and arguments.install:
+        raise ys.YatzyError("a trial's cards are not fit to install")
+    for name in arguments.cards:
+        paths = cards_by_size(run) if name == "sizes" else [shipped_card(name, run)]
+        for path in paths * arguments.install:
+            shutil.copy(path, BY_SIZE if name == "sizes" else PACKAGE / "cards")
+
+
+if __name__ == "__main__":
+    parser, choices = argument_parser(__doc__, games=GAMES), [*BUDGETS, "sizes"]
+    parser.add_argument(
+        "--cards", nargs="+", choices=choices, default=choices, help="which to make (default: all)"
+    )
+    parser.add_argument(
+        "--install", action="store_true", help="replace those in the package and experiments/cards"
+    )
+    run_script(parser, search_cards)
