@@ -238,6 +238,49 @@ def _(turn, behind, each):
     return (pace(turn, each) >= turn.bonus_needed) != bool(behind)
 
 
+@reads(r"keep (\w+) or more in a row( with no 1 or 6)?")
+def _(turn, count, inner):
+    faces = set(turn.dice) - ({1, 6} if inner else set())
+    runs = [range(low, high + 1) for low in faces for high in faces]
+    return [tuple(run) for run in runs if set(run) <= faces and len(run) >= COUNTS.index(count)]
+
+
+@reads(r"keep (\w+) or more alike, and with them any (\d)s.*")
+def _(turn, count, lowest):
+    found = sorted(groups(turn, COUNTS.index(count), 1), key=lambda group: (len(group), group))
+    return [tuple(f for f in turn.dice if f in group or f >= int(lowest)) for group in found[-1:]]
+
+
+@reads(
+    r"keep the face( with an open upper box)? whose dice add up to most"
+    r"(?:, if that is (\d+) or more)?"
+)
+def _(turn, own_box, points):
+    found = groups(turn, 1, 1, own_box)
+    return [group for group in found if int(points or 0) <= sum(group) == max(map(sum, found))]
+
+
+def least_short(turn, aims, most):
+    short = {box: aim - turn.points[box] for box, aim in aims.items() if box in turn.points}
+    return [box for box in sorted(short, key=short.get) if short[box] <= int(most)]
+
+
+@reads(r"take the lower box that is nearest its top score, if (\d+) or fewer points short")
+def _(turn, most):
+    lower = [box for box in turn.rules.box_names if box not in UPPER]
+    return least_short(turn, {box: top_score(turn, box) for box in lower}, most)
+
+
+@reads(r"take the upper box that does best against (\w+) of its face, if (\d+) or fewer .*")
+def _(turn, each, most):
+    return least_short(turn, {b: COUNTS.index(each) * f for f, b in enumerate(UPPER, 1)}, most)
+
+
+@reads(rf"the dice (don't )?show (\w+) or more alike{FROM}")
+def _(turn, lacking, count, lowest):
+    return bool(groups(turn, COUNTS.index(count), lowest)) != bool(lacking)
+
+
 @functools.cache
 def plain_reading(words):
     found = [(read, m) for pattern, read in READINGS.items() if (m := re.fullmatch(pattern, words))]

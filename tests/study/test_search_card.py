@@ -96,7 +96,7 @@ def test_the_forecast_is_near_what_the_card_will_lose():
     forecast.learn(sample_of(SMALL, bot, 20_000))
     judge = appraiser_for(ys.solve(SMALL))
     first = rows_of(judge.layout, np.array([key_of(ys.Card(SMALL))]))[0]
-    own = forecast.taken_from(judge.means)[first, 0]
+    own = forecast.taken_from(judge.means, 1)[first, 0]
     assert judge.means[first, 0] - 20 > exact(SMALL, bot) == pytest.approx(own, abs=1)
 
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.rule_card.boxes import Fill
 from yatzy_sim.bots.rule_card.glance import Glance, bits_of
-from yatzy_sim.bots.rule_card.holds import ANY_BOX, LOWEST_FACE, Alike, High, Hold, Options
+from yatzy_sim.bots.rule_card.holds import ANY_BOX, LOWEST_FACE, High, Hold, Options
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
 from yatzy_sim.bots.rule_card.slots import Choice, DiceCount, Number, slot
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
@@ -13,6 +13,8 @@ from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
 
 _MOST_SHORT = 36  # points
+_GROUP_SUMS = (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 15)
+_RICHEST = "keep the face{upper_open} whose dice add up to most"
 
 
 @kind
@@ -46,16 +48,12 @@ class AlikeAndHigh(Hold):
 
 @kind
 class Richest(Hold):
-    upper_open: bool = slot(Alike.slots["upper_open"], default=False)
-    at_least: int = slot(
-        Number(lambda sheet: (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 15), 1, 36), default=1
-    )
+    upper_open: bool = slot(Choice({False: "", True: " with an open upper box"}), default=False)
+    at_least: int = slot(Number(lambda sheet: _GROUP_SUMS, 1, 36), default=1)
 
     wordings = (
-        Wording("keep the face{upper_open} whose dice add up to most", at_least=1),
-        Wording(
-            "keep the face{upper_open} whose dice add up to most, if that is {at_least} or more"
-        ),
+        Wording(_RICHEST, at_least=1),
+        Wording(f"{_RICHEST}, if that is {{at_least}} or more"),
     )
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
@@ -92,6 +90,7 @@ class LeastShort(Fill):
             "if {by} or fewer points short"
         ),
     )
+    note = "Against three of its face, 8 in fours is 4 points short, and 16 is 4 points over."
 
     def tried(self, sheet: Sheet) -> list[int]:
         return sorted(sheet.boxes(UPPER))
