@@ -16,8 +16,8 @@ PACKAGE = Path(str(importlib.resources.files("yatzy_sim"))) / "bots" / "rule_car
 BY_SIZE = Path(__file__).with_name("cards")
 GAMES = 20_000
 # For each shipped card, the budgets of searches that each begin where the last one ended.
-BUDGETS = {"yatzy": (60, 60), "yahtzee": (60, 60), "yahtzee_basic": (25,), "yacht": (25,)}
-SIZES, SIZE_BUDGET = range(4, 25, 2), 14
+BUDGETS = {"yatzy": (50, 50), "yahtzee": (50, 50), "yahtzee_basic": (25,), "yacht": (25,)}
+SIZES, SIZE_BUDGET = range(4, 25, 2), 12
 TRIAL_BOXES = ("sixes", "full_house", "chance", "yatzy")
 
 

@@ -1,13 +1,13 @@
 """Improve one list of rules on one sample: by single edits, and by shaking it when none helps."""
 
 import operator
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from yatzy_sim.bots.rule_card.rules import MAX_CONDITIONS, Rule
 from yatzy_sim.study.card_search.ledger import Draft, Ledger, Offer
+from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.support.threads import stop_if_asked
 
 _OFFERS = 12
@@ -24,11 +24,11 @@ class Editor:
         self,
         ledger: Ledger,
         most: int,
-        neighbours: Callable[[Any], Sequence[Any]],
+        phrases: Phrases,
         random: np.random.Generator,
     ) -> None:
         self._ledger, self._most, self._random = ledger, most, random
-        self._neighbours = neighbours
+        self._phrases = phrases
 
     def completed(self, rules: Sequence[Rule]) -> Draft:
         """Cut or filled to the allowed length, with every rule polished."""
@@ -48,7 +48,11 @@ class Editor:
             if self._random.random() < 0.3:  # let the other rules take over their work
                 trial = self._polished(trial)
         trial = self._polished(self._filled(trial, adventurous=True), since=draft)
-        return self._polished(trial) if _cost(trial, draft) < _cost(draft, draft) else draft
+        better = self._cost(trial, _margin(draft)) < self._cost(draft, _margin(draft))
+        return self._polished(trial) if better else draft
+
+    def _cost(self, draft: Draft, margin: int) -> int:
+        return draft.total + margin * sum(map(self._phrases.wordiness, draft.rules))
 
     def _without(self, draft: Draft, place: int) -> Draft:
         return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
@@ -98,7 +102,7 @@ class Editor:
         margin = _margin(rest._replace(total=rest.total - offer.saving))
 
         def merit(offer: Offer) -> float:
-            return offer.saving - margin * _wordiness(offer.rule)
+            return offer.saving - margin * self._phrases.wordiness(offer.rule)
 
         while True:
             stop_if_asked()
@@ -108,30 +112,14 @@ class Editor:
                 self._ledger.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
                 for rule in (offer.rule, *fewer)
             ]
-            offers += self._ledger.at(rest, offer.place, [*fewer, *self._similar(offer.rule)])
+            offers += self._ledger.at(
+                rest, offer.place, [*fewer, *self._phrases.similar(offer.rule)]
+            )
             least = merit(offer)
             best = max([offer, *(other for other in offers if other.saving > least)], key=merit)
             if best is offer:
                 return offer
             offer = best
-
-    def _similar(self, rule: Rule) -> list[Rule]:
-        similar = [Rule(step, *rule.conditions) for step in self._neighbours(rule.step)]
-        for place, condition in enumerate(rule.conditions):
-            before, after = rule.conditions[:place], rule.conditions[place + 1 :]
-            similar += [Rule(rule.step, *before, c, *after) for c in self._neighbours(condition)]
-        return similar
-
-
-def _wordiness(rule: Rule) -> int:
-    """Each condition counts, two of a kind much more, and so does each further box in a list."""
-    lists = [getattr(part, "boxes", ())[1:] for part in rule.parts]
-    repeats = len(rule.conditions) - len(set(map(type, rule.conditions)))
-    return 2 * len(rule.conditions) + 6 * repeats + sum(map(len, lists))
-
-
-def _cost(draft: Draft, scale: Draft) -> int:
-    return draft.total + _margin(scale) * sum(map(_wordiness, draft.rules))
 
 
 def _workloads(draft: Draft) -> dict[Rule, int]:

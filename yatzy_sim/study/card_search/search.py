@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import functools
 import itertools
 import os
 import re
@@ -14,12 +13,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.rule_card.bot import RuleCard
-from yatzy_sim.bots.rule_card.boxes import Fill
-from yatzy_sim.bots.rule_card.holds import Hold
 from yatzy_sim.bots.rule_card.reading import read_card, text_in
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
-from yatzy_sim.bots.rule_card.vocabulary import Condition, candidates
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.luck import checked_seed, derive
@@ -33,6 +29,7 @@ from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.card_search.editor import Editor
 from yatzy_sim.study.card_search.forecast import Forecast
 from yatzy_sim.study.card_search.ledger import Ledger
+from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.support.arguments import brief, whole_number
@@ -86,10 +83,7 @@ class _Search:
         self._sheet, self._sizes, self._budget, self._seed = sheet, sizes, budget, seed
         self._runner, self._solution = runner, solve(sheet.rules)
         self._forecast = Forecast(sheet.rules)
-        self._neighbours = functools.cache(lambda part: part.neighbours(sheet))
-        self._steps = candidates(Hold, sheet) if sizes[0] else [], candidates(Fill, sheet)
-        conditions = candidates(Condition, sheet)
-        self._conditions = conditions, [c for c in conditions if not c.holds_only]
+        self._phrases = Phrases(sheet)
         self._earlier: Sample | None = None
         self.games = min(max(budget * _GAMES_A_TRY, _FEWEST_TRIAL_GAMES), _MOST_TRIAL_GAMES)
         self.history: list[dict[str, Any]] = []
@@ -151,11 +145,11 @@ class _Search:
             if not (self._sizes[side] and len(samples[side].losses)):
                 return ()
             empty = RuleLists((), ())
-            words = self._steps[side], self._conditions[side]
+            words = self._phrases.steps[side], self._phrases.conditions[side]
             fallback = (empty.hold_moves, empty.box_moves)[side]
             random = np.random.default_rng(derive(self._seed, "edits", number, side))
             with contextlib.closing(Ledger(samples[side], *words, fallback)) as ledger:
-                editor = Editor(ledger, self._sizes[side], self._neighbours, random)
+                editor = Editor(ledger, self._sizes[side], self._phrases, random)
                 draft = editor.completed(card[side])
                 for _ in range(tries):
                     draft = editor.shaken(draft)
