@@ -7,6 +7,7 @@ import dataclasses
 import re
 import time
 
+import card_sizes
 import leaderboard
 import lost_points
 import luck
@@ -31,6 +32,7 @@ STUDIES = (
     leaderboard.study,
     published_figures.study,
     rule_cards.study,
+    card_sizes.study,
 )
 INTRODUCTION = """\
 # Yatzy by the numbers

@@ -12,6 +12,7 @@ import re
 import yatzy_sim as ys
 
 CAPS = {"games": 300, "budget": 12}
+CARD_SEARCH_BUDGET = 2
 MOST_OPEN_BOXES = 8  # in an exact call
 EXACT_CALLS = ("evaluate", "regret")
 
@@ -22,7 +23,8 @@ def shrink(code):
     @functools.cache
     def small_variant(name):
         rules = full_variant(name)
-        needed = {*words, *rules.upper_boxes, "yatzy", rules.box_names[-1]}
+        spelled = [box for box in rules.box_names if box.replace("_", " ") in code]
+        needed = {*words, *spelled, *rules.upper_boxes, "yatzy", rules.box_names[-1]}
         return rules.without(*(box for box in rules.box_names if box not in needed))
 
     def wrap(owner, name):
@@ -39,6 +41,8 @@ def shrink(code):
             for option, cap in CAPS.items():
                 if isinstance(given.get(option), numbers.Real):
                     given[option] = min(given[option], cap)
+            if name == "search_card":
+                given["budget"] = CARD_SEARCH_BUDGET
             if name in EXACT_CALLS:
                 given["start"] = played_on(given["start"] or ys.Card(given["rules"]))
             return call(*bound.args, **bound.kwargs)

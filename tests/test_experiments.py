@@ -60,7 +60,7 @@ def test_help_names_the_shared_options(script, module, monkeypatch, capsys):
 
 def test_every_script_is_run_here(module):
     studies = {study.__module__ for study in module("make_reports").STUDIES}
-    assert set(SCRIPTS) == studies | {"make_reports", "first_look", "fit_par"}
+    assert set(SCRIPTS) == studies | {"make_reports", "first_look", "fit_par", "search_cards"}
 
 
 def test_scripts_use_the_public_interface_alone():
@@ -90,6 +90,7 @@ def test_the_report(tmp_path):
     check_the_rules(numbers)
     check_the_bots(numbers)
     assert numbers("playing_to_win").groupby("players").size().to_dict() == {2: 2, 4: 4, 6: 6}
+    assert list(numbers("card_sizes").query("card == 'searched'")["sentences"]) == [4, 6, 24]
     assert numbers("rules_of_thumb")["cost"].between(-1e-9, 100).sum() == 2 * 12
 
     # A study alone, in a new process, gives the same numbers as in the report.
@@ -196,6 +197,15 @@ def test_the_three_examples_of_playing_to_win_bear_out_their_lessons(module):
     assert shown["Lesson"].tolist() == [example[0] for example in script.EXAMPLES]
     # Needing 27 from 5 6 6 and two dice, a tie counting half: (3 + 3 / 2) / 36.
     assert shown["To win"].iloc[-1] == "keep 5 6 6: wins 12.5%"
+
+
+def test_search_cards(tmp_path):
+    options = "--games", GAMES, "--out", "out", "--cards", "yatzy", "sizes"
+    done = run("search_cards", tmp_path, *options)
+    assert done.returncode == 0, done.stderr
+    cards = sorted((tmp_path / "out").iterdir())
+    assert [path.stem for path in cards] == ["yahtzee_04", "yahtzee_06", "yatzy"]
+    assert 0 < len(re.findall(r"(?m)^\d+\. ", cards[0].read_text("utf-8"))) <= 4
 
 
 def test_fit_par(tmp_path):

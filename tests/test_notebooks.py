@@ -37,7 +37,7 @@ def run_small(notebook):
 
 
 def test_the_notebooks_are_numbered_without_gaps():
-    assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, 8))
+    assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, 9))
 
 
 @each_notebook

@@ -15,8 +15,10 @@ from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.bots.rule_card.slots import Boxes
 from yatzy_sim.bots.rule_card.vocabulary import Part
 from yatzy_sim.rules import variant
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
 TODAY, FIRST_RELEASE = "cards", "first_release_cards"
+_FIVE_ALIKE = ("joker", "extra_bonus", "forced_yatzy")  # settings
 _WORTH_A_TURN = 15  # points
 # Where a card names a box of the first kind, it also means those of these that its own game lacks.
 _RELATIVES = {
@@ -32,6 +34,8 @@ def lists_for(sheet: Sheet, folder: str = TODAY) -> RuleLists:
     """The rule card of the sheet's family, with the rules that can apply there."""
     family = family_of(sheet)
     home = sheet_of(variant(family))
+    if not _plays_alike(sheet, home):
+        folder = FIRST_RELEASE  # its cards are plainer, and leave room for rules on house boxes
     file = importlib.resources.files(__package__) / folder / f"{family}.txt"
     holds, boxes = (
         [
@@ -56,6 +60,17 @@ def family_of(sheet: Sheet) -> str:
     if K.FOUR_IN_A_ROW in kinds or (K.FIVE_IN_A_ROW in kinds and sheet.has_bonus):
         return "yahtzee" if sheet.has_bonus else "yahtzee_basic"
     return "yatzy" if sheet.has_bonus or kinds & {K.PAIR, K.TWO_PAIRS} else "yacht"
+
+
+def _plays_alike(sheet: Sheet, home: Sheet) -> bool:
+    """Whether the games differ only in names, in the order of boxes, or over five alike."""
+
+    def traits(of: Sheet) -> tuple[object, ...]:
+        mixed = of.counts.max(axis=1) < of.rules.dice
+        settings = [getattr(of.rules, name) for name in PLAY_DEFAULTS if name not in _FIVE_ALIKE]
+        return settings, sorted(of.pays[:, mixed].tolist()), sorted(of.top_scores)
+
+    return traits(sheet) == traits(home)
 
 
 def _moved(part: _Part, home: Sheet, sheet: Sheet) -> _Part:

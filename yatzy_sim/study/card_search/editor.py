@@ -80,7 +80,7 @@ class Editor:
         return self._with(draft, best) if best.saving > _margin(draft) else draft
 
     def _polished(self, draft: Draft, since: Draft | None = None) -> Draft:
-        """Refine every rule, or those that were disturbed `since`; then those that this disturbs."""
+        """Refine every rule, or those disturbed `since`; then those that this disturbs."""
         for _ in range(_PASSES):
             before, now = {} if since is None else _workloads(since), _workloads(draft)
             due = [r for r in now if abs(now[r] - before.get(r, -1)) > _DISTURBED * now[r]]

@@ -52,7 +52,7 @@ class Forecast:
         self._products = _MEMORY * self._products + products
 
     def taken_from(self, means: Array, share: float) -> Array:
-        """The solver's table, for a player who goes on losing this share of what was lost in the games so far."""
+        """The solver's table, less this share of the forecast."""
         ridge = _RIDGE * np.eye(len(self._products))
         # Rounded, so that the last digits of one machine's linear algebra decide nothing.
         weights = np.linalg.solve(self._squares + ridge, share * self._products).round(4)
