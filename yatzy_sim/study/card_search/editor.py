@@ -37,7 +37,7 @@ class Editor:
 
     def shaken(self, draft: Draft) -> Draft:
         """The better of this list and one that lost or gained a few rules and was then mended."""
-        trial, count = draft, self._random.integers(1, 4)
+        trial, count = draft, int(self._random.integers(1, 4))
         if self._random.random() < 0.5:
             for _ in range(count):
                 trial = self._grown(trial, adventurous=True)
@@ -123,7 +123,7 @@ class Editor:
 
 
 def _workloads(draft: Draft) -> dict[Rule, int]:
-    return {rule: np.count_nonzero(draft.deciders == p) for p, rule in enumerate(draft.rules)}
+    return {rule: int(np.count_nonzero(draft.deciders == p)) for p, rule in enumerate(draft.rules)}
 
 
 def _margin(draft: Draft) -> int:

@@ -139,7 +139,8 @@ class _Search:
 
     def _edited(self, card: RuleLists, number: int, done: int, tries: int) -> RuleLists:
         """Over a fixed sample, neither list affects what the other loses."""
-        samples, lists = self._priced(card, number, done), []
+        samples = self._priced(card, number, done)
+        lists: list[tuple[Rule, ...]] = []
 
         def edit(side: int) -> tuple[Rule, ...]:
             if not (self._sizes[side] and len(samples[side].losses)):
