@@ -260,18 +260,21 @@ def _(turn, own_box, points):
     return [group for group in found if int(points or 0) <= sum(group) == max(map(sum, found))]
 
 
+SHORT = r"if (?:(\d+) or fewer points|it does not fall) short"
+
+
 def least_short(turn, aims, most):
     short = {box: aim - turn.points[box] for box, aim in aims.items() if box in turn.points}
-    return [box for box in sorted(short, key=short.get) if short[box] <= int(most)]
+    return [box for box in sorted(short, key=short.get) if short[box] <= int(most or 0)]
 
 
-@reads(r"take the lower box that is nearest its top score, if (\d+) or fewer points short")
+@reads(rf"take the lower box that is nearest its top score, {SHORT}")
 def _(turn, most):
     lower = [box for box in turn.rules.box_names if box not in UPPER]
     return least_short(turn, {box: top_score(turn, box) for box in lower}, most)
 
 
-@reads(r"take the upper box that does best against (\w+) of its face, if (\d+) or fewer .*")
+@reads(rf"take the upper box that does best against (\w+) of its face, {SHORT}")
 def _(turn, each, most):
     return least_short(turn, {b: COUNTS.index(each) * f for f, b in enumerate(UPPER, 1)}, most)
 

@@ -56,7 +56,7 @@ def test_card_is_at_most_twelve_and_twelve_single_sentences(rules):
     assert 1 <= len(boxes) <= 12
     for sentence in holds + boxes:
         assert re.fullmatch(r"[A-Z][^.;:!?]*\.", sentence)
-        assert len(sentence.split()) <= 28 or len(rules.box_names) == 32
+        assert len(sentence.split()) <= 32 or len(rules.box_names) == 32
 
 
 @every_game

@@ -64,13 +64,18 @@ class Richest(Hold):
                 yield kept, boxes
 
 
+def _short_of(step: str) -> tuple[Wording, ...]:
+    return (
+        Wording(f"{step}, if it does not fall short", by=0),
+        Wording(f"{step}, if {{by}} or fewer points short"),
+    )
+
+
 @kind
 class NearTop(Fill):
     by: int = slot(Number(lambda sheet: range(16), 0, _MOST_SHORT))
 
-    wordings = (
-        Wording("take the lower box that is nearest its top score, if {by} or fewer points short"),
-    )
+    wordings = _short_of("take the lower box that is nearest its top score")
 
     def tried(self, sheet: Sheet) -> list[int]:
         return list(range(len(sheet.rules.upper_boxes), len(sheet.kinds)))
@@ -84,12 +89,7 @@ class LeastShort(Fill):
     each: int = slot(DiceCount(), default=3)
     by: int = slot(Number(lambda sheet: range(13), 0, _MOST_SHORT), default=6)
 
-    wordings = (
-        Wording(
-            "take the upper box that does best against {each} of its face, "
-            "if {by} or fewer points short"
-        ),
-    )
+    wordings = _short_of("take the upper box that does best against {each} of its face")
     note = "Against three of its face, 8 in fours is 4 points short, and 16 is 4 points over."
 
     def tried(self, sheet: Sheet) -> list[int]:
