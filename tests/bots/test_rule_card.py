@@ -8,6 +8,7 @@ from samples import ROOT
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.rule_card.bot import sheet_and_lists
+from yatzy_sim.bots.rule_card.lists import FIRST_RELEASE, lists_for
 from yatzy_sim.bots.rule_card.sheet import Kind, Sheet
 
 PACKAGE = ROOT / "yatzy_sim/bots/rule_card"
@@ -117,6 +118,15 @@ def test_a_built_in_card_is_an_ordinary_file_for_its_variant(path):
     assert RuleCard(text=text).describe(path.stem) + "\n" == text
 
 
+def test_a_searched_card_is_played_only_in_its_own_game():
+    def plainer(rules):
+        return lists_for(Sheet(rules)) == lists_for(Sheet(rules), FIRST_RELEASE)
+
+    assert not any(map(plainer, [YATZY, YAHTZEE.replace(joker="free"), ys.variant("kniffel")]))
+    others = [YATZY.replace(rolls=2), YATZY.replace(bonus_points=9), ys.variant("yacht_dice")]
+    assert all(map(plainer, [*others, HOUSE_RULES["odd box"], HOUSE_RULES["no ones"]]))
+
+
 def test_print_shows_the_card_and_repr_the_name():
     bot = RuleCard()
     assert str(bot) == f"{bot.describe('yatzy')}\n\n{bot.describe('yahtzee')}"
@@ -149,10 +159,10 @@ def test_another_bot_can_delegate_without_prepare():
 @pytest.mark.parametrize(
     ("name", "least"),
     [
-        ("yatzy", 238.5),
-        ("yahtzee", 244),
-        ("yahtzee_basic", 222.5),
-        ("yacht", 161.5),
+        ("yatzy", 241),
+        ("yahtzee", 246.5),
+        ("yahtzee_basic", 224),
+        ("yacht", 163),
         ("yacht_dice", 177),
         ("generala", 140),
         ("cheerio", 137),
@@ -165,6 +175,6 @@ def test_simulated_mean(name, least):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "mean"), [("yatzy", 239.7914), ("yahtzee", 245.7342)])
+@pytest.mark.parametrize(("name", "mean"), [("yatzy", 242.3392), ("yahtzee", 248.3575)])
 def test_exact_mean(name, mean):
     assert ys.evaluate(name, RuleCard()).mean.value == pytest.approx(mean, abs=1e-4)
