@@ -16,8 +16,8 @@ PRINTED, TRIAL_SIZES = 6, (4, 6, 24)
 SOURCE = "https://github.com/arclabs561/games"
 # The card, its rules, its published mean, and where its label goes (points right and up).
 PUBLISHED = (
-    ("arclabs561: 8 rules\nand 13 pars", 8, 243.18, (-8, 0)),
-    ("12 rules and 13 pars", 12, 243.95, (-8, 9)),
+    ("8 rules\nand 13 pars", 8, 243.18, (-8, 0)),
+    ("12 rules\nand 13 pars", 12, 243.95, (0, 20)),
     ("40 rules\nand 13 pars", 40, 245.37, (0, -22)),
     ("Glenn's lists of 2007:\n25 rules", 25, 226.09, (8, 0)),
 )
@@ -38,7 +38,7 @@ def draw(numbers: pd.DataFrame, finding: str, run: Run) -> str:
     searched, shipped = (numbers[numbers["card"] == card] for card in ("searched", "rule_card"))
     charts.line(ax, searched, "sentences", "mean", "found by search_card", charts.SERIES_COLORS[0])
     style = {"marker": "*", "s": 110, "color": ys.plots.bot_color("rule_card"), "zorder": 3}
-    ax.scatter(shipped["sentences"], shipped["mean"], label="rule_card, searched longer", **style)
+    ax.scatter(shipped["sentences"], shipped["mean"], label="rule_card", **style)
     _, sizes, means, _ = zip(*PUBLISHED, strict=True)
     ax.scatter(sizes, means, marker="D", s=25, color=charts.SERIES_COLORS[1], label="published")
     for name, size, mean, (right, up) in PUBLISHED:

@@ -6,7 +6,7 @@ from peer import measured_peer
 
 import yatzy_sim as ys
 
-FIRST_RELEASE_IN_YACHT_DICE = 178.9  # the exact mean of its `rule_card`
+FIRST_RELEASE_IN_YACHT_DICE = 178.97  # the exact mean of its `rule_card`
 
 
 def time_search(rules: ys.Rules, scale: float) -> tuple[Timing, float]:

@@ -4,16 +4,18 @@ import time
 from collections.abc import Callable
 
 from cases import scaled_games, warm_up
-from measuring import Goal, Timing, in_fresh_process, print_row, timed
+from measuring import ROOT, Goal, Timing, in_fresh_process, print_row, timed
 from peer import measured_peer
 from plain_bot import Plain
 
 import yatzy_sim as ys
 
+PLAINER = "the plainer rule card"
+PLAINER_CARDS = ROOT / "yatzy_sim" / "bots" / "rule_card" / "first_release_cards"
 # How many times fewer games a separate implementation needed. Ours should be within a fifth.
 SAVED = {
-    "yahtzee": {"par": 2500, "rule_card": 90, Plain: 18, "greedy": 15, "most_common": 8},
-    "yatzy": {"par": 520, "rule_card": 55, "greedy": 7, "most_common": 3},
+    "yahtzee": {"par": 2500, PLAINER: 90, Plain: 18, "greedy": 15, "most_common": 8},
+    "yatzy": {"par": 520, PLAINER: 55, "greedy": 7, "most_common": 3},
 }
 REACH = 0.02  # of the interval, each way
 PILOT_GAMES = 30_000
@@ -25,6 +27,8 @@ def with_cpu(work: Callable[[], object]) -> tuple[Timing, float]:
 
 
 def games_saved(rules: str, bot: object, games: int) -> float:
+    if bot == PLAINER:
+        bot = ys.bots.RuleCard(text=(PLAINER_CARDS / f"{rules}.txt").read_text("utf-8"))
     options = {"games": games, "seed": 1, "progress": False}
     plain, steady = (call(rules, bot, **options).mean for call in (ys.simulate, ys.regret))
     return (plain.stderr / steady.stderr) ** 2

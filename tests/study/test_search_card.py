@@ -204,7 +204,7 @@ def test_the_command_prints_and_saves_the_card(tmp_path, monkeypatch, capsys):
 @pytest.mark.slow
 def test_the_default_budget_reaches_its_goals():
     no_bonus = ys.variant("yatzy").replace(bonus_points=0)
-    goals = {"yahtzee": 242, "yacht_dice": 178.9 + 3, no_bonus: exact(no_bonus, "greedy")}
+    goals = {"yahtzee": 242, "yacht_dice": 178.97 + 3, no_bonus: exact(no_bonus, "greedy")}
     for rules, least in goals.items():
         assert exact(rules, ys.search_card(rules, seed=1).bot) > least
 
