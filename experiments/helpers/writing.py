@@ -18,7 +18,7 @@ def points(figure: float, digits: int = 1) -> str:
         return f"{figure:.{digits}f}"
     reach = (figure.high - figure.low) / 2
     digits = _digits_that_show(reach, digits)
-    return f"{figure:.{digits}f} ± {reach:.{digits}f}"
+    return f"{figure:z.{digits}f} ± {reach:.{digits}f}"
 
 
 def percent(rate: float, digits: int = 1) -> str:

@@ -41,13 +41,13 @@ from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
-_LARGEST_BATCH = 10**6  # games, whose numbers still fit in a plan key
+_LARGEST_BATCH = 1 << 19  # games, whose numbers must fit in a plan key
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
-_PLANS_SHARE_OF_MEMORY = 8  # one part in so many, at two bytes an entry in the worst case
+_PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
 def _page_size(tables: Tables) -> int:

@@ -28,7 +28,7 @@ class Fill(Step):
 
     def moves(self, glance: Glance) -> Array:
         if not (boxes := self.tried(glance.sheet)):
-            return np.full(len(glance.turn), NO_MOVE, np.int16)
+            return np.full(glance.size, NO_MOVE, np.int16)
         return first_move(self.qualifies(glance, boxes), ranked(boxes))
 
 

@@ -89,7 +89,7 @@ class Rerolls(Condition):
         return self.last if sheet.rules.rolls <= 2 else None
 
     def met(self, glance: Glance) -> Array:
-        return np.full(len(glance.turn), (glance.turn.rolls_left == 1) == self.last)
+        return np.full(glance.size, (glance.turn.rolls_left == 1) == self.last)
 
 
 @kind

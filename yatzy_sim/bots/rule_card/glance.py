@@ -34,11 +34,19 @@ def first_move(applies: Array, codes: Array) -> Array:
 class Glance:
     """A turn with games in the last axis, where rules read it fastest."""
 
-    def __init__(self, sheet: Sheet, turn: Turn) -> None:
-        self.sheet, self.turn = sheet, turn
-        self.open = np.ascontiguousarray(turn.open.T)
+    def __init__(self, sheet: Sheet, turn: Turn, rows: Array | None = None) -> None:
+        """`rows` picks some of the turn's games."""
+        self.sheet, self.turn, self._rows = sheet, turn, rows
+        self.size = len(turn if rows is None else rows)
+        self.open = np.ascontiguousarray(self._picked(turn.open).T)
         self.open_bits = (self.open * sheet.box_bits[:, None]).sum(0, sheet.box_bits.dtype)
-        self.counts = np.ascontiguousarray(turn.counts.T, np.int8)
+        self.counts = np.ascontiguousarray(self._picked(turn.counts).T, np.int8)
+
+    def narrowed(self, rows: Array) -> "Glance":
+        return Glance(self.sheet, self.turn, rows if self._rows is None else self._rows.take(rows))
+
+    def _picked(self, field: Array) -> Array:
+        return field if self._rows is None else field.take(self._rows, axis=0)
 
     @lazy
     def rolls(self) -> Array:
@@ -47,11 +55,12 @@ class Glance:
     @lazy
     def points(self) -> Array:
         """Boxes × games, and -1 where illegal."""
-        return np.ascontiguousarray((self.turn.points.astype(np.int16) - ~self.turn.legal).T)
+        points, legal = self._picked(self.turn.points), self._picked(self.turn.legal)
+        return np.ascontiguousarray((points.astype(np.int16) - ~legal).T)
 
     @lazy
     def bonus_needed(self) -> Array:
-        return self.turn.bonus_needed.astype(np.int16)
+        return self._picked(self.turn.bonus_needed).astype(np.int16)
 
     def open_sum(self, boxes: list[int], points: ArrayLike) -> Array:
         """The sum of `points`, one for each of `boxes`, over those that are open."""

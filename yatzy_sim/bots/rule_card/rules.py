@@ -15,6 +15,9 @@ from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, Step
 from yatzy_sim.rules import Rules, list_variants, variant
 from yatzy_sim.support.compiled import Array
 
+# Where that many games have their move, it pays to go on with the others alone.
+_FEWEST_SKIPPED, _SKIPPED_PER_LEFT = 3000, 1.5
+
 MAX_CONDITIONS = 2
 TITLE = "Rule card for"
 HOW_TO_READ = (
@@ -85,12 +88,18 @@ class RuleLists(NamedTuple):
 
 def first_that_applies(rules: Sequence[Rule], glance: Glance, places: Array | None = None) -> Array:
     """Each game's move, or `NO_MOVE`. To `places` is added how many rules each game passed over."""
-    moves = np.full(len(glance.turn), NO_MOVE, np.int16)
-    for rule in rules:
+    moves = np.full(glance.size, NO_MOVE, np.int16)
+    for place, rule in enumerate(rules):
         followed = moves == NO_MOVE
+        if not (left := np.count_nonzero(followed)):
+            break
+        if places is None and _FEWEST_SKIPPED < glance.size - left > _SKIPPED_PER_LEFT * left:
+            rows = np.flatnonzero(followed)
+            moves[rows] = first_that_applies(rules[place:], glance.narrowed(rows))
+            break
         for condition in rule.conditions:
             followed &= condition.met(glance)
-        if followed.any():
+        if np.count_nonzero(followed):
             moves += followed * (rule.step.moves(glance) - NO_MOVE)
         if places is not None:
             places += moves == NO_MOVE
