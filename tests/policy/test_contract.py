@@ -167,3 +167,8 @@ def test_built_in_bots_keep_the_contract(name, bot):
 def test_the_general_bots_are_offered_everywhere(name):
     general = {"random", "most_common", "bonus_chaser", "rule_card", "greedy", "par", "optimal"}
     assert general <= set(ys.list_bots(name))
+
+
+def test_a_subclass_of_a_built_in_bot_is_held_to_the_contract():
+    with pytest.raises(ys.YatzyError, match="answered differently"):
+        CALLS["simulate"](faulty(ys.bots.MostCommon, keep=FirstRow.keep))

@@ -16,7 +16,7 @@ from yatzy_sim.policy.contract import Audit
 from yatzy_sim.policy.faults import raised
 from yatzy_sim.policy.instances import run_copy
 from yatzy_sim.policy.move_table import MOST_BYTES, MoveTable
-from yatzy_sim.policy.parameters import as_data, parameters_of
+from yatzy_sim.policy.parameters import as_data, is_built_in, parameters_of
 from yatzy_sim.policy.planned_policy import PlannedPolicy
 from yatzy_sim.policy.planner import follows_its_plan
 from yatzy_sim.policy.policy import Outlook, Policy
@@ -108,11 +108,16 @@ class Contestant:
         batch, copies.batches = copies.batches, copies.batches + 1
         if thorough_seed is not None:
             audit = Audit(thorough_seed, single_rows=6, thorough=True)
-        elif self.kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0:
+        elif self._is_audited(batch):
             audit = Audit(batch, single_rows=self.kind.SINGLE_ROWS if batch == 0 else 1)
         yield self.kind(copies.player, local.table, self._outlook, audit)
         if audit is not None:
             audit.finish(copies.witness)
+
+    def _is_audited(self, batch: int) -> bool:
+        if is_built_in(type(self.bot)):  # the tests hold these to the contract, on every variant
+            return False
+        return self.kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0
 
 
 class _Local:
