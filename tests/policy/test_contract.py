@@ -1,4 +1,3 @@
-import itertools
 import random
 import threading
 import traceback
@@ -103,10 +102,11 @@ class ScalarNoisy(ScalarMostCommon):
 
 class ScalarCounting(ScalarMostCommon):
     def prepare(self, rules):
-        self.calls = itertools.count()
+        self.calls = 0
 
     def keep(self, turn):
-        return () if next(self.calls) % 7 == 0 else super().keep(turn)
+        self.calls += 1
+        return () if self.calls % 7 == 1 else super().keep(turn)
 
 
 class NoisyWorth(ys.Planner):
