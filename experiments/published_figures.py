@@ -15,7 +15,7 @@ SOURCES = {
     "arclabs561": "[arclabs561/games](https://github.com/arclabs561/games), `yahtzee/README.md` "
     "and `yahtzee/results/variants.md`.",
     "dlangk": "[dlangk/yatzy](https://github.com/dlangk/yatzy), whose figures are simulated.",
-    "yatzy-solver": "[yatzy-solver](https://pypi.org/project/yatzy-solver/), its page on rules.",
+    "yatzy-solver": "the Python package yatzy-solver 1.0.0, its page on rules.",
     "Larsson and Sjöberg": "A KTH thesis of 2012, as quoted by yatzy-solver, which traces the "
     "difference to their program: it let a single pair score in `two_pairs`.",
     "Glenn": 'James Glenn, "An Optimal Strategy for Yahtzee" (2006), section 7. It does not print '
