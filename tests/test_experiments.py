@@ -208,6 +208,7 @@ def test_search_cards(tmp_path):
     assert 0 < len(re.findall(r"(?m)^\d+\. ", cards[0].read_text("utf-8"))) <= 4
 
 
+@pytest.mark.slow
 def test_fit_par(tmp_path):
     run_small("fit_par", tmp_path)
 

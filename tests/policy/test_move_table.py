@@ -208,11 +208,18 @@ def test_each_route_to_a_field(route):
     assert_plays_the_same(JOKERS, bot, games=200, exactly=False)
 
 
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.sampled_from(list(RULES)), branches_of(SCALAR_ROUTES))
 @example("forced joker", [(5, 4, "turn.points.get(B, 1)", 2), (5, 4, "B in turn.points", 2)])
 @example("served", [(1, 2, "turn.points.get(B, 1)", 2)])
 def test_random_scalar_bots(rules, branches):
+    assert_plays_the_same(RULES[rules], bot_of(True, branches), games=600, exactly=True)
+
+
+@pytest.mark.slow
+@settings(max_examples=20)
+@given(st.sampled_from(list(RULES)), branches_of(SCALAR_ROUTES))
+def test_more_random_scalar_bots(rules, branches):
     assert_plays_the_same(RULES[rules], bot_of(True, branches), games=600, exactly=True)
 
 
