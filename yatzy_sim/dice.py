@@ -20,6 +20,11 @@ FACES = (1, 2, 3, 4, 5, 6)
 Dice = tuple[int, ...]
 DiceLike = str | Iterable[int]
 
+# Phones put a variation selector after a picture.
+_PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f")
+# A dash before the first die would be a minus sign, so one counts only between two dice.
+_BETWEEN_DICE = re.compile(r"(?<=\d)\s*+[-\u2010-\u2015\u2212](?=\s*+\d)|[\s,]")
+
 
 class Lattice(NamedTuple):
     first_roll: int
@@ -110,9 +115,9 @@ def throw(dice: Lattice, hold: Int, bits: np.uint64) -> int:
 
 
 def parse_faces(dice: object) -> Dice:
-    """Any number of dice, from a sequence of ints or a string such as "13356" or "1 3 3 5 6"."""
+    """Any number of dice, from ints or a string: "13356", "1 3 3 5 6", "1-3-3-5-6" or pictures."""
     if isinstance(dice, str):
-        digits = re.sub(r"[\s,]", "", dice)
+        digits = _BETWEEN_DICE.sub("", dice.translate(_PICTURES))
         if not re.fullmatch(r"[0-9]*", digits):
             raise InputError(f"dice must be digits from 1 to 6, such as '13356', not {brief(dice)}")
         dice = map(int, digits)

@@ -103,3 +103,17 @@ def test_published_seeds_keep_their_dice():
         139,
     ]
     assert Luck(1).uniforms(np.array([10**11]), 3, 1, 0, 1).item() == 0.7814916598561285
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["⚃⚂⚅⚅⚅", "⚃ ⚂ ⚅ ⚅ ⚅", "⚃\ufe0f⚂\ufe0f⚅6⚅", "4-3-6-6-6", "4 – 3 – 6 – 6 – 6", "43-666"],
+)
+def test_dice_as_people_write_them(written):
+    assert ys.Card("yatzy").options(written) == ys.Card("yatzy").options([3, 4, 6, 6, 6])
+
+
+@pytest.mark.parametrize("written", ["-43666", "43666-", "4--3666", "4-3-6-6-7", "🎲3666"])
+def test_what_is_not_dice_is_refused(written):
+    with pytest.raises(ys.YatzyError, match="1 to 6"):
+        ys.Card("yatzy").options(written)
