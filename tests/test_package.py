@@ -17,8 +17,8 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "testing", "study", "running", "plots", "results", "bots"),
-    *("policy", "solver", "game", "rules"),
+    *("__main__", "cli", "testing", "adviser", "study", "running", "plots", "sheets"),
+    *("results", "bots", "policy", "solver", "game", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]

@@ -1,32 +1,63 @@
-"""The standard names of boxes, and the other names that people use for them."""
+"""The standard names of boxes, and the other names that people use for them.
 
+Looking a box up knows every name in `box_names.toml`. Defining one knows only the table `defining`
+there, so that a name added to the file never changes what someone's rules are.
+"""
+
+import functools
+import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
-from yatzy_sim.support.arguments import brief, standard_spelling, unknown
+from yatzy_sim.support.arguments import brief, standard_spelling, unknown, warn_caller
+from yatzy_sim.support.spelling import likely_meant, misspelled, spellings
 
 UPPER_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
-OTHER_NAMES = {
-    "aces": "ones",
-    "deuces": "twos",
-    "treys": "threes",
-    "pair": "one_pair",
-    "two_pair": "two_pairs",
-    "three_pair": "three_pairs",
-    "3_of_a_kind": "three_of_a_kind",
-    "4_of_a_kind": "four_of_a_kind",
-    "5_of_a_kind": "five_of_a_kind",
-    "little_straight": "small_straight",
-    "big_straight": "large_straight",
-    "choice": "chance",
-    **dict.fromkeys(("yahtzee", "yacht", "kniffel", "generala"), "yatzy"),
-}
+# A card with one of these is for six dice, and its `yatzy` box for six alike.
+_SIX_DICE_BOXES = {"five_of_a_kind", "three_pairs", "full_straight", "castle", "tower"}
+_STRAIGHTS = ("small_straight", "large_straight", "full_straight")
 
 # Frames have these columns beside the boxes' own.
 _RESERVED = ("total", "upper_bonus", "extra_bonus")
+
+
+class SecondNameWarning(UserWarning):
+    """A new box has a name that people use for a box that is already on the card."""
+
+
+@functools.cache
+def _name_tables() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name("box_names.toml").read_text("utf-8"))
+
+
+@functools.cache
+def defining_names() -> dict[str, str]:
+    """The other names that always are a standard box, each with that box."""
+    return {name: box for box, names in _name_tables()["defining"].items() for name in names}
+
+
+@functools.cache
+def _meanings() -> dict[str, set[str]]:
+    """Every name as it is written, with the standard boxes that it may mean."""
+    meanings: dict[str, set[str]] = {}
+    for table in _name_tables().values():
+        for box, names in table.items():
+            for name in (box, *names):
+                meanings.setdefault(name, set()).add(box)
+    return meanings
+
+
+@functools.cache
+def _meanings_by_spelling() -> dict[str, set[str]]:
+    meanings: dict[str, set[str]] = {}
+    for name, boxes in _meanings().items():
+        for spelling in spellings(name):
+            meanings.setdefault(spelling, set()).update(boxes)
+    return meanings
 
 
 def checked_text(text: str, what: str) -> str:
@@ -39,7 +70,7 @@ def checked_text(text: str, what: str) -> str:
 
 def standard_name(name: object) -> str:
     spelling = standard_spelling(name, "a box's name")
-    return OTHER_NAMES.get(spelling, spelling)
+    return defining_names().get(spelling, spelling)
 
 
 def new_box_name(name: object) -> str:
@@ -55,8 +86,76 @@ def find_box(name: object, names: Sequence[str]) -> int | None:
     return next((place for place, known in enumerate(names) if known.casefold() == wanted), None)
 
 
+def meanings_of(name: str) -> set[str]:
+    """The standard boxes that `name` may mean, on whatever card."""
+    return {
+        box for spelling in spellings(name) for box in _meanings_by_spelling().get(spelling, ())
+    }
+
+
+def boxes_called(name: object, names: Sequence[str]) -> tuple[int, ...]:
+    """The places of the boxes that `name` fits, in any language. A box's own name wins."""
+    if isinstance(name, str) and len(name) <= MAX_NAME_LENGTH:
+        return _boxes_called(name, tuple(names))
+    place = find_box(name, names)
+    return () if place is None else (place,)
+
+
+@functools.lru_cache(maxsize=1024)
+def _boxes_called(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
+    if (place := find_box(name, names)) is not None:
+        return (place,)
+    typed = spellings(name) - {""}
+    own = tuple(place for place, known in enumerate(names) if typed & spellings(known))
+    return own or _places(meanings_of(name), names)
+
+
+def _places(meanings: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
+    """Where the card has these standard boxes, or those that take their place."""
+    boxes = set(meanings)
+    all_alike = "six_of_a_kind" if _SIX_DICE_BOXES.intersection(names) else "five_of_a_kind"
+    if all_alike in boxes and all_alike not in names:
+        boxes.add("yatzy")
+    straights = [name for name in names if name in _STRAIGHTS]
+    if "straight" in boxes and "straight" not in names and len(straights) > 1:
+        boxes.update(straights)
+    return tuple(place for place, name in enumerate(names) if name in boxes)
+
+
 def box_index(name: object, names: Sequence[str]) -> int:
-    place = names.index(name) if isinstance(name, str) and name in names else find_box(name, names)
-    if place is None:
-        raise unknown("box", name, names)
-    return place
+    """The place of the one box that `name` fits."""
+    if isinstance(name, str) and name in names:
+        return names.index(name)
+    places = boxes_called(name, names)
+    if len(places) > 1:
+        fitting = " or ".join(repr(names[place]) for place in places)
+        raise InputError(f"on this card, {brief(name)} could mean {fitting}. Write one of those")
+    if not places:
+        raise unknown("box", name, names, boxes_likely_meant(str(name), names))
+    return places[0]
+
+
+def boxes_likely_meant(name: str, names: Sequence[str]) -> list[str]:
+    """The boxes to suggest for a name that fits none."""
+    # Boxes that the card lacks compete too, or "Tre parr" would lead to "Två par".
+    nearest = misspelled(name, [*names, *_meanings()])
+    if nearest:
+        places = {place for known in nearest for place in boxes_called(known, names)}
+        return [names[place] for place in sorted(places)]
+    # A box's name with a word more, such as "yatzy bonus", is not that box.
+    return [box for box in likely_meant(name, names) if len(box) >= len(name.strip())]
+
+
+def warn_of_second_name(name: str, names: Sequence[str]) -> None:
+    """Call this when a box `name` is added to a card that has the boxes `names`."""
+    if find_box(name, names) is not None:
+        return
+    meanings, typed = meanings_of(name), spellings(name) - {""}
+    if twins := [known for known in names if known in meanings or typed & spellings(known)]:
+        existing = " or ".join(map(repr, twins))
+        warn_caller(
+            SecondNameWarning(
+                f"{brief(name)} is another name for {existing}, but it is added as a new box, so "
+                f"the card now has both. To replace that box instead, call yours {existing}"
+            )
+        )

@@ -1,17 +1,21 @@
 """Checks on what users type, with errors that name the cause."""
 
-import difflib
 import math
 import numbers
+import os
 import re
 import reprlib
+import sys
 import unicodedata
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.support.spelling import likely_meant
 
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _shortener = reprlib.Repr()
 _shortener.maxstring = _shortener.maxother = 80
 
@@ -49,12 +53,12 @@ def standard_spelling(name: object, what: str) -> str:
     return re.sub(r"[\s_\-\u2010-\u2015]+", "_", lowered).strip("_")
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not among `known`, with the nearest ones."""
+def unknown(
+    what: str, name: object, known: Iterable[str], meant: Sequence[str] | None = None
+) -> InputError:
+    """The error for a name that is not among `known`, with those that were likely `meant`."""
     choices = list(known)
-    by_lower = {choice.lower(): choice for choice in choices}
-    matches = difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=3, cutoff=0.55)
-    nearest = [by_lower[match] for match in matches]
+    nearest = likely_meant(str(name), choices) if meant is None else meant
     hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
     listing = f"Choose from: {', '.join(choices)}" if choices else "There are none to choose from"
     return InputError(f"unknown {what} {brief(name)}.{hint} {listing}")
@@ -67,3 +71,11 @@ def one_of(name: object, known: Iterable[str], what: str) -> str:
     if spelling not in choices:
         raise unknown(what, name, choices)
     return spelling
+
+
+def warn_caller(warning: Warning) -> None:
+    """Issue `warning` at the line that called the package, however deep we are in it."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(warning, stacklevel=level)

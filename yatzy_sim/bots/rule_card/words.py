@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from yatzy_sim.dice import FACES
-from yatzy_sim.rules.names import OTHER_NAMES, UPPER_NAMES, find_box
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules.names import UPPER_NAMES, box_index, boxes_called, defining_names
 
 Words = tuple[str, ...]
 
@@ -87,7 +88,7 @@ class BoxNames:
             else json.dumps(name.replace("_", " "), ensure_ascii=False)
             for box, name in enumerate(names)
         ]
-        for other, name in OTHER_NAMES.items():
+        for other, name in defining_names().items():
             if name in names and words_of(other) not in spelled:
                 self._unquoted[words_of(other)] = names.index(name)
 
@@ -97,17 +98,28 @@ class BoxNames:
         Only `loosely` are other names read, and those that should have had quotation marks.
         """
         if place < len(words) and words[place].startswith('"') and words[place][1:].strip():
-            box = find_box(words[place][1:], self._names)
-            return None if box is None else (box, place + 1)
+            return self._called(words[place][1:], place + 1)
         known = self._unquoted if loosely else self._plain
         found = [name for name in known if words[place : place + len(name)] == name]
-        longest = max(found, key=len, default=None)
-        return None if longest is None else (known[longest], place + len(longest))
+        if longest := max(found, key=len, default=None):
+            return known[longest], place + len(longest)
+        # Any other name must be all that stands there, or "full huose" would begin with a box.
+        # A number is none, or "3 or 4 of a kind" would begin with threes.
+        name = name_at(words, place)
+        if loosely and name and not "".join(name).isdigit():
+            return self._called(" ".join(name), place + len(name))
+        return None
+
+    def _called(self, name: str, end: int) -> tuple[int, int] | None:
+        return (box_index(name, self._names), end) if boxes_called(name, self._names) else None
 
     def all_in(self, words: Words) -> Iterator[int]:
         place = 0
         while place < len(words):
-            box, place = self.at(words, place, loosely=True) or (None, place + 1)
+            try:
+                box, place = self.at(words, place, loosely=True) or (None, place + 1)
+            except InputError:  # a name that fits two boxes
+                box, place = None, place + 1
             if box is not None:
                 yield box
 

@@ -1,0 +1,119 @@
+"""Names as people type them: which spellings are the same, and which are slips for another."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_WITH_TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"})
+_WITHOUT_STROKES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "×": "x"})
+_APOSTROPHES = re.compile("['’‘`´]")
+_ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+_SEPARATORS = re.compile(r"[\s_.:!()\-\u2010-\u2015]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+# A name with one of these more, or with another of them, means something else.
+_QUALIFIERS = {
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "double"),
+    *("small", "large", "little", "big", "low", "high", "lower", "upper", "min", "max"),
+    *("least", "most", "no", "not"),
+}
+_LONGEST_COMPARED = 100
+_MOST_HINTS = 3
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of `text`, without case, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text)).casefold()
+    plain = _ACCENTS_AND_INVISIBLE.sub("", letters).translate(_WITHOUT_STROKES)
+    return [word for word in _SEPARATORS.split(plain) if word]
+
+
+def spellings(text: str) -> set[str]:
+    """Two texts are the same name if they share one of these: "Kåk" gives "kak" and "kaak"."""
+    doubled = unicodedata.normalize("NFC", text).lower().translate(_WITH_TWO_LETTERS)
+    # Only between digits does a gap mean something: 1-5 is not 15.
+    return {re.sub(r"(?<!\d) | (?!\d)", "", " ".join(plain_words(t))) for t in (text, doubled)}
+
+
+def misspelled(name: str, known: Iterable[str]) -> list[str]:
+    """Those of `known` that `name` is the fewest slips of the hand away from."""
+    words = _words(name)
+    slips = {choice: _slips(words, _words(choice)) for choice in known}
+    fewest = min((count for count in slips.values() if count is not None), default=-1)
+    return [choice for choice, count in slips.items() if count == fewest]
+
+
+def likely_meant(name: str, known: Iterable[str]) -> list[str]:
+    """The names that `name` may be a misspelling, a part or a longer form of.
+
+    A name that has another word in the place of one of its words is never among them.
+    """
+    words, choices = _words(name), {choice: _words(choice) for choice in known}
+    longer = [choice for choice, own in choices.items() if _rest(words, own) is not None]
+    reordered = [choice for choice in longer if len(choices[choice]) == len(words)]
+    shorter = [
+        choice
+        for choice, own in choices.items()
+        if (rest := _rest(own, words)) and not any(map(_qualifies, rest))
+    ]
+    return (misspelled(name, choices) or reordered or longer or shorter)[:_MOST_HINTS]
+
+
+def _words(name: str) -> list[str]:
+    return plain_words(_CAMEL_HUMP.sub(" ", name[:_LONGEST_COMPARED]))
+
+
+def _qualifies(word: str) -> bool:
+    return word in _QUALIFIERS or word.isdigit()
+
+
+def _slips(words: list[str], others: list[str]) -> int | None:
+    if len(words) != len(others):
+        return _slips_in_word("".join(words), "".join(others))
+    counts = [_slips_in_word(word, other) for word, other in zip(words, others, strict=True)]
+    return None if None in counts else sum(filter(None, counts))
+
+
+def _slips_in_word(word: str, other: str) -> int | None:
+    """None if they are too far apart to be the same word."""
+    if word == other:
+        return 0
+    if {word, other} <= _QUALIFIERS or re.findall(r"\d+", word) != re.findall(r"\d+", other):
+        return None
+    length = max(len(word), len(other))
+    most = 0 if length < 2 else 1 if length < 6 else 2
+    if abs(len(word) - len(other)) > most:
+        return None
+    count = _edit_distance(word, other)
+    return count if count <= most else None
+
+
+def _edit_distance(word: str, other: str) -> int:
+    """The letters to add, drop, change or swap with a neighbour."""
+    rows = [list(range(len(other) + 1))]
+    for i, letter in enumerate(word, 1):
+        row = [i]
+        for j, wanted in enumerate(other, 1):
+            count = min(row[-1] + 1, rows[-1][j] + 1, rows[-1][j - 1] + (letter != wanted))
+            if i > 1 and j > 1 and (letter, word[i - 2]) == (other[j - 2], wanted):
+                count = min(count, rows[-2][j - 2] + 1)
+            row.append(count)
+        rows.append(row)
+    return rows[-1][-1]
+
+
+def _rest(part: list[str], whole: list[str]) -> list[str] | None:
+    """What `whole` has besides `part`, whose words may be cut short. None if it lacks one."""
+    rest = list(whole)
+    for word in part:
+        fitting = [own for own in rest if _stands_for(word, own)]
+        if not fitting:
+            return None
+        rest.remove(word if word in fitting else fitting[0])
+    return rest if part else None
+
+
+def _stands_for(word: str, other: str) -> bool:
+    if len(word) < 3 or _qualifies(word):
+        return word == other
+    return other.startswith(word) or _slips_in_word(word, other) is not None
