@@ -22,6 +22,8 @@ class Game:
     forced_yatzy: bool = False
     served: dict = field(default_factory=dict)
     joker_points: dict = field(default_factory=dict)
+    order: str = "free"
+    after: dict = field(default_factory=dict)
 
     def score(self, box, dice, served=False):
         points = self.boxes[box](sorted(dice))
@@ -38,18 +40,31 @@ class Game:
     def extra(self, card, dice):
         return self.extra_bonus if len(set(dice)) == 1 and card.get("yatzy") else 0
 
+    def in_turn(self, card):
+        unfilled = [box for box in self.boxes if box not in card]
+        upper = [box for box in unfilled if box in self.faces]
+        return {"free": unfilled, "upper_first": upper or unfilled, "forced": unfilled[:1]}[
+            self.order
+        ]
+
     def options(self, card, dice, served):
         """{legal box: points}"""
-        plain = {box: self.score(box, dice, served) for box in self.boxes if box not in card}
+        return {
+            box: 0 if box in self.after and not card.get(self.after[box]) else points
+            for box, points in self._options_if_none_waited(card, dice, served).items()
+        }
+
+    def _options_if_none_waited(self, card, dice, served):
+        plain = {box: self.score(box, dice, served) for box in self.in_turn(card)}
         if len(set(dice)) > 1:
             return plain
         if "yatzy" in plain and self.forced_yatzy:
             return {"yatzy": plain["yatzy"]}
-        if "yatzy" in plain or self.joker == "none":
+        if "yatzy" not in card or self.joker == "none":
             return plain
-        own = {box: p for box, p in plain.items() if self.faces.get(box) == dice[0]}
-        if own:
-            return own if self.joker == "forced" else plain
+        if any(self.faces.get(box) == dice[0] for box in self.boxes if box not in card):
+            own = {box: p for box, p in plain.items() if self.faces.get(box) == dice[0]}
+            return own if own and self.joker == "forced" else plain
         wild = {box: self.joker_points.get(box, points) for box, points in plain.items()}
         lower = {box: points for box, points in wild.items() if box not in self.faces}
         return lower if lower and self.joker == "forced" else wild
@@ -222,7 +237,12 @@ GAMES = {
         bonus_threshold=84,
         bonus_points=100,
     ),
+    "yatzy_forced": replace(YATZY, order="forced", bonus_threshold=42),
 }
+GAMES["generala_double"] = replace(
+    swapped(GAMES["generala"], double_generala=pay(alike(5), 100)),
+    after={"double_generala": "yatzy"},
+)
 
 
 def check_games(game, result, count):

@@ -23,12 +23,20 @@ def awkward_rules(seed, boxes):
         joker = draw.choice([None, draw.randrange(70)])
         return Box(name, "", points, face, draw.choice([0, 0, 5]), joker)
 
+    names = ["yatzy", *(f"box{n}" for n in range(boxes - 1))]
+    card = sorted(map(box, draw.sample(names, boxes)), key=lambda box: box.face == 0)
+    order = draw.choice(["free", "free", "upper_first", "forced"])
+    yatzy = [box.name for box in card].index("yatzy")
+    for place in range(0 if order == "free" else yatzy, boxes):
+        if place != yatzy and any(card[yatzy].points) and draw.random() < 0.2:
+            card[place] = dataclasses.replace(card[place], after="yatzy")
     return dataclasses.replace(
         ys.variant("yahtzee"),
-        _boxes=tuple(map(box, ["yatzy", *(f"box{n}" for n in range(boxes - 1))])),
+        _boxes=tuple(card),
+        order=order,
         joker=draw.choice(["forced", "forced", "free", "free", "none"]),
         extra_bonus=draw.choice([0, 10, 30, 100]),
-        forced_yatzy=draw.random() < 0.4,
+        forced_yatzy=order == "free" and draw.random() < 0.4,
         bonus_threshold=draw.randrange(25 * boxes),
         bonus_points=draw.choice([0, 30, 200]),
     )
@@ -49,7 +57,7 @@ def by_trying_everything(rules):
     return ys.Card(rules).total + best(t.threshold)
 
 
-@pytest.mark.parametrize("seeds", [40, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [80, pytest.param(1500, marks=pytest.mark.slow)])
 def test_it_is_the_best_of_all_orders_and_rolls(seeds):
     for seed in range(seeds):
         rules = awkward_rules(seed, boxes=2 + seed % 4)

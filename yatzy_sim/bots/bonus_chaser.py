@@ -14,19 +14,20 @@ class BonusChaser(Bot):
     """Collect faces whose upper box is open, and fill one only with enough of them.
 
     Once the bonus is won, or where there is none, it keeps the most common face and takes the most
-    points.
+    points. Under rules with an order, it collects for the upper boxes that it may fill now.
     """
 
     enough: float = 3.0  # dice of a face that keep the bonus on course
     eagerness: float = 8.0  # what it counts each upper point above or below that course as
 
     def keep(self, turn: Turn) -> Array:
-        wanted = np.zeros(turn.counts.shape, bool)
+        is_free, wanted = turn.rules.order == "free", np.zeros(turn.counts.shape, bool)
         for face, column in _upper_columns(turn).items():
-            wanted[:, face - 1] = turn.open[:, column]
-        wanted &= turn.bonus_needed[:, None] > 0
-        # One die of a wanted face beats a pair of another, but not three.
-        appeal = 8 * turn.counts + FACES + 15 * wanted
+            wanted[:, face - 1] = (turn.open if is_free else turn.legal)[:, column]
+        if is_free:
+            wanted &= turn.bonus_needed[:, None] > 0
+        # One die of a wanted face beats a pair of another, but not three, if those can be scored.
+        appeal = 8 * turn.counts + FACES + (15 if is_free else 100) * wanted
         return turn.dice == appeal.argmax(axis=1)[:, None] + 1
 
     def choose(self, turn: Turn) -> Array:

@@ -64,6 +64,11 @@ def is_filled(box: int) -> int:
     return part(1 << tables.FILLED_SHIFT + box)
 
 
+def behind_points(rules: tables.Tables) -> list[int]:
+    """What a box's points depend on, besides the dice and which boxes are filled."""
+    return [SERVED] * rules.pays_served + [ARMED] * bool(rules.waiting_boxes)
+
+
 class Reads(list[int]):
     """A bot's reads in order. Copies of a turn go on writing in the same record."""
 

@@ -19,7 +19,7 @@ from yatzy_sim.game.turn import Turn, row_text, sampled, seating
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.rules.names import box_index
-from yatzy_sim.rules.tables import ARMED, NEEDED, legal_boxes, open_boxes
+from yatzy_sim.rules.tables import ARMED, NEEDED, has_free_order, legal_boxes, open_boxes
 from yatzy_sim.support.lazy import lazy
 
 _REMEMBERED_SETS = 1 << 15
@@ -42,12 +42,15 @@ class PlainRules:
         self.columns = {name: box for box, name in enumerate(names)}
         self._filled = [reads.is_filled(box) for box in range(len(names))]
         self.box_reads = dict(zip(names, self._filled, strict=True))
+        self.behind_points = reads.behind_points(tables)
+        # By roll: whether one box's being legal, and what it pays, depend on other boxes.
+        self.entangles = [bool(face) or not has_free_order(tables) for face in self.tables.alike]
         self.boxes: Callable[[int], tuple[BoxSet, bytes]]
         self.boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, names))
 
     def read_of_legal(self, box: int, roll: int) -> int:
         """What must be read to know whether this roll may go in that box."""
-        return reads.FILLED if self.tables.alike[roll] else self._filled[box]
+        return reads.FILLED if self.entangles[roll] else self._filled[box]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return plain_rules, (self.rules,)
@@ -128,8 +131,7 @@ class ScalarTurn:
         scene, row = self._scene, self._row
         plain, roll = scene.plain, scene.rolls[row]
         legal, layer = legal_boxes(plain.tables, scene.keys[row], roll, scene.served[row])
-        if plain.tables.pays_served:
-            scene.reads.append(reads.SERVED)
+        scene.reads.extend(plain.behind_points)
         points = dict(itertools.compress(plain.pays[layer][roll], plain.boxes(legal)[1]))
         return self._with_these_dice(PointsStandIn, points)
 
@@ -206,8 +208,7 @@ class ScalarTurn:
 
     def _with_these_dice(self, stand_in: type, real: Any) -> Any:
         scene = self._scene
-        # With five alike, whether one box is legal and what it pays depend on other boxes.
-        if self._follow and not scene.plain.tables.alike[scene.rolls[self._row]]:
+        if self._follow and not scene.plain.entangles[scene.rolls[self._row]]:
             return stand_in(real, scene.reads, scene.plain.box_reads)
         scene.reads.append(reads.FILLED)
         return real

@@ -42,7 +42,7 @@ class Cards:
 
     @lazy
     def extra_armed(self) -> Array:
-        """Another five alike would pay the extra bonus."""
+        """The yatzy box holds points, and an extra bonus or a waiting box needs that."""
         return frozen(self._read(reads.ARMED) & ARMED != 0)
 
     def box(self, name: str) -> int:
@@ -93,7 +93,7 @@ class Turn(Cards):
     def points(self) -> Array:
         """Games × boxes: what each box would hold, 0 where illegal. Bonuses are not counted."""
         tables = tables_of(self.rules)
-        keys = self._read(reads.FILLED, reads.SERVED if tables.pays_served else reads.NOTHING)
+        keys = self._read(reads.FILLED, *reads.behind_points(tables))
         return fields.legal_points(tables, keys, self._read_rolls(), self._decision.served)
 
     @lazy
@@ -198,7 +198,8 @@ def card_text(rules: Rules, key: int) -> str:
     text = "open boxes " + ", ".join(np.array(rules.box_names)[card.open[0]])
     if tables_of(rules).bonus_points:
         text += f"; bonus_needed {card.bonus_needed[0]}"
-    return text + ("; extra bonus armed" if card.extra_armed[0] else "")
+    armed = "; extra bonus armed" if rules.extra_bonus else "; the yatzy box holds points"
+    return text + (armed if card.extra_armed[0] else "")
 
 
 def row_text(decision: Decision, row: int) -> str:

@@ -14,6 +14,7 @@ from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.faults import CONTRACT, ContractError, raised
 from yatzy_sim.policy.planner import TurnPlanner
+from yatzy_sim.rules.card import why_forbidden
 from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.rules.tables import Tables, legal_boxes
 from yatzy_sim.support.compiled import Array, kernel
@@ -95,7 +96,7 @@ class Asker(ABC):
         if not 0 <= (box := answer[row]) < len(names := rules.box_names):
             problem = f"index {box}, but boxes have indexes 0 to {len(rules.box_names) - 1}"
         elif Turn(decision, Reads()).open[row, box]:
-            problem = f"{names[box]} ({box}), which the rules forbid for five alike on this card"
+            problem = f"{names[box]} ({box}), which {why_forbidden(rules, decision.keys[row], box)}"
         else:
             problem = f"{names[box]} ({box}), which is already filled"
         where = self._where(decision, row)

@@ -18,6 +18,7 @@ import numpy as np
 from yatzy_sim.errors import FileError
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.ruleset import format_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike, as_path, replacing, reporting
 from yatzy_sim.support.threads import slices
@@ -26,7 +27,7 @@ from yatzy_sim.support.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 2  # the newest that can be read
+FORMAT_VERSION = 3  # the newest that can be read
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 _ROWS_PER_GROUP = 1 << 18
 
@@ -46,10 +47,15 @@ def frame_columns(frame: pd.DataFrame) -> Iterator[Columns]:
 def write_file(
     path: PathLike, kind: str, content: dict[str, Any], rows: Iterable[Columns], version: int = 1
 ) -> None:
-    """`version` is the oldest format that has all of `content`, so older releases open the most."""
+    """Written in the oldest format that has all of `content`, so older releases open the most.
+
+    That is `version`, unless a run's rules need a later one.
+    """
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    runs = [content, *content.get("results", ()), *content.get("seats", ())]
+    version = max([version, *(format_of(run["rules"]) for run in runs if "rules" in run)])
     header = {"format_version": version, "package_version": __version__, "kind": kind}
     text = json.dumps({**header, **content}, separators=(",", ":")).encode()
     metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}

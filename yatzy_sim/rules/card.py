@@ -2,43 +2,59 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-import numpy as np
-
 from yatzy_sim.dice import DiceLike, all_rolls, dice_text, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules
-from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT, fill_box, holdable, legal_boxes
+from yatzy_sim.rules.settings import ORDER_TEXTS
+from yatzy_sim.rules.tables import (
+    ARMED,
+    FILLED_SHIFT,
+    boxes_after_yatzy,
+    boxes_in_turn,
+    fill_box,
+    holdable,
+    legal_boxes,
+    paid_by_further_alike,
+    stages,
+    takes_a_joker,
+)
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.display import Shown, View
 
 
 class Card(Shown):
-    """An immutable score card: `Card("yatzy", {"sixes": 18, "chance": 22})`."""
+    """An immutable score card: `Card("yatzy", {"sixes": 18, "chance": 22})`.
+
+    The points may also be a pandas row or column. None, NaN or "" leaves a box open.
+    """
 
     __slots__ = ("_extra_bonuses", "_points", "_rules")
 
     def __init__(
-        self, rules: RulesLike, points: Mapping[str, int] | None = None, extra_bonuses: int = 0
+        self, rules: RulesLike, points: PointsLike | None = None, extra_bonuses: int = 0
     ) -> None:
         self._rules = variant(rules)
-        if points is not None and not isinstance(points, Mapping):
-            raise InputTypeError(f"a card's points are a dict of box: points, not {brief(points)}")
-        names, filled = self._rules.box_names, {}
-        for name, value in (points or {}).items():
-            box = box_index(name, names)
-            if box in filled:
-                raise InputError(f"the box {names[box]!r} is given twice")
-            filled[box] = whole_number(value, f"the points in {names[box]!r}", 0)
+        names, extra_bonuses = (
+            self._rules.box_names,
+            whole_number(extra_bonuses, "extra_bonuses", 0),
+        )
+        filled, sums = read_points({} if points is None else points, names)
         self._points = {names[box]: filled[box] for box in sorted(filled)}
-        self._extra_bonuses = whole_number(extra_bonuses, "extra_bonuses", 0)
+        # A row of a result's frame has them as points.
+        in_sums = sums.get("extra_bonus", 0) // (self._rules.extra_bonus or math.inf)
+        self._extra_bonuses = extra_bonuses or int(in_sums)
+        self._check_order(filled)
         self._check_points(filled)
         self._check_extra_bonuses(filled)
+        self._check_sums(sums)
 
     @property
     def rules(self) -> Rules:
@@ -84,10 +100,11 @@ class Card(Shown):
             raise InputError(f"the box {name!r} is already filled")
         if column not in legal:
             raise InputError(
-                f"{dice_text(all_rolls(rules.dice)[roll])} may not go in {name!r} on this card. "
+                f"{dice_text(all_rolls(rules.dice)[roll])} may not go in {name!r}, "
+                f"which {why_forbidden(rules, self._key, column)}. "
                 f"The legal boxes are: {', '.join(rules.box_names[box] for box in legal)}"
             )
-        extra = bool(self._key & ARMED and rules._tables.alike[roll])
+        extra = bool(rules.extra_bonus and self._key & ARMED and rules._tables.alike[roll])
         return Card(rules, {**self._points, name: legal[column]}, self._extra_bonuses + extra)
 
     @property
@@ -98,7 +115,7 @@ class Card(Shown):
     @property
     def _key(self) -> int:
         filled = sum(1 << self._rules.box_names.index(name) for name in self._points)
-        armed = ARMED if self._rules.extra_bonus and self._points.get("yatzy") else 0
+        armed = ARMED if self._rules._tables.arming_box and self._points.get("yatzy") else 0
         needed = max(self._rules._tables.threshold - self.upper_total, 0)
         return filled << FILLED_SHIFT | armed | needed
 
@@ -107,6 +124,19 @@ class Card(Shown):
         legal, layer = legal_boxes(tables, self._key, roll, flag(served, "served"))
         row = tables.points[layer, roll].tolist()
         return {box: points for box, points in enumerate(row) if legal >> box & 1}
+
+    def _check_order(self, filled: dict[int, int]) -> None:
+        rules = self._rules
+        if rules.order == "free":
+            return
+        in_turn = boxes_in_turn(rules._tables, self._key)
+        stage = next((bits for bits in stages(rules._tables) if bits & in_turn), None)
+        for box in sorted(filled):
+            if stage is not None and 1 << box > stage:
+                raise InputError(
+                    f"{rules.box_names[box]!r} cannot be filled while {self.open[0]!r} is open: "
+                    f"in {rules._title} {ORDER_TEXTS[rules.order]}"
+                )
 
     def _check_points(self, filled: dict[int, int]) -> None:
         tables = self._rules._tables
@@ -117,11 +147,16 @@ class Card(Shown):
                 if len(possible) > 20:
                     listing = f"{len(possible)} values from {possible[0]} to {possible[-1]}"
                 raise InputError(f"the box {name!r} cannot hold {points}. It can hold {listing}")
-            if points not in tables.points[:2, :, box] and (
-                name == "yatzy" or "yatzy" not in self._points
+            if takes_a_joker(tables, box, points) and not (
+                "yatzy" in self._points and boxes_after_yatzy(tables) >> box & 1
             ):
                 raise InputError(
                     f"{points} in {name!r} takes a joker, which needs a filled 'yatzy' box first"
+                )
+            if points and tables.waiting_boxes >> box & 1 and not self._key & ARMED:
+                raise InputError(
+                    f"the box {name!r} cannot hold {points}: it pays only once the 'yatzy' box "
+                    "holds points"
                 )
 
     def _check_extra_bonuses(self, filled: dict[int, int]) -> None:
@@ -133,19 +168,24 @@ class Card(Shown):
             raise InputError("extra bonuses need points in the 'yatzy' box")
         tables = self._rules._tables
         # Each extra bonus also filled a box with five alike.
-        alike_points = tables.points[:, np.flatnonzero(tables.alike)]
-        if self._rules.joker == "forced":
-            alike_points = alike_points[2:]
+        later = boxes_after_yatzy(tables)
         most = sum(
-            points in alike_points[:, :, box]
+            points in paid_by_further_alike(tables, box)
             for box, points in filled.items()
-            if 1 << box != tables.yatzy_box
+            if later >> box & 1
         )
         if self._extra_bonuses > most:
             raise InputError(
                 f"{self._extra_bonuses} extra bonuses are impossible: each fills another box, "
                 f"and {most} on this card could hold such a roll"
             )
+
+    def _check_sums(self, sums: dict[str, int]) -> None:
+        for name, written in sums.items():
+            extra = self._extra_bonuses * self._rules.extra_bonus
+            ours = {"upper_bonus": self._upper_bonus, "extra_bonus": extra, "total": self.total}
+            if written != ours[name]:
+                raise InputError(f"{name} is given as {written}, but this card's is {ours[name]}")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Card) and self.__reduce__() == other.__reduce__()
@@ -166,9 +206,16 @@ class Card(Shown):
         return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
 
 
+def why_forbidden(rules: Rules, key: int, box: int) -> str:
+    """For an open box that is not legal: the words to follow "which"."""
+    if boxes_in_turn(rules._tables, key) >> box & 1:
+        return "the rules forbid for five alike on this card"
+    return f"is out of order, since {ORDER_TEXTS[rules.order]}"
+
+
 def card_for(rules: Rules, card: object) -> Card:
-    """A card that belongs to `rules`: `card` itself, an empty one for None, or one from a dict."""
-    if card is None or isinstance(card, Mapping):
+    """A card that belongs to `rules`: `card` itself, an empty one for None, or one from points."""
+    if card is None or is_points(card):
         return Card(rules, card)
     if not isinstance(card, Card):
         raise InputTypeError(f"expected a Card, not {brief(card)}")

@@ -6,6 +6,8 @@ lower section. So the search goes through the orders of at most seven groups, ho
 there are. As groups are completed, a roll can only turn from a plain one into a joker, or become
 legal. A box therefore does best at one of three moments: before the yatzy box, straight after it,
 or as its group is completed. One box of the group must wait for that last moment.
+
+Where the rules have an order, each of its stages is searched in that way, one after the other.
 """
 
 import functools
@@ -13,13 +15,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from yatzy_sim.rules.tables import FILLED_SHIFT, Tables, fill_box, legal_boxes, open_boxes
+from yatzy_sim.rules.tables import FILLED_SHIFT, Tables, fill_box, legal_boxes, open_boxes, stages
 
 # The pairs of (points towards the upper bonus, rise in the total) that no other beats in both.
 Choices = tuple[tuple[int, int], ...]
 
 _NOTHING: Choices = ((0, 0),)
-_EMPTY_KEY = 0  # it needs no bonus, which is added at the end
 
 
 def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
@@ -34,7 +35,6 @@ def highest_total(tables: Tables) -> int:
     served = tables.points[1]  # which never pays less
     alike = np.flatnonzero(tables.alike).tolist()
     best_other = np.where(tables.alike[:, None], -1, served).argmax(axis=0).tolist()
-    groups = [bits for face in tables.boxes_of_face.tolist() if (bits := face & ~tables.yatzy_box)]
 
     def boxes_in(bits: int) -> list[int]:
         return [box for box in range(bits.bit_length()) if bits >> box & 1]
@@ -71,29 +71,37 @@ def highest_total(tables: Tables) -> int:
             all_free = both(all_free, free)
         return one_waits
 
-    @functools.cache
-    def remaining(first: int, key: int) -> Choices:
-        """The groups still open at `key`, where `first` is the key just after the yatzy box."""
-        pairs = Choices()
-        for group in groups:
-            if open_groups(key) & group:
-                now = completing(*(paying(group, at) for at in (_EMPTY_KEY, first, key)))
-                pairs += both(now, remaining(first, key | group << FILLED_SHIFT))
-        return _best(pairs) or _NOTHING
-
     open_groups = functools.cache(lambda key: int(open_boxes(tables, key)))
-    after_yatzy = _EMPTY_KEY
-    for box in boxes_in(tables.yatzy_box):
-        roll = int(served[:, box].argmax())
-        after_yatzy = int(fill_box(tables, _EMPTY_KEY, roll, box, int(served[roll, box]))[1])
 
-    early_groups = [0]
-    for group in groups:
-        early_groups += [bits | group for bits in early_groups]
-    totals = []
-    for early in early_groups:
-        first = after_yatzy | early << FILLED_SHIFT
-        start = together(paying(early | tables.yatzy_box, _EMPTY_KEY))
-        for upper, gain in both(start, remaining(first, first)):
-            totals.append(gain + tables.bonus_points * (upper >= tables.threshold))
-    return max(totals)
+    def searched(stage: int, start: int) -> tuple[Choices, int]:
+        """The stage's boxes, from the key `start`, and the key that they end with."""
+        yatzy, faces = stage & tables.yatzy_box, tables.boxes_of_face.tolist()
+        groups = [bits for face in faces if (bits := face & stage & ~yatzy)]
+
+        @functools.cache
+        def remaining(first: int, key: int) -> Choices:
+            """The groups still open at `key`, where `first` is the key just after the yatzy box."""
+            pairs = Choices()
+            for group in groups:
+                if open_groups(key) & group:
+                    now = completing(*(paying(group, at) for at in (start, first, key)))
+                    pairs += both(now, remaining(first, key | group << FILLED_SHIFT))
+            return _best(pairs) or _NOTHING
+
+        after_yatzy, early_groups = start, [0]
+        for box in boxes_in(yatzy):
+            roll = int(served[:, box].argmax())
+            after_yatzy = int(fill_box(tables, start, roll, box, int(served[roll, box]))[1])
+            for group in groups:
+                early_groups += [bits | group for bits in early_groups]
+        pairs = Choices()
+        for early in early_groups:
+            first = after_yatzy | early << FILLED_SHIFT
+            pairs += both(together(paying(early | yatzy, start)), remaining(first, first))
+        return _best(pairs), after_yatzy | stage << FILLED_SHIFT
+
+    choices, key = _NOTHING, 0  # the key needs no bonus, which is added at the end
+    for stage in stages(tables):
+        more, key = searched(stage, key)
+        choices = both(choices, more)
+    return max(gain + tables.bonus_points * (upper >= tables.threshold) for upper, gain in choices)

@@ -1,68 +1,99 @@
-"""The conditions that a box can set, and what it pays when the dice meet them."""
+"""The conditions that a box can set, and what it pays when the dice meet them.
+
+They hold no lambdas, so that rules can be pickled with them.
+"""
 
 import itertools
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from yatzy_sim.dice import Dice
+
+Points = int | Literal["sum", "matched"]
 
 
 @dataclass(frozen=True)
 class Condition:
-    """`matched(dice)` is the highest sum of dice that meet the condition, or None."""
+    """`matched(dice)` is the highest sum of dice that meet the condition, or 0."""
 
     text: str
-    matched: Callable[[Dice], int | None]
+    matched: Callable[[Dice], int]
 
 
 ANY_DICE = Condition("any dice", sum)
 
 
-def _listed(faces: Dice, joint: str) -> str:
+def _listed(faces: Sequence[int], joint: str) -> str:
     return joint.join(map(str, faces))
 
 
+def _showing(face: int, dice: Dice) -> int:
+    return face * dice.count(face)
+
+
 def showing(face: int) -> Condition:
-    return Condition(f"{face}s", lambda dice: face * dice.count(face) or None)
+    return Condition(f"{face}s", partial(_showing, face))
+
+
+def _groups(sizes: Sequence[int], dice: Dice) -> int:
+    sums = [
+        sum(face * size for face, size in zip(faces, sizes, strict=True))
+        for faces in itertools.permutations(set(dice), len(sizes))
+        if all(dice.count(face) >= size for face, size in zip(faces, sizes, strict=True))
+    ]
+    return max(sums, default=0)
 
 
 def groups(*sizes: int) -> Condition:
     """Different faces, with at least that many of each."""
-
-    def matched(dice: Dice) -> int | None:
-        sums = [
-            sum(face * size for face, size in zip(faces, sizes, strict=True))
-            for faces in itertools.permutations(set(dice), len(sizes))
-            if all(dice.count(face) >= size for face, size in zip(faces, sizes, strict=True))
-        ]
-        return max(sums, default=None)
-
     text = f"{sizes[0]} alike" if len(sizes) == 1 else f"{_listed(sizes, ' + ')} of different faces"
-    return Condition(text, matched)
+    return Condition(text, partial(_groups, sizes))
 
 
 def run(length: int) -> Condition:
-    runs = [range(low, low + length) for low in range(1, 8 - length)]
-    return Condition(
-        f"{length} in a row",
-        lambda dice: max((sum(faces) for faces in runs if set(faces) <= set(dice)), default=None),
-    )
+    runs = [contains(*range(low, low + length)) for low in range(1, 8 - length)]
+    return Condition(f"{length} in a row", any_of(*runs).matched)
+
+
+def _contains(faces: Dice, dice: Dice) -> int:
+    return sum(faces) * all(dice.count(face) >= faces.count(face) for face in faces)
 
 
 def contains(*faces: int) -> Condition:
-    return Condition(
-        _listed(tuple(sorted(faces)), "-"),
-        lambda dice: sum(faces) if Counter(faces) <= Counter(dice) else None,
-    )
+    return Condition(_listed(sorted(faces), "-"), partial(_contains, faces))
+
+
+def _only(faces: Dice, dice: Dice) -> int:
+    return sum(dice) * (set(dice) <= set(faces))
 
 
 def only(*faces: int) -> Condition:
-    return Condition(
-        f"only {_listed(tuple(sorted(set(faces))), ', ')}",
-        lambda dice: sum(dice) if set(dice) <= set(faces) else None,
-    )
+    return Condition(f"only {_listed(sorted(set(faces)), ', ')}", partial(_only, faces))
+
+
+def _any_of(conditions: Sequence[Condition], dice: Dice) -> int:
+    return max(condition.matched(dice) for condition in conditions)
+
+
+def any_of(*conditions: Condition) -> Condition:
+    """Where the dice meet several, the one that matches the most counts."""
+    text = ", or ".join(condition.text for condition in conditions)
+    return conditions[0] if len(conditions) == 1 else Condition(text, partial(_any_of, conditions))
+
+
+def _with_sum(condition: Condition, least: int | None, most: int | None, dice: Dice) -> int:
+    total = sum(dice)
+    return condition.matched(dice) * ((least or total) <= total <= (most or total))
+
+
+def with_sum(condition: Condition, least: int | None, most: int | None) -> Condition:
+    """The condition, where the sum of all dice is also within these bounds."""
+    bounds = [f"at least {least}"] * bool(least) + [f"at most {most}"] * bool(most)
+    text = f"a sum of {' and '.join(bounds)}"
+    text = text if condition is ANY_DICE else f"{condition.text}, with {text}"
+    return Condition(text, partial(_with_sum, condition, least, most))
 
 
 @dataclass(frozen=True)
@@ -73,12 +104,20 @@ class Scoring:
     pays: Callable[[Dice], object]
 
 
-def scoring(condition: Condition, points: int | Literal["sum", "matched"]) -> Scoring:
-    def pays(dice: Dice) -> int:
-        matched = condition.matched(dice)
-        if matched is None:
-            return 0
-        return sum(dice) if points == "sum" else matched if points == "matched" else points
+class UsersScoring(Scoring):
+    """A user's function may be a lambda, so a pickle has None in its place."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
+
+
+def _pays(condition: Condition, points: Points, times: int, dice: Dice) -> int:
+    if not (matched := condition.matched(dice)):
+        return 0
+    return times * (sum(dice) if points == "sum" else matched if points == "matched" else points)
+
+
+def scoring(condition: Condition, points: Points, times: int = 1) -> Scoring:
     amount = {"sum": "the sum of all dice", "matched": "their sum"}.get(str(points), str(points))
-    return Scoring(f"{condition.text}: {amount}", pays)
+    text = f"{condition.text}: {amount}" + f", times {times}" * (times > 1)
+    return Scoring(text, partial(_pays, condition, points, times))

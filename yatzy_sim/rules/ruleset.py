@@ -10,15 +10,18 @@ from typing import Any, Self
 from yatzy_sim.dice import Dice, DiceLike, all_rolls, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition
+from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total
-from yatzy_sim.rules.limits import MAX_BOXES
+from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.names import box_index, find_box, new_box_name
-from yatzy_sim.rules.patterns import Scoring
-from yatzy_sim.rules.settings import REPLACEABLE, SETTINGS, Settings, dice_in
+from yatzy_sim.rules.patterns import UsersScoring
+from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in
 from yatzy_sim.rules.tables import Tables, build_tables
-from yatzy_sim.support.arguments import brief, flag, unknown
+from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
+
+_FORMAT_OF_AFTER = 3
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -36,13 +39,7 @@ class Rules(Settings, Shown):
         check_box_count(len(self._boxes))
         upper_first = sorted(self._boxes, key=lambda box: box.face == 0)
         object.__setattr__(self, "_boxes", tuple(upper_first))
-        if "yatzy" not in self.box_names:
-            for name, setting in SETTINGS.items():
-                if setting.needs_yatzy_box and getattr(self, name) != setting.default:
-                    raise InputError(
-                        f"{name}={getattr(self, name)!r} needs a 'yatzy' box, and these rules "
-                        f"have none. Keep that box, or first set {name} to {setting.default!r}"
-                    )
+        check_consistent(self, self._boxes)
 
     @lazy
     def box_names(self) -> tuple[str, ...]:
@@ -57,41 +54,52 @@ class Rules(Settings, Shown):
         return highest_total(self._tables)
 
     def score(self, box: str, dice: DiceLike, served: bool = False) -> int:
-        """What `box` pays for `dice`, with no joker."""
+        """What `box` pays for `dice`, with no joker. A box that waits counts as ready."""
         column, roll = box_index(box, self.box_names), parse_roll(dice, self.dice)
         return int(self._tables.points[int(flag(served, "served")), roll, column])
 
     def replace(self, **settings: Any) -> Self:
         """A copy with other settings.
 
-        They are `rolls`, `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or "none"),
-        `extra_bonus`, `forced_yatzy`, `served_wins` and `name`.
+        They are `dice`, `rolls`, `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or
+        "none"), `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or
+        "forced") and `name`.
         """
         for setting in settings:
-            if setting not in REPLACEABLE:
-                raise InputTypeError(str(unknown("setting", setting, REPLACEABLE)))
+            if setting not in SETTINGS:
+                raise InputTypeError(str(unknown("setting", setting, SETTINGS)))
+        if (dice := dice_in({"dice": self.dice, **settings})) != self.dice:
+            settings["_boxes"] = tuple(box.for_other_dice(self.dice, dice) for box in self._boxes)
         return self._changed(**settings)
 
     def without(self, *boxes: str) -> Self:
-        """A copy with these boxes removed."""
+        """A copy with these boxes removed. The joker and extra bonus go with the yatzy box."""
         dropped = {box_index(box, self.box_names) for box in boxes}
         kept = tuple(box for place, box in enumerate(self._boxes) if place not in dropped)
-        return self._changed(_boxes=kept)
+        return self._changed(_boxes=kept, **settings_lost(box.name for box in kept))
 
-    def with_box(self, name: str, fn: Callable[[Dice], int]) -> Self:
+    def with_box(
+        self, name: str, fn: Callable[[Dice], int], served: int = 0, joker_points: int | None = None
+    ) -> Self:
         """A copy where `fn` maps a sorted tuple of dice to this box's points.
 
+        `served` is added to any points scored without a reroll, and a joker pays `joker_points`.
         A box of that name is replaced in its place and section; a new one comes last.
         """
         if not callable(fn):
             raise InputTypeError(f"with_box needs a function of the dice, not {brief(fn)}")
-        boxes, scoring = list(self._boxes), Scoring("a function of the dice", fn)
+        served = whole_number(served, "served", 0, MAX_POINTS)
+        if joker_points is not None:
+            joker_points = whole_number(joker_points, "joker_points", 0, MAX_POINTS)
+        boxes, scoring = list(self._boxes), UsersScoring("a function of the dice", fn)
         place = find_box(name, self.box_names)
         if place is None:
-            boxes.append(BoxDefinition(new_box_name(name), scoring).for_dice(self.dice))
+            new = BoxDefinition(new_box_name(name), scoring, 0, served, joker_points)
+            boxes.append(new.for_dice(self.dice))
         else:
             old = boxes[place]
-            boxes[place] = BoxDefinition(old.name, scoring, old.face).for_dice(self.dice)
+            new = BoxDefinition(old.name, scoring, old.face, served, joker_points, old.after)
+            boxes[place] = new.for_dice(self.dice)
         return self._changed(_boxes=tuple(boxes))
 
     def _changed(self, **changes: Any) -> Self:
@@ -135,6 +143,8 @@ class Rules(Settings, Shown):
 
         alike = f"{'five' if self.dice == 5 else 'six'} alike"
         facts = {"turn": f"{self.dice} dice, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
+        if self.order != "free":
+            facts["order"] = ORDER_TEXTS[self.order]
         if self._tables.bonus_points:
             facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more"
         if self.extra_bonus:
@@ -157,7 +167,7 @@ class Rules(Settings, Shown):
         text = box.text + (f"; {box.served} more if served" if box.served else "")
         if box.joker_points is not None and self.joker != "none":
             text += f"; {box.joker_points} with a joker"
-        return text
+        return text + (f"; only once {box.after} holds points" if box.after else "")
 
 
 def check_box_count(count: int) -> None:
@@ -167,12 +177,26 @@ def check_box_count(count: int) -> None:
         raise InputError(f"a card can have at most {MAX_BOXES} boxes, not {count}")
 
 
+def without_waiting(rules: Rules) -> Rules:
+    """A copy where no box waits for another."""
+    return rules._changed(_boxes=tuple(dataclasses.replace(x, after=None) for x in rules._boxes))
+
+
 def rules_to_data(rules: Rules) -> dict[str, Any]:
-    """The rules' whole content as JSON's types."""
-    data = rules.__getstate__()
-    data["boxes"] = [dataclasses.asdict(box) for box in data.pop("_boxes")]
-    data["edited"] = data.pop("_edited")
-    return data
+    """The rules' whole content as JSON's types, in the oldest format that can hold it."""
+    data = {
+        name: getattr(rules, name)
+        for name, setting in SETTINGS.items()
+        if setting.format == 1 or getattr(rules, name) != setting.default
+    }
+    return {**data, "boxes": [box.to_data() for box in rules._boxes], "edited": rules._edited}
+
+
+def format_of(data: dict[str, Any]) -> int:
+    """The first version of saved files that has all of this data from `rules_to_data`."""
+    waits = any("after" in box for box in data["boxes"])
+    formats = [setting.format for name, setting in SETTINGS.items() if name in data]
+    return max(*formats, _FORMAT_OF_AFTER if waits else 1)
 
 
 def rules_from_data(data: dict[str, Any]) -> Rules:

@@ -15,6 +15,13 @@ from yatzy_sim.rules.limits import MAX_POINTS, MAX_ROLLS, MAX_THRESHOLD
 from yatzy_sim.rules.names import checked_text
 from yatzy_sim.support.arguments import brief, flag, one_of, whole_number
 
+ORDER_TEXTS = {
+    "free": "the boxes are filled in any order",
+    "upper_first": "the upper section is filled first",
+    "forced": "the boxes are filled from the top down",
+}
+ORDERS = tuple(ORDER_TEXTS)
+
 Check = Callable[[Any, str], Any]  # (a value, the setting's name) gives the value to hold
 
 
@@ -22,11 +29,11 @@ class Setting(NamedTuple):
     default: Any
     check: Check
     affects_play: bool = True
-    replaceable: bool = True
     needs_yatzy_box: bool = False  # for any value but the default
+    format: int = 1  # the first version of saved files that has it
 
 
-def _row(default: Any, check: Check, **traits: bool) -> Any:
+def _row(default: Any, check: Check, **traits: Any) -> Any:
     return dataclasses.field(default=default, metadata={"row": Setting(default, check, **traits)})
 
 
@@ -49,7 +56,7 @@ class Settings:
     """Saved files list these in this order."""
 
     name: str = _row(dataclasses.MISSING, _text, affects_play=False)
-    dice: int = _row(5, _number(5, 6), replaceable=False)  # boxes are tables by roll
+    dice: int = _row(5, _number(5, 6))
     rolls: int = _row(3, _number(1, MAX_ROLLS))
     bonus_threshold: int = _row(63, _number(0, MAX_THRESHOLD))
     bonus_points: int = _row(0, _number(0, MAX_POINTS))
@@ -57,6 +64,7 @@ class Settings:
     extra_bonus: int = _row(0, _number(0, MAX_POINTS), needs_yatzy_box=True)
     forced_yatzy: bool = _row(False, flag, needs_yatzy_box=True)
     served_wins: bool = _row(False, flag)
+    order: str = _row("free", _word("order", *ORDERS), format=3)
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -64,9 +72,9 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {f.name: f.metadata["row"] for f in dataclasses.fields(Settings)}
-REPLACEABLE = tuple(name for name, setting in SETTINGS.items() if setting.replaceable)
 # What a sweep can vary, with the defaults.
-PLAY_DEFAULTS = {n: SETTINGS[n].default for n in REPLACEABLE if SETTINGS[n].affects_play}
+PLAY_DEFAULTS = {name: row.default for name, row in SETTINGS.items() if row.affects_play}
+WITHOUT_YATZY = {name: row.default for name, row in SETTINGS.items() if row.needs_yatzy_box}
 
 
 def dice_in(settings: Mapping[str, Any]) -> int:

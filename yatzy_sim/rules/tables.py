@@ -1,10 +1,11 @@
 """Rules as tables, and the few functions that read them.
 
 `Card`, the engine and the solver all play through these functions, and no other code knows what a
-joker or a bonus is.
+joker, a bonus or an order is.
 
 What matters about a card for the rest of the game is packed in one integer, its *key*: the points
-missing for the upper bonus, whether the extra bonus is armed, and a bit for each filled box.
+missing for the upper bonus, whether it is *armed*, and a bit for each filled box. Points in the
+yatzy box arm a card, under rules with an extra bonus or with a box that waits for those points.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ import numpy as np
 
 from yatzy_sim.dice import all_rolls
 from yatzy_sim.rules.boxes import Box
-from yatzy_sim.rules.settings import Settings
+from yatzy_sim.rules.settings import ORDERS, Settings
 from yatzy_sim.support.compiled import Array, Int, inlined, table
 
 NEEDED = (1 << 10) - 1
@@ -27,16 +28,22 @@ KEY = FILLED | ARMED | NEEDED
 
 _JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
 _NO_JOKER, _FORCED_JOKER = _JOKER_CODES["none"], _JOKER_CODES["forced"]
-_SERVED, _JOKER = 1, 2  # added up, they choose a layer of `Tables.points`
+_FREE_ORDER, _FORCED_ORDER = ORDERS.index("free"), ORDERS.index("forced")
+_SERVED, _JOKER, _UNARMED = 1, 2, 4  # added up, they choose a layer of `Tables.points`
 
 
 class Tables(NamedTuple):
-    points: Array  # (plain, served, joker, served joker) × roll × box
+    # (plain, served, joker, served joker) × roll × box. Where boxes wait, the four layers follow
+    # once more, as they are on a card that is not armed.
+    points: Array
     alike: Array  # by roll: the face of five alike where a rule treats that specially, else 0
     boxes_of_face: Array  # bits
     all_boxes: int  # bits
     upper_count: int  # the upper boxes come first
     yatzy_box: int  # its bit, or 0
+    arming_box: int  # the same, but 0 where being armed changes nothing
+    waiting_boxes: int  # bits
+    order: int
     threshold: int  # 0 where there is no upper bonus
     bonus_points: int
     extra_bonus: int
@@ -63,6 +70,8 @@ def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
     for column, box in enumerate(boxes):
         if box.joker_points is not None and rules.joker != "none":
             points[_JOKER:, alike > 0, column] = box.joker_points
+    if any(waits := [box.after is not None for box in boxes]):
+        points = np.concatenate([points, np.where(waits, 0, points)])
 
     outcome_of = np.empty((2, len(rolls), len(boxes)), np.int64)
     examples, starts = [], [0]
@@ -78,13 +87,17 @@ def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
         return sum(1 << column for column, is_chosen in enumerate(chosen) if is_chosen)
 
     has_bonus = rules.bonus_points > 0 and upper_count > 0
+    yatzy_box = bits([box.name == "yatzy" for box in boxes])
     return Tables(
         points=table(points, np.int32),
         alike=table(alike, np.int64),
         boxes_of_face=table([bits([b.face == face for b in boxes]) for face in range(7)], np.int64),
         all_boxes=(1 << len(boxes)) - 1,
         upper_count=upper_count,
-        yatzy_box=bits([box.name == "yatzy" for box in boxes]),
+        yatzy_box=yatzy_box,
+        arming_box=yatzy_box if rules.extra_bonus or any(waits) else 0,
+        waiting_boxes=bits(waits),
+        order=ORDERS.index(rules.order),
         threshold=rules.bonus_threshold if has_bonus else 0,
         bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
@@ -104,28 +117,75 @@ def holdable(tables: Tables, box: int) -> list[int]:
     return np.unique(tables.points[:, :, box]).tolist()
 
 
+def takes_a_joker(tables: Tables, box: int, points: int) -> bool:
+    """Whether nothing else can put these points in the box."""
+    plain = np.arange(len(tables.points)) & _JOKER == 0
+    return points not in tables.points[plain, :, box]
+
+
+def paid_by_further_alike(tables: Tables, box: int) -> Array:
+    """What five alike can put in the box on an armed card."""
+    first = _JOKER if tables.joker == _FORCED_JOKER else 0
+    return tables.points[first:_UNARMED, tables.alike > 0, box]
+
+
+def has_free_order(tables: Tables) -> bool:
+    return tables.order == _FREE_ORDER
+
+
+def has_forced_order(tables: Tables) -> bool:
+    return tables.order == _FORCED_ORDER
+
+
+def stages(tables: Tables) -> list[int]:
+    """The sets of boxes, as bits, that the order makes a player finish one after the other."""
+    found, key = [], 0
+    while stage := boxes_in_turn(tables, key):
+        found.append(stage)
+        key |= stage << FILLED_SHIFT
+    return found
+
+
+def boxes_after_yatzy(tables: Tables) -> int:
+    """The bits of the boxes that can be filled later than the yatzy box."""
+    earlier = sum(stage for stage in stages(tables) if stage < tables.yatzy_box)
+    return tables.all_boxes & ~earlier & ~tables.yatzy_box if tables.yatzy_box else 0
+
+
 @inlined
 def open_boxes(tables: Tables, key: int) -> int:
     return ~(key >> FILLED_SHIFT) & tables.all_boxes
 
 
 @inlined
+def boxes_in_turn(tables: Tables, key: int) -> int:
+    """The open boxes that the order lets a player fill now."""
+    bits = open_boxes(tables, key)
+    if tables.order == _FREE_ORDER:
+        return bits
+    if tables.order == _FORCED_ORDER:
+        return bits & -bits
+    return (bits & ((1 << tables.upper_count) - 1)) or bits
+
+
+@inlined
 def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, int]:
     """The bits of the boxes that may take this roll, and the layer of `points` that they pay."""
-    legal, layer = open_boxes(tables, key), _SERVED if served else 0
+    legal, layer = boxes_in_turn(tables, key), _SERVED if served else 0
+    if tables.waiting_boxes and not key & ARMED:
+        layer += _UNARMED
     face = tables.alike[roll]
     if face == 0:
         return legal, layer
-    if legal & tables.yatzy_box:
+    unfilled = open_boxes(tables, key)
+    if unfilled & tables.yatzy_box:
         return (tables.yatzy_box if tables.forced_yatzy else legal), layer
     if tables.joker == _NO_JOKER:
         return legal, layer
-    forced = tables.joker == _FORCED_JOKER
-    own_upper = legal & tables.boxes_of_face[face]
-    if own_upper:
-        return (own_upper if forced else legal), layer
-    lower = legal & tables.boxes_of_face[0]
-    return (lower if forced and lower else legal), layer + _JOKER
+    own_upper = unfilled & tables.boxes_of_face[face]
+    wanted = legal & (own_upper or tables.boxes_of_face[0])
+    forced = tables.joker == _FORCED_JOKER and wanted != 0
+    return (wanted if forced else legal), layer + (0 if own_upper else _JOKER)
 
 
 @inlined
@@ -134,7 +194,7 @@ def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tupl
     gain, after = points, key | (1 << (box + FILLED_SHIFT))
     if tables.alike[roll] and key & ARMED:
         gain += tables.extra_bonus
-    if tables.extra_bonus and tables.yatzy_box == 1 << box and points:
+    if tables.arming_box == 1 << box and points:
         after |= ARMED
     needed = key & NEEDED
     counted = min(points, needed) & -int(box < tables.upper_count)  # a branch would mispredict

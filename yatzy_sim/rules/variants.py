@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 from yatzy_sim.dice import Dice, all_rolls
 from yatzy_sim.rules.boxes import BoxDefinition
@@ -12,7 +12,9 @@ from yatzy_sim.rules.names import UPPER_NAMES
 from yatzy_sim.rules.patterns import (
     ANY_DICE,
     Condition,
+    Points,
     Scoring,
+    any_of,
     contains,
     groups,
     run,
@@ -38,21 +40,13 @@ class Definition:
         return Rules(_boxes=boxes, **{"name": name, **self.settings})
 
 
-def _box(
-    name: str, condition: Condition, points: int | Literal["sum", "matched"], **extras: int
-) -> BoxDefinition:
+def _box(name: str, condition: Condition, points: Points, **extras: Any) -> BoxDefinition:
     return BoxDefinition(name, scoring(condition, points), **extras)
 
 
 def _swap(boxes: tuple[BoxDefinition, ...], *new: BoxDefinition) -> tuple[BoxDefinition, ...]:
     replacements = {box.name: box for box in new}
     return tuple(replacements.get(box.name, box) for box in boxes)
-
-
-def _either(first: Condition, second: Condition) -> Condition:
-    return Condition(
-        f"{first.text}, or {second.text}", lambda dice: first.matched(dice) or second.matched(dice)
-    )
 
 
 def _poker_strength(dice: Dice) -> tuple[int, list[int]]:
@@ -73,9 +67,17 @@ def _poker_rank(dice: Dice) -> int:
     return _poker_hands().index(dice) + 1
 
 
+def _exactly_four(dice: Dice) -> int:
+    return sum(dice) * (4 in map(dice.count, dice))
+
+
+def _five_as_a_pair(dice: Dice) -> int:
+    return 2 * dice[2] * (dice.count(dice[2]) >= 5)
+
+
 _LOW_STRAIGHT, _HIGH_STRAIGHT = contains(1, 2, 3, 4, 5), contains(2, 3, 4, 5, 6)
-_EXACTLY_FOUR = Condition("exactly 4 alike", lambda d: sum(d) if 4 in map(d.count, d) else None)
-_FIVE_AS_A_PAIR = Condition("2 of 5 alike", lambda d: 2 * d[2] if d.count(d[2]) >= 5 else None)
+_EXACTLY_FOUR = Condition("exactly 4 alike", _exactly_four)
+_FIVE_AS_A_PAIR = Condition("2 of 5 alike", _five_as_a_pair)
 
 _UPPER = tuple(
     _box(name, showing(face), "matched", face=face) for face, name in enumerate(UPPER_NAMES, 1)
@@ -119,6 +121,14 @@ _YACHT = (
     _FIVE_ALIKE,
 )
 
+_GENERALA = (
+    *_UPPER,
+    _box("straight", run(5), 20, served=5),
+    _box("full_house", groups(3, 2), 30, served=5),
+    _box("four_of_a_kind", groups(4), 40, served=5),
+    _FIVE_ALIKE,
+)
+
 VARIANTS = {
     "yatzy": Definition(
         _YATZY,
@@ -156,7 +166,7 @@ VARIANTS = {
         "Yahtzee where five alike must go in an open yatzy box, and a joker pays a box's maximum.",
     ),
     "yatzy_pair_fallback": Definition(
-        _swap(_YATZY, _box("two_pairs", _either(groups(2, 2), _FIVE_AS_A_PAIR), "matched")),
+        _swap(_YATZY, _box("two_pairs", any_of(groups(2, 2), _FIVE_AS_A_PAIR), "matched")),
         _YATZY_BONUS,
         "Lithuanian Wikipedia",
         "Yatzy where five alike in two pairs pays one pair.",
@@ -172,7 +182,7 @@ VARIANTS = {
             *_UPPER,
             _CHANCE,
             _box("four_of_a_kind", groups(4), "sum"),
-            _box("full_house", _either(groups(3, 2), groups(5)), "sum"),
+            _box("full_house", any_of(groups(3, 2), groups(5)), "sum"),
             _box("small_straight", run(4), 15),
             _box("large_straight", run(5), 30),
             _FIVE_ALIKE,
@@ -182,13 +192,7 @@ VARIANTS = {
         "Twelve boxes with an upper bonus; five alike is also a full house.",
     ),
     "generala": Definition(
-        (
-            *_UPPER,
-            _box("straight", run(5), 20, served=5),
-            _box("full_house", groups(3, 2), 30, served=5),
-            _box("four_of_a_kind", groups(4), 40, served=5),
-            _FIVE_ALIKE,
-        ),
+        _GENERALA,
         {"served_wins": True},
         "The Latin American game",
         "Ten boxes; served hands pay 5 more, and a served five alike wins a match.",
@@ -233,5 +237,17 @@ VARIANTS = {
         {"dice": 6, "bonus_threshold": 84, "bonus_points": 100},
         "The Scandinavian six-dice game",
         "Six dice and twenty boxes. Unused rolls are not saved for later turns.",
+    ),
+    "yatzy_forced": Definition(
+        _YATZY,
+        {**_YATZY_BONUS, "bonus_threshold": 42, "order": "forced"},
+        "English Wikipedia, 2012",
+        "Yatzy where the boxes are filled from the top down, with the bonus at 42.",
+    ),
+    "generala_double": Definition(
+        (*_GENERALA, _box("double_generala", groups(5), 100, after="yatzy")),
+        {"served_wins": True},
+        "Generala with the double",
+        "An eleventh box pays 100 for five alike, once the yatzy box holds points.",
     ),
 }

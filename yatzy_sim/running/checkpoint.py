@@ -190,9 +190,14 @@ def _difference(earlier: Run, run: Run) -> str | None:
         return f"another seed, {earlier.seed}"
     # The rest of a label only shows the parameters, in a way that may differ between releases.
     same_class = earlier.label.partition("(")[0] == run.label.partition("(")[0]
-    if not same_class or earlier.parameters != run.parameters:
+    if not same_class or _given(earlier) != _given(run):
         return f"another bot, {earlier.label}"
     return None
+
+
+def _given(run: Run) -> dict[str, object]:
+    """A later release may add a parameter to a built-in bot, and leaves it at None."""
+    return {name: value for name, value in run.parameters.items() if value is not None}
 
 
 def _warn(message: str) -> None:

@@ -9,8 +9,16 @@ from yatzy_sim.dice import Lattice
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lattice_of, tables_of, title_of
-from yatzy_sim.rules.tables import ARMED, NEEDED, Tables, fill_outcome, open_boxes
-from yatzy_sim.solver.lanes import LANES, load, store
+from yatzy_sim.rules.tables import (
+    ARMED,
+    NEEDED,
+    Tables,
+    boxes_in_turn,
+    fill_outcome,
+    open_boxes,
+    stages,
+)
+from yatzy_sim.solver.lanes import LANES, load, splat, store
 from yatzy_sim.solver.layout import (
     Layout,
     card_count,
@@ -18,6 +26,7 @@ from yatzy_sim.solver.layout import (
     layout_bytes,
     layout_of,
     row_of,
+    set_count,
 )
 from yatzy_sim.solver.one_turn import (
     Allowed,
@@ -35,6 +44,28 @@ from yatzy_sim.support.threads import run_in_order, worker_count
 _TURNS_PER_TASK = 1 << 14
 
 
+@inlined
+def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace) -> int:
+    """Value the outcomes of the first `LANES` cards, a lane each. Returns `list_boxes`."""
+    bits = 0
+    for outcome in range(len(work.outcomes)):
+        store(work.outcomes, outcome, splat(-np.inf))
+    for lane in range(min(LANES, len(keys))):
+        key, previous, worth = keys[lane], -1, 0.0
+        in_turn = boxes_in_turn(tables, key)
+        bits |= in_turn
+        for box in range(len(work.boxes)):
+            if not (in_turn >> box) & 1:
+                continue
+            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
+                if points >= 0:
+                    if after != previous:
+                        previous, worth = after, means[row_of(layout, after), 0]
+                    work.outcomes[np.uint64(outcome), lane] = gain + worth
+    return list_boxes(bits, work)
+
+
 @kernel
 def _solve_means(
     tables: Tables,
@@ -46,27 +77,13 @@ def _solve_means(
     allowed: Allowed | None,
 ) -> None:
     for first in range(0, len(keys), LANES):
-        bits = 0
-        work.outcomes[:] = -np.inf
-        lanes = min(LANES, len(keys) - first)
-        for lane in range(lanes):
-            key, previous, worth = keys[first + lane], -1, 0.0
-            bits |= open_boxes(tables, key)
-            for box in range(len(work.boxes)):
-                if not (open_boxes(tables, key) >> box) & 1:
-                    continue
-                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                    points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
-                    if points >= 0:
-                        if after != previous:
-                            previous, worth = after, means[row_of(layout, after), 0]
-                        work.outcomes[np.uint64(outcome), lane] = gain + worth
+        box_count = fill_lanes(tables, layout, means, keys[first:], work)
         if allowed is None:
-            solve_turn(tables, dice, list_boxes(bits, work), work, None, None)
+            solve_turn(tables, dice, box_count, work, None, None)
         else:
             restrict_lanes(tables, keys, first, allowed, work.usable)
-            solve_turn(tables, dice, list_boxes(bits, work), work, None, None, work.usable)
-        for lane in range(lanes):
+            solve_turn(tables, dice, box_count, work, None, None, work.usable)
+        for lane in range(min(LANES, len(keys) - first)):
             means[row_of(layout, keys[first + lane]), 0] = work.holds[0, lane]
 
 
@@ -134,6 +151,13 @@ def outcome_chances(
     return out
 
 
+def _fewest_rows(tables: Tables, filled: int) -> int:
+    return max(
+        set_count(tables, (stage & open_boxes(tables, filled)).bit_count())
+        for stage in stages(tables)
+    )
+
+
 def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tuple[int, int]:
     """The shape of the solver's table, which is refused if it would not fit in memory."""
     width = 1 if target is None else math.ceil(target / LANES) * LANES
@@ -141,7 +165,7 @@ def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tup
     advice = "Each box less halves that. Simulating other bots needs no such table."
     listing = layout_bytes(tables_of(rules))
     if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
-        fewest_rows = 2 ** (len(rules.box_names) - filled.bit_count())
+        fewest_rows = _fewest_rows(tables_of(rules), filled)
         require_memory(listing + 8 * width * fewest_rows, what, advice)
     shape = layout_of(rules, filled=filled).rows, width
     require_memory(listing + 8 * math.prod(shape), what, advice)

@@ -10,7 +10,7 @@ from yatzy_sim.game.decision import Standing
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of, title_of
-from yatzy_sim.rules.tables import NEEDED
+from yatzy_sim.rules.tables import NEEDED, Tables, has_forced_order, has_free_order
 from yatzy_sim.solver.layout import reachable_needs
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import KeyIndex
@@ -35,19 +35,24 @@ class Step(NamedTuple):
 
 def cards_by_turn(start: Card) -> Array:
     """At most about this many distinct cards can follow `start` after 0, 1, 2... turns."""
-    rules = start.rules
+    rules, tables, needed = start.rules, tables_of(start.rules), key_of(start) & NEEDED
     upper = [rules.box_names.index(box) for box in start.open if box in rules.upper_boxes]
     if len(upper) <= 12:
-        needs = reachable_needs(tables_of(rules), upper, key_of(start) & NEEDED).sum(axis=1)
-        by_upper = np.bincount(np.bitwise_count(np.arange(len(needs))), needs)
+        sets, needs = reachable_needs(tables, upper, needed)
+        by_upper = np.bincount(np.bitwise_count(sets), needs.sum(axis=1))
     else:
-        by_upper = _subsets_by_size(len(upper)) * ((key_of(start) & NEEDED) + 1)
-    armed = 1.5 if rules.extra_bonus and "yatzy" in start.open else 1
-    return armed * np.convolve(by_upper, _subsets_by_size(len(start.open) - len(upper)))
+        by_upper = _sets_by_size(tables, len(upper)) * (needed + 1)
+    by_lower = _sets_by_size(tables, len(start.open) - len(upper))
+    armed = 1.5 if tables.arming_box and "yatzy" in start.open else 1
+    if has_free_order(tables):
+        return armed * np.convolve(by_upper, by_lower)
+    return armed * np.append(by_upper, by_upper[-1] * by_lower[1:])
 
 
-def _subsets_by_size(items: int) -> Array:
-    return np.array([math.comb(items, size) for size in range(items + 1)], float)
+def _sets_by_size(tables: Tables, boxes: int) -> Array:
+    if has_forced_order(tables):
+        return np.ones(boxes + 1)
+    return np.array([math.comb(boxes, size) for size in range(boxes + 1)], float)
 
 
 def cards_to_follow(start: Card) -> int:

@@ -2,6 +2,9 @@
 
 Only upper totals that the filled boxes can add up to get a row, and all those from which the bonus
 is out of reach share one. That halves the table and the work.
+
+The table is made of *blocks*: one for each state of the lower section, with a row for each state of
+the upper section that can go with it. Where the rules have an order, that leaves few rows.
 """
 
 import functools
@@ -12,37 +15,63 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.rules.tables import ARMED, FILLED, FILLED_SHIFT, NEEDED, Tables, holdable
-from yatzy_sim.support.compiled import Array, inlined, kernel, table
+from yatzy_sim.rules.tables import (
+    ARMED,
+    FILLED,
+    FILLED_SHIFT,
+    NEEDED,
+    Tables,
+    has_forced_order,
+    has_free_order,
+    holdable,
+)
+from yatzy_sim.support.compiled import Array, Int, inlined, kernel, table
 from yatzy_sim.support.threads import slices
+
+# In forced order the sets of boxes are 0, 1, 11, 111... in binary, which differ modulo this.
+_FORCED_PLACES = 37
 
 
 class Layout(NamedTuple):
     upper_count: int
-    armed_states: int
-    upper_keys: Array  # the upper part of the keys that have a row
-    upper_row: Array  # filled upper boxes × points needed: the place in `upper_keys`
-    lower_sets: Array  # the sets of filled lower boxes that have rows, as bits
-    lower_row: Array  # by such a set: its place in `lower_sets`
+    is_forced: bool
+    upper_keys: Array  # the upper part of the keys that have a row; a full section comes last
+    upper_row: Array  # place of the filled upper boxes × points needed: the index in `upper_keys`
+    lower_keys: Array  # by block: the rest of the key
+    first_upper: Array  # by block: it has the `upper_keys` from this one on
+    lower_row: Array  # place of the filled lower boxes × armed: what to add to `upper_row`
     rows: int
+
+
+def set_count(tables: Tables, boxes: int) -> int:
+    """In how many ways so many boxes of one section can be partly filled."""
+    return boxes + 1 if has_forced_order(tables) else 2**boxes
 
 
 def layout_bytes(tables: Tables) -> int:
     """What building the layout and listing its cards takes, known before either is done."""
     lower_count = tables.points.shape[2] - tables.upper_count
-    return 2**tables.upper_count * (tables.threshold + 1) * 24 + 2**lower_count * 16
+    upper_bytes = set_count(tables, tables.upper_count) * (tables.threshold + 1) * 24
+    return upper_bytes + set_count(tables, lower_count) * 80
 
 
-def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> Array:
-    """Subsets of these upper boxes × points needed: whether filling the subset can leave that."""
+def _filled_sets(tables: Tables, boxes: int) -> Array:
+    """Those ways as bits, in ascending order."""
+    numbers = np.arange(set_count(tables, boxes))
+    return (1 << numbers) - 1 if has_forced_order(tables) else numbers
+
+
+def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> tuple[Array, Array]:
+    """The sets of these upper boxes that can be filled, and the needs that each set can leave."""
     reachable = np.arange(tables.threshold + 1)[None, :] == needed
     for box in boxes:
-        after = np.zeros_like(reachable)
+        before = reachable[-1:] if has_forced_order(tables) else reachable
+        after = np.zeros_like(before)
         for points in holdable(tables, box):
-            after[:, : max(after.shape[1] - points, 0)] |= reachable[:, points:]
-            after[:, 0] |= reachable[:, :points].any(axis=1)
+            after[:, : max(after.shape[1] - points, 0)] |= before[:, points:]
+            after[:, 0] |= before[:, :points].any(axis=1)
         reachable = np.concatenate([reachable, after])
-    return reachable
+    return _filled_sets(tables, len(boxes)), reachable
 
 
 def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layout:
@@ -56,38 +85,64 @@ def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layou
 @functools.lru_cache(maxsize=32)
 def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
     tables = tables_of(rules)
-    boxes, threshold = list(range(tables.upper_count)), tables.threshold
-    room = np.zeros(1, np.int64)
-    for box in boxes:
-        room = np.concatenate([room + holdable(tables, box)[-1], room])
-    hopeless = (np.arange(threshold + 1) > room[:, None]) & (not every_total)
-    has_row = reachable_needs(tables, boxes, threshold) & ~hopeless
-    has_row[:, threshold] |= hopeless[:, threshold]
-    lower_set, upper_set = divmod(filled >> FILLED_SHIFT, 1 << len(boxes))
-    has_row &= (np.arange(len(room)) & upper_set == upper_set)[:, None]
-    has_lower = np.arange(1 << len(rules.box_names) - len(boxes)) & lower_set == lower_set
-    upper_row = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
-    upper_row = np.where(hopeless, upper_row[:, threshold:], upper_row)
-    upper_sets, needed = np.nonzero(has_row)
-    armed_states = 2 if tables.extra_bonus else 1
+    upper_count, is_forced = tables.upper_count, has_forced_order(tables)
+    lower_set, upper_set = divmod(filled >> FILLED_SHIFT, 1 << upper_count)
+    upper_keys, upper_row = _upper_section(tables, every_total, upper_set)
+
+    sets = _filled_sets(tables, len(rules.box_names) - upper_count)
+    keys = sets[sets & lower_set == lower_set] << upper_count + FILLED_SHIFT
+    all_upper = (1 << upper_count) - 1
+    can_be_armed = (keys >> FILLED_SHIFT | all_upper) & tables.arming_box != 0
+    keys = np.sort(np.concatenate([keys, keys[can_be_armed] | ARMED]))
+    lower_sets = keys >> upper_count + FILLED_SHIFT
+    unfinished = 0 if has_free_order(tables) else np.sum(upper_keys >> FILLED_SHIFT != all_upper)
+    first_upper = unfinished * (lower_sets != 0)
+    ends = np.cumsum(len(upper_keys) - first_upper)
+    lower_row = np.zeros((_FORCED_PLACES if is_forced else len(sets), 2), np.int64)
+    lower_row[_place(is_forced, lower_sets), keys // ARMED & 1] = ends - len(upper_keys)
     return Layout(
-        upper_count=tables.upper_count,
-        armed_states=armed_states,
-        upper_keys=table(upper_sets << FILLED_SHIFT | needed, np.int64),
+        upper_count=upper_count,
+        is_forced=is_forced,
+        upper_keys=table(upper_keys, np.int64),
         upper_row=table(upper_row, np.int32),
-        lower_sets=table(np.flatnonzero(has_lower), np.int64),
-        lower_row=table(np.maximum(np.cumsum(has_lower) - 1, 0), np.int32),
-        rows=len(upper_sets) * armed_states * int(has_lower.sum()),
+        lower_keys=table(keys, np.int64),
+        first_upper=table(first_upper, np.int32),
+        lower_row=table(lower_row, np.int64),
+        rows=int(ends[-1]),
     )
+
+
+def _upper_section(tables: Tables, every_total: bool, filled: int) -> tuple[Array, Array]:
+    """A layout's `upper_keys` and `upper_row`."""
+    boxes, threshold = list(range(tables.upper_count)), tables.threshold
+    sets, reachable = reachable_needs(tables, boxes, threshold)
+    room = np.zeros(len(sets), np.int64)
+    for box in boxes:
+        room += holdable(tables, box)[-1] * (~sets >> box & 1)
+    hopeless = (np.arange(threshold + 1) > room[:, None]) & (not every_total)
+    has_row = reachable & ~hopeless
+    has_row[:, threshold] |= hopeless[:, threshold]
+    has_row &= (sets & filled == filled)[:, None]
+    rows = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
+    places = _place(has_forced_order(tables), sets)
+    upper_row = np.zeros((places.max() + 1, threshold + 1), np.int32)
+    upper_row[places] = np.where(hopeless, rows[:, threshold:], rows)
+    index, needed = np.nonzero(has_row)
+    return sets[index] << FILLED_SHIFT | needed, upper_row
+
+
+@inlined
+def _place(is_forced: bool, boxes: Int) -> Int:
+    return boxes % _FORCED_PLACES if is_forced else boxes
 
 
 @inlined
 def row_of(layout: Layout, key: int) -> np.uint64:
     filled = (key & FILLED) >> FILLED_SHIFT
-    lower_set = np.int64(layout.lower_row[np.uint64(filled >> layout.upper_count)])
-    lower = lower_set * layout.armed_states + (key & ARMED != 0)
-    upper = np.uint64(filled & ((1 << layout.upper_count) - 1))
-    return np.uint64(lower * len(layout.upper_keys) + layout.upper_row[upper, key & NEEDED])
+    lower = np.uint64(_place(layout.is_forced, filled >> layout.upper_count))
+    upper = np.uint64(_place(layout.is_forced, filled & ((1 << layout.upper_count) - 1)))
+    start = layout.lower_row[lower, np.uint64(key & ARMED != 0)]
+    return np.uint64(start + layout.upper_row[upper, key & NEEDED])
 
 
 @kernel
@@ -107,35 +162,44 @@ def card_count(rules: Rules, layout: Layout) -> int:
     return sum(layer_sizes(rules, layout))
 
 
-def _lower_keys(rules: Rules, layout: Layout) -> Array:
-    """The part of each row's key that `upper_keys` lacks."""
-    keys = layout.lower_sets << layout.upper_count + FILLED_SHIFT
-    can_be_armed = (keys >> FILLED_SHIFT & tables_of(rules).yatzy_box != 0) & bool(
-        rules.extra_bonus
-    )
-    return np.concatenate([keys, keys[can_be_armed] | ARMED])
+def _products(layout: Layout) -> Iterator[tuple[Array, Array]]:
+    """Lower keys and upper keys, of which every pair is a card, in the order of the rows."""
+    for first in np.unique(layout.first_upper):
+        yield layout.lower_keys[layout.first_upper == first], layout.upper_keys[first:]
+
+
+def all_keys(layout: Layout) -> Array:
+    """By row."""
+    return np.concatenate([(low[:, None] | up).ravel() for low, up in _products(layout)])
 
 
 def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
     """The number of cards with 1, 2, 3... boxes open, as far as there are any."""
-    parts = layout.upper_keys, _lower_keys(rules, layout)
-    uppers, lowers = (np.bincount(np.bitwise_count(keys & FILLED)) for keys in parts)
-    by_filled = np.convolve(uppers, lowers)
+    by_filled = np.zeros(len(rules.box_names) + 1, np.int64)
+    for parts in _products(layout):
+        lowers, uppers = (np.bincount(np.bitwise_count(keys & FILLED)) for keys in parts)
+        counts = np.convolve(lowers, uppers)
+        by_filled[: len(counts)] += counts
     return np.trim_zeros(by_filled[-2::-1], "b").tolist()
 
 
 def layers_backwards(rules: Rules, layout: Layout, chunk: int) -> Iterator[Iterator[Array]]:
     """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
-    lower_keys = _lower_keys(rules, layout)
-    lower_filled = np.bitwise_count(lower_keys & FILLED)
-    upper_filled = np.bitwise_count(layout.upper_keys & FILLED)
+    products = [
+        (low, np.bitwise_count(low & FILLED), up, np.bitwise_count(up & FILLED))
+        for low, up in _products(layout)
+    ]
 
     def layer(filled: int) -> Iterator[Array]:
         for in_upper in range(min(filled, layout.upper_count) + 1):
-            uppers = layout.upper_keys[upper_filled == in_upper]
-            lowers = lower_keys[lower_filled == filled - in_upper]
-            for part in slices(len(lowers) * bool(len(uppers)), chunk // max(len(uppers), 1) or 1):
-                keys = (lowers[part, None] | uppers).ravel()
-                yield from (keys[piece] for piece in slices(len(keys), chunk))
+            for lower_keys, lower_filled, upper_keys, upper_filled in products:
+                uppers = upper_keys[upper_filled == in_upper]
+                yield from _chunks(lower_keys[lower_filled == filled - in_upper], uppers, chunk)
 
     return map(layer, reversed(range(len(rules.box_names))))
+
+
+def _chunks(lowers: Array, uppers: Array, chunk: int) -> Iterator[Array]:
+    for part in slices(len(lowers) * bool(len(uppers)), chunk // max(len(uppers), 1) or 1):
+        keys = (lowers[part, None] | uppers).ravel()
+        yield from (keys[piece] for piece in slices(len(keys), chunk))

@@ -9,9 +9,9 @@ import numpy as np
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, title_of
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT, NEEDED
-from yatzy_sim.solver.layout import layout_of
+from yatzy_sim.solver.layout import all_keys, layout_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.memory import require_memory
 
@@ -34,12 +34,7 @@ def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
         "Each box less halves that. For single cards, use value(card).",
     )
     # Within each set of filled boxes, from the most points needed to the fewest.
-    uppers = np.sort(layout.upper_keys ^ NEEDED) ^ NEEDED
-    lowers = np.arange(1 << len(names) - layout.upper_count) << layout.upper_count + FILLED_SHIFT
-    if rules.extra_bonus:
-        can_be_armed = lowers >> FILLED_SHIFT & tables_of(rules).yatzy_box != 0
-        lowers = np.concatenate([lowers, lowers[can_be_armed] | ARMED])
-    keys = (lowers[:, None] | uppers).ravel()
+    keys = np.sort(all_keys(layout) ^ NEEDED) ^ NEEDED
     columns = {name: keys & 1 << FILLED_SHIFT + box == 0 for box, name in enumerate(names)}
     columns |= {"bonus_needed": keys & NEEDED, "extra_armed": keys & ARMED != 0}
     return pd.DataFrame(columns | {"worth": worth(keys)}, copy=False)

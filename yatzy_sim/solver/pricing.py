@@ -12,10 +12,11 @@ import numpy as np
 from yatzy_sim.dice import Lattice
 from yatzy_sim.game.decision import MOVE
 from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
-from yatzy_sim.solver.lanes import LANES, aligned, splat, store
+from yatzy_sim.rules.tables import Tables
+from yatzy_sim.solver.backward import fill_lanes
+from yatzy_sim.solver.lanes import LANES, aligned
 from yatzy_sim.solver.layout import Layout, layout_of, row_of
-from yatzy_sim.solver.one_turn import TIE, Workspace, list_boxes, move_slot, solve_turn, workspace
+from yatzy_sim.solver.one_turn import TIE, Workspace, move_slot, solve_turn, workspace
 from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import group_rows
@@ -64,22 +65,8 @@ def appraiser_for(solution: Solution) -> Appraiser:
 @kernel
 def appraise(judge: Appraiser, keys: Array) -> None:
     """Give a lane to each of the first `LANES` keys."""
-    tables, work, bits = judge.tables, judge.work, 0
-    for outcome in range(len(work.outcomes)):
-        store(work.outcomes, outcome, splat(-np.inf))
-    for lane in range(min(LANES, len(keys))):
-        key, previous, worth = keys[lane], -1, 0.0
-        bits |= open_boxes(tables, key)
-        for box in range(len(work.boxes)):
-            if not (open_boxes(tables, key) >> box) & 1:
-                continue
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
-                if points >= 0:
-                    if after != previous:
-                        previous, worth = after, judge.means[row_of(judge.layout, after), 0]
-                    work.outcomes[np.uint64(outcome), lane] = gain + worth
-    solve_turn(tables, judge.dice, list_boxes(bits, work), work, judge.moves, judge.hold_values)
+    box_count = fill_lanes(judge.tables, judge.layout, judge.means, keys, judge.work)
+    solve_turn(judge.tables, judge.dice, box_count, judge.work, judge.moves, judge.hold_values)
 
 
 @inlined

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_COMBINATIONS = 10_000
+# Released programs may sweep a bot's parameter of these names, so such a parameter comes first.
+_YIELDING_SETTINGS = ("dice", "order")
 
 
 @passes_options_to_solver
@@ -85,7 +87,8 @@ def _checked_grid(grid: object, parameters: list[str]) -> dict[str, list[Any]]:
     for name, values in grid.items():
         if name not in parameters and name not in settings:
             raise unknown("parameter or rule setting", name, [*parameters, *settings])
-        if name in parameters and (name in settings or name in FIGURES):
+        is_taken = name in FIGURES or (name in settings and name not in _YIELDING_SETTINGS)
+        if name in parameters and is_taken:
             other = "rule setting" if name in settings else "column of the results"
             raise InputError(f"{name!r} is both the bot's parameter and a {other}. Rename it")
         if isinstance(values, str) or not isinstance(values, Iterable):

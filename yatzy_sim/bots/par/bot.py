@@ -9,6 +9,7 @@ import numpy as np
 
 from yatzy_sim.bots.par.numbers import (
     SHAPE_NUMBERS,
+    chance_to_arm,
     early_share,
     final_pars,
     own_numbers,
@@ -18,7 +19,7 @@ from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import has_bonus_to_win
+from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -56,6 +57,7 @@ class Par(Planner):
     chance: float | None = None
     yatzy: float | None = None
     hand: float | None = None
+    double_generala: float | None = None
 
     fade_turns: float | None = None  # the higher, the earlier each par sinks to its final value
     bonus_pace: float | None = None  # dice that an open upper box is good for, at the start
@@ -113,7 +115,8 @@ class _Estimator:
             for first in range(0, len(boxes), _BOXES_PER_TABLE)
         ]
         self._early = early_share(np.arange(len(boxes) + 1), len(boxes), chosen["fade_turns"])
-        self._chosen = chosen
+        self._chosen, self._final, self._premium = chosen, final, premium
+        self._waiting = np.flatnonzero(self._bits & tables_of(rules).waiting_boxes)
 
     def worth(self, cards: Cards) -> Array:
         open_bits = cards.open @ self._bits
@@ -126,9 +129,17 @@ class _Estimator:
         worth = final + early * premium
         if cards.rules.extra_bonus:
             worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed
+        if len(self._waiting):
+            worth -= self._lost_by_waiting(cards, early)
         if has_bonus_to_win(cards.rules):
             worth += cards.rules.bonus_points * self._bonus_share(cards, early, faces, squares)
         return worth
+
+    def _lost_by_waiting(self, cards: Cards, early: Array) -> Array:
+        """A box that waits reaches its par only if the yatzy box scores in time."""
+        pars = cards.open * (self._final + early[:, None] * self._premium)
+        in_time = chance_to_arm(cards.rules, pars[:, cards.box("yatzy")]) / 2
+        return pars[:, self._waiting].sum(axis=1) * (1 - in_time) * ~cards.extra_armed
 
     def _bonus_share(self, cards: Cards, early: Array, faces: Array, squares: Array) -> Array:
         first, last = self._chosen["bonus_pace"], self._chosen["bonus_final_pace"]

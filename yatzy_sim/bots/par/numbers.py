@@ -10,7 +10,10 @@ from numpy.typing import ArrayLike
 from yatzy_sim.bots.par.fitted import FITTED
 from yatzy_sim.dice import all_rolls
 from yatzy_sim.rules import Card, Rules, variant
-from yatzy_sim.rules.compiled import has_bonus_to_win
+from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
+from yatzy_sim.rules.ruleset import without_waiting
+from yatzy_sim.rules.settings import WITHOUT_YATZY
+from yatzy_sim.rules.tables import stages
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 
@@ -22,6 +25,7 @@ _SMALL_GAMES_PER_BOX = 4
 # Rounded from the fitted numbers. The bonus's three count standard deviations of a face's dice.
 _FADE_TURNS = 4.0
 _PACE_LEAD, _FINAL_PACE_LEAD, _SPREAD = 0.9, 0.17, 0.47
+_SHARE_OF_LEAD = {"free": 1, "upper_first": 0.5, "forced": 0}  # with less choice, it is smaller
 _CHASED_SHARE = 2 / 3  # five alike comes this often, relative to playing for nothing else
 
 
@@ -53,15 +57,25 @@ def top_die(rules: Rules, box: str) -> float:
     return max(rules.score(box, roll, served=True) for roll in all_rolls(rules.dice)) / rules.dice
 
 
+def chance_to_arm(rules: Rules, yatzy_par: ArrayLike) -> Array:
+    """That an open yatzy box with this par will get its points."""
+    return np.clip(np.divide(yatzy_par, max(rules.dice * top_die(rules, "yatzy"), 1)), 0, 1)
+
+
 def _small_game(rules: Rules, boxes: Collection[str]) -> Solution:
-    """Optimal play of these boxes alone, with no bonus and no joker."""
-    plain = rules.replace(bonus_points=0, joker="none", extra_bonus=0, forced_yatzy=False)
+    """Optimal play of these boxes alone, with no bonus, joker, order or waiting."""
+    plain = without_waiting(rules).replace(bonus_points=0, order="free", **WITHOUT_YATZY)
     small = plain.without(*(box for box in rules.box_names if box not in boxes))
     return solve(small, cache=False, workers=1, progress=False)
 
 
 def _derived_numbers(rules: Rules) -> dict[str, float]:
-    numbers = {**_derived_pars(rules), "fade_turns": _FADE_TURNS}
+    numbers: dict[str, float] = {}
+    for stage in stages(tables_of(rules)):
+        numbers |= _derived_pars(
+            rules, [x for i, x in enumerate(rules.box_names) if stage >> i & 1]
+        )
+    numbers["fade_turns"] = _FADE_TURNS
     if has_bonus_to_win(rules):
         numbers |= _derived_bonus_curve(rules)
     if rules.extra_bonus:
@@ -69,14 +83,14 @@ def _derived_numbers(rules: Rules) -> dict[str, float]:
         chance = _small_game(all_alike, ["yatzy"]).expected_score
         numbers["armed_worth"] = _CHASED_SHARE * chance * rules.extra_bonus
         # An open yatzy box may yet arm the extra bonus, on average with half of the game to go.
-        arms = min(numbers["yatzy"] / max(rules.dice * top_die(rules, "yatzy"), 1), 1)
+        arms = float(chance_to_arm(rules, numbers["yatzy"]))
         numbers["yatzy"] += arms * numbers["armed_worth"] * (len(rules.box_names) - 1) / 2
     return {name: round(float(number), 2) for name, number in numbers.items()}
 
 
-def _derived_pars(rules: Rules) -> dict[str, float]:
-    """Each box's share of small games that it is part of, carried on to the card's full length."""
-    boxes, final = rules.box_names, np.array(final_pars(rules))
+def _derived_pars(rules: Rules, boxes: list[str]) -> dict[str, float]:
+    """Each box's share of small games that it is part of, carried on to the length of `boxes`."""
+    final = np.array([final_pars(rules)[rules.box_names.index(box)] for box in boxes])
     size = min(len(boxes), _SMALL_GAME_BOXES)
     if size <= 2:
         return dict(zip(boxes, final, strict=True))
@@ -106,8 +120,9 @@ def _derived_bonus_curve(rules: Rules) -> dict[str, float]:
     faces = sum(top_die(rules, box) for box in rules.upper_boxes)
     dice = sum(final_pars(rules)[: len(rules.upper_boxes)]) / (faces or 1)
     deviation = math.sqrt(max(dice * (1 - dice / rules.dice), 0))  # of a binomial count
+    lead = _SHARE_OF_LEAD[rules.order] * deviation
     return {
-        "bonus_pace": dice + _PACE_LEAD * deviation,
-        "bonus_final_pace": dice + _FINAL_PACE_LEAD * deviation,
+        "bonus_pace": dice + _PACE_LEAD * lead,
+        "bonus_final_pace": dice + _FINAL_PACE_LEAD * lead,
         "bonus_spread": _SPREAD * deviation,
     }

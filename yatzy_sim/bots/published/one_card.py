@@ -9,15 +9,15 @@ from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
 
 class _OneCardBot(Bot):
-    """Plays any rules with the boxes of the variant `_CARD`, whatever their other settings."""
+    """Plays any rules with the boxes of the variant `_CARD`, if they are filled in any order."""
 
     _CARD: ClassVar[str]
 
     def prepare(self, rules: Rules) -> None:
         if not self._suits_(rules):
             raise InputError(
-                f"{self.label} was made for the boxes of {self._CARD}, and these rules have "
-                "others. The bot 'par' plays any rules"
+                f"{self.label} was made for the boxes of {self._CARD}, in any order, and these "
+                "rules differ. The bot 'par' plays any rules"
             )
 
     @classmethod
@@ -26,4 +26,4 @@ class _OneCardBot(Bot):
 
 
 def _boxes_alone(rules: Rules) -> Rules:
-    return rules.replace(**PLAY_DEFAULTS)
+    return rules.replace(**PLAY_DEFAULTS | {"dice": rules.dice, "order": rules.order})

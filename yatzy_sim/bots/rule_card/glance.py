@@ -59,6 +59,14 @@ class Glance:
         return np.ascontiguousarray((points.astype(np.int16) - ~legal).T)
 
     @lazy
+    def paying_bits(self) -> Array:
+        """The open boxes, less those that still wait for points in the yatzy box."""
+        if not self.sheet.waiting_bits:
+            return self.open_bits
+        unarmed = ~self._picked(self.turn.extra_armed)
+        return self.open_bits & ~(unarmed * self.sheet.box_bits.dtype.type(self.sheet.waiting_bits))
+
+    @lazy
     def bonus_needed(self) -> Array:
         return self._picked(self.turn.bonus_needed).astype(np.int16)
 

@@ -1,6 +1,7 @@
 """The steps that say which dice to keep."""
 
 from collections.abc import Iterable, Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ ANY_BOX = -1
 class Hold(Step):
     """A step that is written for one roll and played from a table of all rolls."""
 
+    speaks_of_points: ClassVar[bool] = False  # then an open box counts only once it can pay
+
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         """The holds in order of preference."""
         raise NotImplementedError
@@ -29,7 +32,8 @@ class Hold(Step):
 
     def moves(self, glance: Glance) -> Array:
         boxes, holds = (table.take(glance.rolls, axis=1) for table in self._tables(glance.sheet))
-        return first_move(boxes & glance.open_bits != 0, holds)
+        counted = glance.paying_bits if self.speaks_of_points else glance.open_bits
+        return first_move(boxes & counted != 0, holds)
 
     def _tables(self, sheet: Sheet) -> tuple[Array, Array]:
         """Options × rolls: the boxes of which one must be open, and the dice to keep."""
@@ -151,6 +155,13 @@ def missable(sheet: Sheet) -> list[int]:
     return [box for box, pays in enumerate(sheet.pays) if pays.any() and not pays.all()]
 
 
+def best_fit(sheet: Sheet, box: int, roll: Dice) -> Dice:
+    """The most dice, and then the highest, that the roll shares with one that scores in the box."""
+    shared = np.minimum(sheet.counts[sheet.pays[box] > 0], sheet.counts[sheet.row[roll]])
+    best = shared[np.lexsort((shared @ FACES, shared.sum(axis=1)))[-1]]
+    return tuple(np.repeat(FACES, best).tolist())
+
+
 @kind
 class Fit(Hold):
     """Aims for a box of any kind, from what it pays."""
@@ -161,14 +172,10 @@ class Fit(Hold):
         Wording("keep the most dice that can be part of a scoring roll for an open {boxes}"),
         Wording("keep as many dice as fit a roll that scores in an open {boxes}"),
     )
+    speaks_of_points = True
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
-        counts, parts = sheet.counts[sheet.row[roll]], []
-        for box in self.boxes:
-            shared = np.minimum(sheet.counts[sheet.pays[box] > 0], counts)
-            best = shared[np.lexsort((shared @ FACES, shared.sum(axis=1)))[-1]]
-            parts.append((tuple(np.repeat(FACES, best).tolist()), 1 << box))
-        yield from _largest_first(parts)
+        yield from _largest_first((best_fit(sheet, box, roll), 1 << box) for box in self.boxes)
 
 
 @kind
@@ -198,6 +205,7 @@ class Stop(Hold):
         Wording("stop if the dice make an open {boxes}", at_least=1),
         Wording("stop if {boxes} is open and pays {at_least} or more"),
     )
+    speaks_of_points = True
 
     def worth_trying(self, sheet: Sheet) -> bool:
         return self.at_least in sheet.thresholds(self.boxes) and self.possible(sheet)
@@ -214,6 +222,7 @@ class StopForGood(Hold):
     wordings = (
         Wording("stop if {boxes} is open and pays at least three quarters of its top score"),
     )
+    speaks_of_points = True
 
     def worth_trying(self, sheet: Sheet) -> bool:
         return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)

@@ -4,14 +4,16 @@
 """
 
 import importlib.resources
+from collections.abc import Sequence
 from typing import TypeVar
 
 from yatzy_sim.bots.rule_card.boxes import Take, TakeGood
 from yatzy_sim.bots.rule_card.holds import Fit, Stop, StopForGood, missable
+from yatzy_sim.bots.rule_card.ordered import forced_lists, upper_first_lists
 from yatzy_sim.bots.rule_card.reading import read_card
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
+from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet, sheet_of
 from yatzy_sim.bots.rule_card.sheet import Kind as K
-from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.bots.rule_card.slots import Boxes
 from yatzy_sim.bots.rule_card.vocabulary import Part
 from yatzy_sim.rules import variant
@@ -31,7 +33,14 @@ _Part = TypeVar("_Part", bound=Part)
 
 
 def lists_for(sheet: Sheet, folder: str = TODAY) -> RuleLists:
-    """The rule card of the sheet's family, with the rules that can apply there."""
+    """The rule card for the sheet's order or family, with the rules that can apply there."""
+    lists = forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet, folder)
+    if sheet.rules.order == "upper_first" and sheet.boxes(UPPER):
+        lists = upper_first_lists(sheet, lists)
+    return RuleLists(_fitted(lists.holds, sheet), _fitted(lists.boxes, sheet))
+
+
+def _family_lists(sheet: Sheet, folder: str) -> RuleLists:
     family = family_of(sheet)
     home = sheet_of(variant(family))
     if not _plays_alike(sheet, home):
@@ -48,7 +57,7 @@ def lists_for(sheet: Sheet, folder: str = TODAY) -> RuleLists:
     holds = [stop, *holds[:-1], aim, *holds[-1:]] if sheet.rules.rolls > 1 else []
     if len(boxes) > 1:
         boxes.insert(1, take)
-    return RuleLists(_fitted(holds, sheet), _fitted(boxes, sheet))
+    return RuleLists(holds, boxes)
 
 
 def family_of(sheet: Sheet) -> str:
@@ -101,6 +110,6 @@ def _house_box_rules(sheet: Sheet) -> tuple[Rule, Rule, Rule]:
     )
 
 
-def _fitted(rules: list[Rule], sheet: Sheet) -> list[Rule]:
+def _fitted(rules: Sequence[Rule], sheet: Sheet) -> list[Rule]:
     """Leaves out what never applies, and repeats."""
     return list(dict.fromkeys(fit for rule in rules if (fit := rule.on(sheet))))

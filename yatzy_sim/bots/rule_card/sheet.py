@@ -73,7 +73,10 @@ class Sheet:
         self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]
         self.row = roll_numbers(rules.dice)
         self.kinds = [self._kind_of(box) for box in range(len(rules.box_names))]
-        self._boxes_of = {k: [b for b, its in enumerate(self.kinds) if its is k] for k in Kind}
+        self.waiting_bits = tables_of(rules).waiting_boxes
+        # A box that waits for another of its kind is the one to take, or to cross out, first.
+        columns = sorted(range(len(self.kinds)), key=lambda box: not self.waiting_bits >> box & 1)
+        self._boxes_of = {k: [box for box in columns if self.kinds[box] is k] for k in Kind}
         upper_most = sum(self.top_scores[: len(rules.upper_boxes)])
         self.has_bonus = has_bonus_to_win(rules) and rules.bonus_threshold <= upper_most
         bits = [1 << box for box in range(len(self.kinds))]

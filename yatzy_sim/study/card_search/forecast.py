@@ -8,7 +8,6 @@ import numpy as np
 
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.study.card_search.sample import Sample
 from yatzy_sim.support.compiled import Array
@@ -23,9 +22,9 @@ class Forecast:
 
     def __init__(self, rules: Rules) -> None:
         self._layout = layout = layout_of(rules)
-        lower_keys = layout.lower_sets[:, None] << layout.upper_count + FILLED_SHIFT
-        lower = Cards(rules, (lower_keys | np.arange(layout.armed_states) * ARMED).ravel())
-        upper = Cards(rules, layout.upper_keys)
+        lower, upper = Cards(rules, layout.lower_keys), Cards(rules, layout.upper_keys)
+        self._has_row = np.arange(len(upper)) >= layout.first_upper[:, None]
+        self._block_ends = np.cumsum(len(upper) - layout.first_upper)
         lower_open = lower.open[:, layout.upper_count :]
         upper_open = upper.open[:, : layout.upper_count]
         faces = np.arange(1, layout.upper_count + 1)
@@ -38,7 +37,9 @@ class Forecast:
         self._squares, self._products = np.zeros((size, size)), np.zeros(size)
 
     def learn(self, sample: Sample) -> None:
-        lower, upper = np.divmod(rows_of(self._layout, sample.keys), len(self._upper))
+        rows = rows_of(self._layout, sample.keys)
+        lower = np.searchsorted(self._block_ends, rows, "right")
+        upper = rows - self._block_ends[lower] + len(self._upper)
         features, turns = self._lower[lower].T.copy(), self._open[0][lower] + self._open[1][upper]
 
         def by_upper(weights: Array) -> Array:
@@ -59,7 +60,7 @@ class Forecast:
         values = self._lower @ weights.reshape(self._lower.shape[1], -1) @ self._upper.T
         for lower, row in zip(self._open[0], values, strict=True):
             row *= -(lower + self._open[1])
-        values = values.reshape(means.shape)
+        values = values[self._has_row].reshape(means.shape)
         values += means
         values.flags.writeable = means.flags.writeable
         return values
