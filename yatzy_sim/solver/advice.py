@@ -21,7 +21,7 @@ from yatzy_sim.solver.prospects import EXACT, Prospects, prospects_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
 from yatzy_sim.solver.winning import Rivals, winning_chances
-from yatzy_sim.support.arguments import brief, whole_number
+from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def advice(
     opponents: Iterable[Card] | None = None,
     target: int | None = None,
     means: SolvedTable | None = None,
+    served: bool | None = None,
 ) -> pd.DataFrame:
     """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`."""
     import pandas as pd
@@ -46,13 +47,14 @@ def advice(
         raise InputError("the card is full, so there is no move to advise on")
     roll = parse_roll(dice, rules.dice)
     rolls_left = whole_number(rolls_left, "rolls_left", 0, rules.rolls - 1)
+    served = _checked_served(served, rolls_left, rules.rolls)
     if opponents is not None and target is not None:
         raise InputError("give opponents or a target, not both: a move can serve only one aim")
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
     values = outcome_means(means or _means_from(card), keys)
-    moves, worth = _moves(card, roll, rolls_left, values)
+    moves, worth = _moves(card, roll, rolls_left, served, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)
     frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
@@ -63,18 +65,39 @@ def advice(
     chances = (
         _target_chances(card, target or 0) if rivals is None else _chances_against(card, rivals)
     )
-    chance = _moves(card, roll, rolls_left, np.where(values > -np.inf, chances, -np.inf))[1]
+    chances = np.where(values > -np.inf, chances, -np.inf)
+    chance = _moves(card, roll, rolls_left, served, chances)[1]
     if rivals is not None and rules.served_wins:
-        is_won = rolls_left == rules.rolls - 1 and len(set(all_rolls(rules.dice)[roll])) == 1
+        is_won = served and len(set(all_rolls(rules.dice)[roll])) == 1
         chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
     frame["chance"] = pd.Series(_merge_ties(chance, _TIED_CHANCE).clip(0, 1))
     return frame.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
 
 
-def _moves(card: Card, roll: int, rolls_left: int, values: Array) -> tuple[list[Any], Array]:
+def _checked_served(served: bool | None, rolls_left: int, rolls: int) -> bool:
+    """No rolls left may also mean that the player stopped, so only there is it a choice."""
+    is_first_roll = rolls_left == rolls - 1
+    if served is None:
+        return is_first_roll
+    served = flag(served, "served")
+    if is_first_roll and not served:
+        raise InputError(
+            f"with rolls_left={rolls_left} these dice are the turn's first roll, so they are served"
+        )
+    if served and rolls_left and not is_first_roll:
+        raise InputError(
+            f"with rolls_left={rolls_left} some dice were rerolled, so they are not served. "
+            f"Served dice have {rolls - 1} rolls left, or 0 once you have stopped"
+        )
+    return served
+
+
+def _moves(
+    card: Card, roll: int, rolls_left: int, served: bool, values: Array
+) -> tuple[list[Any], Array]:
     """The legal moves in the order that wins ties, and their worth, given each outcome's."""
     rules = card.rules
-    by_box = values[0, tables_of(rules).outcome_of[int(rolls_left == rules.rolls - 1), roll]]
+    by_box = values[0, tables_of(rules).outcome_of[int(served), roll]]
     legal = np.flatnonzero(by_box > -np.inf)
     moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
     if not rolls_left:

@@ -94,6 +94,7 @@ class Solution(Shown):
         dice: DiceLike,
         rolls_left: int,
         *,
+        served: bool | None = None,
         opponents: Iterable[Card] | None = None,
         target: int | None = None,
     ) -> pd.DataFrame:
@@ -101,10 +102,12 @@ class Solution(Shown):
 
         With `opponents`' cards or a `target` total, it adds `chance` and sorts by that. Against
         opponents it is the chance of winning, if after this turn everyone plays for the mean.
+
+        A turn's first roll is served. If you stopped on it, say `served=True` with no rolls left.
         """
         card = card_for(self.rules, card)
         with solving_with(**self._options, cache=self._cache):
-            return advice(card, dice, rolls_left, opponents, target, self._table)
+            return advice(card, dice, rolls_left, opponents, target, self._table, served)
 
     def _bonus_chances(self) -> Array:
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
