@@ -7,6 +7,7 @@ from samples import ROOT
 
 import yatzy_sim as ys
 from yatzy_sim.cli import main
+from yatzy_sim.study.review import review
 
 MY_BOT = """\
 import yatzy_sim as ys
@@ -114,6 +115,28 @@ def test_advise(answer, card):
     assert [move["expected"] for move in moves] == advice["expected"].tolist()
 
 
+def test_advise_on_a_served_hand(answer):
+    line = "advise generala --dice 12345 --rolls-left 0"
+    plain, served = (answer(line, how)["moves"][0] for how in ("--no-served", "--served"))
+    assert plain == answer(line)["moves"][0]
+    assert served["expected"] == pytest.approx(plain["expected"] + 5)
+
+
+def test_review(answer, run, tmp_path):
+    (tmp_path / "game.txt").write_text("12345 straight 25\n11256 keep 11, 11134", "utf-16")
+    found = answer("review generala game.txt --plot a.svg")
+    reviewed = review("generala", "game.txt")
+    assert (found["total"], found["loss"], found["finished"]) == (
+        reviewed.total,
+        reviewed.loss,
+        False,
+    )
+    assert found["total"] == pytest.approx(found["optimum"] + found["luck"] - found["loss"])
+    assert [row["move"] for row in found["table"]] == ["score straight", "keep 11", ""]
+    assert "expected total" in (tmp_path / "a.svg").read_text()
+    assert run("review generala game.txt")[1] == f"{reviewed}\n"
+
+
 def test_compare_and_match(answer):
     bots = "yacht --bot random --bot greedy --games 2,000 --seed 1"
     assert [row["bot"] for row in answer(f"compare {bots}")["table"]] == ["random", "greedy"]
@@ -206,6 +229,10 @@ def test_plain_output(run, line, shown):
         ("advise yatzy --dice 12345 --opponent ones=1,twos=2", "cannot be at one table"),
         ("advise yatzy --dice 12345 --opponent-extra-bonuses 1", "once for each --opponent"),
         ("advise poker_dice --dice 12345 --card hand=1", "card is full"),
+        ("advise generala --dice 12345 --rolls-left 1 --served", "not served"),
+        ("review yatzy gone.txt", "No such file"),
+        ("review yatzy my_bot.py", "the game has no turns"),
+        ("review yatzy game --plot game", "over the game"),
         ("advise maxi_yatzy --dice 12345", "6 dice"),
         ("advise yatzy --dice 12345 --card ones", "write a card as in"),
         ("advise yatzy --dice 12345 --card ones=1,ones=2", "twice"),

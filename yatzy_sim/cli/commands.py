@@ -27,6 +27,8 @@ from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
+from yatzy_sim.study.review import figures_of, review
+from yatzy_sim.support.files import as_path, same_place
 from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -250,6 +252,10 @@ def _advise(
     rolls_left: Annotated[
         int | None, typer.Option(help="Rerolls left. Default: as after a turn's first roll.")
     ] = None,
+    served: Annotated[
+        bool | None,
+        typer.Option(help="Whether no die was rerolled. Default: only with all rerolls left."),
+    ] = None,
     card: CardOption = None,
     extra_bonuses: ExtraBonuses = 0,
     opponent: Annotated[
@@ -266,7 +272,22 @@ def _advise(
     rivals = parse_cards(
         rules, opponent, opponent_extra_bonuses, "--opponent", "--opponent-extra-bonuses"
     )
-    show_moves(advice(start, dice, rolls_left, rivals, target), json)
+    show_moves(advice(start, dice, rolls_left, rivals, target, served=served), json)
+
+
+@app.command("review")
+def _review(
+    rules: RulesArgument,
+    file: Annotated[Path, typer.Argument(help="A game: a line a turn, as in 13356 keep 33, ...")],
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Split a game that you played into luck and mistakes."""
+    report = Report(plot, None)
+    if plot is not None and same_place(as_path(plot), as_path(file)):
+        raise InputError(f"the plot cannot be written over the game, {file}")
+    reviewed = review(rules, file)
+    report.deliver(reviewed, json, figures_of(reviewed))
 
 
 @app.command("odds")

@@ -17,12 +17,12 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.faults import raised
 from yatzy_sim.policy.variations import Variations
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.card_text import card_entries
 from yatzy_sim.support.arguments import brief, one_of, unknown
 from yatzy_sim.support.files import as_path, reporting
 
 _BOT = re.compile(r"(?P<name>.*?)(?:\((?P<parameters>[^/\\]*)\))?", re.DOTALL)
 _FILE = re.compile(r"(?P<path>.*\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
-_ENTRY = re.compile(r"\s*([^,;]+?)\s*[=:\s]\s*([+-]?\d[\d.]*)(?:\s*[,;]|\s|$)\s*")
 
 
 def parse_bot(text: str) -> Bot:
@@ -85,15 +85,8 @@ def _from_file(path: Path, name: str | None) -> Any:
 
 def parse_card(rules: str, texts: list[str] | None, extra_bonuses: int) -> Card:
     """From entries such as "sixes=18, full house=25"."""
-    text, points, place = ",".join(filter(str.strip, texts or [])), {}, 0
-    while place < len(text):
-        if (entry := _ENTRY.match(text, place)) is None:
-            raise InputError(
-                f"write a card as in sixes=18,chance=22; cannot read {brief(text[place:])}"
-            )
-        if entry[1] in points:
-            raise InputError(f"the box {entry[1]!r} is given twice")
-        points[entry[1]], place = parse_number(entry[2], f"the points in {entry[1]}"), entry.end()
+    entries = card_entries(",".join(filter(str.strip, texts or [])))
+    points = {box: parse_number(text, f"the points in {box}") for box, text in entries.items()}
     return Card(rules, points, extra_bonuses)
 
 

@@ -15,6 +15,8 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.run import Run
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -76,7 +78,7 @@ class Replay(Shown):
         import pandas as pd
 
         self._title = f"Game {game} of {run.label} playing {title_of(run.start.rules)}"
-        self.total = total
+        self._start, self.total = run.start, total
         throws: dict[int, list[str]] = {}
         for step in decisions.to_dict("records"):
             shown = throws.setdefault(step["turn"], [])
@@ -94,8 +96,16 @@ class Replay(Shown):
             },
             index=pd.Index(throws, name="turn"),
         )
+        self._facts: dict[str, object] = {"total": total}
+        if run.start.points:  # without it, neither form would read back as a game
+            self._facts["start"] = self.table.attrs["start"] = card_text(run.start)
 
     def _view_(self) -> View:
         # As one writes a game down, and in signs that every encoding has.
         rolls = self.table["rolls"].str.replace(" → ", ", ")
-        return View(self._title, {"total": self.total}, self.table.assign(rolls=rolls))
+        return View(self._title, self._facts, self.table.assign(rolls=rolls))
+
+
+def start_of(replay: Replay) -> Card:
+    """The card before its first turn."""
+    return replay._start

@@ -1,0 +1,190 @@
+"""Games as people type and save them give the same review, or an error that names the cause."""
+
+import re
+
+import pytest
+from samples import ROOT, SMALL, Satisfied, only
+
+import yatzy_sim as ys
+from yatzy_sim.study.one_game.reading import read_game
+
+YAHTZEE = ys.variant("yahtzee")
+SAMPLE = (ROOT / "tests/data/game.txt").read_text()
+
+
+def steps(game, rules=YAHTZEE):
+    return read_game(ys.variant(rules), game).game.steps
+
+
+def spaced(gap, text=SAMPLE):
+    return re.sub(r"(?<=\d)(?=\d)", gap, text)
+
+
+def numbered(form, text=SAMPLE):
+    return "\n".join(form.format(n, line) for n, line in enumerate(text.splitlines(), start=1))
+
+
+FORMS = {
+    "capitals": SAMPLE.upper(),
+    "no commas": SAMPLE.replace(",", ""),
+    "no spaces": SAMPLE.replace(" ", ""),
+    "semicolons": SAMPLE.replace(",", ";"),
+    "tabs": SAMPLE.replace(", ", "\t"),
+    "arrows": SAMPLE.replace(",", " ->"),
+    "cells": re.sub(",? ", ",", SAMPLE),
+    "hard spaces": SAMPLE.replace(" ", "\xa0"),
+    "spaced dice": spaced(" "),
+    "nothing but spaces": spaced(" ").replace(",", ""),
+    "hyphens": spaced("-"),
+    "commas": spaced(","),
+    "lists": re.sub(r"\d+", lambda dice: str([*map(int, dice[0])]), SAMPLE),
+    "unsorted": re.sub(r"\d+", lambda dice: dice[0][::-1], SAMPLE),
+    "pictures": SAMPLE.translate(str.maketrans("123456", "⚀⚁⚂⚃⚄⚅")),
+    "numbered": numbered("{}. {}"),
+    "bare numbers": numbered("{} {}"),
+    "bare numbers and spaced dice": numbered("{} {}", spaced(" ")),
+    "turns": numbered("Turn {}: {}"),
+    "bullets": numbered("- {1}"),
+    "comments": "# Friday\n" + numbered("{1}  # 11111 yatzy\n"),
+    "title": f"Friday's Yahtzee, 2025-11-14\n=====\n\n{SAMPLE}\nTotal: 249",
+    "digits in names": spaced(" ")
+    .replace("three_of_a_kind", "3 of a kind 20")
+    .replace("ones", "1s"),
+    "other names": SAMPLE.replace("full_house", "Kåk (25)").replace("ones", "Les 1 = 0 points"),
+    "other words": SAMPLE.replace("keep", "hold").replace("yatzy", "cross out Yahtzee"),
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_as_people_type_it(text):
+    assert steps(text) == steps(SAMPLE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
+def test_as_people_save_it(encoding, end, tmp_path):
+    path = tmp_path / "my game"
+    path.write_bytes(FORMS["other names"].replace("\n", end).encode(encoding))
+    assert steps(path) == steps(str(path)) == steps(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("13356 keep none, 22446 twos", "13356 keep nothing, 22446 twos"),
+        ("13356 keep -, 22446 twos", "13356 keep nothing, 22446 twos"),
+        ("13356 keep 0 22446 twos", "13356 keep nothing, 22446 twos"),
+        ("13356 keep 13356 chance", "13356 stop, chance"),
+        ("13356 keep all, 13356 keep all, 13356 chance", "13356 stop, chance"),
+        ("1 3 3 5 6 keep 3 3 3 3 3 4 6", "13356 keep 33, 33346"),
+        (
+            "13356 keep 3, 23346 keep 3, 33333 keep 33333 yatzy",
+            "13356 keep 3, 23346 keep 3, 33333 yatzy",
+        ),
+    ],
+)
+def test_other_ways_to_say_the_same(text, plain):
+    assert steps(text) == steps(plain)
+
+
+@pytest.mark.parametrize("start", [None, ys.Card(SMALL, {"yatzy": 50, "sixes": 30}, 1)], ids=bool)
+def test_a_replay_reads_back_in_every_form(start):
+    replay = ys.simulate(SMALL, Satisfied(enough=4), games=9, seed=1, start=start).replay(4)
+    assert not replay.table["rolls"].str.contains("keep").all()  # it stops on a first roll
+    cells = re.sub(r"</t[hd]>\s*", "\t", replay._repr_html_())
+    copied = re.sub("<.*?>", "", re.sub("</b>|</tr>", "\n", cells))
+    forms = [repr(replay), replay.table, copied]
+    if start is None:
+        forms += [replay.table.to_string(), replay.table.to_csv(), replay.table.reset_index()]
+    else:
+        with pytest.raises(ys.YatzyError, match="this is turn 1, not 3. .* 'start: "):
+            steps(replay.table.to_string(), SMALL)
+    for form in forms:
+        assert steps(form, SMALL) == steps(replay, SMALL)
+    with pytest.raises(ys.YatzyError, match="other rules"):
+        steps(replay)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("13356 keep 44, 44456 fours", "cannot keep 44 from the roll 13356"),
+        ("13356 keep 33, 23456 chance", "33 was kept, but is not in the next roll"),
+        ("13356 keep 3, 13356 keep 3, 13356 keep 3, 13356 ones", "at most 3 rolls, not 4"),
+        ("13356 keep 3, 13356 keep 3, 13356 keep 3", "no roll is left"),
+        ("13356 keep all, 13355 fives", "every die was kept"),
+        ("12345 yatzy", "already filled"),
+        ("44444 chance", "may not go in 'chance'"),
+        ("23335 threes 12", "is 9 points, not 12"),
+        ("23335 cross out threes", "is 9 points, not 0"),
+        ("44444 fours 120", "Leave out the bonus"),
+        ("23335 threes 9 60", "is 59, not 60"),
+        ("total 51", "is 56, not 51"),
+        ("23335 treees", "Did you mean 'threes'"),
+        ("23456 straight", "could mean"),
+        ("2333 threes", "a roll is 5 dice"),
+        ("2 2333 threes", "a roll is 5 dice"),
+        ("23337 threes", "1 to 6, not 7"),
+        ("23335 3", "a roll is 5 dice"),
+        ("13356 keep 33, 346 threes", "a roll of all 5 dice"),
+        ("1 3 3 5 6 keep 3 3, 3 3 4 6 threes", "a roll of all 5 dice"),
+        ("13356 keep 33 threes", "the roll after 'keep 33' is missing"),
+        ("13356, 33346 threes", "say what was kept"),
+        ("13356 reroll 156, 33346 threes", "cannot read 'reroll"),
+        ("13356 keep 33, 33346", "names no box"),
+        ("13356 keep 33, 33346 served threes", "rerolled dice are not served"),
+        ("3. 23335 threes", "turn 2, not 3"),
+        ("what a game", "Put # before"),
+    ],
+)
+def test_an_impossible_step_is_refused_with_its_line(line, cause):
+    with pytest.raises(ys.YatzyError, match=f"^line 3 .*{cause}"):
+        steps(f"66666 yatzy\n\n{line}\n11236 sixes")
+
+
+@pytest.mark.parametrize(
+    "first", ["2236 ones", "223 ones", "ones 2", "O2366 keep 66", "22366 onez"]
+)
+def test_a_first_turn_with_a_slip_does_not_pass_for_a_title(first):
+    with pytest.raises(ys.YatzyError, match="^line 1 "):
+        steps(f"{first}\n23335 threes")
+
+
+def test_dice_that_run_into_a_name_are_not_guessed_at():
+    with pytest.raises(ys.YatzyError, match="where the dice end"):
+        steps("1 3 3 5 6 keep 3 3 3 3 4 4 2 pair", "yatzy")
+
+
+@pytest.mark.parametrize("name", ["21", "all_even", "in", "wow!", "a#1"])
+def test_a_users_own_box(name):
+    rules = only("yacht", "ones").with_box(name, sum)
+    replay = ys.simulate(rules, "random", games=1, seed=1).replay(0)
+    assert read_game(rules, repr(replay)).game.card.total == replay.total
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ("", "no turns"),
+        ("gone.txt", "No such file"),
+        (7, "text, a file's path or a replay"),
+        (SAMPLE + "12345 chance", "line 14 .* the game is over"),
+        ("#\n" * 50_001, "at most 100,000 characters"),
+        ("\n" + "1" * 2001, "line 2 has more than 2,000"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_is_no_game(game, cause):
+    with pytest.raises(ys.YatzyError, match=cause):
+        steps(game)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"PK\3\4\0\0", "not a text"), (b"#" * 100_001, "bytes")],
+    ids=["zip", "long"],
+)
+def test_a_file_that_is_no_game(data, cause, tmp_path):
+    (tmp_path / "game").write_bytes(data)
+    with pytest.raises(ys.YatzyError, match=cause):
+        steps(tmp_path / "game")

@@ -1,0 +1,1 @@
+"""One game that a person played: its steps, and how it is read and written as text."""

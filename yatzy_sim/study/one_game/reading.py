@@ -1,0 +1,248 @@
+"""Read a game from text, a file or a replay, and check each step."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from yatzy_sim.dice import dice_text
+from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.results.replays import Replay, start_of
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.card import card_for
+from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.limits import MAX_FILE_BYTES
+from yatzy_sim.study.one_game.steps import Game
+from yatzy_sim.study.one_game.turn_line import DIE, KEEP, TurnLine, box_and_numbers, read_turn
+from yatzy_sim.support.arguments import brief
+from yatzy_sim.support.files import as_path
+from yatzy_sim.support.text_files import encoding_of, read_at_most, unix_lines
+
+MAX_LINE = 2_000  # characters
+
+_COLUMNS = ["rolls", "box", "points", "total"]
+_HEADING = re.compile(rf"\W*(?:turn\W+)?{'[^a-z]+'.join(_COLUMNS)}\W*", re.IGNORECASE)
+_REPLAY_TITLE = re.compile(r"\W*Game \d+ of .* playing ", re.IGNORECASE)
+_FACT = re.compile(
+    r"\W*(?:(?:grand |final )?total\W+(?P<total>[0-9]+)\W*|start\W+(?P<start>.*[0-9].*))",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\ufe0e\ufe0f]")
+# Four dice, but no year or date.
+_LIKE_A_TURN = re.compile(
+    rf"(?<![0-9])[1-6]{{4}}|[0-9]{{5}}|[⚀-⚅]|(?<![0-9])[1-9](?:\W+[1-9]\b){{3}}|(?:{KEEP})\W*{DIE}",
+    re.IGNORECASE,
+)
+_LIKE_A_PATH = re.compile(r"[^\W\d]\.[A-Za-z]\w{0,3}$|^[^\s]*[/\\][^\s]*$|^\S+\.(?:txt|csv|md)$")
+
+
+class WrittenGame(NamedTuple):
+    game: Game
+    title: str
+    guesses: list[str]  # in words: what mattered, and the text left open
+
+
+class _Line(NamedTuple):
+    place: str
+    text: str
+
+
+def read_game(rules: Rules, game: object) -> WrittenGame:
+    if isinstance(game, Replay):
+        return _play(card_for(rules, start_of(game)), _table_rows(game.table), is_whole=True)
+    if "pandas" in sys.modules and isinstance(game, sys.modules["pandas"].DataFrame):
+        start = _card(rules, game.attrs.get("start", ""))
+        return _play(start, _table_rows(game), is_whole=True)
+    if not isinstance(game, str | os.PathLike):
+        raise InputTypeError(f"a game is text, a file's path or a replay, not {brief(game)}")
+    if isinstance(game, str) and not _names_a_file(game):
+        return _read_text(rules, game, "")
+    path = as_path(game)
+    data = read_at_most(path, MAX_FILE_BYTES, "game")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save the game as plain text")
+    return _read_text(rules, text, f"{path}, ")
+
+
+def _names_a_file(text: str) -> bool:
+    if len(text) > MAX_LINE or re.search(r"[\r\n\0]", text):
+        return False
+    return os.path.isfile(as_path(text)) or bool(_LIKE_A_PATH.search(_COMMENT.sub("", text)))
+
+
+def _table_rows(table: Any) -> list[_Line]:
+    if not set(_COLUMNS) <= set(table.columns):
+        raise InputError(f"a game's table has a replay's columns: {', '.join(_COLUMNS)}")
+    turns = table.index if table.index.name == "turn" else table.get("turn", [""] * len(table))
+    rows = zip(turns, *(table[column] for column in _COLUMNS), strict=True)
+    return [_Line(f"row {n}", " ".join(map(str, row)).strip()) for n, row in enumerate(rows, 1)]
+
+
+@contextlib.contextmanager
+def _at(line: _Line) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{line.place} ({brief(line.text)}): {error}") from None
+
+
+def _lines(text: str, source: str) -> Iterator[_Line]:
+    """Those that say something, without their comments."""
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"a game can have at most {MAX_FILE_BYTES:,} characters")
+    for number, line in enumerate(re.split("[\n\u2028\u2029\x85\v]", unix_lines(text)), start=1):
+        place = f"{source}line {number}"
+        if len(line) > MAX_LINE:
+            raise InputError(f"{place} has more than {MAX_LINE:,} characters")
+        line = _COMMENT.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKC", line)))
+        if re.search(r"[^\W_]|[⚀-⚅]", line):
+            yield _Line(place, re.sub(r"\s{2,}", " ", line.strip()))
+
+
+def _read_text(rules: Rules, text: str, source: str) -> WrittenGame:
+    start, is_whole, titles, turns, totals = Card(rules), False, [], list[_Line](), []
+    for line in _lines(text, source):
+        fact = _FACT.fullmatch(line.text)
+        if fact and fact["total"]:
+            totals.append((line, int(fact["total"])))
+        elif turns:
+            turns.append(line)
+        elif fact:
+            with _at(line):
+                if start.points:
+                    raise InputError("the game has a start already")
+                start = _card(rules, fact["start"])
+        elif _HEADING.fullmatch(line.text):
+            is_whole = True
+        elif _is_like_a_turn(rules, line.text):
+            turns.append(line)
+        elif line.text.lower() != "turn":  # the end of a replay's heading
+            titles.append(line.text)
+    written = _play(start, turns, is_whole)
+    for line, total in totals:
+        with _at(line):
+            _check_total(total, written.game.card)
+    return written._replace(title=" ".join(titles))
+
+
+def _is_like_a_turn(rules: Rules, text: str) -> bool:
+    """A first turn with a slip in it must not pass for a title."""
+    if _REPLAY_TITLE.match(text):
+        return False
+    words = text.split(" ")
+    endings = (box_and_numbers(rules, " ".join(words[n:])) for n in range(min(len(words), 8)))
+    has_box = any(ending and ending.box != "yatzy" for ending in endings)  # that names the game
+    return bool(_LIKE_A_TURN.search(text) or (has_box and re.search("[0-9]", text)))
+
+
+def _card(rules: Rules, text: str) -> Card:
+    entries = card_entries(text)
+    if wrong := [number for number in entries.values() if not number.isdecimal()]:
+        raise InputError(f"a card holds whole numbers from 0 up, not {wrong[0]}")
+    points = {name: int(number) for name, number in entries.items()}
+    extra_bonuses = points.pop(EXTRA_BONUSES, 0)
+    return Card(rules, points, extra_bonuses)
+
+
+def _play(start: Card, lines: list[_Line], is_whole: bool) -> WrittenGame:
+    """`is_whole` says that no turn leaves out a roll, as in a replay."""
+    rules, turns = start.rules, []
+    if not lines:
+        raise InputError(
+            "the game has no turns. Write a line for each, as in '13356 keep 33, 33346 threes'"
+        )
+    for number, line in enumerate(lines[: len(start.open) + 1], start=len(start.points) + 1):
+        with _at(line):
+            turns.append(read_turn(rules, line.text, number))
+    # Someone who writes down holds would have written this turn's too, if it had any.
+    is_served = rules.rolls == 1 or any(turn.holds for turn in turns)
+    game, guesses = Game.from_card(start), []
+    for line, turn in zip(lines, turns, strict=False):
+        with _at(line):
+            if game.is_over:
+                raise InputError(f"the card of {title_of(rules)} is full, so the game is over")
+            _check_number(turn, game)
+            if turn.holds or turn.box is None or is_whole:
+                game = _rolled(game, turn)
+            else:
+                served = _served_alone(game, turn)
+                if served is None and rules.rolls > 1 and _serving_matters(game.card, turn):
+                    how = "served" if is_served else "not served"
+                    guesses.append(f"turn {len(game.card.points) + 1} counts as {how}")
+                game = game.last_roll(turn.rolls[0], is_served if served is None else served)
+            if turn.box is None and line is not lines[-1]:
+                raise InputError("the turn names no box, and only the last may be unfinished")
+            game = _filled(game, turn)
+    return WrittenGame(game, "", guesses)
+
+
+def _check_number(turn: TurnLine, game: Game) -> None:
+    due = len(game.card.points) + 1
+    if turn.number not in (None, due):
+        hint = ". To begin later, give the card first, as in 'start: ones=3, sixes=18'"
+        raise InputError(f"this is turn {due}, not {turn.number}" + hint * (not game.steps))
+
+
+def _rolled(game: Game, turn: TurnLine) -> Game:
+    if len(turn.rolls) > (most := game.card.rules.rolls):
+        raise InputError(f"a turn has at most {most} roll{'s' * (most > 1)}, not {len(turn.rolls)}")
+    for place, dice in enumerate(turn.rolls):
+        if game.position is None:
+            game = game.roll(dice)
+        elif dice != game.position.dice:
+            raise InputError(f"every die was kept, so the next roll cannot be {dice_text(dice)}")
+        if place < len(turn.holds):
+            game = game.keep(turn.holds[place])
+    is_served = game.position is not None and game.position.served
+    if turn.served not in (None, is_served):
+        cause = "no die was rerolled, so the dice are" if is_served else "rerolled dice are not"
+        raise InputError(f"{cause} served")
+    return game
+
+
+def _serving_matters(card: Card, turn: TurnLine) -> bool:
+    return card.options(turn.rolls[0], served=True) != card.options(turn.rolls[0])
+
+
+def _served_alone(game: Game, turn: TurnLine) -> bool | None:
+    """Whether a roll that stands alone was served, if the line's words or points tell."""
+    assert turn.box is not None
+    if turn.served is not None or game.card.rules.rolls == 1:
+        return turn.served
+    plain, served = (
+        game.card.fill(turn.box, turn.rolls[0], x).points[turn.box] for x in (False, True)
+    )
+    return None if plain == served or turn.points not in (plain, served) else turn.points == served
+
+
+def _filled(game: Game, turn: TurnLine) -> Game:
+    if turn.box is None:
+        return game
+    after = game.fill(turn.box)
+    if turn.points not in (None, points := after.card.points[turn.box]):
+        has_bonus = turn.points == after.card.total - game.card.total
+        raise InputError(
+            f"{dice_text(turn.rolls[-1])} in {turn.box!r} is {points} points, not {turn.points}"
+            + ". Leave out the bonus, which is added for you" * has_bonus
+        )
+    if turn.total is not None:
+        _check_total(turn.total, after.card)
+    return after
+
+
+def _check_total(total: int, card: Card) -> None:
+    if total != card.total:
+        raise InputError(
+            f"after turn {len(card.points)} the total, with bonuses, is {card.total}, not {total}"
+        )

@@ -1,0 +1,221 @@
+"""What one line says about a turn, before anyone checks that it can be played.
+
+Dice may be spaced and a box's name may begin with a digit, so only the rules can tell where one
+part of "1 3 3 3 6 3 of a kind 16" ends and the next begins.
+"""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from yatzy_sim.dice import Dice, parse_faces
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.names import box_index, boxes_called
+from yatzy_sim.support.arguments import brief
+
+DIE = "[0-9⚀-⚅]"
+KEEP = "keeps?|keeping|kept|holds?|held"
+
+_WORDS = {
+    "keep": KEEP,
+    "nothing": "nothing|none",
+    "all": "all",
+    "stop": "stop(?:s|ped)?",
+    "served": "served",
+    "rerolled": r"not[\s_-]+served",
+    "crossed": r"cross(?:es|ed)?[\s_-]+out",
+    "filler": "roll(?:s|ed)?|scor(?:e|es|ed)|then|and|in",
+}
+_KINDS = "|".join(rf"(?P<{kind}>(?:{words})(?![^\W\d]))" for kind, words in _WORDS.items())
+_TOKEN = re.compile(rf"(?P<gap>[^\w⚀-⚅]*)(?:(?P<dice>{DIE}+)|{_KINDS})", re.IGNORECASE)
+_LABEL = re.compile(
+    r"\W*?(?:(?:turn|round)\W*([0-9]+)[.):]?|([0-9]{1,2})[.):](?![0-9][.):]))", re.IGNORECASE
+)
+_LAST_NUMBER = re.compile(r"(?<=\W)([0-9]+)(?:\.0+)?(?:\s*(?:points?|pts?|p))?\W*$", re.IGNORECASE)
+_SERVED_AT_END = re.compile(rf"\W(?:({_WORDS['rerolled']})|served)\W*$", re.IGNORECASE)
+_MOST_ENDING_TOKENS = 5  # of a box's name and its numbers, that could also be dice or keywords
+_EXAMPLE = "13356 keep 33, 33346 keep 333, 23335 threes"
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    gap: str  # what stands before it
+    end: int
+
+
+class TurnLine(NamedTuple):
+    number: int | None
+    rolls: list[Dice]
+    holds: list[Dice]  # from each roll, but perhaps not from the last
+    served: bool | None  # None unless the line says so
+    box: str | None = None
+    points: int | None = None
+    total: int | None = None
+
+
+def read_turn(rules: Rules, line: str, turn: int) -> TurnLine:
+    """`turn` is the number that this line should have, if it has one."""
+    label = _LABEL.match(line)
+    number, line = (int(label[1] or label[2]), line[label.end() :]) if label else (None, line)
+    tokens, readings, errors = list(_tokens(line)), [], []
+    for count in range(max(len(tokens) - _MOST_ENDING_TOKENS, 0), len(tokens) + 1):
+        rest = line[tokens[count - 1].end if count else 0 :]
+        is_unfinished = count == len(tokens) and not re.search(r"\w", rest)
+        if (ending := box_and_numbers(rules, rest)) or is_unfinished:
+            try:
+                readings.append(_turn(rules, tokens[:count], ending, number, turn))
+            except InputError as error:
+                errors.append(error)
+    if not readings:
+        raise errors[0] if errors else _unreadable(rules, tokens, rest)
+    if any(other.rolls != readings[0].rolls for other in readings):
+        raise InputError("it is not clear where the dice end. Run each roll together, as in 13356")
+    return readings[0]
+
+
+def _tokens(line: str) -> Iterator[Token]:
+    """The dice and keywords with which the line begins."""
+    place = 0
+    while found := _TOKEN.match(line, place):
+        kind, place = str(found.lastgroup), found.end()
+        yield Token(kind, found[kind], found["gap"], place)
+
+
+class Ending(NamedTuple):
+    box: str
+    numbers: list[int]  # the points, and then the total so far
+    served: bool | None
+
+
+def box_and_numbers(rules: Rules, text: str) -> Ending | None:
+    """None unless `text` is a box's name, perhaps followed by numbers or a word on serving."""
+    numbers: list[int] = []
+    served = None
+    while True:
+        # A user's own box may have punctuation in its name.
+        for name in dict.fromkeys([text.strip(), text.strip(' \t,;|"'), _bare(text)]):
+            # A bare 3 may be a die or the points, so here it does not name the threes.
+            is_name = name in rules.box_names or re.search(r"[^\W\d]", name)
+            if is_name and len(places := boxes_called(name, rules.box_names)) == 1:
+                return Ending(rules.box_names[places[0]], numbers, served)
+        if len(numbers) < 2 and (found := _LAST_NUMBER.search(text)):
+            numbers.insert(0, int(found[1]))
+        elif served is None and (found := _SERVED_AT_END.search(text)):
+            served = not found[1]
+        else:
+            return None
+        text = text[: found.start()]
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"^\W+|(?<=\w)\W+$", "", text)
+
+
+def _unreadable(rules: Rules, tokens: list[Token], rest: str) -> InputError:
+    if not any(token.kind == "dice" for token in tokens):
+        return InputError(
+            f"a turn begins with its dice, as in {_EXAMPLE!r}. Put # before a line that is a remark"
+        )
+    if re.search(rf"{DIE}{{3}}|(?:{DIE}\W+){{3}}", rest):
+        return InputError(f"cannot read {brief(_bare(rest))}. Write a turn as in {_EXAMPLE!r}")
+    try:
+        box_index(re.sub(r"(?:\W+[0-9]+){1,2}$", "", _bare(rest)), rules.box_names)
+    except InputError as error:
+        return error
+    return InputError(f"cannot read {brief(_bare(rest))} as a box and its points")
+
+
+def _turn(
+    rules: Rules, tokens: list[Token], ending: Ending | None, number: int | None, turn: int
+) -> TurnLine:
+    kinds = {token.kind for token in tokens}
+    said = {kind == "served" for kind in kinds & {"served", "rerolled"}}
+    said |= {ending.served} if ending and ending.served is not None else set()
+    if len(said) > 1:
+        raise InputError("the dice cannot be both served and not served")
+    between: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind in ("keep", "stop"):
+            between.append([token._replace(kind="all")] if token.kind == "stop" else [])
+        elif token.kind in ("dice", "nothing", "all"):
+            between[-1].append(token)
+    first = between[0]
+    if number is None and _is_numbered(first, rules.dice, turn):
+        number, first = int(first[0].text), first[1:]
+    rolls, holds = [_roll(first, rules.dice)], []
+    for place, part in enumerate(between[1:], start=1):
+        hold, roll = _hold_and_roll(part, rolls[-1], rules.dice)
+        holds.append(hold)
+        if roll is not None:
+            rolls.append(roll)
+        elif place < len(between) - 1 or (ending and hold != rolls[-1]):
+            raise InputError(f"the roll after {_shown(part, 'keep ')} is missing or incomplete")
+    line = TurnLine(number, rolls, holds, said.pop() if said else None)
+    if ending is None:
+        return line
+    points, total = [*ending.numbers, None, None][:2]
+    if "crossed" in kinds and points:
+        raise InputError(f"a box that is crossed out holds 0, not {points}")
+    return line._replace(box=ending.box, points=0 if "crossed" in kinds else points, total=total)
+
+
+def _is_numbered(tokens: list[Token], dice: int, turn: int) -> bool:
+    if len(tokens) < 2 or not re.fullmatch("[0-9]{1,2}", tokens[0].text):
+        return False
+    if len(tokens) == 2:
+        return len(tokens[1].text) == dice or int(tokens[0].text) == turn
+    is_apart = tokens[1].gap != tokens[2].gap
+    return len(tokens) == dice + 1 and (is_apart or int(tokens[0].text) == turn)
+
+
+def _is_one_group(tokens: Sequence[Token]) -> bool:
+    """Dice run together or are evenly spaced. Anything else may hide a die that is missing."""
+    if not tokens or any(token.kind != "dice" for token in tokens):
+        return False
+    is_even = len({token.gap.strip() for token in tokens[1:]}) == 1
+    return len(tokens) == 1 or (is_even and all(len(token.text) == 1 for token in tokens))
+
+
+def _faces(tokens: Sequence[Token]) -> Dice:
+    return parse_faces("".join(token.text for token in tokens))
+
+
+def _shown(tokens: Sequence[Token], before: str = "") -> str:
+    gaps = itertools.chain([before], (token.gap for token in tokens[1:]))
+    return brief("".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False)))
+
+
+def _roll(tokens: list[Token], dice: int) -> Dice:
+    count = sum(len(token.text) for token in tokens if token.kind == "dice")
+    if count == dice and _is_one_group(tokens):
+        return _faces(tokens)
+    if count >= 2 * dice:
+        raise InputError(f"say what was kept between the rolls {_shown(tokens)}: {_EXAMPLE!r}")
+    if not tokens:
+        raise InputError(f"a turn begins with its dice, as in {_EXAMPLE!r}")
+    raise InputError(f"a roll is {dice} dice, run together or evenly spaced, not {_shown(tokens)}")
+
+
+def _hold_and_roll(tokens: list[Token], before: Dice, dice: int) -> tuple[Dice, Dice | None]:
+    """From all that follows one "keep": the dice kept, and the next roll if there is one."""
+    if not tokens:
+        raise InputError("say which dice were kept, or write 'keep nothing'")
+    first = tokens[0]
+    if first.kind != "dice" or first.text == "0":
+        hold = before if first.kind == "all" else ()
+        return hold, _roll(tokens[1:], dice) if tokens[1:] else None
+    size = 1 if len(tokens[-1].text) == dice else dice
+    kept, rolled = tokens[:-size], tokens[-size:]
+    if _is_one_group(kept) and _is_one_group(rolled) and len(_faces(rolled)) == dice:
+        spacings = {group[1].gap.strip() for group in (kept, rolled) if len(group) > 1}
+        if len(spacings) < 2 or rolled[0].gap.strip():
+            return _faces(kept), _faces(rolled)
+    if _is_one_group(tokens) and len(_faces(tokens)) <= dice:
+        is_next_roll = len(_faces(tokens)) == dice and re.search("[,;|>→]", first.gap)
+        return ((), _faces(tokens)) if is_next_roll else (_faces(tokens), None)
+    raise InputError(
+        f"cannot read {_shown(tokens, 'keep ')} as the dice kept and then a roll of all {dice} dice"
+    )

@@ -1,0 +1,50 @@
+"""Moves in a player's words, and a game as the text that `reading` reads."""
+
+import itertools
+
+from yatzy_sim.dice import dice_text
+from yatzy_sim.game.decision import move_text
+from yatzy_sim.study.one_game.steps import Choice, Game, Position
+
+
+def box_words(box: str) -> str:
+    return box.replace("_", " ")
+
+
+def move_words(position: Position, move: Choice) -> str:
+    """What to do with the dice or the pencil."""
+    if not isinstance(move, str):
+        return "stop" if move == position.dice else f"keep {dice_text(move)}"
+    before, after = position.card, position.filled(move)
+    points = after.points[move]
+    words = f"write {points} in {box_words(move)}" if points else f"cross out {box_words(move)}"
+    extra = (after.extra_bonuses - before.extra_bonuses) * before.rules.extra_bonus
+    bonuses = {"upper": after.total - before.total - points - extra, "extra": extra}
+    won = [f"{bonus} {kind} bonus" for kind, bonus in bonuses.items() if bonus]
+    return words + f" (+{', +'.join(won)})" * bool(won)
+
+
+def mistake_words(position: Position, move: Choice, loss: float, best: Choice) -> str:
+    lost = f"{loss:.2f}" if loss >= 0.005 else "less than 0.01"
+    made, better = move_words(position, move), move_words(position, best)
+    return f"chose to {made}, which lost {lost}. Best: {better}."
+
+
+def rolls_left_words(rolls_left: int) -> str:
+    return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"
+
+
+def game_text(game: Game) -> str:
+    """Of a game that began on an empty card and is over."""
+    rules, lines = game.card.rules, []
+    for _, steps in itertools.groupby(game.steps, lambda step: step.position.turn):
+        *holds, (last, box) = steps
+        parts = [
+            f"{dice_text(position.dice)} {move_text(rules, position.rolls_left, move)}"
+            for position, move in holds
+        ]
+        name = rules.box_names[box]
+        stopped = holds and holds[-1].choice == last.dice
+        dice = "" if stopped else f"{dice_text(last.dice)} "
+        lines.append(", ".join([*parts, f"{dice}{name} {game.card.points[name]}"]))
+    return "\n".join([*lines, f"total {game.card.total}"])

@@ -1,0 +1,174 @@
+"""`review`: split one game into luck and mistakes."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.dice import dice_text, parse_roll
+from yatzy_sim.game.decision import MOVE, move_text
+from yatzy_sim.plots.game_course import game_course
+from yatzy_sim.results.replays import Replay
+from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.rules.compiled import key_of, title_of
+from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.study.luck_free import require_solvable
+from yatzy_sim.study.one_game.reading import WrittenGame, read_game
+from yatzy_sim.study.one_game.steps import Game, Step
+from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_WORST = ("worst move", "second worst", "third worst")
+_LONGEST_TITLE = 100  # letters
+
+
+class Review(Shown):
+    """One game against optimal play: `total` is the optimum, plus `luck`, less `loss`.
+
+    `table` has a row a decision. For an unfinished game, `total` is the expected total.
+    """
+
+    def __init__(self, solution: Solution, written: WrittenGame) -> None:
+        import pandas as pd
+
+        game, rules = written.game, solution.rules
+        self._solution, self._written = solution, written
+        self._optimum = solution.value(game.start)
+        positions = [step.position for step in _with_waiting_dice(game)]
+        best_moves, losses, luck = _priced(solution, game)
+        moves = [move_text(rules, at.rolls_left, move) for at, move in game.steps]
+        best = zip(positions, best_moves.tolist(), strict=True)
+        self._table = pd.DataFrame(
+            {
+                "turn": [at.turn for at in positions],
+                "dice": [at.dice for at in positions],
+                "rolls_left": [at.rolls_left for at in positions],
+                "move": moves + [""] * (game.position is not None),
+                "best_move": [move_text(rules, at.rolls_left, move) for at, move in best],
+                "loss": losses,
+                "luck": luck,
+            }
+        )
+        self.luck, self.loss = float(luck.sum()), float(losses.sum())
+        self.total = game.card.total if game.is_over else self._optimum + self.luck - self.loss
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """`turn`, `dice`, `rolls_left`, `move`, `best_move`, `loss`, and the `luck` of those dice.
+
+        Dice that still wait for their move have a last row, whose `move` is empty.
+        """
+        return self._table.copy()
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """The expected total through the game, beside what the moves alone made of it."""
+        sums = f"{self._optimum:.1f} for optimal play, {self.luck:+.1f} by luck"
+        title = f"{self._finding}\n{sums}, {self.loss:.1f} lost by moves"
+        return game_course(ax, self._table, self._optimum, self._worst_rows(), title)
+
+    def _worst_rows(self) -> list[int]:
+        losses = self._table["loss"]
+        return losses[losses > 0].nlargest(len(_WORST)).index.tolist()
+
+    def _mistake(self, row: int) -> str:
+        step, loss = self._written.game.steps[row], self._table["loss"][row]
+        at = step.position
+        # The table says only "stop", where the advice also names the box.
+        best = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served).iloc[0]
+        when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
+        words = mistake_words(at, step.choice, loss, best["box"] or best["keep"])
+        return f"In turn {at.turn}, with {dice_text(at.dice)}{when}, you {words}"
+
+    @property
+    def _finding(self) -> str:
+        game = self._written.game
+        if game.is_over:
+            return f"A game of {title_of(game.card.rules)}: {self.total} points"
+        return f"An unfinished game of {title_of(game.card.rules)}: {self.total:.2f} expected"
+
+    def _view_(self) -> View:
+        game, title, guesses = self._written
+        facts = {"title": textwrap.shorten(title, _LONGEST_TITLE, placeholder="…")} if title else {}
+        facts |= {
+            "optimum": f"{self._optimum:.2f}" + " from the start card" * bool(game.start.points),
+            "luck": f"{self.luck:+.2f}",
+            "loss": f"{self.loss:.2f}",
+        }
+        facts |= dict(zip(_WORST, map(self._mistake, self._worst_rows()), strict=False))
+        first_rows = self._table.drop_duplicates("turn")
+        alone = first_rows["turn"][first_rows["rolls_left"] < game.card.rules.rolls - 1].tolist()
+        if alone:
+            turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
+            facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
+        if guesses:
+            facts["assumed"] = f"{', '.join(guesses)}. Write 'served' or 'not served' to settle it"
+        shown = self._table.assign(
+            dice=self._table["dice"].map(dice_text),
+            best_move=self._table["best_move"].where(
+                (self._table["loss"] > 0) | (self._table["move"] == ""), ""
+            ),
+            loss=[f"{loss:.2f}" if loss else "" for loss in self._table["loss"]],
+            luck=[f"{luck:+z.2f}" for luck in self._table["luck"]],
+        )
+        return View(self._finding, facts, shown)
+
+
+def _with_waiting_dice(game: Game) -> tuple[Step, ...]:
+    """Dice that wait for a move have had their luck, which is priced with any legal move."""
+    at = game.position
+    if at is None:
+        return game.steps
+    box = at.card.rules.box_names.index(next(iter(at.card.options(at.dice, at.served))))
+    return (*game.steps, Step(at, 0 if at.rolls_left else box))
+
+
+def _priced(solution: Solution, game: Game) -> Prices:
+    """With one entry for each of `_with_waiting_dice`."""
+    rules, steps = solution.rules, _with_waiting_dice(game)
+    last = {at.turn: at for at, _ in steps}
+    places = [at.rolls_left for at, _ in steps], [at.turn - min(last) for at, _ in steps]
+    shape = rules.rolls, len(last)
+    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
+    rolls[places] = [parse_roll(at.dice, rules.dice) for at, _ in steps]
+    moves[places] = [move for _, move in steps]
+    keys = np.array([key_of(at.card) for at in last.values()])
+    served = np.array([at.served for at in last.values()])
+    found = price(solution, PlayedTurns(keys, served, rolls, moves))
+    prices = Prices(*(column[places] for column in found))
+    prices.losses[len(game.steps) :] = 0
+    return prices
+
+
+def figures_of(reviewed: Review) -> dict[str, Any]:
+    """As JSON's types."""
+    game, _, guesses = reviewed._written
+    return {
+        "rules": game.card.rules.name,
+        "finished": game.is_over,
+        "total": reviewed.total,
+        "optimum": reviewed._optimum,
+        "luck": reviewed.luck,
+        "loss": reviewed.loss,
+        "assumed": guesses,
+        "table": reviewed.table.to_dict("records"),
+    }
+
+
+def review(rules: RulesLike, game: PathLike | Replay | pd.DataFrame) -> Review:
+    """Price each decision and each throw of one game against optimal play.
+
+    `game` is text, a file's path, a replay or its table. The text has a line a turn, as in
+    `13356 keep 33, 33346 keep 333, 23335 threes`.
+    """
+    rules = variant(rules)
+    written = read_game(rules, game)
+    require_solvable([rules], "review")
+    return Review(solve(rules), written)
