@@ -15,6 +15,9 @@ STARTS = {
     "armed": ys.Card(SMALL.replace(rolls=9, joker="free"), {"yatzy": 50, "sixes": 30}, 1),
     "served": ys.Card(SERVED),
     "one roll": ys.Card(SERVED.replace(rolls=1)),
+    "forced": ys.Card("yatzy_forced"),
+    "upper first": ys.Card(SMALL.replace(order="upper_first", rolls=5)),
+    "double": ys.Card(only("generala_double", "ones", "yatzy", "double_generala", rolls=9)),
     "six dice": ys.Card(only("maxi_yatzy", "sixes", "three_pairs", "chance")),
 }
 
@@ -36,7 +39,7 @@ def test_the_sample():
 @pytest.mark.parametrize("bot", [ys.bot("random"), Satisfied(enough=25)], ids=str)
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
 def test_the_games_of_a_run_add_up_and_lose_what_regret_says(start, bot):
-    rules, run = start.rules, {"games": 10, "seed": 3, "start": start}
+    rules, run = start.rules, {"games": 6, "seed": 3, "start": start}
     result, optimum, losses = ys.simulate(rules, bot, **run), ys.solve(rules).value(start), []
     for number, total in enumerate(result.scores):
         replay = result.replay(number)

@@ -150,6 +150,11 @@ def test_a_first_turn_with_a_slip_does_not_pass_for_a_title(first):
         steps(f"{first}\n23335 threes")
 
 
+def test_a_box_out_of_order_is_refused():
+    with pytest.raises(ys.YatzyError, match="^line 2 .*The legal boxes are: twos"):
+        steps("11123 ones\n33345 threes", "yatzy_forced")
+
+
 def test_dice_that_run_into_a_name_are_not_guessed_at():
     with pytest.raises(ys.YatzyError, match="where the dice end"):
         steps("1 3 3 5 6 keep 3 3 3 3 4 4 2 pair", "yatzy")

@@ -1,0 +1,110 @@
+"""The adviser's game, with all that can be undone. It knows no widgets."""
+
+from typing import NamedTuple
+
+from yatzy_sim.dice import Dice, parse_faces
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules import Card
+from yatzy_sim.solver.solution import Solution
+from yatzy_sim.study.one_game.reading import WrittenGame
+from yatzy_sim.study.one_game.steps import Choice, Game
+from yatzy_sim.study.one_game.writing import mistake_words, move_words
+from yatzy_sim.study.review import Review
+
+
+class Option(NamedTuple):
+    choice: Choice
+    words: str
+    expected: float
+    loss: float
+
+
+class Moment(NamedTuple):
+    game: Game
+    thrown: Dice = ()  # the dice entered so far, of a roll that is not yet complete
+    verdict: str = ""  # on the last move
+
+
+class PlayAlong:
+    def __init__(self, solution: Solution) -> None:
+        self._solution = solution
+        self._new = self.now = Moment(Game.from_card(Card(solution.rules)))
+        self._earlier: list[Moment] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    @property
+    def has_begun(self) -> bool:
+        return self.now.game != self._new.game
+
+    @property
+    def dice_to_throw(self) -> int:
+        """In the whole of the coming roll; 0 while a move is due, and at the end."""
+        game = self.now.game
+        return 0 if game.position or game.is_over else game.card.rules.dice - len(game.kept or ())
+
+    def add_die(self, face: int) -> None:
+        thrown = (*self.now.thrown, face)
+        if len(thrown) == self.dice_to_throw:
+            self._roll((*(self.now.game.kept or ()), *thrown))
+        elif self.dice_to_throw:
+            self._go_to(self.now._replace(thrown=thrown))
+
+    def enter(self, text: str) -> None:
+        """A whole roll: the dice just thrown, or all that lie on the table."""
+        faces, kept, wanted = parse_faces(text), self.now.game.kept or (), self.dice_to_throw
+        if not wanted:
+            raise InputError("no roll is due now")
+        if len(faces) not in (wanted, wanted + len(kept)):
+            either = f", or all {wanted + len(kept)}" * bool(kept)
+            raise InputError(f"enter the {wanted} that you threw{either}. That was {len(faces)}")
+        self._roll((*kept, *faces) if len(faces) == wanted else faces)
+
+    def options(self) -> list[Option]:
+        """Every legal move, best first."""
+        if (at := self.now.game.position) is None:
+            return []
+        advice = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served)
+        return [
+            Option(
+                choice := row["box"] or row["keep"],
+                move_words(at, choice),
+                row["expected"],
+                row["loss"],
+            )
+            for row in advice.to_dict("records")
+        ]
+
+    def play(self, option: Option) -> None:
+        game, best, choice = self.now.game, self.options()[0], option.choice
+        assert game.position is not None
+        if option.loss:
+            verdict = f"You {mistake_words(game.position, choice, option.loss, best.choice)}"
+        else:
+            verdict = f"You chose to {option.words}. No move was better."
+        after = game.fill(choice) if isinstance(choice, str) else game.keep(choice)
+        self._go_to(Moment(after, verdict=verdict))
+
+    def undo(self) -> None:
+        if self._earlier:
+            self.now = self._earlier.pop()
+
+    def new_game(self) -> None:
+        if self.now != self._new:
+            self._go_to(self._new)
+
+    def review(self) -> Review:
+        return Review(self._solution, WrittenGame(self.now.game, "", []))
+
+    def _roll(self, dice: Dice) -> None:
+        rolled = self.now._replace(game=self.now.game.roll(dice), thrown=())
+        # A roll that was clicked die by die is undone as a whole.
+        while self.now.thrown:
+            self.undo()
+        self._go_to(rolled)
+
+    def _go_to(self, moment: Moment) -> None:
+        self._earlier.append(self.now)
+        self.now = moment
