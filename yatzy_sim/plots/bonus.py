@@ -13,7 +13,7 @@ from yatzy_sim.estimate import percent_text, sample_rate
 from yatzy_sim.plots.labels import checked, labelled
 from yatzy_sim.plots.shapes import banded_line, interval_bars
 from yatzy_sim.plots.style import BONUS_COLORS, as_percent, axes, bot_color, label_axes, legend
-from yatzy_sim.results.result import Result, bonus_shares, source_of
+from yatzy_sim.results.result import Result, bonus_shares, is_from_sheet, source_of
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.bonus import BONUS_STATES
 
@@ -42,7 +42,8 @@ def bonus_rates(
     if lacking:
         subject += f". Left out, with no upper bonus: {', '.join(lacking)}"
     finding = f"The bonus is won most often by {labels[int(np.argmax(rates))]}"
-    return label_axes(ax, f"{finding}\n{subject}", "share of games with the upper bonus", "bot")
+    who = " or ".join(sorted({"player" if is_from_sheet(x) else "bot" for *_, x in entries}))
+    return label_axes(ax, f"{finding}\n{subject}", "share of games with the upper bonus", who)
 
 
 def bonus_by_turn(result: Result, *, bot: BotLike | None = None, ax: Axes | None = None) -> Axes:

@@ -15,7 +15,9 @@ Results = Iterable[Result] | Mapping[str, Result | Distribution]
 
 def checked(result: object) -> Result:
     if not isinstance(result, Result):
-        raise InputTypeError(f"expected a result of simulate or evaluate, not {brief(result)}")
+        raise InputTypeError(
+            f"expected a result of simulate, evaluate or read_sheet, not {brief(result)}"
+        )
     return result
 
 

@@ -20,7 +20,7 @@ from yatzy_sim.plots.style import (
     label_axes,
     legend,
 )
-from yatzy_sim.results.result import Result, box_estimates, record_of, source_of
+from yatzy_sim.results.result import Result, box_estimates, games_text, record_of, source_of
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 
@@ -167,8 +167,11 @@ def tails(results: Results, *, ax: Axes | None = None) -> Axes:
     ax.set(yscale="log", xlim=(left - 1, right + 1), ylim=(rarest, 1.5))
     ax.tick_params(axis="y", which="minor", labelleft=False)
     as_percent(ax.yaxis)
-    sources = ["exact" if d.games is None else f"{d.games:,} games" for d in shown]
+    sources = [games_text(distribution.games) for distribution in shown]
     legend(ax, lines, [f"{x} ({source})" for x, source in zip(labels, sources, strict=True)])
     tops = [distribution.quantile(0.99) for distribution in shown]
-    finding = f"One game in a hundred reaches {max(tops)} for {labels[int(np.argmax(tops))]}"
+    best = int(np.argmax(tops))
+    finding = f"One game in a hundred reaches {max(tops)} for {labels[best]}"
+    if (shown[best].games or 100) < 100:
+        finding = f"The best game of {labels[best]} reached {max(tops)}"
     return label_axes(ax, finding, "score", "chance of at least this score")

@@ -45,7 +45,7 @@ _MOST_TRACED = 100_000  # which gives a share to 0.3 percentage points
 
 
 class Result(Shown):
-    """One bot's scores under some rules. `simulate` and `evaluate` make these."""
+    """One bot's or player's scores, from `simulate`, `evaluate` or `read_sheet`."""
 
     def __init__(self, run: Run, tally: Tally, kept: KeptGames | None = None) -> None:
         self._run, self._tally, self._kept = run, tally, kept
@@ -69,7 +69,7 @@ class Result(Shown):
 
     @property
     def label(self) -> str:
-        """The bot's."""
+        """The bot's, or the player's name."""
         return self._run.label
 
     @property
@@ -110,11 +110,15 @@ class Result(Shown):
 
     @property
     def boxes(self) -> pd.DataFrame:
-        """By box: `mean`, `zero_rate` and `mean_turn`, counting turns from 1."""
+        """By box: `mean`, `zero_rate` and `mean_turn`, counting turns from 1.
+
+        A score sheet does not tell the turns, so there `mean_turn` is NaN.
+        """
         import pandas as pd
 
         points, _, zeros, turns = self._tally.boxes / (self.games or 1)
-        turns = np.where([box in self.start.points for box in self.rules.box_names], np.nan, turns)
+        unknown = [box in self.start.points or is_from_sheet(self) for box in self.rules.box_names]
+        turns = np.where(unknown, np.nan, turns)
         index = pd.Index(self.rules.box_names, name="box")
         return pd.DataFrame({"mean": points, "zero_rate": zeros, "mean_turn": turns}, index)
 
@@ -143,6 +147,7 @@ class Result(Shown):
 
     def decisions(self, games: int | Iterable[int], *, bot: BotLike | None = None) -> pd.DataFrame:
         """These games played again, a row a decision. A number n means the first n games."""
+        _refuse_if_from_sheet(self)
         if isinstance(games, numbers.Real):
             games = range(whole_number(games, "games", 1, record_of(self).game_count()))
         if not isinstance(games, Iterable):
@@ -151,6 +156,7 @@ class Result(Shown):
 
     def replay(self, i: int, *, bot: BotLike | None = None) -> Replay:
         """Game number `i`, counted from 0, laid out for reading."""
+        _refuse_if_from_sheet(self)
         decisions, totals = self._play_again([i], bot)
         return Replay(self._run, int(i), decisions, int(totals[0]))
 
@@ -161,7 +167,8 @@ class Result(Shown):
         else:
             rows = frame_columns(self.distribution.pmf.reset_index())
         content = {**record_of(self).to_data(), "kept_games": games_checksum(self._kept)}
-        write_file(path, "result", content, rows)
+        # Earlier formats would take a sheet's missing turns for zeros.
+        write_file(path, "result", content, rows, version=3 if is_from_sheet(self) else 1)
 
     def _kept_games(self) -> KeptGames:
         record_of(self).game_count()
@@ -225,9 +232,26 @@ def record_of(result: Result) -> Record:
     return Record(result._run, result._tally, result._kept)
 
 
+def is_from_sheet(result: Result) -> bool:
+    """Whether people played its games, so that only their final cards are known."""
+    return result.games is not None and result.seed is None
+
+
+def _refuse_if_from_sheet(result: Result) -> None:
+    if is_from_sheet(result):
+        raise InputError(
+            f"the games of {brief(result.label)} come from a score sheet, which does not tell the "
+            "dice or the order of the turns. to_frame() gives the final cards"
+        )
+
+
 def source_of(result: Result) -> str:
     """What its figures rest on: "exact", or the number of games."""
-    return "exact" if result.games is None else f"{result.games:,} games"
+    return games_text(result.games)
+
+
+def games_text(games: int | None) -> str:
+    return "exact" if games is None else f"{games:,} game{'s' * (games != 1)}"
 
 
 def figures_of(result: Result) -> dict[str, float]:
@@ -245,6 +269,7 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
     """Turns played since the start × `BONUS_STATES`, and how many games the shares rest on."""
     if result.bonus_rate is None:
         raise InputError(f"{title_of(result.rules)} has no upper bonus")
+    _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
         return count_bonus_states(result._run, result._same_bot(bot), games) / games, games

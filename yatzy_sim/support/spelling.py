@@ -1,5 +1,6 @@
 """Names as people type them: which spellings are the same, and which are slips for another."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -28,11 +29,13 @@ def plain_words(text: str) -> list[str]:
     return [word for word in _SEPARATORS.split(plain) if word]
 
 
-def spellings(text: str) -> set[str]:
+@functools.lru_cache(maxsize=256)
+def spellings(text: str) -> frozenset[str]:
     """Two texts are the same name if they share one of these: "Kåk" gives "kak" and "kaak"."""
     doubled = unicodedata.normalize("NFC", text).lower().translate(_WITH_TWO_LETTERS)
     # Only between digits does a gap mean something: 1-5 is not 15.
-    return {re.sub(r"(?<!\d) | (?!\d)", "", " ".join(plain_words(t))) for t in (text, doubled)}
+    forms = (" ".join(plain_words(form)) for form in (text, doubled))
+    return frozenset(re.sub(r"(?<!\d) | (?!\d)", "", form) for form in forms)
 
 
 def misspelled(name: str, known: Iterable[str]) -> list[str]:

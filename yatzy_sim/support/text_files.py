@@ -31,5 +31,13 @@ def encoding_of(data: bytes) -> str:
     return encoding or "utf-8-sig"
 
 
+def decoded(data: bytes) -> str:
+    """With Unix line ends. What is not Unicode is taken for Windows' "ANSI"."""
+    try:
+        return unix_lines(data.decode(encoding_of(data)))
+    except UnicodeDecodeError:
+        return unix_lines(data.decode("cp1252", errors="replace"))
+
+
 def unix_lines(text: str) -> str:
     return re.sub(r"(?<!\r)\r+\n|\r", "\n", text).rstrip("\x1a")

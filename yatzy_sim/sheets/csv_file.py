@@ -1,0 +1,38 @@
+"""The cells of a CSV file."""
+
+import csv
+import io
+
+from yatzy_sim.errors import InputError
+from yatzy_sim.sheets.entries import points_in
+from yatzy_sim.sheets.grid import Cells, Worksheet, tidy
+from yatzy_sim.sheets.limits import MAX_CELLS, check_size
+from yatzy_sim.support.text_files import decoded
+
+_SEPARATORS = ";\t|,"  # the comma loses a tie, since it may be a decimal comma
+_SAMPLE = 20_000  # characters
+
+
+def read_csv(data: bytes) -> Worksheet:
+    text = decoded(data)
+    if "\0" in text:
+        raise InputError("this is neither a CSV file nor an xlsx workbook. Save it as one of those")
+    separator = max(_SEPARATORS, key=lambda mark: _points_between(mark, text[:_SAMPLE]))
+    check_size(text.count(separator) + text.count("\n"), MAX_CELLS, "cells")
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    cells: Cells = {}
+    row = 0
+    try:
+        for row, fields in enumerate(rows, 1):
+            cells.update({(row, n): cell for n, x in enumerate(fields, 1) if (cell := tidy(x))})
+    except csv.Error as error:
+        raise InputError(
+            f"row {row + 1} is not CSV ({error}). Is a quotation mark astray?"
+        ) from None
+    return Worksheet(None, cells, {})
+
+
+def _points_between(separator: str, text: str) -> int:
+    """`csv.Sniffer` wants rows that are alike, and a sheet has titles and blank rows."""
+    fields = (field for line in text.split("\n") for field in line.split(separator))
+    return sum(points_in(field.strip(' "')) is not None for field in fields)

@@ -1,0 +1,13 @@
+"""How large a score sheet may be. The manual's page on score sheets states these."""
+
+from yatzy_sim.errors import InputError
+
+MAX_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_CELLS = 1_000_000
+MAX_WORKSHEETS = 10_000
+
+
+def check_size(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise InputError(f"a score sheet can have at most {most:,} {what}. Split it into parts")
