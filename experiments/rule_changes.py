@@ -19,6 +19,14 @@ READINGS = (
     ("yahtzee", "yahtzee_literal", "five alike must go in an open yatzy box; jokers pay the most"),
     ("yatzy", "yatzy_pair_fallback", "five alike in two pairs pays one pair"),
 )
+HOUSE_RULES = (
+    ("yatzy", YATZY.replace(order="upper_first"), "the upper section first"),
+    ("yatzy", YATZY.replace(order="forced"), "forced order"),
+    ("yatzy", "yatzy_forced", "forced order, with the bonus at 42 (`yatzy_forced`)"),
+    ("yahtzee", YAHTZEE.replace(order="upper_first"), "the upper section first"),
+    ("generala", "generala_double", "100 for a second five alike (`generala_double`)"),
+    ("kniffel", ys.variant("kniffel").replace(extra_bonus=50), "50 for each further five alike"),
+)
 SWEEPS = {
     "bonus_threshold": (42, 56, 63, 70, 77, 84),
     "bonus_points": (0, 15, 35, 50, 75, 100),
@@ -76,6 +84,28 @@ def readings(run: Run) -> list[str]:
         "### What is each disputed reading worth?",
         f"Written rules disagree. Of these {len(numbers)} readings, {slight} move the best mean "
         "by less than one point (exact).",
+        markdown_table(numbers),
+    ]
+
+
+def house_rules(run: Run) -> list[str]:
+    rows = [
+        {
+            "Game": usual,
+            "House rule": how,
+            "Best mean": optimum(changed),
+            "Change": optimum(changed) - optimum(usual),
+        }
+        for usual, changed, how in (HOUSE_RULES[:-1] if run.trial else HOUSE_RULES)
+    ]
+    numbers = pd.DataFrame(rows)
+    run.save_csv("house_rules", numbers.rename(columns=lambda x: x.lower().replace(" ", "_")))
+    numbers["Best mean"] = numbers["Best mean"].map("{:.2f}".format)
+    numbers["Change"] = numbers["Change"].map("{:+.2f}".format)
+    cost = optimum(YATZY) - optimum(YATZY.replace(order="forced"))
+    return [
+        "### What do common house rules change?",
+        f"In Yatzy, the freedom to choose a box is worth {points(cost)} points (exact).",
         markdown_table(numbers),
     ]
 
@@ -140,7 +170,13 @@ def sweeps(run: Run) -> list[str]:
 
 
 def study(run: Run) -> list[str]:
-    return ["What do the rules change?", *side_by_side(run), *readings(run), *sweeps(run)]
+    return [
+        "What do the rules change?",
+        *side_by_side(run),
+        *readings(run),
+        *house_rules(run),
+        *sweeps(run),
+    ]
 
 
 if __name__ == "__main__":

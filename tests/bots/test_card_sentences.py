@@ -12,6 +12,7 @@ import pytest
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card.boxes import Fill, Take
 from yatzy_sim.bots.rule_card.holds import Hold
+from yatzy_sim.bots.rule_card.ordered import ForNext, Next
 from yatzy_sim.bots.rule_card.reading import read_card
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import sheet_of
@@ -23,6 +24,7 @@ GAMES = {
     "generala": ys.variant("generala"),
     "maxi_yatzy": ys.variant("maxi_yatzy"),
     "house": ys.variant("yatzy").replace(rolls=4).with_box("low", lambda d: max(0, 17 - sum(d))),
+    "forced": ys.variant("yatzy_forced"),
 }
 COUNTS = ["zero", "one", "two", "three", "four", "five", "six"]
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
@@ -284,6 +286,23 @@ def _(turn, lacking, count, lowest):
     return bool(groups(turn, COUNTS.index(count), lowest)) != bool(lacking)
 
 
+def next_box(turn):
+    return next(box for box in turn.rules.box_names if box in turn.open)
+
+
+@reads(r"(.+) is next")
+def _(turn, boxes):
+    return next_box(turn) in named(boxes)
+
+
+@reads(r"keep the dice that fit the next box")
+def _(turn):
+    if (box := next_box(turn)) in UPPER:
+        return [tuple(face for face in turn.dice if face == UPPER.index(box) + 1)]
+    holds = [part for n in range(7) for part in itertools.combinations(turn.dice, n)]
+    return [hold for hold in holds if hold in parts_of_scoring_rolls(turn.rules, box)]
+
+
 @functools.cache
 def plain_reading(words):
     found = [(read, m) for pattern, read in READINGS.items() if (m := re.fullmatch(pattern, words))]
@@ -397,10 +416,21 @@ def situations(rules):
 
 @pytest.mark.parametrize("kind", kinds(Part), ids=lambda kind: kind.__name__)
 def test_every_candidate_has_a_plain_reading_and_words_of_its_own(kind):
-    sheet = sheet_of(GAMES["house"])
+    sheet = sheet_of(GAMES["forced" if kind in (Next, ForNext) else "house"])
     phrases = [part.words(sheet) for part in choices(kind, sheet)]
     assert 0 < len(set(phrases)) == len(phrases)
     assert all(map(plain_reading, phrases))
+
+
+@pytest.mark.parametrize(("yatzy", "kept"), [(0, 0), (50, 5)])
+def test_a_waiting_box_does_not_pay_yet(yatzy, kept):
+    rules = ys.variant("generala_double").with_box("double_generala", lambda dice: 9)
+    bot = ys.bots.RuleCard(
+        text="Stop if double generala is open and pays 9 or more.\nReroll all the dice."
+    )
+    start = ys.Card(rules, {"yatzy": yatzy})
+    first = ys.simulate(rules, bot, games=1, seed=1, start=start).decisions([0]).iloc[0]
+    assert len(first["keep"]) == kept
 
 
 def test_a_sentence_without_a_plain_reading_fails():

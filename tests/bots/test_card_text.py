@@ -135,6 +135,7 @@ def test_a_file_that_is_no_card_is_refused(data, message, tmp_path):
         parse_bot(str(tmp_path / "none.txt"))
 
 
+@pytest.mark.filterwarnings("ignore:.6s. is another name")
 def test_house_boxes_with_odd_names_read_back():
     names = ["a", "b", "a b", "a or b", "a, b", 'say "a"', "“a”", "back\\", "<b>$x$</b>", "1. #"]
     names += ["the box that pays most", "sum 3", "sum three", "…", "6s", "größe", "a is open"]

@@ -60,7 +60,10 @@ def test_has_a_number_for_each_box_and_at_most_five_more(rules):
     assert len(numbers - boxes) <= 5
 
 
-@pytest.mark.parametrize("name", [*sorted(set(ys.list_variants()) - {"poker_dice"}), *HOUSE_RULES])
+WITH_A_CHOICE_OF_BOX = sorted(set(ys.list_variants()) - {"poker_dice", "yatzy_forced"})
+
+
+@pytest.mark.parametrize("name", [*WITH_A_CHOICE_OF_BOX, *HOUSE_RULES])
 def test_clearly_beats_greedy(name):
     rules = HOUSE_RULES.get(name, name)
     par, greedy = (ys.simulate(rules, bot, games=500, seed=1) for bot in (Par(), "greedy"))

@@ -40,6 +40,9 @@ HOUSE_RULES = {
     "two rolls": ys.variant("yacht").replace(rolls=2),
     "free joker": YAHTZEE.replace(rolls=8, joker="free"),
     "forced boxes": YAHTZEE.replace(rolls=8, forced_yatzy=True),
+    "upper first": YATZY.replace(order="upper_first").with_box("odd", odd),
+    "upper first with six dice": ys.variant("maxi_yatzy").replace(order="upper_first"),
+    "forced with house boxes": YAHTZEE.replace(order="forced").with_box("odd", odd),
 }
 ALL_RULES = {name: ys.variant(name) for name in ys.list_variants()} | HOUSE_RULES
 every_game = pytest.mark.parametrize("rules", ALL_RULES.values(), ids=ALL_RULES)
@@ -54,7 +57,7 @@ def sentences(rules):
 def test_card_is_at_most_twelve_and_twelve_single_sentences(rules):
     holds, boxes = sentences(rules)
     assert (rules.rolls > 1) <= len(holds) <= 12
-    assert 1 <= len(boxes) <= 12
+    assert (rules.order != "forced") <= len(boxes) <= 12
     for sentence in holds + boxes:
         assert re.fullmatch(r"[A-Z][^.;:!?]*\.", sentence)
         assert len(sentence.split()) <= 32 or len(rules.box_names) == 32

@@ -27,7 +27,10 @@ RULES = {
     "forced joker": JOKERS,
     "free joker": JOKERS.replace(joker="free", forced_yatzy=True, rolls=2),
     "served": only("generala", *BOXES, bonus_points=10, bonus_threshold=20),
+    "upper first": JOKERS.replace(order="upper_first"),
+    "forced order": JOKERS.replace(order="forced"),
 }
+WAITING = only("generala_double", "ones", "sixes", "yatzy", "double_generala", rolls=6)
 
 
 def removed_in_place(names, boxes):
@@ -181,7 +184,7 @@ def cards(rules, bot, games, most_bytes=10**8):
     contestant, start = Contestant(bot(), rules), ys.Card(rules)
     contestant.expect(Outlook(10**9, most_bytes))
     halves = np.arange(games).reshape(2, -1)
-    starts = start, start.fill("yatzy", "66666")
+    starts = start, start.fill("yatzy" if rules.order == "free" else "ones", "66666")
     played = [play_alone(contestant, card, half, 1) for card in starts for half in halves]
     return np.concatenate([np.c_[part.points, part.totals] for part in played])
 
@@ -197,7 +200,7 @@ def assert_plays_the_same(rules, bot, games, exactly):
     reference = asked_every_time(bot)
     assert (cards(rules, bot, games) == cards(rules, reference, games)).all()
     if exactly:
-        start = ys.Card(rules, {"yatzy": 50})
+        start = ys.Card(rules, {"yatzy": 50} if rules.order == "free" else {"ones": 3})
         found, true = (ys.evaluate(rules, x, start=start) for x in (bot, reference))
         assert found.distribution == true.distribution
 
@@ -211,6 +214,8 @@ def test_each_route_to_a_field(route):
 @settings(max_examples=8)
 @given(st.sampled_from(list(RULES)), branches_of(SCALAR_ROUTES))
 @example("forced joker", [(5, 4, "turn.points.get(B, 1)", 2), (5, 4, "B in turn.points", 2)])
+@example("upper first", [(5, 1, "B in turn.legal", 2), (0, 2, "turn.points.get(B, 1)", 3)])
+@example("forced order", [(5, 1, "B in turn.points", 1)])
 @example("served", [(1, 2, "turn.points.get(B, 1)", 2)])
 def test_random_scalar_bots(rules, branches):
     assert_plays_the_same(RULES[rules], bot_of(True, branches), games=600, exactly=True)
@@ -227,6 +232,11 @@ def test_more_random_scalar_bots(rules, branches):
 @given(st.sampled_from(list(RULES)), branches_of(BATCH_ROUTES))
 def test_random_batch_bots(rules, branches):
     assert_plays_the_same(RULES[rules], bot_of(False, branches), games=4000, exactly=True)
+
+
+@pytest.mark.parametrize("bot", [MostCommon, ScalarMostCommon])
+def test_the_points_of_a_waiting_box_depend_on_the_yatzy_box(bot):
+    assert_plays_the_same(WAITING, bot, games=1000, exactly=False)
 
 
 @pytest.mark.parametrize(

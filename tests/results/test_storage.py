@@ -1,10 +1,11 @@
 import errno
 import os
+import shutil
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from samples import ROOT, SMALL, KeepHigh, assert_same
+from samples import ROOT, SMALL, KeepHigh, assert_same, only
 
 import yatzy_sim as ys
 from yatzy_sim.results import storage
@@ -65,6 +66,40 @@ def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
     for make in MAKERS.values():
         make().save(path)
         assert ys.load(path).rules == HOUSE
+
+
+ORDERED = HOUSE.replace(order="upper_first")
+WAITING = only("generala_double", "sixes", "yatzy", "double_generala")
+# tests/data/format3 holds what each of these saved.
+NEWER_MAKERS = {
+    "ordered": lambda: ys.simulate(ORDERED, KeepHigh(5), games=300, seed=1),
+    "waiting": lambda: ys.simulate(WAITING, KeepHigh(6), games=300, seed=1, start={"yatzy": 50}),
+    "comparison": lambda: ys.compare(WAITING, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
+    "match": lambda: ys.match(ORDERED, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
+}
+
+
+@pytest.mark.parametrize("kind", NEWER_MAKERS)
+def test_an_order_or_a_waiting_box_needs_format_3(kind, tmp_path, monkeypatch):
+    fresh = NEWER_MAKERS[kind]()
+    fresh.save(path := tmp_path / "file.parquet")
+    for loaded in map(ys.load, (path, ROOT / f"tests/data/format3/{kind}.parquet")):
+        assert (repr(loaded), repr(loaded.rules)) == (repr(fresh), repr(fresh.rules))
+        assert loaded.rules == fresh.rules
+        if isinstance(loaded, ys.Result):
+            assert_same(loaded, fresh)
+            assert loaded.to_frame().equals(fresh.to_frame())
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 2)
+    with pytest.raises(ys.YatzyError, match="newer format, version 3"):
+        ys.load(path)
+
+
+def test_a_checkpoint_of_format_3_resumes_under_its_own_rules_alone(tmp_path):
+    path = shutil.copy(ROOT / "tests/data/format3/ordered.parquet", tmp_path)
+    with pytest.raises(ys.YatzyError, match="other rules"):
+        ys.simulate(HOUSE, KeepHigh(5), games=500, checkpoint=path)
+    resumed = ys.simulate(ORDERED, KeepHigh(5), games=500, checkpoint=path)
+    assert_same(resumed, ys.simulate(ORDERED, KeepHigh(5), games=500, seed=1))
 
 
 def test_kept_games_span_row_groups_and_open_in_pandas(tmp_path, monkeypatch):

@@ -99,7 +99,57 @@ def test_six_dice_rescore_the_base(read):
     assert [rules.score(box, "123456") for box in ("small_straight", "chance")] == [15, 21]
 
 
+def test_a_straight_that_goes_round(read):
+    rules = read(
+        'base = "generala"\n[[box]]\nname = "straight"\npoints = 20\nserved = 5\n'
+        "contains = [[1, 2, 3, 4, 5], [2, 3, 4, 5, 6], [3, 4, 5, 6, 1]]"
+    )
+    assert ys.solve(rules).expected_score == pytest.approx(151.8989552, abs=1e-6)
+
+
+def test_low_and_high_boxes():
+    rules = ys.variant(ROOT / "docs/examples/low_and_high.toml")
+    assert [rules.score("low", dice) for dice in ("222222", "222223")] == [40, 0]
+    assert [rules.score("high", dice) for dice in ("455555", "555555")] == [0, 60]
+    assert [rules.score("full_house", d) for d in ("122266", "155555", "115555")] == [18, 25, 17]
+
+
+def test_the_alternative_that_matches_most_counts(read):
+    rules = read('[[box]]\nname = "a"\ngroups = [[3], [2]]\npoints = "matched"')
+    assert [rules.score("a", dice) for dice in ("11166", "11666", "12345")] == [12, 18, 0]
+
+
+def test_the_new_variants_written_out(read):
+    forced = read('base = "yatzy"\nOrder = "Forced"\nbonus threshold = 42')
+    assert forced == ys.variant("yatzy_forced")
+    box = '[[box]]\nname = "double_generala"\ngroups = 5\npoints = 50\ntimes = "2"\n'
+    assert read(f'base = "generala"\n{box}after = "Generala"') == ys.variant("generala_double")
+    assert read(f'base = "generala"\n{box}') != ys.variant("generala_double")
+
+
+def test_joker_and_extra_bonus_go_with_the_yatzy_box(read):
+    dropped = ys.variant("yahtzee_literal").without("yatzy")
+    assert dropped == read('base = "yahtzee_literal"\nwithout = "yahtzee"')
+    assert dropped == ys.variant("kniffel").without("yatzy")
+    put_back = read('base = "yahtzee"\nwithout = "yatzy"\n[[box]]\nname = "yatzy"\npoints = 5')
+    assert (put_back.joker, put_back.extra_bonus) == ("forced", 100)
+
+
+def test_a_box_under_a_second_name_is_added_with_a_warning(read):
+    makers = (
+        lambda: read('base = "yatzy"\n[[box]]\nname = "Kåk"\npoints = "sum"'),
+        lambda: ys.variant("yatzy").with_box("Kåk", sum),
+    )
+    for make in makers:
+        with pytest.warns(UserWarning, match="'Kåk' is another name for 'full_house'") as caught:
+            rules = make()
+        assert (len(rules.box_names), caught[0].filename) == (16, __file__)
+        assert (rules.score("Kåk", "12345"), rules.score("full house", "12345")) == (15, 0)
+
+
 BOX = '[[box]]\nname = "a"\npoints = 1\n'
+YATZY = 'base = "yatzy"\n'
+WAITING = '[[box]]\nname = "{}"\npoints = 9\nafter = "yatzy"'
 
 
 @pytest.mark.parametrize(
@@ -127,6 +177,29 @@ BOX = '[[box]]\nname = "a"\npoints = 1\n'
         (BOX + "groups = [3, 3]", "needs 6 dice"),
         (BOX + "only = [7]", "at most 6"),
         (BOX + "only = []", "empty"),
+        (BOX + "groups = [[3], []]", "empty"),
+        (BOX + "groups = [[3, 2], 5]", "mixes lists and numbers"),
+        (BOX + "groups = [[3, 2], [6]]", "needs 6 dice"),
+        (BOX + "groups = [[[3]]]", "whole number"),
+        (BOX + f"contains = {[[1]] * 51}", "at most 50 alternatives"),
+        (BOX + "sum_at_least = 31", "no roll of 5 dice can meet sum_at_least = 31"),
+        (BOX + "sum_at_least = 20\nsum_at_most = 19", "sum_at_least = 20 and sum_at_most = 19"),
+        (BOX + "run = 5\nsum_at_most = 14", "run = 5 and sum_at_most = 14"),
+        (BOX + "times = 0", "times must be at least 1"),
+        (BOX + "times = 1.5", "times must be a whole number"),
+        (BOX.replace("1", "6000") + "times = 2", "at most 10,000"),
+        (BOX + 'after = "yatzy"', "box 'a': after: unknown box 'yatzy'"),
+        (BOX + "after = true", "after: a box's name must be text"),
+        (BOX + 'after = "a"', "cannot wait for itself"),
+        (YATZY + BOX + 'after = "chance"', "can wait only for 'yatzy'"),
+        (YATZY + BOX + 'after = "yatzy"\n[[box]]\nname = "yatzy"\npoints = 0', "never pays"),
+        (YATZY + 'order = "forced"\n' + WAITING.format("chance"), "comes before that box"),
+        (YATZY + 'order = "upper first"\n' + WAITING.format("ones"), "comes before that box"),
+        ('base = "generala_double"\nwithout = "yatzy"', "'double_generala' has after.*drop both"),
+        ('base = "yahtzee"\nwithout = "yatzy"\njoker = "free"', "needs a 'yatzy' box"),
+        ('base = "yahtzee_literal"\norder = "forced"', "forced_yatzy cannot be combined"),
+        (YATZY + 'order = "downward"', "unknown order.*free, upper_first, forced"),
+        (YATZY + "forced_order = true", "Did you mean 'order'\\?"),
         ('[[box]]\nname = "a"', "needs points"),
         ("[[box]]\npoints = 1", "needs a name"),
         ("box = 3", "expected keys"),

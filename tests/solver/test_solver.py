@@ -1,12 +1,17 @@
 import os
 
 import pytest
-from samples import SMALL, assert_near, only, start_python
+from samples import ROOT, SMALL, assert_near, only, start_python
 
 import yatzy_sim as ys
 from yatzy_sim.solver import table_cache
 
 FREE_JOKER = ys.variant("yahtzee").replace(joker="free")
+ROUND_STRAIGHT = ys.variant("generala").with_box(
+    "straight",
+    lambda dice: 20 * (dice in {(1, 2, 3, 4, 5), (2, 3, 4, 5, 6), (1, 3, 4, 5, 6)}),
+    served=5,
+)
 OPTIMA = [
     ("yatzy", 248.4399894),
     ("yahtzee", 254.5877287),
@@ -20,6 +25,13 @@ OPTIMA = [
     ("generala", 149.1132551),
     ("cheerio", 141.9545130),
     ("poker_dice", 168.1176039),
+    ("yatzy_forced", 150.2167965),
+    ("generala_double", 159.6184561),
+    pytest.param(ys.variant("yatzy").replace(order="forced"), 122.5585274, id="forced, at 63"),
+    pytest.param(ys.variant("yatzy").replace(order="upper_first"), 204.8723428, id="upper first"),
+    pytest.param(ys.variant("yahtzee").replace(order="upper_first"), 213.6881087, id="with jokers"),
+    pytest.param(ROUND_STRAIGHT, 151.8989552, id="a straight that goes round"),
+    pytest.param(ROOT / "docs/examples/kniffel_championship.toml", 249.5569218, id="kniffel, 50"),
     pytest.param("maxi_yatzy", 394.5575068, marks=pytest.mark.slow),
     pytest.param(FREE_JOKER, 254.5896095, id="free joker"),
     pytest.param(FREE_JOKER.replace(joker="none"), 253.9702412, id="no joker"),

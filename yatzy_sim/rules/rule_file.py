@@ -11,7 +11,7 @@ from yatzy_sim.rules.box_entries import BOX_KEYS, as_list, read_box
 from yatzy_sim.rules.boxes import BoxDefinition
 from yatzy_sim.rules.consistency import settings_lost
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
-from yatzy_sim.rules.names import box_index, find_box, new_box_name
+from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
 from yatzy_sim.rules.ruleset import Rules, check_box_count
 from yatzy_sim.rules.settings import SETTINGS, dice_in
 from yatzy_sim.rules.toml_text import read_toml
@@ -68,7 +68,7 @@ def _setting(key: str, value: object) -> object:
     return unquoted(value)
 
 
-def _text(value: object) -> object:
+def _text(value: object) -> Any:
     return str(value) if type(value) is int else value
 
 
@@ -93,6 +93,7 @@ def _boxes(
         place = find_box(name, [box.name for box in boxes])
         with _within(f"box {name!r}"):
             if place is None:
+                warn_of_second_name(_text(fields["name"]), [box.name for box in boxes])
                 boxes.append(read_box(name, fields, dice, 0))
             else:
                 boxes[place] = read_box(boxes[place].name, fields, dice, boxes[place].face)

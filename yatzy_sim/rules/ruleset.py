@@ -13,7 +13,7 @@ from yatzy_sim.rules.boxes import Box, BoxDefinition
 from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
-from yatzy_sim.rules.names import box_index, find_box, new_box_name
+from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
 from yatzy_sim.rules.patterns import UsersScoring
 from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in
 from yatzy_sim.rules.tables import Tables, build_tables
@@ -94,6 +94,7 @@ class Rules(Settings, Shown):
         boxes, scoring = list(self._boxes), UsersScoring("a function of the dice", fn)
         place = find_box(name, self.box_names)
         if place is None:
+            warn_of_second_name(name, self.box_names)
             new = BoxDefinition(new_box_name(name), scoring, 0, served, joker_points)
             boxes.append(new.for_dice(self.dice))
         else:
