@@ -13,6 +13,7 @@ from yatzy_sim.results.result import Result
 from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
+from yatzy_sim.sheets.reading import read_sheet
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.card_search.search import search_card
 from yatzy_sim.study.compare import compare
@@ -21,10 +22,12 @@ from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.match import match
 from yatzy_sim.study.odds import odds
 from yatzy_sim.study.regret import regret
+from yatzy_sim.study.review import review
 from yatzy_sim.study.round_robin import round_robin
 from yatzy_sim.study.sweep import sweep
 from yatzy_sim.study.tune import tune
 from yatzy_sim.support.version import __version__ as __version__
+from yatzy_sim.widget import adviser
 
 __all__ = [
     "Bot",
@@ -39,6 +42,7 @@ __all__ = [
     "ScalarTurn",
     "Turn",
     "YatzyError",
+    "adviser",
     "bot",
     "bots",
     "compare",
@@ -50,7 +54,9 @@ __all__ = [
     "match",
     "odds",
     "plots",
+    "read_sheet",
     "regret",
+    "review",
     "round_robin",
     "search_card",
     "simulate",
