@@ -15,7 +15,7 @@ STARTS = {
     "armed": ys.Card(SMALL.replace(rolls=9, joker="free"), {"yatzy": 50, "sixes": 30}, 1),
     "served": ys.Card(SERVED),
     "one roll": ys.Card(SERVED.replace(rolls=1)),
-    "forced": ys.Card("yatzy_forced"),
+    "forced": ys.Card(only("yatzy_forced", "fives", "sixes", "one_pair", "chance")),
     "upper first": ys.Card(SMALL.replace(order="upper_first", rolls=5)),
     "double": ys.Card(only("generala_double", "ones", "yatzy", "double_generala", rolls=9)),
     "six dice": ys.Card(only("maxi_yatzy", "sixes", "three_pairs", "chance")),

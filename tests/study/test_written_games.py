@@ -134,6 +134,7 @@ def test_a_replay_reads_back_in_every_form(start):
         ("13356 keep 33, 33346", "names no box"),
         ("13356 keep 33, 33346 served threes", "rerolled dice are not served"),
         ("3. 23335 threes", "turn 2, not 3"),
+        ("2  13356 keep 33 → 33346 ...  chance", "cuts a wide table short"),
         ("what a game", "Put # before"),
     ],
 )

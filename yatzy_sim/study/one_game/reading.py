@@ -22,7 +22,7 @@ from yatzy_sim.study.one_game.steps import Game
 from yatzy_sim.study.one_game.turn_line import DIE, KEEP, TurnLine, box_and_numbers, read_turn
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.files import as_path
-from yatzy_sim.support.text_files import encoding_of, read_at_most, unix_lines
+from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
 
 MAX_LINE = 2_000  # characters
 
@@ -65,11 +65,7 @@ def read_game(rules: Rules, game: object) -> WrittenGame:
     if isinstance(game, str) and not _names_a_file(game):
         return _read_text(rules, game, "")
     path = as_path(game)
-    data = read_at_most(path, MAX_FILE_BYTES, "game")
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    text = decoded(read_at_most(path, MAX_FILE_BYTES, "game"))
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save the game as plain text")
     return _read_text(rules, text, f"{path}, ")
@@ -164,6 +160,11 @@ def _play(start: Card, lines: list[_Line], is_whole: bool) -> WrittenGame:
         )
     for number, line in enumerate(lines[: len(start.open) + 1], start=len(start.points) + 1):
         with _at(line):
+            if "..." in line.text:
+                raise InputError(
+                    "'...' leaves part of the turn out. pandas cuts a wide table short like that: "
+                    "print the replay itself, or table.to_string()"
+                )
             turns.append(read_turn(rules, line.text, number))
     # Someone who writes down holds would have written this turn's too, if it had any.
     is_served = rules.rolls == 1 or any(turn.holds for turn in turns)
