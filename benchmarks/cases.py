@@ -29,7 +29,7 @@ def time_play(rules: object, bot: object, games: int) -> Timing:
     return timed(lambda: ys.simulate(rules, bot, games=games, seed=1, progress=False))
 
 
-def time_solve(rules: ys.Rules, repeats: int) -> Timing:
+def time_solve(rules: ys.Rules | str, repeats: int) -> Timing:
     ys.solve("yacht", cache=False)
     return timed(lambda: ys.solve(rules, cache=False, progress=False), repeats)
 

@@ -3,15 +3,18 @@
 Nothing here imports yatzy_sim before a process has been told which copy to use.
 """
 
+import functools
 import importlib
 import multiprocessing
 import os
 import platform
 import resource
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +49,21 @@ def timed(work: Callable[[], object], repeats: int = 1) -> Timing:
     return Timing(
         statistics.median(seconds), peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
     )
+
+
+def unpacked(commit: str) -> Iterator[Path]:
+    """Yields a folder with that commit's package, or else says why it cannot."""
+    with tempfile.TemporaryDirectory() as folder:
+        run = functools.partial(subprocess.run, capture_output=True, check=True)
+        try:
+            archive = run(["git", "-C", str(ROOT), "archive", commit, "yatzy_sim"]).stdout
+            run(["tar", "-x", "-C", folder], input=archive)
+        except (OSError, subprocess.CalledProcessError) as error:
+            cause = getattr(error, "stderr", b"").decode().strip() or error
+            print(f"NOT MEASURED: commit {commit} could not be unpacked ({cause}).")
+            print("It takes git, tar and a clone with its history: try `git fetch --unshallow`.")
+            return
+        yield Path(folder)
 
 
 def _import_from(source: Path) -> None:

@@ -1,11 +1,9 @@
 """Every kind of bot, beside the first release."""
 
-import subprocess
-import tempfile
 from pathlib import Path
 
 from cases import scaled_games, time_play, warm_up
-from measuring import ROOT, Goal, fresh_process, medians, print_row
+from measuring import Goal, fresh_process, medians, print_row, unpacked
 from plain_bot import Plain
 from plain_bot_numpy import PlainNumpy
 from small_bots import MostCommon, OwnPlanner, ReadsTotal, ScalarMostCommon, ScalarReadsTotal
@@ -24,12 +22,6 @@ CASES = [
     ("yatzy", "optimal", 1e6, NO_SLOWER),
     ("yatzy", OwnPlanner, 1e6, NO_SLOWER),
 ]
-
-
-def unpack_release(folder: Path) -> None:
-    command = ["git", "-C", str(ROOT), "archive", RELEASE, "yatzy_sim"]
-    archive = subprocess.run(command, capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", str(folder)], input=archive, capture_output=True, check=True)
 
 
 def beside_release(
@@ -63,15 +55,7 @@ def longest_plain_run(scale: float, release_rate: float) -> None:
 
 
 def run(scale: float) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        release = Path(folder)
-        try:
-            unpack_release(release)
-        except (OSError, subprocess.CalledProcessError) as error:
-            cause = getattr(error, "stderr", b"").decode().strip() or error
-            print(f"NOT MEASURED: commit {RELEASE} could not be unpacked ({cause}).")
-            print("It takes git, tar and a clone with its history: try `git fetch --unshallow`.")
-            return
+    for release in unpacked(RELEASE):
         for case in CASES:
             beside_release(release, scale, *case)
         longest_plain_run(scale, beside_release(release, scale, "yahtzee", Plain, 1e6, 9))

@@ -6,7 +6,7 @@ from yatzy_sim.bots.rule_card.boxes import NamedUpper, OnPace, Upper, WinBonus
 from yatzy_sim.bots.rule_card.conditions import OpenCount, Rerolls
 from yatzy_sim.bots.rule_card.further import LeastShort
 from yatzy_sim.bots.rule_card.glance import Glance, bits_of
-from yatzy_sim.bots.rule_card.holds import Alike, Groups, High, Hold, Options, RerollAll, best_fit
+from yatzy_sim.bots.rule_card.holds import Alike, High, Hold, Options, RerollAll, best_fit
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
 from yatzy_sim.bots.rule_card.sheet import Kind as K
@@ -63,15 +63,12 @@ def forced_lists(sheet: Sheet) -> RuleLists:
 
     rising = Next(tuple(box for box in range(len(sheet.kinds)) if _rises(sheet, box)))
     alike = next_is(K.THREE_ALIKE, K.FOUR_ALIKE, K.FIVE_OF_SIX, K.ALL_ALIKE)
-    grouped = next_is(K.TWO_PAIRS, K.THREE_PAIRS, K.FULL_HOUSE, K.CASTLE, K.TOWER)
     holds = [
         Rule(High(4), rising, Rerolls(last=True)),
         Rule(High(5), rising),
         Rule(Alike(2, lowest=4, highest=True), next_is(K.PAIR)),
         Rule(High(4), next_is(K.PAIR)),
         Rule(Alike(), alike),
-        Rule(Groups(), grouped),
-        Rule(Alike(2), grouped),
         Rule(ForNext()),
     ]
     return RuleLists(holds if sheet.rules.rolls > 1 else [], [])
