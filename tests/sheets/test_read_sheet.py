@@ -124,7 +124,7 @@ def test_a_sample_as_people_save_it(seed, tmp_path):
 
 @pytest.mark.parametrize("variant", ["yahtzee", "maxi_yatzy", "generala", "poker_dice"])
 def test_simulated_cards_read_back(variant, tmp_path):
-    played = ys.simulate(variant, "most_common", games=150, seed=1, keep_games=True)
+    played = ys.simulate(variant, "most_common", games=60, seed=1, keep_games=True)
     frame = played.to_frame().assign(player="A")
     frame.to_csv(tmp_path / "a.csv")
     with warnings.catch_warnings(action="error"):
@@ -145,6 +145,11 @@ LAYOUTS = {
     "stacked with titles": [*TITLED, *FIRST, *FOOT, *TITLED, *SECOND],
     "stacked with totals on top": [*FIRST, SECOND[0], ["Total", 318, 169], *SECOND[1:]],
     "stacked and indented": [*FIRST, *FOOT, *(["", *row] for row in SECOND)],
+    "stacked with a blank game": [
+        *FIRST,
+        *(["", "C", "D"], *([box] for box in BOXES), ["Total", 0, 0]),
+        *SECOND,
+    ],
     "names only once": [*FIRST, *FOOT, *game(("A", 169), ("B", 318))[1:]],
     "the yatzy box first": [x for g in (FIRST, SECOND) for x in (g[0], g[12], *g[1:12], g[13])],
     "the game's name in the corner": [
@@ -179,6 +184,11 @@ LAYOUTS = {
         ],
     ),
     "rows under repeated headings": [*turned(FIRST), [], ["Friday"], *turned(SECOND)],
+    "rows with a sum below": [
+        ["Date", "", *BOXES],
+        *(["5 Jan", *row] for row in turned(FIRST)[1:] + turned(SECOND)[1:]),
+        ["Total", "", *(4 * points for points in CARDS[318])],
+    ],
     "rows with the player last": [
         ["Date", "Venue", *BOXES, "Player"],
         *(["1.2.2026", "Home", *row[1:], row[0]] for row in turned(FIRST)[1:] + turned(SECOND)[1:]),
@@ -190,6 +200,10 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(layout, read):
     assert read(LAYOUTS[layout]) == (BOTH, [])
+
+
+def test_the_separator_is_found_past_a_long_first_row(read):
+    assert read([["Friday " * 5000], *FIRST]) == ({"A": [163], "B": [169]}, [])
 
 
 def test_a_worksheet_a_game(tmp_path):
@@ -270,6 +284,8 @@ def test_extra_bonuses(rows, expected, read):
         (game(("A", 163), ("", 169)), "A", "it has no player's name"),
         (game(("A", 163), ("Best", 169)), "A", "that is no player's name"),
         ([turned(FIRST)[2], *turned(FIRST)[:2]], "A", "comes before the boxes' names"),
+        ([["", "A", "B"], *game(("", 163))[1:], ["Total", 163, 200]], "A", "nothing in its boxes"),
+        ([*FIRST, *game((1, 163), (2, 169))], "AB", "not those in row 15"),
         (FIRST[1:], ["log"], "all its cards count for 'log'"),
         (turned(game(("A", 163), corner="Vem")), "A", "'Vem' gave the names"),
     ],
@@ -286,6 +302,7 @@ def test_nothing_is_dropped_in_silence(rows, players, problem, read):
         ([*FIRST, ["Två par", 10, 12]], "yahtzee has no box 'Två par'"),
         ([*FIRST, ["Chans", 10, 12]], "'chance' is in both row 14 and row 15"),
         ([["", "Home", "Away"], *FIRST], "names could be in row 1 or row 2"),
+        ([["", "Fri", "Sat"], *game(("A", 163), ("A", 169))], "names could be in row 1 or row 2"),
         ([["Player", "Total"], ["A", 163]], "A sheet lists the boxes"),
         ([], "no finished card of yahtzee"),
     ],

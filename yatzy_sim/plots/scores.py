@@ -40,6 +40,8 @@ def _subject(result: Result) -> str:
 def _bins(shown: list[Distribution], tail: float = _TAIL) -> Array:
     """Edges between whole scores, wide enough apart that a small sample is not all noise."""
     ends = [d.quantile(q) for d in shown for q in (tail, 1 - tail)]
+    if min(ends) == max(ends):  # or one bar would fill the whole figure
+        ends = [ends[0] - 5, ends[0] + 5]
     games = min(d.games or 10**12 for d in shown)
     count = min(max(2.5 * games**0.42, 10), _MOST_BINS)
     width = max(1, round((max(ends) - min(ends)) / count))
@@ -165,6 +167,8 @@ def tails(results: Results, *, ax: Axes | None = None) -> Axes:
     left, right = min(d.quantile(0.01) for d in shown), max(d.quantile(1 - _RAREST) for d in shown)
     rarest = max(min(d.at_least(d.quantile(1)) for d in shown) / 2, _RAREST)
     ax.set(yscale="log", xlim=(left - 1, right + 1), ylim=(rarest, 1.5))
+    if rarest > 0.02:  # too short an axis for powers of ten to label it
+        ax.set_yticks([share for share in (0.05, 0.1, 0.25, 0.5, 1) if share >= rarest])
     ax.tick_params(axis="y", which="minor", labelleft=False)
     as_percent(ax.yaxis)
     sources = [games_text(distribution.games) for distribution in shown]

@@ -17,6 +17,8 @@ def card_in(table: Table, form: Form, line: int) -> Card:
             if (number := points_in(cells[slot])) is None:
                 raise _unreadable(table, line, slot, f"a number of points for {box!r}")
             points[box] = number
+    if not points:
+        raise InputError("it is unfinished, with nothing in its boxes")
     if empty := [box for box in form.boxes if box not in points]:
         raise InputError(f"it is unfinished, with nothing in {', '.join(empty)}")
     cards, errors = [], []

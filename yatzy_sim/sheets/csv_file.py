@@ -10,14 +10,15 @@ from yatzy_sim.sheets.limits import MAX_CELLS, check_size
 from yatzy_sim.support.text_files import decoded
 
 _SEPARATORS = ";\t|,"  # the comma loses a tie, since it may be a decimal comma
-_SAMPLE = 20_000  # characters
+_SAMPLE = 300  # lines, and characters of each
 
 
 def read_csv(data: bytes) -> Worksheet:
     text = decoded(data)
     if "\0" in text:
         raise InputError("this is neither a CSV file nor an xlsx workbook. Save it as one of those")
-    separator = max(_SEPARATORS, key=lambda mark: _points_between(mark, text[:_SAMPLE]))
+    sample = [line[:_SAMPLE] for line in text.lstrip().split("\n", _SAMPLE)]
+    separator = max(_SEPARATORS, key=lambda mark: _points_between(mark, sample))
     check_size(text.count(separator) + text.count("\n"), MAX_CELLS, "cells")
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     cells: Cells = {}
@@ -32,7 +33,7 @@ def read_csv(data: bytes) -> Worksheet:
     return Worksheet(None, cells, {})
 
 
-def _points_between(separator: str, text: str) -> int:
+def _points_between(separator: str, lines: list[str]) -> int:
     """`csv.Sniffer` wants rows that are alike, and a sheet has titles and blank rows."""
-    fields = (field for line in text.split("\n") for field in line.split(separator))
+    fields = (field for line in lines for field in line.split(separator))
     return sum(points_in(field.strip(' "')) is not None for field in fields)

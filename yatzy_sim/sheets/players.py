@@ -26,7 +26,11 @@ def players_of(table: Table, earlier: Players | None, default: str) -> Players:
     if owner := _owner(table):
         return Players(dict.fromkeys(table.lines, owner))
     if earlier is not None:
-        return Players({line: earlier.names.get(line, "") for line in table.lines})
+        names = {line: earlier.names.get(line, "") for line in table.lines}
+        if numbered := _numbered_slots(table):
+            place = grid.slot_name(numbered[-1])
+            return Players(names, None, f"the names from before are used, not those in {place}")
+        return Players(names)
     doubt = f"no {grid.slot_word} names the players, so all its cards count for {brief(default)}"
     return Players(dict.fromkeys(table.lines, default), None, doubt)
 
@@ -46,15 +50,19 @@ def _slot_of_names(table: Table, earlier: Players | None) -> int | None:
     most = max(map(table.name_count, worded), default=0)
     if labelled := [x for x in labelled if sum(map(bool, table.entries(x))) >= most]:
         return _only(table, labelled)
-    numbered = [slot for slot in table.head if _may_be_numbered_players(table, slot)]
+    numbered = _numbered_slots(table)
     if not worded:
         named_before = earlier and any(map(table.is_name, earlier.names.values()))
         return None if named_before or _owner(table) else _only(table, numbered)
     # One text over all the cards is a title, if another row follows that could name them.
-    titles = [slot for slot in worded if len(set(table.entries(slot)) - {""}) == 1]
-    if titles == worded:
-        return _only(table, [worded[-1], *(x for x in numbered if x > worded[-1])])
-    return _only(table, [slot for slot in worded if slot not in titles])
+    rows = [slot for slot in worded if not _is_one_text(table, slot) or slot == worded[-1]]
+    if _is_one_text(table, rows[-1]):
+        rows += [slot for slot in numbered if slot > rows[-1]]
+    return _only(table, rows)
+
+
+def _is_one_text(table: Table, slot: int) -> bool:
+    return len(set(table.entries(slot)) - {""}) == 1
 
 
 def _with_most_names(table: Table, slots: list[int]) -> list[int]:
@@ -63,10 +71,15 @@ def _with_most_names(table: Table, slots: list[int]) -> list[int]:
     return [slot for slot in slots if counts[slot] == most > 0]
 
 
-def _may_be_numbered_players(table: Table, slot: int) -> bool:
-    numbers = all(number_in(text) is not None for text in table.entries(slot))
-    titled = table.kind(slot) in (Kind.UNKNOWN, Kind.ONE_GAME, Kind.BOX)
-    return numbers and titled and bool(table.scored_lines)
+def _numbered_slots(table: Table) -> list[int]:
+    """Those that may hold players whose names are numbers."""
+    return [
+        slot
+        for slot in table.head
+        if table.kind(slot) in (Kind.UNKNOWN, Kind.ONE_GAME, Kind.BOX)
+        and table.scored_lines
+        and all(number_in(text) is not None for text in table.entries(slot))
+    ]
 
 
 def _only(table: Table, slots: list[int]) -> int | None:

@@ -98,13 +98,13 @@ class _Reader:
             with contextlib.suppress(InputError):
                 if not self._is_all_highest(card_in(table, form, line)):
                     self._note(table, line, "", "left out, since it comes before the boxes' names")
-        scored = set(table.scored_lines)
+        scored, head = set(table.scored_lines), table.head
         for line in table.lines:
+            heading = next(filter(is_heading, (table.shown(line, slot) for slot in head)), "")
             # Text under a player's name is a card that cannot be read. Other text is a remark.
             named = players.slot is not None and table.shown(line, players.slot)
-            headings = (table.shown(line, slot) for slot in table.head)
-            if line in scored or (named and not any(map(is_heading, headings))):
-                self._add_line(table, form, line, players.names[line])
+            if line in scored or (named and not heading):
+                self._add_line(table, form, line, players.names[line] or heading)
 
     def _add_line(self, table: Table, form: Form, line: int, name: str) -> None:
         try:

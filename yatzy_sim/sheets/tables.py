@@ -7,7 +7,6 @@ import dataclasses
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 
 from yatzy_sim.sheets.box_runs import BoxRun, box_runs
 from yatzy_sim.sheets.entries import is_formula, points_in
@@ -23,7 +22,8 @@ class Table:
     grid: Grid
     labels: Labels
     run: BoxRun
-    lines: list[int]  # those with anything in a box
+    end: float  # the line where the next table begins
+    lines: list[int]  # those with anything in a box, or with a total
     scored_lines: list[int]  # those of them that hold points, and not mostly text
     lines_before: list[int]  # on the wrong side of the labels, and in no other table
     slots: list[int] = dataclasses.field(default_factory=list)  # all but the boxes'
@@ -32,6 +32,10 @@ class Table:
     @property
     def place(self) -> str:
         return self.grid.place(self.run.line, self.run.first, self.run.last)
+
+    @property
+    def last_line(self) -> int:
+        return self.lines[-1] if self.lines else self.run.line
 
     @property
     def head(self) -> list[int]:
@@ -70,13 +74,13 @@ def is_heading(text: str) -> bool:
 
 def tables_in(worksheet: Worksheet, labels: Labels) -> list[Table]:
     """In reading order."""
-    by_column, by_row = (list(_tables(Grid(worksheet, way), labels)) for way in (True, False))
+    by_column, by_row = (_tables(Grid(worksheet, way), labels) for way in (True, False))
     if len(labels.rules.box_names) == 1:  # a single label runs both ways
         return max(by_column, by_row, key=lambda way: sum(len(x.scored_lines) for x in way))
     return sorted(by_column, key=lambda table: (table.run.first, table.run.line)) + by_row
 
 
-def _tables(grid: Grid, labels: Labels) -> Iterator[Table]:
+def _tables(grid: Grid, labels: Labels) -> list[Table]:
     runs = box_runs(grid, labels)
     label_lines = defaultdict(list)
     for run in runs:
@@ -85,34 +89,44 @@ def _tables(grid: Grid, labels: Labels) -> Iterator[Table]:
     tables = [_table(grid, labels, run, label_lines) for run in runs]
     owners = {(table.run.line, slot): table for table in tables for slot in table.run.boxes}
 
-    def free_slots(table: Table, places: Iterable[int]) -> tuple[list[int], Table | None]:
+    def free_slots(table: Table, places: range) -> tuple[list[int], Table | None]:
         """The slots at these places, up to the first other table that is in the way."""
         slots: list[int] = []
         for slot in (grid.slots[place] for place in places):
             lines = label_lines.get(slot, [])
-            if count := bisect.bisect_right(lines, table.lines[-1]):
+            if count := bisect.bisect_right(lines, table.last_line):
                 other = owners[lines[count - 1], slot]
-                if other.lines and other.lines[-1] >= table.run.line:
+                if other.last_line >= table.run.line:
                     return slots, other
             slots.append(slot)
         return slots, None
 
     for table in tables:
-        if table.lines:
-            first, last = (
-                bisect.bisect_left(grid.slots, x) for x in (table.run.first, table.run.last)
-            )
-            head, previous = free_slots(table, range(first - 1, -1, -1))
-            foot, following = free_slots(table, range(last + 1, len(grid.slots)))
-            head.reverse()
-            if previous is not None:
-                head = head[_foot_length(previous, head) :]
-                table.previous = previous if previous.run.line == table.run.line else None
-            if following is not None:
-                foot = foot[: _foot_length(table, foot)]
-            between = [slot for slot in grid.slots[first:last] if slot not in table.run.boxes]
-            table.slots = [*head, *between, *foot]
-        yield table
+        first, last = (bisect.bisect_left(grid.slots, x) for x in (table.run.first, table.run.last))
+        head, previous = free_slots(table, range(first - 1, -1, -1))
+        foot, following = free_slots(table, range(last + 1, len(grid.slots)))
+        head.reverse()
+        if previous is not None:
+            head = head[_foot_length(previous if previous.lines else table, head) :]
+            table.previous = previous if previous.run.line == table.run.line else None
+        if following is not None:
+            foot = foot[: _foot_length(table if table.lines else following, foot)]
+        between = [slot for slot in grid.slots[first:last] if slot not in table.run.boxes]
+        table.slots = [*head, *between, *foot]
+    for table in tables:
+        _add_bare_totals(table)
+    return tables
+
+
+def _add_bare_totals(table: Table) -> None:
+    """A total with nothing in the boxes is a card too, so that it is reported as unfinished."""
+    grid, slots = table.grid, [slot for slot in table.slots if table.kind(slot) is Kind.TOTAL]
+    cells = [
+        (n, slot) for slot in slots for n in grid.filled_lines(slot, table.run.line, table.end)
+    ]
+    bare = {line for line, slot in cells if points_in(grid.text(line, slot))} - set(table.lines)
+    table.lines = sorted([*table.lines, *bare])
+    table.scored_lines = sorted([*table.scored_lines, *bare])
 
 
 def _table(grid: Grid, labels: Labels, run: BoxRun, label_lines: dict[int, list[int]]) -> Table:
@@ -125,7 +139,7 @@ def _table(grid: Grid, labels: Labels, run: BoxRun, label_lines: dict[int, list[
     lines = filled(run.line, end)
     scored = [line for line in lines if _is_scored(grid, line, run)]
     is_first = all(place == 1 for _, place in places)
-    return Table(grid, labels, run, lines, scored, filled(0, run.line) if is_first else [])
+    return Table(grid, labels, run, end, lines, scored, filled(0, run.line) if is_first else [])
 
 
 def _is_scored(grid: Grid, line: int, run: BoxRun) -> bool:
