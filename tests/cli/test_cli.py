@@ -7,7 +7,6 @@ from samples import ROOT
 
 import yatzy_sim as ys
 from yatzy_sim.cli import main
-from yatzy_sim.study.review import review
 
 MY_BOT = """\
 import yatzy_sim as ys
@@ -125,7 +124,7 @@ def test_advise_on_a_served_hand(answer):
 def test_review(answer, run, tmp_path):
     (tmp_path / "game.txt").write_text("12345 straight 25\n11256 keep 11, 11134", "utf-16")
     found = answer("review generala game.txt --plot a.svg")
-    reviewed = review("generala", "game.txt")
+    reviewed = ys.review("generala", "game.txt")
     assert (found["total"], found["loss"], found["finished"]) == (
         reviewed.total,
         reviewed.loss,

@@ -5,7 +5,6 @@ import pytest
 from samples import ROOT, SMALL, Satisfied, only
 
 import yatzy_sim as ys
-from yatzy_sim.study.review import review
 
 SAMPLE = ROOT / "tests/data/game.txt"
 SERVED = only("generala", "ones", "sixes", "straight", "full_house", "yatzy")
@@ -23,7 +22,7 @@ STARTS = {
 
 
 def test_the_sample():
-    game = review("yahtzee", SAMPLE)
+    game = ys.review("yahtzee", SAMPLE)
     assert game.total == 249
     assert (game.loss, game.luck) == pytest.approx((20.761766, 15.174037), abs=1e-6)
     table = game.table
@@ -43,15 +42,15 @@ def test_the_games_of_a_run_add_up_and_lose_what_regret_says(start, bot):
     result, optimum, losses = ys.simulate(rules, bot, **run), ys.solve(rules).value(start), []
     for number, total in enumerate(result.scores):
         replay = result.replay(number)
-        game = review(rules, replay)
+        game = ys.review(rules, replay)
         assert game.total == total == pytest.approx(optimum + game.luck - game.loss, abs=1e-6)
-        assert review(rules, repr(replay)).table.equals(game.table)
+        assert ys.review(rules, repr(replay)).table.equals(game.table)
         losses.append(game.loss)
     assert np.mean(losses) == pytest.approx(ys.regret(rules, bot, **run).total, abs=1e-6)
 
 
 def test_each_throw_and_move_of_a_turn_that_can_be_worked_by_hand():
-    game = review(CHANCE, "12566 keep 566, 13566 keep 3566, 23566 chance")
+    game = ys.review(CHANCE, "12566 keep 566, 13566 keep 3566, 23566 chance")
     # A die is worth 3.5 with one throw to come, and 4.25 with two.
     assert game.table["luck"].tolist() == pytest.approx([25.5 - 70 / 3, 24 - 25.5, 22 - 23.5])
     assert game.table["loss"].tolist() == pytest.approx([0, 0.5, 0])
@@ -72,23 +71,23 @@ def test_each_throw_and_move_of_a_turn_that_can_be_worked_by_hand():
     ],
 )
 def test_a_turn_that_is_cut_short(text, total, moves):
-    game = review(CHANCE, text)
+    game = ys.review(CHANCE, text)
     assert game.total == pytest.approx(total) == 70 / 3 + game.luck - game.loss
     assert game.table["move"].tolist() == moves
     assert game.plot().lines[1].get_ydata()[-1] == pytest.approx(total)
 
 
 def test_an_unfinished_game_expects_what_its_card_is_worth():
-    game = review(SMALL, "66666 yatzy\n11666 keep 666, 66666 sixes")
+    game = ys.review(SMALL, "66666 yatzy\n11666 keep 666, 66666 sixes")
     card = ys.Card(SMALL, {"yatzy": 50, "sixes": 30}, 1)
     assert game.total == pytest.approx(ys.solve(SMALL).value(card))
     assert "unfinished" in repr(game)
 
 
 def test_only_the_box_is_judged_where_the_last_roll_stands_alone():
-    assert review(CHANCE, "11111 chance").loss == 0
-    assert "last roll only  turn 1" in repr(review(CHANCE, "11111 chance"))
-    assert review(CHANCE, "11111 stop chance").loss == pytest.approx(21.25 - 5)
+    assert ys.review(CHANCE, "11111 chance").loss == 0
+    assert "last roll only  turn 1" in repr(ys.review(CHANCE, "11111 chance"))
+    assert ys.review(CHANCE, "11111 stop chance").loss == pytest.approx(21.25 - 5)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +105,7 @@ def test_only_the_box_is_judged_where_the_last_roll_stands_alone():
     ],
 )
 def test_when_a_roll_is_served(text, points, is_guess):
-    game = review(SERVED, text)
+    game = ys.review(SERVED, text)
     card = ys.Card(SERVED, {"straight": points} | ({"ones": 3} if "ones" in text else {}))
     assert game.total == pytest.approx(ys.solve(SERVED).value(card))
     assert ("assumed" in repr(game)) == is_guess
@@ -114,6 +113,6 @@ def test_when_a_roll_is_served(text, points, is_guess):
 
 def test_a_boxs_name_and_a_title_stay_text():
     rules = CHANCE.with_box("<b>$x$</b>", lambda dice: dice[0])
-    game = review(rules, "<i>Friday</i>\n66666 <b>$x$</b> 6\n11111 chance")
+    game = ys.review(rules, "<i>Friday</i>\n66666 <b>$x$</b> 6\n11111 chance")
     assert game.total == 11
     assert "<i>" not in game._repr_html_() and "&lt;b&gt;" in game._repr_html_()

@@ -9,15 +9,13 @@ import pytest
 from samples import SMALL, only
 
 import yatzy_sim as ys
-from yatzy_sim.study.review import review
-from yatzy_sim.widget import adviser
 
 SERVED = only("generala", "ones", "straight")
 
 
 class Player:
     def __init__(self, rules):
-        self.root = adviser(rules)
+        self.root = ys.adviser(rules)
 
     def shown(self, kind, widget=None):
         widget = widget or self.root
@@ -76,7 +74,7 @@ def test_a_whole_game_with_an_undo_and_an_extra_bonus():
     assert "upper subtotal 40 bonus at 30 35" in player.text
     assert "extra bonus 100 total 265 Final score: 265" in player.text
     assert not player.moves and not player.shown(widgets.Text)
-    kept = review(SMALL, html.unescape(re.search("(?s)<pre>(.*)</pre>", player.markup)[1]))
+    kept = ys.review(SMALL, html.unescape(re.search("(?s)<pre>(.*)</pre>", player.markup)[1]))
     assert kept.total == 265 and kept._repr_html_() in player.markup
 
 
@@ -148,4 +146,4 @@ def test_a_boxs_name_stays_text():
 def test_without_ipywidgets(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     with pytest.raises(ys.YatzyError, match="`notebooks` extra"):
-        adviser(SERVED)
+        ys.adviser(SERVED)

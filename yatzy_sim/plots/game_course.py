@@ -45,7 +45,7 @@ def game_course(
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},
         )
     ax.xaxis.set_major_locator(MaxNLocator(20, integer=True, min_n_ticks=1))
-    ax.set_xlim(first, x[-1] + 0.4)
+    ax.set_xlim(first - 0.4, x[-1] + 0.4)
     ax.margins(y=0.12)
     ax.grid(color="#EEEEEE")
     legend(ax, [*lines, level], ["as it went", "with the luck taken out", "the optimum"])
