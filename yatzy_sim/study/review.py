@@ -40,7 +40,7 @@ class Review(Shown):
         import pandas as pd
 
         game, rules = written.game, solution.rules
-        self._solution, self._written = solution, written
+        self.rules, self._solution, self._written = rules, solution, written
         self._optimum = solution.value(game.start)
         positions = [step.position for step in _with_waiting_dice(game)]
         best_moves, losses, luck = _priced(solution, game)
@@ -91,8 +91,8 @@ class Review(Shown):
     def _finding(self) -> str:
         game = self._written.game
         if game.is_over:
-            return f"A game of {title_of(game.card.rules)}: {self.total} points"
-        return f"An unfinished game of {title_of(game.card.rules)}: {self.total:.2f} expected"
+            return f"A game of {title_of(self.rules)}: {self.total} points"
+        return f"An unfinished game of {title_of(self.rules)}: {self.total:.2f} expected"
 
     def _view_(self) -> View:
         game, title, guesses = self._written
@@ -104,7 +104,7 @@ class Review(Shown):
         }
         facts |= dict(zip(_WORST, map(self._mistake, self._worst_rows()), strict=False))
         first_rows = self._table.drop_duplicates("turn")
-        alone = first_rows["turn"][first_rows["rolls_left"] < game.card.rules.rolls - 1].tolist()
+        alone = first_rows["turn"][first_rows["rolls_left"] < self.rules.rolls - 1].tolist()
         if alone:
             turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
@@ -151,7 +151,7 @@ def figures_of(reviewed: Review) -> dict[str, Any]:
     """As JSON's types."""
     game, _, guesses = reviewed._written
     return {
-        "rules": game.card.rules.name,
+        "rules": reviewed.rules.name,
         "finished": game.is_over,
         "total": reviewed.total,
         "optimum": reviewed._optimum,
