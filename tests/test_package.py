@@ -17,7 +17,7 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "testing", "adviser", "study", "running", "plots", "sheets"),
+    *("__main__", "cli", "testing", "widget", "study", "running", "plots", "sheets"),
     *("results", "bots", "policy", "solver", "game", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]

@@ -38,7 +38,7 @@ def measure(path: Path, ours: bool, warm_up: Path) -> tuple[Timing, float]:
         return ys.read_sheet("yahtzee", file) if ours else pd.read_excel(file, sheet_name=None)
 
     read(warm_up)
-    timing = timed(lambda: read(path), 3)
+    timing = timed(lambda: read(path))
     tracemalloc.start()
     read(path)
     return timing, tracemalloc.get_traced_memory()[1]

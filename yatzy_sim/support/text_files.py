@@ -7,6 +7,7 @@ from pathlib import Path
 from yatzy_sim.errors import InputError
 from yatzy_sim.support.files import reporting
 
+_PIECE = 1 << 16  # bytes
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -16,11 +17,14 @@ _BYTE_ORDER_MARKS = (
 
 
 def read_at_most(path: Path, most: int, what: str) -> bytes:
+    data = bytearray()
     with reporting(f"read the {what}", path), path.open("rb") as file:
-        data = file.read(most + 1)
+        # One read of `most` bytes would set them all aside, however small the file.
+        while len(data) <= most and (piece := file.read(_PIECE)):
+            data += piece
     if len(data) > most:
         raise InputError(f"a {what} can have at most {most:,} bytes")
-    return data
+    return bytes(data)
 
 
 def encoding_of(data: bytes) -> str:
