@@ -83,10 +83,12 @@ def in_fresh_process(case: Any, *arguments: object) -> Any:
         return process.submit(case, *arguments).result()
 
 
-def medians(processes: Sequence[Executor], case: Any, *arguments: object) -> list[Timing]:
+def medians(
+    processes: Sequence[Executor], case: Any, *arguments: object, seconds: float = _REPEAT_SECONDS
+) -> list[Timing]:
     """Each process's timing of a case. They take turns, so that drift hits them alike."""
     rounds: list[list[Timing]] = []
-    deadline = time.monotonic() + _REPEAT_SECONDS
+    deadline = time.monotonic() + seconds
     while len(rounds) < _MOST_REPEATS and time.monotonic() < deadline:
         rounds.append([process.submit(case, *arguments).result() for process in processes])
     return [

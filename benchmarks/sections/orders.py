@@ -8,7 +8,8 @@ from plain_bot import Plain
 from small_bots import MostCommon
 
 WITHOUT_ORDERS = "bd8eca2"  # the last commit whose engine knew neither
-AS_FAST = 0.95  # two copies of one commit differ by about this much
+AS_FAST = 0.95  # which allows for noise
+SECONDS = 40  # for each pair, since the differences are small
 PLAYED = [(MostCommon, 1e6), ("optimal", 3e5)]
 
 
@@ -27,14 +28,14 @@ def beside_earlier(earlier: Path, name: str, scale: float) -> None:
         both = [ours, theirs]
         for process in both:
             process.submit(time_named_solve, name, scale).result()
-        free, old = medians(both, time_named_solve, name, scale)
+        free, old = medians(both, time_named_solve, name, scale, seconds=SECONDS)
         print_pair(f"solve, {name}", free, old)
         for bot, size in PLAYED + [(Plain, 2e4)] * (name == "yahtzee"):
             for process in both:
                 process.submit(warm_up, name, bot).result()
             games = scaled_games(size, scale)
             label = f"{getattr(bot, '__name__', bot)}, {name}, {games:,} games"
-            print_pair(label, *medians(both, time_play, name, bot, games))
+            print_pair(label, *medians(both, time_play, name, bot, games, seconds=SECONDS))
         for order in ("upper_first", "forced"):
             (timing,) = medians([ours], time_named_solve, name, scale, order)
             figure = f"{free.seconds / timing.seconds:.0f}× as fast as in free order"

@@ -13,7 +13,7 @@ from yatzy_sim.cli.card_report import CardReport
 from yatzy_sim.cli.habit_report import HabitReport
 from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_cards, parse_number
 from yatzy_sim.cli.move_list import show_moves
-from yatzy_sim.cli.outputs import Report, chatter_to_stderr, show
+from yatzy_sim.cli.outputs import Report, chatter_to_stderr, plain_warnings, show
 from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.ruleset import rules_to_data
@@ -333,7 +333,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(prog_name="yatzy-sim", standalone_mode=False))
+        with plain_warnings():
+            sys.exit(app(prog_name="yatzy-sim", standalone_mode=False))
     except typer.Abort:
         sys.exit(130)
     except Exception as error:

@@ -12,6 +12,7 @@ from typing import Any
 from yatzy_sim.bots.rule_card.first_release import OldCardWarning
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate
+from yatzy_sim.rules.names import SecondNameWarning
 from yatzy_sim.running.checkpoint import CheckpointWarning, stored_run
 from yatzy_sim.support.arguments import one_of
 from yatzy_sim.support.files import as_path, check_writable, replacing, same_place
@@ -33,18 +34,23 @@ def show(as_json: bool, text: object, data: dict[str, Any]) -> None:
     print(json.dumps(_jsonable(data)) if as_json else text, flush=True)
 
 
-@contextlib.contextmanager
-def chatter_to_stderr() -> Iterator[None]:
+def chatter_to_stderr() -> contextlib.AbstractContextManager[object]:
     """Whatever a bot prints must not mix with the answer on standard output."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Our own warnings are shown as sentences, without a place in the code."""
     show_others = warnings.showwarning
 
     def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category not in (CheckpointWarning, OldCardWarning):
+        if category not in (CheckpointWarning, OldCardWarning, SecondNameWarning):
             return show_others(message, category, *place, **more)
         with contextlib.suppress(OSError):
             print(f"yatzy-sim: {message}", file=sys.stderr)
 
-    with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.showwarning = show_warning  # type: ignore[assignment]
         yield
 

@@ -20,11 +20,9 @@ from yatzy_sim.rules.tables import (
     boxes_after_yatzy,
     boxes_in_turn,
     fill_box,
-    holdable,
     legal_boxes,
     paid_by_further_alike,
     stages,
-    takes_a_joker,
 )
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.display import Shown, View
@@ -142,12 +140,13 @@ class Card(Shown):
         tables = self._rules._tables
         for box, points in filled.items():
             name = self._rules.box_names[box]
-            if points not in (possible := holdable(tables, box)):
+            possible, needs_joker = self._rules._holdable[box]
+            if points not in possible:
                 listing = ", ".join(map(str, possible))
                 if len(possible) > 20:
                     listing = f"{len(possible)} values from {possible[0]} to {possible[-1]}"
                 raise InputError(f"the box {name!r} cannot hold {points}. It can hold {listing}")
-            if takes_a_joker(tables, box, points) and not (
+            if points in needs_joker and not (
                 "yatzy" in self._points and boxes_after_yatzy(tables) >> box & 1
             ):
                 raise InputError(

@@ -16,7 +16,7 @@ from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
 from yatzy_sim.rules.patterns import UsersScoring
 from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in
-from yatzy_sim.rules.tables import Tables, build_tables
+from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
@@ -116,6 +116,12 @@ class Rules(Settings, Shown):
     @lazy
     def _tables(self) -> Tables:
         return build_tables(self, self._boxes)
+
+    @lazy
+    def _holdable(self) -> list[tuple[list[int], set[int]]]:
+        """By box: the points that it can hold, and those of them that take a joker."""
+        boxes = range(len(self._boxes))
+        return [(holdable(self._tables, box), joker_only(self._tables, box)) for box in boxes]
 
     @lazy
     def _digest(self) -> str:

@@ -44,6 +44,7 @@ class Tables(NamedTuple):
     arming_box: int  # the same, but 0 where being armed changes nothing
     waiting_boxes: int  # bits
     order: int
+    orders_or_waits: bool
     threshold: int  # 0 where there is no upper bonus
     bonus_points: int
     extra_bonus: int
@@ -98,6 +99,7 @@ def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
         arming_box=yatzy_box if rules.extra_bonus or any(waits) else 0,
         waiting_boxes=bits(waits),
         order=ORDERS.index(rules.order),
+        orders_or_waits=rules.order != "free" or any(waits),
         threshold=rules.bonus_threshold if has_bonus else 0,
         bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
@@ -117,10 +119,10 @@ def holdable(tables: Tables, box: int) -> list[int]:
     return np.unique(tables.points[:, :, box]).tolist()
 
 
-def takes_a_joker(tables: Tables, box: int, points: int) -> bool:
-    """Whether nothing else can put these points in the box."""
+def joker_only(tables: Tables, box: int) -> set[int]:
+    """The points that nothing but a joker can put in the box."""
     plain = np.arange(len(tables.points)) & _JOKER == 0
-    return points not in tables.points[plain, :, box]
+    return set(np.setdiff1d(tables.points[:, :, box], tables.points[plain, :, box]).tolist())
 
 
 def paid_by_further_alike(tables: Tables, box: int) -> Array:
@@ -171,9 +173,10 @@ def boxes_in_turn(tables: Tables, key: int) -> int:
 @inlined
 def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, int]:
     """The bits of the boxes that may take this roll, and the layer of `points` that they pay."""
-    legal, layer = boxes_in_turn(tables, key), _SERVED if served else 0
-    if tables.waiting_boxes and not key & ARMED:
-        layer += _UNARMED
+    legal, layer = open_boxes(tables, key), _SERVED if served else 0
+    if tables.orders_or_waits:  # one test, which the compiler lifts out of loops
+        legal = boxes_in_turn(tables, key)
+        layer += _UNARMED if tables.waiting_boxes and not key & ARMED else 0
     face = tables.alike[roll]
     if face == 0:
         return legal, layer
@@ -192,10 +195,10 @@ def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, 
 def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
     """The rise in the total, bonuses included, and the next card's key."""
     gain, after = points, key | (1 << (box + FILLED_SHIFT))
-    if tables.alike[roll] and key & ARMED:
-        gain += tables.extra_bonus
-    if tables.arming_box == 1 << box and points:
-        after |= ARMED
+    if tables.arming_box:
+        if tables.alike[roll] and key & ARMED:
+            gain += tables.extra_bonus
+        after |= ARMED & -int((tables.arming_box == 1 << box) & (points != 0))
     needed = key & NEEDED
     counted = min(points, needed) & -int(box < tables.upper_count)  # a branch would mispredict
     gain += tables.bonus_points & -int((counted == needed) & (needed > 0))

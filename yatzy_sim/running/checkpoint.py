@@ -56,7 +56,7 @@ class Checkpoint:
         if exists:
             with reading(self._path) as file:
                 self.stored = Record.from_file(file) if file.kind == "result" else None
-            if self.stored is None or self.stored.tally.games is None:
+            if self.stored is None or self.stored.run.seed is None:
                 raise self._refusal("it is not the result of a simulation")
         self._due = time.monotonic() + _FIRST_SAVE_SECONDS
         self._has_warned, self._can_lock = False, True

@@ -26,8 +26,9 @@ from yatzy_sim.bots.rule_card.words import Words, after, bare, past_commas, word
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_CARD_LINE, MAX_CARD_RULES, MAX_FILE_BYTES
+from yatzy_sim.rules.names import boxes_likely_meant
 from yatzy_sim.support.arguments import brief, unknown
-from yatzy_sim.support.text_files import encoding_of, read_at_most, unix_lines
+from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
 
 _Part = TypeVar("_Part", bound=Part)
 
@@ -48,15 +49,11 @@ _LONGEST_GUESS = 40  # words
 
 
 def text_in(path: Path) -> str:
-    data = read_at_most(path, MAX_FILE_BYTES, "rule card")
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        # Windows' "ANSI". A wrong guess at the code page can only make a line unreadable.
-        text = data.decode("cp1252", errors="replace")
+    # A wrong guess at the code page can only make a line unreadable.
+    text = decoded(read_at_most(path, MAX_FILE_BYTES, "rule card"))
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save the rule card as plain text")
-    return unix_lines(text)
+    return text
 
 
 def rule_lines(text: object) -> list[tuple[int, str, Words]]:
@@ -149,7 +146,8 @@ def _advice(line: Line) -> str:
     if rule := next(_readings(line._replace(any_name=True)), None):
         names = [box for part in rule.parts for box in getattr(part, "boxes", ())]
         if lacking := [name for name in names if isinstance(name, str)]:
-            reason = str(unknown("box", lacking[0], line.sheet.rules.box_names))
+            known = line.sheet.rules.box_names
+            reason = str(unknown("box", lacking[0], known, boxes_likely_meant(lacking[0], known)))
     return f"{reason}\nThe nearest sentences that can be read:{nearest}"
 
 
