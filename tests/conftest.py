@@ -5,6 +5,8 @@ import hypothesis
 import pytest
 
 os.environ["MPLBACKEND"] = "Agg"
+# Many tests start a Python of their own, and each would compile the package's source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -12,7 +14,10 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    os.environ["YATZY_SIM_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """New for each run of the tests, and shared by its workers."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["YATZY_SIM_CACHE"] = str(base / "cache")
 
 
 @pytest.fixture(autouse=True)

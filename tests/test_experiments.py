@@ -131,6 +131,8 @@ def check_the_rules(numbers):
     assert variants.loc["yatzy"].tolist() == pytest.approx([15, 374, BEST_YATZY])
     changes = numbers("readings").set_index("reading")["change"]
     assert changes["yacht_302"] == pytest.approx(169.6091386 - 166.9550677, abs=1e-6)
+    house = numbers("house_rules").set_index("house_rule")
+    assert house.loc["forced order", "change"] == pytest.approx(122.5585274 - BEST_YATZY, abs=1e-6)
     means = numbers("sweeps").set_index(["setting", "value"])["best_mean"]
     assert means["rolls", 2] < means["rolls", 3] < means["bonus_threshold", 42]
     assert means["bonus_points", 50] == pytest.approx(BEST_YATZY)

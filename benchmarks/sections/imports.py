@@ -1,5 +1,7 @@
 """The time to import the package, beside that of pandas."""
 
+import functools
+import os
 import subprocess
 import sys
 
@@ -8,7 +10,11 @@ from measuring import ROOT, Goal, print_row, timed
 
 def import_seconds(module: str, repeats: int) -> float:
     command = [sys.executable, "-c", f"import {module}"]
-    return timed(lambda: subprocess.run(command, cwd=ROOT, check=True), repeats).seconds
+    # An installed package has its bytecode, as pandas does here.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    run = functools.partial(subprocess.run, command, cwd=ROOT, env=environment, check=True)
+    run()
+    return timed(run, repeats).seconds
 
 
 def run(scale: float) -> None:

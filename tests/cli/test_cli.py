@@ -175,6 +175,13 @@ def test_advice_to_win_or_for_a_target(answer, run):
     assert "chance" not in answer(line)["moves"][0]
 
 
+def test_a_box_under_a_second_name_gets_a_plain_warning(run, tmp_path):
+    (tmp_path / "k.toml").write_text('base = "yacht"\n[[box]]\nname = "Full"\npoints = 1')
+    status, _, err = run("variants k.toml")
+    assert status == 0
+    assert err.startswith("yatzy-sim: 'Full' is another name for 'full_house'")
+
+
 def test_an_opponents_extra_bonuses_count(answer, tmp_path):
     rules = ys.variant("yahtzee")
     others = [box for box in rules.box_names if box not in ("sixes", "chance", "yatzy")]

@@ -31,6 +31,8 @@ HIGHEST = {
     "cheerio": 258,
     "poker_dice": 252,
     "maxi_yatzy": 649,
+    "yatzy_forced": 374,
+    "generala_double": 360,
 }
 
 
