@@ -22,9 +22,9 @@ READINGS = (
 HOUSE_RULES = (
     ("yatzy", YATZY.replace(order="upper_first"), "the upper section first"),
     ("yatzy", YATZY.replace(order="forced"), "forced order"),
-    ("yatzy", "yatzy_forced", "forced order, with the bonus at 42 (`yatzy_forced`)"),
+    ("yatzy", "yatzy_forced", "forced order, with the bonus at 42 (yatzy_forced)"),
     ("yahtzee", YAHTZEE.replace(order="upper_first"), "the upper section first"),
-    ("generala", "generala_double", "100 for a second five alike (`generala_double`)"),
+    ("generala", "generala_double", "100 for a second five alike (generala_double)"),
     ("kniffel", ys.variant("kniffel").replace(extra_bonus=50), "50 for each further five alike"),
 )
 SWEEPS = {

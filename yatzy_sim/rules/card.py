@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
@@ -40,15 +39,12 @@ class Card(Shown):
         self, rules: RulesLike, points: PointsLike | None = None, extra_bonuses: int = 0
     ) -> None:
         self._rules = variant(rules)
-        names, extra_bonuses = (
-            self._rules.box_names,
-            whole_number(extra_bonuses, "extra_bonuses", 0),
-        )
+        names, worth = self._rules.box_names, self._rules.extra_bonus
         filled, sums = read_points({} if points is None else points, names)
         self._points = {names[box]: filled[box] for box in sorted(filled)}
-        # A row of a result's frame has them as points.
-        in_sums = sums.get("extra_bonus", 0) // (self._rules.extra_bonus or math.inf)
-        self._extra_bonuses = extra_bonuses or int(in_sums)
+        self._extra_bonuses = whole_number(extra_bonuses, "extra_bonuses", 0)
+        if worth and not self._extra_bonuses:  # a row of a result's frame has them as points
+            self._extra_bonuses = sums.get("extra_bonus", 0) // worth
         self._check_order(filled)
         self._check_points(filled)
         self._check_extra_bonuses(filled)
