@@ -310,6 +310,7 @@ def best_play(game, target=None, combine=None):
         return memory[state] + base
 
     def turn(card, total):
+        @functools.cache
         def stop(roll, served):
             return max(
                 value({**card, box: points}, total + game.gain(card, roll, box, points))

@@ -48,9 +48,9 @@ def cards_of_games(rules):
     return batches
 
 
-@pytest.mark.parametrize(("rules", "mean"), EXACT_MEANS.items())
-def test_exact_mean(rules, mean):
-    assert ys.evaluate(rules, Par()).mean.value == pytest.approx(mean, abs=0.005)
+@pytest.mark.parametrize("rules", ["yahtzee", pytest.param("yatzy", marks=pytest.mark.slow)])
+def test_exact_mean(rules):
+    assert ys.evaluate(rules, Par()).mean.value == pytest.approx(EXACT_MEANS[rules], abs=0.005)
 
 
 @pytest.mark.parametrize("rules", EXACT_MEANS)

@@ -150,13 +150,16 @@ def test_a_bot_that_cannot_be_copied():
         CALLS["simulate"](bot)
 
 
+NEAR_TWINS = ("yatzy_pair_fallback", "yacht_302", "kniffel", "cheerio")  # of other variants
+
+
 @pytest.mark.parametrize(
     ("name", "bot"),
     [
         pytest.param(name, bot, marks=[pytest.mark.slow] * slow)
         for name in ys.list_variants()
         for bot in ys.list_bots(name)
-        for slow in [bot == "optimal" and name not in FIVE_DICE_VARIANTS]
+        for slow in [name in NEAR_TWINS or (bot == "optimal" and name not in FIVE_DICE_VARIANTS)]
     ],
 )
 def test_built_in_bots_keep_the_contract(name, bot):

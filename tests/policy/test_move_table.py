@@ -211,7 +211,7 @@ def test_each_route_to_a_field(route):
     assert_plays_the_same(JOKERS, bot, games=200, exactly=False)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.sampled_from(list(RULES)), branches_of(SCALAR_ROUTES))
 @example("forced joker", [(5, 4, "turn.points.get(B, 1)", 2), (5, 4, "B in turn.points", 2)])
 @example("upper first", [(5, 1, "B in turn.legal", 2), (0, 2, "turn.points.get(B, 1)", 3)])

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 from referee import FACES, GAMES
+from samples import FIVE_DICE_VARIANTS
 
 import yatzy_sim as ys
 
@@ -44,13 +45,18 @@ def test_reference_cases(name, case):
     assert ys.variant(name).score(box, dice) == int(points)
 
 
-@pytest.mark.parametrize("name", ys.list_variants())
-def test_every_box_on_every_roll(name):
+@pytest.mark.parametrize(
+    ("name", "in_any_order"),
+    [
+        *((name, name == "yahtzee") for name in ys.list_variants()),
+        *(pytest.param(name, True, marks=pytest.mark.slow) for name in FIVE_DICE_VARIANTS),
+    ],
+)
+def test_every_box_on_every_roll(name, in_any_order):
     rules, game = ys.variant(name), GAMES[name]
     assert rules.box_names == tuple(game.boxes)
-    # Six dice are checked in one order each; five, in all 7,776.
-    rolls = itertools.combinations_with_replacement(FACES, 6)
-    for dice in rolls if game.dice == 6 else itertools.product(FACES, repeat=5):
+    rolls = itertools.combinations_with_replacement(FACES, game.dice)
+    for dice in itertools.product(FACES, repeat=game.dice) if in_any_order else rolls:
         for served in {False, bool(game.served)}:
             assert [rules.score(box, dice, served) for box in game.boxes] == [
                 game.score(box, dice, served) for box in game.boxes
