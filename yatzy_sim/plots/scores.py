@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _TAIL = 0.0005  # of the games may lie beyond each end of the axis
 _MOST_BINS = 1000
+_FEW_GAMES = 100
 _RAREST = 1e-5  # where the axis of an exact tail ends
 _WON, _, _MISSED = BONUS_COLORS
 
@@ -54,9 +55,10 @@ def _heights(distribution: Distribution, edges: Array) -> Array:
     return np.histogram(pmf.index, edges, weights=pmf.to_numpy())[0] / np.diff(edges)
 
 
-def _finish(ax: Axes, title: str, x: str) -> Axes:
+def _finish(ax: Axes, title: str, x: str, games: int | None = None) -> Axes:
     as_percent(ax.yaxis)
-    ax.margins(y=0.25)
+    # A few games give bars of full height anywhere, so the legend needs room above them all.
+    ax.margins(y=0.45 if games is not None and games < _FEW_GAMES else 0.25)
     ax.set_ylim(bottom=0)
     return label_axes(ax, title, x, "share of games, per point")
 
@@ -77,7 +79,7 @@ def score_distribution(result: Result, *, ax: Axes | None = None) -> Axes:
         parts[f"bonus won: {rate:.1%}"] = won
         parts[f"bonus missed: {1 - rate:.1%}"] = ax.stairs(missed, edges, fill=True, color=_MISSED)
     line = ax.axvline(mean, color="#D55E00", linestyle="--", linewidth=1.2)
-    _finish(ax, f"The mean is {mean}\n{_subject(result)}", "total score")
+    _finish(ax, f"The mean is {mean}\n{_subject(result)}", "total score", result.games)
     legend(ax, [*parts.values(), line], [*parts, "mean"])
     return ax
 
@@ -103,7 +105,7 @@ def upper_total(result: Result, *, ax: Axes | None = None) -> Axes:
         line = ax.axvline(threshold - 0.5, color="#D55E00", linestyle="--", linewidth=1.2)
         legend(ax, [won, missed, line], ["bonus won", "bonus missed", f"threshold: {threshold}"])
         finding = f"The bonus is won in {percent_text(rate)} of games"
-    return _finish(ax, f"{finding}\n{_subject(result)}", "sum of the upper section")
+    return _finish(ax, f"{finding}\n{_subject(result)}", "sum of the upper section", result.games)
 
 
 def box_means(result: Result, *, ax: Axes | None = None) -> Axes:
@@ -176,6 +178,6 @@ def tails(results: Results, *, ax: Axes | None = None) -> Axes:
     tops = [distribution.quantile(0.99) for distribution in shown]
     best = int(np.argmax(tops))
     finding = f"One game in a hundred reaches {max(tops)} for {labels[best]}"
-    if (shown[best].games or 100) < 100:
+    if (shown[best].games or _FEW_GAMES) < _FEW_GAMES:
         finding = f"The best game of {labels[best]} reached {max(tops)}"
     return label_axes(ax, finding, "score", "chance of at least this score")
