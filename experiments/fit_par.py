@@ -31,15 +31,16 @@ class Sample(NamedTuple):
     """Batches of cards, with each card's exact worth and its number of filled boxes."""
 
     batches: list[ys.Cards]
+    rows: np.ndarray  # those of all the batches that count
     exact: np.ndarray
     filled: np.ndarray
 
     def errors(self, bot: ys.Planner) -> np.ndarray:
-        return np.concatenate([bot.worth(cards) for cards in self.batches]) - self.exact
+        return np.concatenate([bot.worth(cards) for cards in self.batches])[self.rows] - self.exact
 
 
 def sample_cards(rules: ys.Rules, run: Run) -> Sample:
-    optimal, batches = ys.bot("optimal"), []
+    optimal, batches, draws = ys.bot("optimal"), [], []
     optimal.prepare(rules)
 
     class NearlyOptimal(ys.Bot):
@@ -49,13 +50,16 @@ def sample_cards(rules: ys.Rules, run: Run) -> Sample:
         def choose(self, turn: ys.Turn) -> np.ndarray:
             batches.append(turn)  # a turn is also a batch of cards
             noise = -np.log(-np.log(turn.random(len(rules.box_names)).clip(1e-300)))
+            draws.append(noise[:, 0])
             return (optimal.box_values(turn) + SLIPS * noise).argmax(axis=1)
 
     # One worker keeps the batches in order.
     ys.simulate(rules, NearlyOptimal(), games=run.games, seed=run.seed, workers=1)
     exact = np.concatenate([optimal.worth(cards) for cards in batches])
     filled = np.concatenate([(~cards.open).sum(axis=1) for cards in batches])
-    return Sample(batches, exact, filled)
+    # A run may ask about one decision twice. Its random numbers tell it from all others.
+    rows = np.unique(np.concatenate(draws), return_index=True)[1]
+    return Sample(batches, rows, exact[rows], filled[rows])
 
 
 def fit(rules: ys.Rules, sample: Sample) -> dict[str, float]:

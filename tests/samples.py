@@ -68,14 +68,14 @@ def assert_near(estimate, exact):
     assert abs(estimate - exact) <= SIGMAS * estimate.stderr, (estimate, exact)
 
 
-def assert_fits(sampled, exact):
+def assert_fits(sampled, exact, lowest_p=LOWEST_P):
     """Chi-square over the whole distribution, with rare scores pooled."""
     assert set(sampled.pmf.index) <= set(exact.pmf.index)
     expected = exact.pmf * sampled.games
     seen = sampled.pmf.reindex(expected.index, fill_value=0) * sampled.games
     pools = np.where(expected >= 10, expected.index, expected.idxmax() if len(seen) < 8 else -1)
     seen, expected = seen.groupby(pools).sum(), expected.groupby(pools).sum()
-    assert len(seen) == 1 or stats.chisquare(seen, expected).pvalue > LOWEST_P
+    assert len(seen) == 1 or stats.chisquare(seen, expected).pvalue > lowest_p
 
 
 def assert_same(a, b):

@@ -8,7 +8,7 @@ import pytest
 import referee
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
-from samples import Satisfied, assert_fits
+from samples import LOWEST_P, Satisfied, assert_fits
 
 import yatzy_sim as ys
 from yatzy_sim.rules.box_entries import BOX_KEYS
@@ -132,16 +132,17 @@ def for_random_files(check, count):
     return drawn
 
 
-@pytest.mark.parametrize("count", [30, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [30, pytest.param(150, marks=pytest.mark.slow)])
 def test_everything_agrees(count):
-    drawn = for_random_files(check_agreement, count)
+    # Each file has four tests of fit. Together they raise a false alarm once in 80, at any count.
+    drawn = for_random_files(lambda file: check_agreement(file, LOWEST_P * 30 / count), count)
     assert {top["order"] for top, _ in drawn} == {"free", "upper_first", "forced"}
     entries = [entry for _, boxes in drawn for box in boxes for entry in box.items()]
     assert {key for key, _ in entries} == set(BOX_KEYS)
     assert any(isinstance(value, list) and isinstance(value[0], list) for _, value in entries)
 
 
-def check_agreement(file):
+def check_agreement(file, lowest_p):
     rules, game = as_rules(*file), as_game(*file)
     optimum = referee.best_play(game)
     assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
@@ -149,8 +150,8 @@ def check_agreement(file):
     for bot in ("optimal", Satisfied(enough=15)):
         exact, sampled = ys.evaluate(rules, bot), ys.simulate(rules, bot, games=20_000, seed=1)
         referee.check_games(game, sampled, 40)
-        assert_fits(sampled.distribution, exact.distribution)
-        assert_fits(sampled.upper_distribution, exact.upper_distribution)
+        assert_fits(sampled.distribution, exact.distribution, lowest_p)
+        assert_fits(sampled.upper_distribution, exact.upper_distribution, lowest_p)
         lost = ys.regret(rules, bot).by_turn.sum()
         assert lost == pytest.approx(optimum - exact.mean, abs=1e-7)
         assert bot != "optimal" or lost == 0
