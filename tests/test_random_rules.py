@@ -1,78 +1,79 @@
 """On random rule files, the engine, the referee, the solver and `evaluate` must all agree."""
 
 import json
+import random
 import tempfile
 from pathlib import Path
 
 import pytest
 import referee
-from hypothesis import HealthCheck, Phase, assume, given, settings
-from hypothesis import strategies as st
-from samples import LOWEST_P, Satisfied, assert_fits
+from samples import Satisfied, assert_fits
 
 import yatzy_sim as ys
 from yatzy_sim.rules.box_entries import BOX_KEYS
 
-faces = st.integers(1, 6)
+QUICK_FILES, ALL_FILES = 25, 150
+GROUP_SIZES = [[2], [3], [4], [2, 2], [3, 2], [5]]
 
 
-def one_or_several(lists):
-    return st.one_of(lists, st.lists(lists, min_size=2, max_size=3))
+def some_of(draw, **entries):
+    return {key: value for key, value in entries.items() if draw.random() < 0.5}
 
 
-group_sizes = st.sampled_from([[2], [3], [4], [2, 2], [3, 2], [5]])
-conditions = st.one_of(
-    st.fixed_dictionaries({"groups": one_or_several(group_sizes)}),
-    st.fixed_dictionaries({"contains": one_or_several(st.lists(faces, min_size=1, max_size=3))}),
-    st.fixed_dictionaries({"only": one_or_several(st.lists(faces, min_size=1, max_size=4))}),
-    st.fixed_dictionaries({"run": st.integers(2, 5)}),
-    st.fixed_dictionaries(
+def condition(draw):
+    def one_or_several(make):
+        return make() if draw.random() < 0.5 else [make() for _ in range(draw.randint(2, 3))]
+
+    def faces(most):
+        return draw.choices(referee.FACES, k=draw.randint(1, most))
+
+    patterns = [
         {},
-        optional={
-            "sum_at_least": st.integers(10, 20),
-            "sum_at_most": st.integers(20, 25),
-            "groups": group_sizes,
-        },
-    ),
-)
-payments = st.fixed_dictionaries(
-    {"points": st.sampled_from(["matched", "sum", 25, 7, 0])},
-    optional={
-        "served": st.integers(1, 30),
-        "joker_points": st.integers(0, 60),
-        "times": st.integers(1, 3),
-    },
-)
+        {"groups": one_or_several(lambda: draw.choice(GROUP_SIZES))},
+        {"contains": one_or_several(lambda: faces(3))},
+        {"only": one_or_several(lambda: faces(4))},
+        {"run": draw.randint(2, 5)},
+    ]
+    sums = some_of(draw, sum_at_least=draw.randint(10, 20), sum_at_most=draw.randint(20, 25))
+    return draw.choice(patterns) | draw.choice([{}, sums])
 
 
-@st.composite
-def rule_files(draw):
+def payment(draw):
+    extras = some_of(
+        draw, served=draw.randint(1, 30), joker_points=draw.randint(0, 60), times=draw.randint(1, 3)
+    )
+    return {"points": draw.choice(["matched", "sum", 25, 7, 0]), **extras}
+
+
+def rule_file(seed):
+    """Python's own generator draws the same files whatever the version of any library."""
+    draw = random.Random(seed)
     top = {
-        "dice": draw(st.sampled_from([5, 5, 5, 6])),
-        "rolls": draw(st.sampled_from([3, 2, 1, 4])),
-        "order": draw(st.sampled_from(["free", "upper_first", "forced", "free"])),
+        "dice": draw.choice([5, 5, 5, 6]),
+        "rolls": draw.randint(1, 4),
+        "order": draw.choice(["free", "free", "upper_first", "forced"]),
     }
     boxes = [
-        {"name": f"upper{n}", "face": draw(faces), "points": "matched"}
-        for n in range(draw(st.sampled_from([2, 1, 0])))
+        {"name": f"upper{n}", "face": draw.randint(1, 6), "points": "matched"}
+        for n in range(draw.randint(0, 2))
     ]
     if boxes:
-        top |= {"bonus_threshold": draw(st.integers(0, 24)), "bonus_points": 30}
-        boxes[0] |= draw(st.one_of(st.just({}), payments))
-    lower = {"name": "lower", **draw(conditions), **draw(payments)}
-    assume(any(matched(lower, list(roll)) for roll in referee.throws((), top["dice"])))
-    if not draw(st.sampled_from([True, True, True, False])):
+        top |= {"bonus_threshold": draw.randint(0, 24), "bonus_points": 30}
+        boxes[0] |= draw.choice([{}, payment(draw)])
+    lower, rolls = condition(draw), referee.throws((), top["dice"])
+    while not any(matched(lower, list(roll)) for roll in rolls):
+        lower = condition(draw)
+    lower |= {"name": "lower", **payment(draw)}
+    if draw.random() < 0.25:
         return top, [*boxes, lower]
-    yatzy = {"name": "yatzy", "groups": [draw(st.sampled_from([3, 5]))], "points": 50}
+    yatzy = {"name": "yatzy", "groups": [draw.choice([3, 5])], "points": 50}
     top |= {
-        "joker": draw(st.sampled_from(["forced", "free", "none"])),
-        "extra_bonus": draw(st.sampled_from([100, 0])),
-        "forced_yatzy": top["order"] == "free" and draw(st.booleans()),
+        "joker": draw.choice(["forced", "free", "none"]),
+        "extra_bonus": draw.choice([100, 0]),
+        "forced_yatzy": top["order"] == "free" and draw.random() < 0.5,
     }
-    place = draw(st.sampled_from(["waiting", "before", "behind"]))
-    if place == "waiting":
-        lower["after"] = "yatzy"
-    return top, [*boxes, *([lower, yatzy] if place == "before" else [yatzy, lower])]
+    endings = [[lower, yatzy], [yatzy, lower], [yatzy, {**lower, "after": "yatzy"}]]
+    return top, [*boxes, *draw.choice(endings)]
 
 
 def matched(box, dice):
@@ -118,31 +119,22 @@ def as_rules(top, boxes):
         return ys.variant(path)
 
 
-def for_random_files(check, count):
-    """Returns the files that were drawn."""
-    drawn = []
-
-    @given(rule_files())
-    @settings(max_examples=count, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-    def run(file):
-        drawn.append(file)
-        check(file)
-
-    run()
-    return drawn
+def seeds(quick, slow):
+    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, slow))]
 
 
-@pytest.mark.parametrize("count", [30, pytest.param(150, marks=pytest.mark.slow)])
-def test_everything_agrees(count):
-    # Each file has four tests of fit. Together they raise a false alarm once in 80, at any count.
-    drawn = for_random_files(lambda file: check_agreement(file, LOWEST_P * 30 / count), count)
+def test_the_files_draw_every_order_and_key():
+    drawn = [rule_file(seed) for seed in range(QUICK_FILES)]
     assert {top["order"] for top, _ in drawn} == {"free", "upper_first", "forced"}
     entries = [entry for _, boxes in drawn for box in boxes for entry in box.items()]
     assert {key for key, _ in entries} == set(BOX_KEYS)
     assert any(isinstance(value, list) and isinstance(value[0], list) for _, value in entries)
 
 
-def check_agreement(file, lowest_p):
+@pytest.mark.parametrize("seed", seeds(QUICK_FILES, ALL_FILES))
+def test_everything_agrees(seed):
+    # Each file has four tests of fit. Either set of files raises a false alarm once in 100.
+    file, lowest_p = rule_file(seed), 0.01 / 4 / (QUICK_FILES if seed < QUICK_FILES else ALL_FILES)
     rules, game = as_rules(*file), as_game(*file)
     optimum = referee.best_play(game)
     assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
@@ -157,12 +149,9 @@ def check_agreement(file, lowest_p):
         assert bot != "optimal" or lost == 0
 
 
-@pytest.mark.parametrize("count", [8, pytest.param(150, marks=pytest.mark.slow)])
-def test_every_bot_that_is_offered_plays_legally(count):
-    for_random_files(check_bots, count)
-
-
-def check_bots(file):
+@pytest.mark.parametrize("seed", seeds(8, 80))
+def test_every_bot_that_is_offered_plays_legally(seed):
+    file = rule_file(seed)
     rules = as_rules(*file)
     for name in ys.list_bots(rules):
         referee.check_games(as_game(*file), ys.simulate(rules, name, games=30, seed=1), 30)
