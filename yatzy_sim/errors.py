@@ -3,13 +3,14 @@
 Every error is a `YatzyError` and also the built-in type that a Python programmer would catch.
 """
 
+import contextlib
 import functools
 import linecache
 import os
 import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Any, TypeVar, cast
 
@@ -59,6 +60,15 @@ class FileError(YatzyError, OSError, ValueError):
 
 class MissingFileError(FileError, FileNotFoundError):
     """There is no file at that path."""
+
+
+@contextlib.contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where in the user's input an `InputError` arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def wants_full_traceback() -> bool:

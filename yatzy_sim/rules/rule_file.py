@@ -1,12 +1,10 @@
 """House rules from a TOML file. A file is data: nothing in it is evaluated."""
 
-import contextlib
 import dataclasses
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, within
 from yatzy_sim.rules.box_entries import BOX_KEYS, as_list, read_box
 from yatzy_sim.rules.boxes import BoxDefinition
 from yatzy_sim.rules.consistency import settings_lost
@@ -24,7 +22,7 @@ _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def read_rule_file(path: Path) -> Rules:
-    with _within(str(path)):
+    with within(str(path)):
         entries = _entries(read_toml(path), _FILE_KEYS)
         base = Definition(())
         if "base" in entries:
@@ -35,14 +33,6 @@ def read_rule_file(path: Path) -> Rules:
         rules = Definition(boxes, settings).build(path.stem[:MAX_NAME_LENGTH].strip() or "house")
         _check_bonus(rules, given)
         return rules
-
-
-@contextlib.contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _entries(table: object, known: tuple[str, ...]) -> dict[str, Any]:
@@ -75,14 +65,14 @@ def _text(value: object) -> Any:
 def _boxes(
     base: tuple[BoxDefinition, ...], entries: dict[str, Any], dice: int
 ) -> tuple[BoxDefinition, ...]:
-    with _within("without"):
+    with within("without"):
         names = [box.name for box in base]
         dropped = {box_index(name, names) for name in as_list(entries.get("without", []))}
     boxes = [box for place, box in enumerate(base) if place not in dropped]
     tables, written = as_list(entries.get("box", [])), list[str]()
     check_box_count(max(len(tables), len(boxes)))
     for number, table in enumerate(tables, start=1):
-        with _within(f"box {number}"):
+        with within(f"box {number}"):
             fields = _entries(table, BOX_KEYS)
             if "name" not in fields:
                 raise InputError("a box needs a name")
@@ -91,7 +81,7 @@ def _boxes(
                 raise InputError(f"two boxes have the name {name!r}")
             written.append(name)
         place = find_box(name, [box.name for box in boxes])
-        with _within(f"box {name!r}"):
+        with within(f"box {name!r}"):
             if place is None:
                 warn_of_second_name(_text(fields["name"]), [box.name for box in boxes])
                 boxes.append(read_box(name, fields, dice, 0))
@@ -105,7 +95,7 @@ def _awaited(box: BoxDefinition, names: list[str]) -> BoxDefinition:
     """With the standard name of the box that it waits for, which may stand later in the file."""
     if box.after is None:
         return box
-    with _within(f"box {box.name!r}: after"):
+    with within(f"box {box.name!r}: after"):
         return dataclasses.replace(box, after=names[box_index(box.after, names)])
 
 

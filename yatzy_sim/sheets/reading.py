@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, within
 from yatzy_sim.game.games import Played
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.result import Result
@@ -42,13 +42,11 @@ def read_sheet(rules: RulesLike, path: PathLike) -> dict[str, Result]:
     """
     path = as_path(path)
     reader = _Reader(variant(rules), path)
-    try:
+    with within(str(path)):
         for worksheet in _worksheets(read_at_most(path, MAX_BYTES, "score sheet")):
             reader.add_worksheet(worksheet)
         if not reader.cards:
             raise InputError(_why_no_cards(reader))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     if reader.problems:
         warn_caller(SheetWarning("\n  ".join([f"in {path}:", *reader.problems])))
     return {name: _result(name, cards) for name, cards in reader.cards.values()}

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from yatzy_sim.dice import dice_text
-from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for
@@ -85,12 +85,8 @@ def _table_rows(table: Any) -> list[_Line]:
     return [_Line(f"row {n}", " ".join(map(str, row)).strip()) for n, row in enumerate(rows, 1)]
 
 
-@contextlib.contextmanager
-def _at(line: _Line) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{line.place} ({brief(line.text)}): {error}") from None
+def _at(line: _Line) -> contextlib.AbstractContextManager[None]:
+    return within(f"{line.place} ({brief(line.text)})")
 
 
 def _lines(text: str, source: str) -> Iterator[_Line]:
