@@ -24,7 +24,27 @@ def numbered(form, text=SAMPLE):
     return "\n".join(form.format(n, line) for n, line in enumerate(text.splitlines(), start=1))
 
 
+def as_log(heading, roll, keep, box, dice=lambda text: text):
+    """The sample with a line for each roll, hold and box."""
+    lines = []
+    for turn, line in enumerate(SAMPLE.splitlines(), start=1):
+        lines.append(heading.format(turn))
+        for part in line.split(", "):
+            rolled, *_, last = part.split()
+            lines.append(roll.format(dice(rolled)))
+            lines.append(keep.format(dice(last)) if last.isdigit() else box.format(last))
+    return "\n".join(lines)
+
+
 FORMS = {
+    "a log": as_log("Turn {}", "Roll: {}", "Keep: {}", "Score: {}", lambda x: [*map(int, x)]),
+    "a bare log": as_log("", "{}", "hold {}", "{}", " ".join),
+    "a wordy log": as_log("-- Round {} of 13 --", "Dice: {}", "Kept {}", "Category: {}", ",".join),
+    "a line a roll": SAMPLE.replace(", ", "\n"),
+    "a round as the title": f"Round 2\n{SAMPLE}",
+    "the game's name as the title": f"Yahtzee 2026\n{SAMPLE}",
+    "crosses": SAMPLE.replace("yatzy", "yatzy x").replace("ones", "ones –"),
+    "running totals": SAMPLE.replace("full_house", "full_house\nTotal: 25"),
     "capitals": SAMPLE.upper(),
     "no commas": SAMPLE.replace(",", ""),
     "no spaces": SAMPLE.replace(" ", ""),
@@ -74,6 +94,13 @@ def test_as_people_save_it(encoding, end, tmp_path):
         ("13356 keep none, 22446 twos", "13356 keep nothing, 22446 twos"),
         ("13356 keep -, 22446 twos", "13356 keep nothing, 22446 twos"),
         ("13356 keep 0 22446 twos", "13356 keep nothing, 22446 twos"),
+        ("13356\nKeep: []\n22446\nScored 4 in twos", "13356 keep nothing, 22446 twos"),
+        ("1st roll: 13356\nchance", "13356 stop, chance"),
+        ("Roll 1 13356 keep 33, roll 2 33346", "13356 keep 33, 33346"),
+        (
+            (ROOT / "tests/data/game_line_per_roll.txt").read_text(),
+            "23355 keep 55, 14555 keep 555, 25556 fives",
+        ),
         ("13356 keep 13356 chance", "13356 stop, chance"),
         ("13356 keep all, 13356 keep all, 13356 chance", "13356 stop, chance"),
         ("1 3 3 5 6 keep 3 3 3 3 3 4 6", "13356 keep 33, 33346"),
@@ -111,12 +138,13 @@ def test_a_replay_reads_back_in_every_form(start):
         ("13356 keep 44, 44456 fours", "cannot keep 44 from the roll 13356"),
         ("13356 keep 33, 23456 chance", "33 was kept, but is not in the next roll"),
         ("13356 keep 3, 13356 keep 3, 13356 keep 3, 13356 ones", "at most 3 rolls, not 4"),
-        ("13356 keep 3, 13356 keep 3, 13356 keep 3", "no roll is left"),
         ("13356 keep all, 13355 fives", "every die was kept"),
         ("12345 yatzy", "already filled"),
         ("44444 chance", "may not go in 'chance'"),
         ("23335 threes 12", "is 9 points, not 12"),
         ("23335 cross out threes", "is 9 points, not 0"),
+        *[(f"23335 threes {mark}", "is 9 points, not 0") for mark in ("-", "(—)", "X", "/", "❌")],
+        ("23335 ~~threes~~", "is 9 points, not 0"),
         ("44444 fours 120", "Leave out the bonus"),
         ("23335 threes 9 60", "is 59, not 60"),
         ("total 51", "is 56, not 51"),
@@ -144,7 +172,30 @@ def test_an_impossible_step_is_refused_with_its_line(line, cause):
 
 
 @pytest.mark.parametrize(
-    "first", ["2236 ones", "223 ones", "ones 2", "O2366 keep 66", "22366 onez"]
+    ("log", "cause"),
+    [
+        ("Roll 1: 13356\nKeep: 33\nRoll 3: 33346", "line 3 .*this is roll 2, not 3"),
+        ("Roll 1: 13356\nRoll 2: 33346\nthrees", "line 2 .*say what was kept"),
+        ("13356\nkeep 3,3\n3,3,4,6\nthrees", "line 3 .*a roll of all 5 dice"),
+        ("13356\nkeep 3\n3,3,3,3,4,6\nthrees", "line 3 .*a roll of all 5 dice"),
+        ("13356\nkeep 33\nthrees", "line 3 .*the roll after 'keep 33' is missing"),
+        ("13356\nkeep 44\n44456\nfours", "line 1 to 4 .*cannot keep 44"),
+        ("Turn 1\n13356\nkeep 33\nTurn 2\n33346\nthrees", "line 1 to 3 .*names no box"),
+        ("13356 keep 3\n13356 keep 3\n13356 keep 3", "line 1 to 3 .*no roll is left"),
+        ("Turn 2\n13356\nthrees", "this is turn 1, not 2"),
+    ],
+)
+def test_a_log_with_a_gap_is_refused(log, cause):
+    with pytest.raises(ys.YatzyError, match=cause):
+        steps(log)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        *("2236 ones", "223 ones", "ones 2", "O2366 keep 66", "22366 onez", "full house"),
+        *("yahtzee 50", "Yahtzee: 0", "yahtzee -", "50 in yahtzee", "Got a Yahtzee! 50 points"),
+    ],
 )
 def test_a_first_turn_with_a_slip_does_not_pass_for_a_title(first):
     with pytest.raises(ys.YatzyError, match="^line 1 "):

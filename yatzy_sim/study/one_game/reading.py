@@ -7,10 +7,10 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from yatzy_sim.dice import dice_text
+from yatzy_sim.dice import all_rolls, dice_text
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
@@ -28,6 +28,7 @@ MAX_LINE = 2_000  # characters
 
 _COLUMNS = ["rolls", "box", "points", "total"]
 _HEADING = re.compile(rf"\W*(?:turn\W+)?{'[^a-z]+'.join(_COLUMNS)}\W*", re.IGNORECASE)
+_TURN_HEADING = re.compile(r"\W*(?:turn|round)\W*([0-9]+)(?: ?(?:/|of) ?[0-9]+)?\W*", re.IGNORECASE)
 _REPLAY_TITLE = re.compile(r"\W*Game \d+ of .* playing ", re.IGNORECASE)
 _FACT = re.compile(
     r"\W*(?:(?:grand |final )?total\W+(?P<total>[0-9]+)\W*|start\W+(?P<start>.*[0-9].*))",
@@ -52,6 +53,12 @@ class WrittenGame(NamedTuple):
 class _Line(NamedTuple):
     place: str
     text: str
+
+
+class _Total(NamedTuple):
+    line: _Line
+    points: int
+    lines_before: int  # how many lines of turns stand above it
 
 
 def read_game(rules: Rules, game: object) -> WrittenGame:
@@ -104,10 +111,14 @@ def _lines(text: str, source: str) -> Iterator[_Line]:
 
 def _read_text(rules: Rules, text: str, source: str) -> WrittenGame:
     start, is_whole, titles, turns, totals = Card(rules), False, [], list[_Line](), []
-    for line in _lines(text, source):
+    lines = list(_lines(text, source))
+    headings = {line for line in lines if _TURN_HEADING.fullmatch(line.text)}
+    if len(headings) == 1:  # a lone "Round 2" is the game's title
+        headings = {line for line in headings if "round" not in line.text.lower()}
+    for line in lines:
         fact = _FACT.fullmatch(line.text)
         if fact and fact["total"]:
-            totals.append((line, int(fact["total"])))
+            totals.append(_Total(line, int(fact["total"]), len(turns)))
         elif turns:
             turns.append(line)
         elif fact:
@@ -117,25 +128,31 @@ def _read_text(rules: Rules, text: str, source: str) -> WrittenGame:
                 start = _card(rules, fact["start"])
         elif _HEADING.fullmatch(line.text):
             is_whole = True
-        elif _is_like_a_turn(rules, line.text):
+        elif line in headings or _is_like_a_turn(rules, line.text):
             turns.append(line)
         elif line.text.lower() != "turn":  # the end of a replay's heading
             titles.append(line.text)
-    written = _play(start, turns, is_whole)
-    for line, total in totals:
-        with _at(line):
-            _check_total(total, written.game.card)
-    return written._replace(title=" ".join(titles))
+    return _play(start, turns, is_whole, totals)._replace(title=" ".join(titles))
 
 
 def _is_like_a_turn(rules: Rules, text: str) -> bool:
     """A first turn with a slip in it must not pass for a title."""
     if _REPLAY_TITLE.match(text):
         return False
-    words = text.split(" ")
-    endings = (box_and_numbers(rules, " ".join(words[n:])) for n in range(min(len(words), 8)))
-    has_box = any(ending and ending.box != "yatzy" for ending in endings)  # that names the game
-    return bool(_LIKE_A_TURN.search(text) or (has_box and re.search("[0-9]", text)))
+    words, numbers = text.split(" "), [int(x) for x in re.findall(r"\b[0-9]+\b", text)]
+    for first in range(min(len(words), 8)):
+        if not (ending := box_and_numbers(rules, " ".join(words[first:]))):
+            continue
+        if ending.box != "yatzy" and (first == 0 or ending.numbers or re.search("[0-9]", text)):
+            return True
+        # "Yahtzee 2026" is a title, but "Yahtzee 50" is a box and its points.
+        if any(_can_hold(rules, ending.box, points) for points in {*numbers, *ending.numbers}):
+            return True
+    return bool(_LIKE_A_TURN.search(text))
+
+
+def _can_hold(rules: Rules, box: str, points: int) -> bool:
+    return points == 0 or any(rules.score(box, dice) == points for dice in all_rolls(rules.dice))
 
 
 def _card(rules: Rules, text: str) -> Card:
@@ -147,25 +164,69 @@ def _card(rules: Rules, text: str) -> Card:
     return Card(rules, points, extra_bonuses)
 
 
-def _play(start: Card, lines: list[_Line], is_whole: bool) -> WrittenGame:
+class _Turn(NamedTuple):
+    line: _Line  # all of its lines as one
+    parsed: TurnLine
+    end: int  # how many lines the game has up to here
+
+
+def _turns(start: Card, lines: list[_Line]) -> Iterator[_Turn]:
+    """Join the lines of each turn. Reading ends after a turn without a box, or one too many."""
+    rules, end = start.rules, 0
+    for number in range(len(start.points) + 1, len(rules.box_names) + 2):
+        begin, text, parsed = end, "", None
+        while end < len(lines) and not (parsed and _is_complete(rules, parsed, lines[end].text)):
+            line, end = lines[end], end + 1
+            with _at(line):
+                heading = _TURN_HEADING.fullmatch(line.text)
+                if heading and not text and end < len(lines):
+                    text = f"turn {heading[1]}"
+                else:
+                    text = f"{text}\n{line.text}".strip()
+                    parsed = _parse(rules, text, number)
+        if parsed is None:
+            return
+        place = lines[begin].place + f" to {line.place.split()[-1]}" * (end - begin > 1)
+        yield _Turn(_Line(place, text.replace("\n", " ")), parsed, end)
+        if parsed.box is None:
+            return
+
+
+def _parse(rules: Rules, text: str, number: int) -> TurnLine:
+    if len(text) > MAX_LINE:
+        raise InputError(f"a turn can have at most {MAX_LINE:,} characters")
+    if "..." in text:
+        raise InputError(
+            "'...' leaves part of the turn out. pandas cuts a wide table short like that: "
+            "print the replay itself, or table.to_string()"
+        )
+    return read_turn(rules, text, number)
+
+
+def _is_complete(rules: Rules, turn: TurnLine, next_line: str) -> bool:
+    """Whether the turn has its box, or the next line plainly begins another turn."""
+    if turn.box is not None or _TURN_HEADING.fullmatch(next_line):
+        return True
+    with contextlib.suppress(InputError):
+        read_turn(rules, next_line, 0)
+        return len(turn.rolls) > len(turn.holds)  # a roll cannot follow a roll
+    return False
+
+
+def _play(
+    start: Card, lines: list[_Line], is_whole: bool, totals: Sequence[_Total] = ()
+) -> WrittenGame:
     """`is_whole` says that no turn leaves out a roll, as in a replay."""
-    rules, turns = start.rules, []
+    rules = start.rules
     if not lines:
         raise InputError(
             "the game has no turns. Write a line for each, as in '13356 keep 33, 33346 threes'"
         )
-    for number, line in enumerate(lines[: len(start.open) + 1], start=len(start.points) + 1):
-        with _at(line):
-            if "..." in line.text:
-                raise InputError(
-                    "'...' leaves part of the turn out. pandas cuts a wide table short like that: "
-                    "print the replay itself, or table.to_string()"
-                )
-            turns.append(read_turn(rules, line.text, number))
+    turns = list(_turns(start, lines))
     # Someone who writes down holds would have written this turn's too, if it had any.
-    is_served = rules.rolls == 1 or any(turn.holds for turn in turns)
-    game, guesses = Game.from_card(start), []
-    for line, turn in zip(lines, turns, strict=False):
+    is_served = rules.rolls == 1 or any(turn.parsed.holds for turn in turns)
+    game, guesses, running_totals = Game.from_card(start), [], {0: start.total}
+    for line, turn, end in turns:
         with _at(line):
             if game.is_over:
                 raise InputError(f"the card of {title_of(rules)} is full, so the game is over")
@@ -178,9 +239,15 @@ def _play(start: Card, lines: list[_Line], is_whole: bool) -> WrittenGame:
                     how = "served" if is_served else "not served"
                     guesses.append(f"turn {len(game.card.points) + 1} counts as {how}")
                 game = game.last_roll(turn.rolls[0], is_served if served is None else served)
-            if turn.box is None and line is not lines[-1]:
+            if turn.box is None and end < len(lines):
                 raise InputError("the turn names no box, and only the last may be unfinished")
             game = _filled(game, turn)
+        running_totals[end] = game.card.total
+    for total in totals:
+        # A total is either the whole game's, or that of the turns above it.
+        if total.points != running_totals.get(total.lines_before):
+            with _at(total.line):
+                _check_total(total.points, game.card)
     return WrittenGame(game, "", guesses)
 
 

@@ -1,7 +1,7 @@
-"""What one line says about a turn, before anyone checks that it can be played.
+"""Parse the text of one turn, without checking that it can be played.
 
 Dice may be spaced and a box's name may begin with a digit, so only the rules can tell where one
-part of "1 3 3 3 6 3 of a kind 16" ends and the next begins.
+part of "1 3 3 3 6 3 of a kind 16" ends and the next begins. A turn may take several lines.
 """
 
 import itertools
@@ -25,13 +25,25 @@ _WORDS = {
     "stop": "stop(?:s|ped)?",
     "served": "served",
     "rerolled": r"not[\s_-]+served",
-    "crossed": r"cross(?:es|ed)?[\s_-]+out",
-    "filler": "roll(?:s|ed)?|scor(?:e|es|ed)|then|and|in",
+    "crossed": r"cross(?:es|ed)?[\s_-]+out|scratch(?:es|ed)?",
+    # "Roll 2:" and "2nd roll", but not the first die of "roll 2 3 3 5 5" or "roll 2.3.3.5.5".
+    "roll_number": r"roll ?#?[0-9](?=[.):](?![0-9][.):])| [\[(]| [0-9]{3})|[1-9][a-z]{2} roll",
+    "filler": "roll(?:s|ed)?|dice|scor(?:e|es|ed)|box|category|then|and|in",
 }
 _KINDS = "|".join(rf"(?P<{kind}>(?:{words})(?![^\W\d]))" for kind, words in _WORDS.items())
-_TOKEN = re.compile(rf"(?P<gap>[^\w⚀-⚅]*)(?:(?P<dice>{DIE}+)|{_KINDS})", re.IGNORECASE)
+_TOKEN = re.compile(rf"(?P<gap>[^\w⚀-⚅]*)(?:{_KINDS}|(?P<dice>{DIE}+))", re.IGNORECASE)
 _LABEL = re.compile(
     r"\W*?(?:(?:turn|round)\W*([0-9]+)[.):]?|([0-9]{1,2})[.):](?![0-9][.):]))", re.IGNORECASE
+)
+_ZERO_AT_END = re.compile(
+    r"(?:[-\u2010-\u2015−/\\×]|(?<=\W)x|\bzero)[\s.,;!|\"')\]]*$", re.IGNORECASE
+)
+_STRUCK_OUT = re.compile("[✗✘✕✖❌]|~~")
+_EMPTY_HOLD = re.compile(
+    rf"\b(?:{KEEP})[ :]*(?:\[ ?\]|\( ?\)|[-–—])$", re.IGNORECASE | re.MULTILINE
+)
+_POINTS_FIRST = re.compile(
+    r"\b(?:scor(?:e|es|ed)|write)\W+([0-9]+)(?: points?)? (?:in|for) (.+)", re.IGNORECASE
 )
 _LAST_NUMBER = re.compile(r"(?<=\W)([0-9]+)(?:\.0+)?(?:\s*(?:points?|pts?|p))?\W*$", re.IGNORECASE)
 _SERVED_AT_END = re.compile(rf"\W(?:({_WORDS['rerolled']})|served)\W*$", re.IGNORECASE)
@@ -58,6 +70,7 @@ class TurnLine(NamedTuple):
 
 def read_turn(rules: Rules, line: str, turn: int) -> TurnLine:
     """`turn` is the number that this line should have, if it has one."""
+    line = _POINTS_FIRST.sub(r"\2 \1", _EMPTY_HOLD.sub("keep nothing", line))
     label = _LABEL.match(line)
     number, line = (int(label[1] or label[2]), line[label.end() :]) if label else (None, line)
     tokens, readings, errors = list(_tokens(line)), [], []
@@ -92,6 +105,14 @@ class Ending(NamedTuple):
 
 def box_and_numbers(rules: Rules, text: str) -> Ending | None:
     """None unless `text` is a box's name, perhaps followed by numbers or a word on serving."""
+    if mark := _ZERO_AT_END.search(text) or _STRUCK_OUT.search(text):
+        ending = _box_and_numbers(rules, text[: mark.start()] + text[mark.end() :])
+        if ending and not ending.numbers:
+            return ending._replace(numbers=[0])
+    return _box_and_numbers(rules, text)
+
+
+def _box_and_numbers(rules: Rules, text: str) -> Ending | None:
     numbers: list[int] = []
     served = None
     while True:
@@ -153,6 +174,8 @@ def _turn(
             rolls.append(roll)
         elif place < len(between) - 1 or (ending and hold != rolls[-1]):
             raise InputError(f"the roll after {_shown(part, 'keep ')} is missing or incomplete")
+    if _has_numbered_rolls(tokens, turn) and ending and not holds:
+        holds = rolls[:1]  # "Roll 1" is the first, so the player stopped there
     line = TurnLine(number, rolls, holds, said.pop() if said else None)
     if ending is None:
         return line
@@ -160,6 +183,21 @@ def _turn(
     if "crossed" in kinds and points:
         raise InputError(f"a box that is crossed out holds 0, not {points}")
     return line._replace(box=ending.box, points=0 if "crossed" in kinds else points, total=total)
+
+
+def _has_numbered_rolls(tokens: list[Token], turn: int) -> bool:
+    """Whether the rolls have labels such as "Roll 2". A wrong number is refused."""
+    due, labels = 1, []
+    for token in tokens:
+        due += token.kind == "keep"
+        if token.kind == "roll_number":
+            labels.append((int(re.sub(r"\D", "", token.text)), due))
+    if labels == [(turn, 1)] and turn > 1 and not any("\n" in token.gap for token in tokens):
+        return False  # some number their turns like that
+    for written, due in labels:
+        if written != due:
+            raise InputError(f"this is roll {due}, not {written}. Write every roll and every hold")
+    return bool(labels)
 
 
 def _is_numbered(tokens: list[Token], dice: int, turn: int) -> bool:
@@ -175,6 +213,8 @@ def _is_one_group(tokens: Sequence[Token]) -> bool:
     """Dice run together or are evenly spaced. Anything else may hide a die that is missing."""
     if not tokens or any(token.kind != "dice" for token in tokens):
         return False
+    if any("\n" in token.gap for token in tokens[1:]):
+        return False
     is_even = len({token.gap.strip() for token in tokens[1:]}) == 1
     return len(tokens) == 1 or (is_even and all(len(token.text) == 1 for token in tokens))
 
@@ -184,7 +224,7 @@ def _faces(tokens: Sequence[Token]) -> Dice:
 
 
 def _shown(tokens: Sequence[Token], before: str = "") -> str:
-    gaps = itertools.chain([before], (token.gap for token in tokens[1:]))
+    gaps = itertools.chain([before], (token.gap.replace("\n", ", ") for token in tokens[1:]))
     return brief("".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False)))
 
 
@@ -214,7 +254,7 @@ def _hold_and_roll(tokens: list[Token], before: Dice, dice: int) -> tuple[Dice, 
         if len(spacings) < 2 or rolled[0].gap.strip():
             return _faces(kept), _faces(rolled)
     if _is_one_group(tokens) and len(_faces(tokens)) <= dice:
-        is_next_roll = len(_faces(tokens)) == dice and re.search("[,;|>→]", first.gap)
+        is_next_roll = len(_faces(tokens)) == dice and re.search("[,;|>→\n]", first.gap)
         return ((), _faces(tokens)) if is_next_roll else (_faces(tokens), None)
     raise InputError(
         f"cannot read {_shown(tokens, 'keep ')} as the dice kept and then a roll of all {dice} dice"
