@@ -4,7 +4,7 @@ import tomllib
 import warnings
 
 import pytest
-from samples import ROOT, run_python
+from samples import ROOT, only, run_python
 
 import yatzy_sim as ys
 from yatzy_sim.bots import RuleCard
@@ -235,3 +235,20 @@ def test_hints_for_boxes(name, suggested):
 )
 def test_hints_for_any_name(name, known, suggested):
     assert hint(unknown("name", name, known.split())) == suggested
+
+
+@pytest.mark.parametrize("pair", [("weiss", "weiß"), ("τέλοσ", "τέλος")])
+def test_rules_whose_boxes_are_spelled_differently_share_no_cached_names(pair):
+    class Last(ys.ScalarBot):
+        def keep(self, turn):
+            return turn.dice
+
+        def choose(self, turn):
+            last = turn.rules.box_names[-1]
+            return last if last in turn.open else "ones"
+
+    first, second = (only("yacht", "ones").with_box(name, sum) for name in pair)
+    assert first != second
+    for rules, name in zip((first, second), pair, strict=True):
+        assert ys.evaluate(rules, Last()).mean == pytest.approx(17.5 + 5 / 6)
+        assert name in RuleCard().describe(rules)

@@ -129,7 +129,7 @@ class Rules(Settings, Shown):
         settings = {name: getattr(self, name) for name, row in SETTINGS.items() if row.affects_play}
         # The tables have 0 for both where there is no upper bonus, whatever was set.
         settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
-        boxes = [(box.name.casefold(), box.face) for box in self._boxes]
+        boxes = [(box.name, box.face) for box in self._boxes]
         content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
         return hashlib.sha256(content).hexdigest()
 
