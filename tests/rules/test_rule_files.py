@@ -74,10 +74,10 @@ def test_as_people_type_it(read, clean, typed):
     assert (rules, rules.box_names) == (EXPECTED, EXPECTED.box_names)
 
 
-def test_another_code_page_is_read_only_where_it_cannot_matter(read):
-    assert read('# på svenska\nbase = "yatzy"'.encode("cp1252")) == ys.variant("yatzy")
-    with pytest.raises(ys.YatzyError, match="line 2 is not UTF-8"):
-        read('base = "yatzy"\nname = "på"'.encode("cp1252"))
+def test_older_code_pages(read):
+    assert read('base = "yatzy"\nname = "på"'.encode("cp1252")).name == "på"
+    for comment, encoding in [("家族のルール、その一", "shift_jis"), ("наши правила", "cp1251")]:
+        assert read(f'# {comment}\nbase = "yatzy"'.encode(encoding)) == ys.variant("yatzy")
 
 
 @pytest.mark.parametrize("name", ["yatzy", "generala"])

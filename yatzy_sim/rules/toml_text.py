@@ -7,7 +7,7 @@ from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_FILE_BYTES, MAX_NESTING
-from yatzy_sim.support.text_files import encoding_of, read_at_most, unix_lines
+from yatzy_sim.support.text_files import decoded, read_at_most
 
 # A string that never closes runs to the end, which keeps the search linear.
 _STRING_OR_COMMENT = re.compile(
@@ -26,7 +26,7 @@ _ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000\u200b\ufeff]")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = unix_lines(_decode(read_at_most(path, MAX_FILE_BYTES, "rule file"))) + "\n"
+    text = decoded(read_at_most(path, MAX_FILE_BYTES, "rule file")) + "\n"
     _check_nesting(_STRING_OR_COMMENT.sub("", text))
     try:
         return tomllib.loads(_tidy(text))
@@ -34,22 +34,6 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(_syntax_message(str(error), text)) from None
     except ValueError:
         raise InputError("a number in the file has too many digits") from None
-
-
-def _decode(data: bytes) -> str:
-    encoding = encoding_of(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        # The code page of an "ANSI" file cannot be told from its bytes, but comments don't matter.
-        text = data.decode(encoding, errors="replace")
-        bare = _STRING_OR_COMMENT.sub(lambda part: "" if part[0][0] == "#" else part[0], text)
-        if "\ufffd" not in bare:
-            return text
-        line = bare.count("\n", 0, bare.index("\ufffd")) + 1
-        raise InputError(
-            f"line {line} is not UTF-8 or UTF-16 text. Save the file as UTF-8"
-        ) from error
 
 
 def _check_nesting(code: str) -> None:

@@ -1,4 +1,4 @@
-"""Names as people type them: which spellings are the same, and which are slips for another."""
+"""Names as people type them: which spellings are the same, and which are typos for another."""
 
 import functools
 import re
@@ -39,11 +39,11 @@ def spellings(text: str) -> frozenset[str]:
 
 
 def misspelled(name: str, known: Iterable[str]) -> list[str]:
-    """Those of `known` that `name` is the fewest slips of the hand away from."""
+    """Those of `known` that `name` is the fewest typos away from."""
     words = _words(name)
-    slips = {choice: _slips(words, _words(choice)) for choice in known}
-    fewest = min((count for count in slips.values() if count is not None), default=-1)
-    return [choice for choice, count in slips.items() if count == fewest]
+    typos = {choice: _typos(words, _words(choice)) for choice in known}
+    fewest = min((count for count in typos.values() if count is not None), default=-1)
+    return [choice for choice, count in typos.items() if count == fewest]
 
 
 def likely_meant(name: str, known: Iterable[str]) -> list[str]:
@@ -70,39 +70,25 @@ def _qualifies(word: str) -> bool:
     return word in _QUALIFIERS or word.isdigit()
 
 
-def _slips(words: list[str], others: list[str]) -> int | None:
+def _typos(words: list[str], others: list[str]) -> int | None:
     if len(words) != len(others):
-        return _slips_in_word("".join(words), "".join(others))
-    counts = [_slips_in_word(word, other) for word, other in zip(words, others, strict=True)]
+        return _typos_in_word("".join(words), "".join(others))
+    counts = [_typos_in_word(word, other) for word, other in zip(words, others, strict=True)]
     return None if None in counts else sum(filter(None, counts))
 
 
-def _slips_in_word(word: str, other: str) -> int | None:
-    """None if they are too far apart to be the same word."""
+def _typos_in_word(word: str, other: str) -> int | None:
+    """The edit distance, or None if they are too far apart to be the same word."""
+    from rapidfuzz.distance import OSA  # only error messages need it
+
     if word == other:
         return 0
     if {word, other} <= _QUALIFIERS or re.findall(r"\d+", word) != re.findall(r"\d+", other):
         return None
     length = max(len(word), len(other))
     most = 0 if length < 2 else 1 if length < 6 else 2
-    if abs(len(word) - len(other)) > most:
-        return None
-    count = _edit_distance(word, other)
+    count = OSA.distance(word, other, score_cutoff=most)  # a swap of neighbours counts as one
     return count if count <= most else None
-
-
-def _edit_distance(word: str, other: str) -> int:
-    """The letters to add, drop, change or swap with a neighbour."""
-    rows = [list(range(len(other) + 1))]
-    for i, letter in enumerate(word, 1):
-        row = [i]
-        for j, wanted in enumerate(other, 1):
-            count = min(row[-1] + 1, rows[-1][j] + 1, rows[-1][j - 1] + (letter != wanted))
-            if i > 1 and j > 1 and (letter, word[i - 2]) == (other[j - 2], wanted):
-                count = min(count, rows[-2][j - 2] + 1)
-            row.append(count)
-        rows.append(row)
-    return rows[-1][-1]
 
 
 def _rest(part: list[str], whole: list[str]) -> list[str] | None:
@@ -119,4 +105,4 @@ def _rest(part: list[str], whole: list[str]) -> list[str] | None:
 def _stands_for(word: str, other: str) -> bool:
     if len(word) < 3 or _qualifies(word):
         return word == other
-    return other.startswith(word) or _slips_in_word(word, other) is not None
+    return other.startswith(word) or _typos_in_word(word, other) is not None

@@ -1,6 +1,5 @@
 """Text as people and their editors really save it."""
 
-import codecs
 import re
 from pathlib import Path
 
@@ -8,12 +7,9 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.support.files import reporting
 
 _PIECE = 1 << 16  # bytes
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Latin-1 has the five bytes that Windows-1252 lacks, so a comment may be in any code page.
+_ENCODINGS = ["ascii", "utf_8", "cp1252", "latin_1"]
+_ENCODINGS += [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")]
 
 
 def read_at_most(path: Path, most: int, what: str) -> bytes:
@@ -27,20 +23,22 @@ def read_at_most(path: Path, most: int, what: str) -> bytes:
     return bytes(data)
 
 
-def encoding_of(data: bytes) -> str:
-    """UTF-8, unless the first bytes say otherwise."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return encoding or "utf-8-sig"
+def decoded(data: bytes, encoding: str | None = None) -> str:
+    """The text, with Unix line ends. Unless `encoding` is given, it is Unicode or Windows-1252."""
+    if encoding is not None:
+        try:
+            return unix_lines(data.decode(encoding).removeprefix("\ufeff"))
+        except (LookupError, ValueError) as error:
+            raise InputError(f"cannot read it with encoding={encoding!r}: {error}") from None
+    from charset_normalizer import from_bytes
 
-
-def decoded(data: bytes) -> str:
-    """With Unix line ends. What is not Unicode is taken for Windows' "ANSI"."""
-    try:
-        return unix_lines(data.decode(encoding_of(data)))
-    except UnicodeDecodeError:
-        return unix_lines(data.decode("cp1252", errors="replace"))
+    # Digits and signs count as "mess", so the usual threshold would reject a good sheet.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    # The library's own first choice is Windows-1252 for some UTF-8 sheets with ticks or dashes.
+    best = min(matches, key=lambda x: x.encoding != "utf_8" or b"\0" in data, default=None)
+    if best is None:
+        raise InputError("this is not a text file, or its encoding is unknown. Save it as UTF-8")
+    return unix_lines(str(best))
 
 
 def unix_lines(text: str) -> str:
