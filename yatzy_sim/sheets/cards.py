@@ -1,34 +1,34 @@
-"""One line of a table as a finished card, and how its written sums differ from ours."""
+"""One record of a table as a finished card, and how its written sums differ from ours."""
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Card
-from yatzy_sim.sheets.entries import counts_in, is_formula, number_in, points_in
-from yatzy_sim.sheets.form import Form
+from yatzy_sim.sheets.cell_values import counts_in, is_formula, number_in, points_in
 from yatzy_sim.sheets.labels import Kind
+from yatzy_sim.sheets.schema import Schema
 from yatzy_sim.sheets.tables import Table
 from yatzy_sim.support.arguments import brief
 
 
-def card_in(table: Table, form: Form, line: int) -> Card:
+def card_in(table: Table, schema: Schema, record: int) -> Card:
     """An unfinished, unreadable or impossible card is refused with the cause."""
-    rules, cells, points = table.labels.rules, table.grid.lines[line], {}
-    for box, slot in form.boxes.items():
-        if slot in cells:
-            if (number := points_in(cells[slot])) is None:
-                raise _unreadable(table, line, slot, f"a number of points for {box!r}")
+    rules, cells, points = table.labels.rules, table.grid.records[record], {}
+    for box, field in schema.boxes.items():
+        if field in cells:
+            if (number := points_in(cells[field])) is None:
+                raise _unreadable(table, record, field, f"a number of points for {box!r}")
             points[box] = number
     if not points:
         raise InputError("it is unfinished, with nothing in its boxes")
-    if empty := [box for box in form.boxes if box not in points]:
+    if empty := [box for box in schema.boxes if box not in points]:
         raise InputError(f"it is unfinished, with nothing in {', '.join(empty)}")
     cards, errors = [], []
-    for count in sorted(_extra_bonus_counts(table, form, line)):
+    for count in sorted(_extra_bonus_counts(table, schema, record)):
         try:
             cards.append(Card(rules, points, count))
         except InputError as error:
             errors.append(error)
     if len(cards) > 1:
-        totals = [number_in(text) for text in _written(table, form, line, Kind.TOTAL).values()]
+        totals = [number_in(text) for text in _written(table, schema, record, Kind.TOTAL).values()]
         counts = " or ".join(str(card.extra_bonuses) for card in cards)
         if not (cards := [card for card in cards if card.total in totals]) or len(cards) > 1:
             raise InputError(f"it may have {counts} extra bonuses, and no total tells which")
@@ -37,13 +37,15 @@ def card_in(table: Table, form: Form, line: int) -> Card:
     return cards[0]
 
 
-def _written(table: Table, form: Form, line: int, kind: Kind) -> dict[int, str]:
-    cells = table.grid.lines[line]
-    return {slot: cells[slot] for slot, own in form.sums.items() if own is kind and slot in cells}
+def _written(table: Table, schema: Schema, record: int, kind: Kind) -> dict[int, str]:
+    cells = table.grid.records[record]
+    return {
+        field: cells[field] for field, own in schema.sums.items() if own is kind and field in cells
+    }
 
 
-def _unreadable(table: Table, line: int, slot: int, wanted: str) -> InputError:
-    cell, text = table.grid.cell_name(line, slot), table.grid.text(line, slot)
+def _unreadable(table: Table, record: int, field: int, wanted: str) -> InputError:
+    cell, text = table.grid.cell_name(record, field), table.grid.text(record, field)
     if is_formula(text):
         return InputError(
             f"{cell} holds a formula without its value. Save the file from a spreadsheet program"
@@ -51,15 +53,15 @@ def _unreadable(table: Table, line: int, slot: int, wanted: str) -> InputError:
     return InputError(f"{cell} holds {brief(text)}, which is not {wanted}")
 
 
-def _extra_bonus_counts(table: Table, form: Form, line: int) -> set[int]:
-    """The numbers of extra bonuses that the line can be read as."""
-    rules, written = table.labels.rules, _written(table, form, line, Kind.EXTRA_BONUS)
+def _extra_bonus_counts(table: Table, schema: Schema, record: int) -> set[int]:
+    """The numbers of extra bonuses that the record can be read as."""
+    rules, written = table.labels.rules, _written(table, schema, record, Kind.EXTRA_BONUS)
     # Beside a row of ticks, a formula only turns them into points.
-    typed = {slot: text for slot, text in written.items() if not is_formula(text)} or written
+    typed = {field: text for field, text in written.items() if not is_formula(text)} or written
     readings = []
-    for slot, text in typed.items():
+    for field, text in typed.items():
         if not (counts := counts_in(text, rules.extra_bonus, len(rules.box_names))):
-            raise _unreadable(table, line, slot, "a number of extra bonuses, or their points")
+            raise _unreadable(table, record, field, "a number of extra bonuses, or their points")
         readings.append(counts)
     if not readings:
         return {0}
@@ -70,7 +72,7 @@ def _extra_bonus_counts(table: Table, form: Form, line: int) -> set[int]:
     return agreed
 
 
-def wrong_sum(table: Table, form: Form, line: int, card: Card) -> str | None:
+def wrong_sum(table: Table, schema: Schema, record: int, card: Card) -> str | None:
     """The total, or else the first other sum, that is written differently from ours."""
     extra, upper = card.extra_bonuses * card.rules.extra_bonus, card.upper_total
     lower = sum(card.points.values()) - upper
@@ -79,18 +81,20 @@ def wrong_sum(table: Table, form: Form, line: int, card: Card) -> str | None:
 
     def differing(kind: Kind, ours: set[int]) -> list[int]:
         # A mark in these may mean anything, so only numbers are checked.
-        written = {x: number_in(text) for x, text in _written(table, form, line, kind).items()}
-        return [slot for slot, number in written.items() if number not in {None, *ours}]
+        written = {x: number_in(text) for x, text in _written(table, schema, record, kind).items()}
+        return [field for field, number in written.items() if number not in {None, *ours}]
 
-    def says(slot: int) -> str:
-        return f"{table.grid.cell_name(line, slot)} says {brief(table.grid.text(line, slot))}"
+    def says(field: int) -> str:
+        return f"{table.grid.cell_name(record, field)} says {brief(table.grid.text(record, field))}"
 
-    totals = {x: t for x, t in _written(table, form, line, Kind.TOTAL).items() if not is_formula(t)}
+    totals = {
+        x: t for x, t in _written(table, schema, record, Kind.TOTAL).items() if not is_formula(t)
+    }
     if totals and card.total not in map(number_in, totals.values()):
         return f"{says(max(totals))}, but the card adds up to {card.total}"
-    for slot in differing(Kind.BONUS, {bonus}):
-        return f"{says(slot)}, but the upper bonus is {bonus}"
+    for field in differing(Kind.BONUS, {bonus}):
+        return f"{says(field)}, but the upper bonus is {bonus}"
     for kind in (Kind.TOTAL, Kind.SUBTOTAL):
-        for slot in differing(kind, {*parts, card.total}):
-            return f"{says(slot)}, but the sections add up to {upper} and {lower}"
+        for field in differing(kind, {*parts, card.total}):
+            return f"{says(field)}, but the sections add up to {upper} and {lower}"
     return None

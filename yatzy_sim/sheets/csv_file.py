@@ -4,7 +4,7 @@ import csv
 import io
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.sheets.entries import points_in
+from yatzy_sim.sheets.cell_values import points_in
 from yatzy_sim.sheets.grid import Cells, Worksheet, tidy
 from yatzy_sim.sheets.limits import MAX_CELLS, check_size
 from yatzy_sim.support.text_files import decoded

@@ -26,51 +26,53 @@ def tidy(text: str) -> str:
 
 
 class Grid:
-    """A *line* is what holds one card: a column if `by_column`, or else a row.
+    """A *record* is what holds one card: a column if `by_column`, or else a row.
 
-    A *slot* runs across the lines and holds one thing of every card, such as a box. With these two
+    A *field* runs across the records and holds one thing of every card, such as a box. With these two
     words, the same code reads both ways of laying out a sheet.
     """
 
     def __init__(self, worksheet: Worksheet, by_column: bool) -> None:
         self.worksheet, self.by_column = worksheet, by_column
-        self.line_word, self.slot_word = ("column", "row") if by_column else ("row", "column")
-        self.lines: dict[int, dict[int, str]] = defaultdict(dict)
-        self._lines_of: dict[int, list[int]] = defaultdict(list)
+        self.record_word, self.field_word = ("column", "row") if by_column else ("row", "column")
+        self.records: dict[int, dict[int, str]] = defaultdict(dict)
+        self._records_of: dict[int, list[int]] = defaultdict(list)
         for cell, text in worksheet.cells.items():  # which are in reading order
-            line, slot = self._turned(*cell)
-            self.lines[line][slot] = text
-            self._lines_of[slot].append(line)
-        self.slots = sorted(self._lines_of)
+            record, field = self._turned(*cell)
+            self.records[record][field] = text
+            self._records_of[field].append(record)
+        self.fields = sorted(self._records_of)
 
     def _turned(self, first: int, second: int) -> tuple[int, int]:
         return (second, first) if self.by_column else (first, second)
 
-    def text(self, line: int, slot: int) -> str:
-        return self.lines[line].get(slot, "") if line in self.lines else ""
+    def text(self, record: int, field: int) -> str:
+        return self.records[record].get(field, "") if record in self.records else ""
 
-    def shown(self, line: int, slot: int, after: int) -> str:
-        """The cell's text, or that of a merged cell over it which begins past the line `after`."""
-        line, slot = self._turned(*self.worksheet.merged.get(c := self._turned(line, slot), c))
-        return self.text(line, slot) if line > after else ""
+    def shown(self, record: int, field: int, after: int) -> str:
+        """The cell's text, or that of a merged cell over it which begins past the record `after`."""
+        record, field = self._turned(
+            *self.worksheet.merged.get(c := self._turned(record, field), c)
+        )
+        return self.text(record, field) if record > after else ""
 
-    def filled_lines(self, slot: int, after: float, before: float) -> list[int]:
-        lines = self._lines_of[slot]
-        return lines[bisect.bisect_right(lines, after) : bisect.bisect_left(lines, before)]
+    def filled_records(self, field: int, after: float, before: float) -> list[int]:
+        records = self._records_of[field]
+        return records[bisect.bisect_right(records, after) : bisect.bisect_left(records, before)]
 
-    def line_name(self, line: int) -> str:
-        return f"{self.line_word} {_letters(line) if self.by_column else line}"
+    def record_name(self, record: int) -> str:
+        return f"{self.record_word} {_letters(record) if self.by_column else record}"
 
-    def slot_name(self, slot: int) -> str:
-        return f"{self.slot_word} {slot if self.by_column else _letters(slot)}"
+    def field_name(self, field: int) -> str:
+        return f"{self.field_word} {field if self.by_column else _letters(field)}"
 
-    def cell_name(self, line: int, slot: int) -> str:
-        row, column = self._turned(line, slot)
+    def cell_name(self, record: int, field: int) -> str:
+        row, column = self._turned(record, field)
         return f"{_letters(column)}{row}"
 
-    def place(self, line: int, first: int, last: int) -> str:
+    def place(self, record: int, first: int, last: int) -> str:
         """Such as "cells B4:B20"."""
-        ends = f"{self.cell_name(line, first)}:{self.cell_name(line, last)}"
+        ends = f"{self.cell_name(record, first)}:{self.cell_name(record, last)}"
         return f"{self.worksheet.prefix}cells {ends}"
 
 

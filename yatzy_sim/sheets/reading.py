@@ -16,13 +16,13 @@ from yatzy_sim.rules import Card, Rules, variant
 from yatzy_sim.rules.compiled import tables_of, title_of
 from yatzy_sim.rules.lookup import RulesLike
 from yatzy_sim.sheets.cards import card_in, wrong_sum
+from yatzy_sim.sheets.cell_values import points_in
 from yatzy_sim.sheets.csv_file import read_csv
-from yatzy_sim.sheets.entries import points_in
-from yatzy_sim.sheets.form import Form, describe_unread, form_of
 from yatzy_sim.sheets.grid import Worksheet
 from yatzy_sim.sheets.labels import Labels
 from yatzy_sim.sheets.limits import MAX_BYTES
 from yatzy_sim.sheets.players import Players, players_of
+from yatzy_sim.sheets.schema import Schema, describe_unread, schema_of
 from yatzy_sim.sheets.tables import Table, is_heading, tables_in
 from yatzy_sim.support.arguments import brief, warn_caller
 from yatzy_sim.support.files import PathLike, as_path
@@ -55,7 +55,7 @@ def read_sheet(rules: RulesLike, path: PathLike) -> dict[str, Result]:
 def _worksheets(data: bytes) -> Iterable[Worksheet]:
     if not data.startswith(b"PK\3\4"):
         return [read_csv(data)]
-    from yatzy_sim.sheets.xlsx_file import read_xlsx  # openpyxl is slow to import
+    from yatzy_sim.sheets.workbook import read_xlsx  # openpyxl is slow to import
 
     return read_xlsx(data)
 
@@ -83,52 +83,54 @@ class _Reader:
                 self.problems.append(f"{table.place}: their cards are left out, since {error}")
 
     def _add_table(self, table: Table, players: Players) -> None:
-        if not table.lines and not table.lines_before:
+        if not table.records and not table.records_before:
             return
-        form = form_of(table, players.slot)
-        if players.doubt and table.scored_lines:
-            self.problems.append(f"{table.place}: {players.doubt}")
-        for slot in form.unread:
+        schema = schema_of(table, players.field)
+        if players.assumption and table.scored_records:
+            self.problems.append(f"{table.place}: {players.assumption}")
+        for field in schema.unread:
             self.problems.append(
-                f"{table.place}: {describe_unread(table, slot)}, and is not counted"
+                f"{table.place}: {describe_unread(table, field)}, and is not counted"
             )
-        for line in table.lines_before:
+        for record in table.records_before:
             with contextlib.suppress(InputError):
-                if not self._is_all_highest(card_in(table, form, line)):
-                    self._note(table, line, "", "left out, since it comes before the boxes' names")
-        scored, head = set(table.scored_lines), table.head
-        for line in table.lines:
-            heading = next(filter(is_heading, (table.shown(line, slot) for slot in head)), "")
+                if not self._is_all_highest(card_in(table, schema, record)):
+                    self._note(
+                        table, record, "", "left out, since it comes before the boxes' names"
+                    )
+        scored, head = set(table.scored_records), table.head
+        for record in table.records:
+            heading = next(filter(is_heading, (table.shown(record, field) for field in head)), "")
             # Text under a player's name is a card that cannot be read. Other text is a remark.
-            named = players.slot is not None and table.shown(line, players.slot)
-            if line in scored or (named and not heading):
-                self._add_line(table, form, line, players.names[line] or heading)
+            named = players.field is not None and table.shown(record, players.field)
+            if record in scored or (named and not heading):
+                self._add_record(table, schema, record, players.names[record] or heading)
 
-    def _add_line(self, table: Table, form: Form, line: int, name: str) -> None:
+    def _add_record(self, table: Table, schema: Schema, record: int, name: str) -> None:
         try:
-            card = card_in(table, form, line)
+            card = card_in(table, schema, record)
         except InputError as error:
             if not is_heading(name):
-                self._note(table, line, name, f"left out, since {error}")
+                self._note(table, record, name, f"left out, since {error}")
             return
-        if self._is_all_highest(card) and wrong_sum(table, form, line, card) is None:
+        if self._is_all_highest(card) and wrong_sum(table, schema, record, card) is None:
             if name and not is_heading(name):
-                self._note(table, line, name, "left out, as a list of the highest points")
+                self._note(table, record, name, "left out, as a list of the highest points")
         elif not name:
-            self._note(table, line, name, "left out, since it has no player's name")
+            self._note(table, record, name, "left out, since it has no player's name")
         elif is_heading(name):
-            self._note(table, line, name, "left out, since that is no player's name")
+            self._note(table, record, name, "left out, since that is no player's name")
         else:
-            if difference := wrong_sum(table, form, line, card):
-                self._note(table, line, name, f"counted as {card.total}: {difference}")
+            if difference := wrong_sum(table, schema, record, card):
+                self._note(table, record, name, f"counted as {card.total}: {difference}")
             self.cards.setdefault(name.casefold(), (name, []))[1].append(card)
 
     def _is_all_highest(self, card: Card) -> bool:
         """A column that shows what each box can pay. With few boxes, it may be a real game."""
         return len(self._highest) > 6 and list(card.points.values()) == self._highest
 
-    def _note(self, table: Table, line: int, name: str, text: str) -> None:
-        place = table.grid.place(line, table.run.first, table.run.last)
+    def _note(self, table: Table, record: int, name: str, text: str) -> None:
+        place = table.grid.place(record, table.header.first, table.header.last)
         self.problems.append(f"{place}{f' ({brief(name)})' if name else ''}: {text}")
 
 

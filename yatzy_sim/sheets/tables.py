@@ -8,9 +8,9 @@ import math
 import re
 from collections import defaultdict
 
-from yatzy_sim.sheets.box_runs import BoxRun, box_runs
-from yatzy_sim.sheets.entries import is_formula, points_in
+from yatzy_sim.sheets.cell_values import is_formula, points_in
 from yatzy_sim.sheets.grid import Grid, Worksheet
+from yatzy_sim.sheets.headers import Header, find_headers
 from yatzy_sim.sheets.labels import SUMS, Kind, Labels, listed_kind
 
 _REFERS_TO_CELLS = re.compile(r"=.*([A-Z]\$?\d|…)")
@@ -21,43 +21,45 @@ _NEVER_NAMES = (Kind.BONUS, Kind.EXTRA_BONUS, Kind.RANK, Kind.NOTE, Kind.STATIST
 class Table:
     grid: Grid
     labels: Labels
-    run: BoxRun
-    end: float  # the line where the next table begins
-    lines: list[int]  # those with anything in a box, or with a total
-    scored_lines: list[int]  # those of them that hold points, and not mostly text
-    lines_before: list[int]  # on the wrong side of the labels, and in no other table
-    slots: list[int] = dataclasses.field(default_factory=list)  # all but the boxes'
-    previous: Table | None = None  # whose labels come before ours, in the same line
+    header: Header
+    end: float  # the record where the next table begins
+    records: list[int]  # those with anything in a box, or with a total
+    scored_records: list[int]  # those of them that hold points, and not mostly text
+    records_before: list[int]  # on the wrong side of the labels, and in no other table
+    fields: list[int] = dataclasses.field(default_factory=list)  # all but the boxes'
+    previous: Table | None = None  # whose labels come before ours, in the same record
 
     @property
     def place(self) -> str:
-        return self.grid.place(self.run.line, self.run.first, self.run.last)
+        return self.grid.place(self.header.record, self.header.first, self.header.last)
 
     @property
-    def last_line(self) -> int:
-        return self.lines[-1] if self.lines else self.run.line
+    def last_record(self) -> int:
+        return self.records[-1] if self.records else self.header.record
 
     @property
     def head(self) -> list[int]:
-        """The slots before the first box."""
-        return [slot for slot in self.slots if slot < self.run.first]
+        """The fields before the first box."""
+        return [field for field in self.fields if field < self.header.first]
 
-    def label(self, slot: int) -> str:
-        return self.grid.text(self.run.line, slot)
+    def label(self, field: int) -> str:
+        return self.grid.text(self.header.record, field)
 
-    def kind(self, slot: int) -> Kind:
-        return self.labels[self.label(slot)].kind
+    def kind(self, field: int) -> Kind:
+        return self.labels[self.label(field)].kind
 
-    def shown(self, line: int, slot: int) -> str:
-        return self.grid.shown(line, slot, after=self.run.line)
+    def shown(self, record: int, field: int) -> str:
+        return self.grid.shown(record, field, after=self.header.record)
 
-    def entries(self, slot: int) -> list[str]:
-        """What each card has in a slot."""
-        return [self.shown(line, slot) for line in self.scored_lines]
+    def entries(self, field: int) -> list[str]:
+        """What each card has in a field."""
+        return [self.shown(record, field) for record in self.scored_records]
 
-    def name_count(self, slot: int) -> int:
-        """For how many cards the slot has a text that may be a name."""
-        return 0 if self.kind(slot) in _NEVER_NAMES else sum(map(self.is_name, self.entries(slot)))
+    def name_count(self, field: int) -> int:
+        """For how many cards the field has a text that may be a name."""
+        return (
+            0 if self.kind(field) in _NEVER_NAMES else sum(map(self.is_name, self.entries(field)))
+        )
 
     def is_name(self, text: str) -> bool:
         """Numbers are left out, although they may be names too."""
@@ -76,43 +78,47 @@ def tables_in(worksheet: Worksheet, labels: Labels) -> list[Table]:
     """In reading order."""
     by_column, by_row = (_tables(Grid(worksheet, way), labels) for way in (True, False))
     if len(labels.rules.box_names) == 1:  # a single label runs both ways
-        return max(by_column, by_row, key=lambda way: sum(len(x.scored_lines) for x in way))
-    return sorted(by_column, key=lambda table: (table.run.first, table.run.line)) + by_row
+        return max(by_column, by_row, key=lambda way: sum(len(x.scored_records) for x in way))
+    return sorted(by_column, key=lambda table: (table.header.first, table.header.record)) + by_row
 
 
 def _tables(grid: Grid, labels: Labels) -> list[Table]:
-    runs = box_runs(grid, labels)
-    label_lines = defaultdict(list)
-    for run in runs:
-        for slot in run.boxes:
-            label_lines[slot].append(run.line)
-    tables = [_table(grid, labels, run, label_lines) for run in runs]
-    owners = {(table.run.line, slot): table for table in tables for slot in table.run.boxes}
+    headers = find_headers(grid, labels)
+    label_records = defaultdict(list)
+    for header in headers:
+        for field in header.boxes:
+            label_records[field].append(header.record)
+    tables = [_table(grid, labels, header, label_records) for header in headers]
+    owners = {
+        (table.header.record, field): table for table in tables for field in table.header.boxes
+    }
 
-    def free_slots(table: Table, places: range) -> tuple[list[int], Table | None]:
-        """The slots at these places, up to the first other table that is in the way."""
-        slots: list[int] = []
-        for slot in (grid.slots[place] for place in places):
-            lines = label_lines.get(slot, [])
-            if count := bisect.bisect_right(lines, table.last_line):
-                other = owners[lines[count - 1], slot]
-                if other.last_line >= table.run.line:
-                    return slots, other
-            slots.append(slot)
-        return slots, None
+    def free_fields(table: Table, places: range) -> tuple[list[int], Table | None]:
+        """The fields at these places, up to the first other table that is in the way."""
+        fields: list[int] = []
+        for field in (grid.fields[place] for place in places):
+            records = label_records.get(field, [])
+            if count := bisect.bisect_right(records, table.last_record):
+                other = owners[records[count - 1], field]
+                if other.last_record >= table.header.record:
+                    return fields, other
+            fields.append(field)
+        return fields, None
 
     for table in tables:
-        first, last = (bisect.bisect_left(grid.slots, x) for x in (table.run.first, table.run.last))
-        head, previous = free_slots(table, range(first - 1, -1, -1))
-        foot, following = free_slots(table, range(last + 1, len(grid.slots)))
+        first, last = (
+            bisect.bisect_left(grid.fields, x) for x in (table.header.first, table.header.last)
+        )
+        head, previous = free_fields(table, range(first - 1, -1, -1))
+        foot, following = free_fields(table, range(last + 1, len(grid.fields)))
         head.reverse()
         if previous is not None:
-            head = head[_foot_length(previous if previous.lines else table, head) :]
-            table.previous = previous if previous.run.line == table.run.line else None
+            head = head[_foot_length(previous if previous.records else table, head) :]
+            table.previous = previous if previous.header.record == table.header.record else None
         if following is not None:
-            foot = foot[: _foot_length(table if table.lines else following, foot)]
-        between = [slot for slot in grid.slots[first:last] if slot not in table.run.boxes]
-        table.slots = [*head, *between, *foot]
+            foot = foot[: _foot_length(table if table.records else following, foot)]
+        between = [field for field in grid.fields[first:last] if field not in table.header.boxes]
+        table.fields = [*head, *between, *foot]
     for table in tables:
         _add_bare_totals(table)
     return tables
@@ -120,41 +126,56 @@ def _tables(grid: Grid, labels: Labels) -> list[Table]:
 
 def _add_bare_totals(table: Table) -> None:
     """A total with nothing in the boxes is a card too, so that it is reported as unfinished."""
-    grid, slots = table.grid, [slot for slot in table.slots if table.kind(slot) is Kind.TOTAL]
+    grid, fields = table.grid, [field for field in table.fields if table.kind(field) is Kind.TOTAL]
     cells = [
-        (n, slot) for slot in slots for n in grid.filled_lines(slot, table.run.line, table.end)
+        (n, field)
+        for field in fields
+        for n in grid.filled_records(field, table.header.record, table.end)
     ]
-    bare = {line for line, slot in cells if points_in(grid.text(line, slot))} - set(table.lines)
-    table.lines = sorted([*table.lines, *bare])
-    table.scored_lines = sorted([*table.scored_lines, *bare])
+    bare = {record for record, field in cells if points_in(grid.text(record, field))} - set(
+        table.records
+    )
+    table.records = sorted([*table.records, *bare])
+    table.scored_records = sorted([*table.scored_records, *bare])
 
 
-def _table(grid: Grid, labels: Labels, run: BoxRun, label_lines: dict[int, list[int]]) -> Table:
-    places = [(label_lines[x], bisect.bisect_right(label_lines[x], run.line)) for x in run.boxes]
-    end = min((lines[place] for lines, place in places if place < len(lines)), default=math.inf)
+def _table(
+    grid: Grid, labels: Labels, header: Header, label_records: dict[int, list[int]]
+) -> Table:
+    places = [
+        (label_records[x], bisect.bisect_right(label_records[x], header.record))
+        for x in header.boxes
+    ]
+    end = min(
+        (records[place] for records, place in places if place < len(records)), default=math.inf
+    )
 
     def filled(after: float, before: float) -> list[int]:
-        return sorted({line for x in run.boxes for line in grid.filled_lines(x, after, before)})
+        return sorted(
+            {record for x in header.boxes for record in grid.filled_records(x, after, before)}
+        )
 
-    lines = filled(run.line, end)
-    scored = [line for line in lines if _is_scored(grid, line, run)]
+    records = filled(header.record, end)
+    scored = [record for record in records if _is_scored(grid, record, header)]
     is_first = all(place == 1 for _, place in places)
-    return Table(grid, labels, run, end, lines, scored, filled(0, run.line) if is_first else [])
+    return Table(
+        grid, labels, header, end, records, scored, filled(0, header.record) if is_first else []
+    )
 
 
-def _is_scored(grid: Grid, line: int, run: BoxRun) -> bool:
+def _is_scored(grid: Grid, record: int, header: Header) -> bool:
     """A title is not, nor is a column that says how to score."""
-    texts = [text for slot in run.boxes if (text := grid.text(line, slot))]
+    texts = [text for field in header.boxes if (text := grid.text(record, field))]
     return 2 * sum(points_in(text) is not None or is_formula(text) for text in texts) >= len(texts)
 
 
 def _foot_length(table: Table, gap: list[int]) -> int:
-    """How many of the slots between a table's boxes and the next table's belong to the first."""
+    """How many of the fields between a table's boxes and the next table's belong to the first."""
     length = 0
-    for count, slot in enumerate(gap, 1):
-        names = table.name_count(slot)
-        if table.kind(slot) is Kind.PLAYER or 0 < names == len(table.scored_lines):
+    for count, field in enumerate(gap, 1):
+        names = table.name_count(field)
+        if table.kind(field) is Kind.PLAYER or 0 < names == len(table.scored_records):
             break
-        if table.kind(slot) in SUMS and not names and any(table.entries(slot)):
+        if table.kind(field) in SUMS and not names and any(table.entries(field)):
             length = count
     return length
