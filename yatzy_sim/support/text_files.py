@@ -34,8 +34,9 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
 
     # Digits and signs count as "mess", so the usual threshold would reject a good sheet.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # The library's own first choice is Windows-1252 for some UTF-8 sheets with ticks or dashes.
-    best = min(matches, key=lambda x: x.encoding != "utf_8" or b"\0" in data, default=None)
+    # The library ranks by how much a text looks like prose, and so takes some UTF-8 sheets for
+    # Windows-1252. We need its ranking only for UTF-16 and UTF-32, which have zero bytes.
+    best = min(matches, key=lambda x: b"\0" in data or _ENCODINGS.index(x.encoding), default=None)
     if best is None:
         raise InputError("this is not a text file, or its encoding is unknown. Save it as UTF-8")
     return unix_lines(str(best))
