@@ -32,7 +32,7 @@ def write_workbook(path: Path, layout: str, games: int) -> None:
 
 
 def measure(path: Path, ours: bool, warm_up: Path) -> tuple[Timing, float]:
-    """The time, and the most bytes that Python held at once for the reading."""
+    """The time, and the most bytes that Python held at once. That omits our parser's process."""
 
     def read(file: Path) -> object:
         return ys.read_sheet("yahtzee", file) if ours else pd.read_excel(file, sheet_name=None)

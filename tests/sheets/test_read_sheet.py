@@ -1,98 +1,42 @@
 """Score sheets as families keep them."""
 
-import csv
-import datetime
+import contextlib
 import math
 import random
 import re
 import warnings
-import zipfile
 
 import matplotlib.pyplot as plt
-import openpyxl
 import pandas as pd
 import pytest
 from samples import ROOT
+from score_sheets import (
+    BOXES,
+    CARDS,
+    FIRST,
+    SAMPLES,
+    SEASON,
+    SECOND,
+    beside,
+    changed,
+    game,
+    outcome,
+    turned,
+    write_csv,
+    write_xlsx,
+)
 
 import yatzy_sim as ys
 from yatzy_sim.results.storage import reading
 from yatzy_sim.sheets import limits
-from yatzy_sim.sheets.reading import SheetWarning, read_sheet
-
-SAMPLES = ROOT / "tests/data/sheets"
-BOXES = ["Aces", "Twos", "Threes", "Fours", "Fives", "Sixes", "3 of a kind", "4 of a kind"]
-BOXES += ["Full House", "Sm. Straight", "Lg. Straight", "Yahtzee", "Chance"]
-# Cards of Yahtzee, by their totals without any extra bonus.
-CARDS = {
-    163: [2, 6, 6, 12, 10, 18, 23, 9, 25, 30, 0, 0, 22],
-    169: [3, 4, 9, 12, 10, 18, 14, 8, 0, 30, 40, 0, 21],
-    318: [0, 6, 9, 16, 15, 18, 25, 24, 25, 30, 40, 50, 25],
-}
-SEASON = {"A": [148, 201], "B": [265, 234]}
-
-
-def game(*cards, corner="", boxes=BOXES):
-    """Rows with the boxes down a column. Each card is a name and a total."""
-    columns = [[corner, *boxes], *([name, *CARDS[total]] for name, total in cards)]
-    return turned(columns)
-
-
-def turned(rows):
-    width = max(map(len, rows))
-    return [list(x) for x in zip(*(row + [""] * (width - len(row)) for row in rows), strict=True)]
-
-
-def beside(left, right):
-    return turned([*turned(left), [], *turned(right)])
-
-
-def changed(rows, label, *cells):
-    return [[*cells] if row[:1] == [label] else row for row in rows]
-
-
-def write_csv(path, rows, encoding="utf-8", **options):
-    with path.open("w", encoding=encoding, newline="") as file:
-        csv.writer(file, **options).writerows(rows)
-    return path
-
-
-def write_xlsx(path, sheets, merged=()):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append([None if cell == "" else cell for cell in row])
-        for area in merged:
-            sheet.merge_cells(area)
-    book.save(path)
-    return path
-
-
-def edit_xml(path, old, new):
-    with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name).decode() for name in archive.namelist()}
-    sheet = "xl/worksheets/sheet1.xml"
-    parts[sheet], count = re.subn(old, new, parts[sheet])
-    assert count
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in parts.items():
-            archive.writestr(name, text)
-    return path
-
-
-def outcome(path, rules="yahtzee"):
-    """Each player's totals, and the lines of the warning."""
-    with warnings.catch_warnings(record=True, action="always", category=SheetWarning) as caught:
-        results = read_sheet(rules, path)
-    assert len(caught) <= 1 and all(warning.filename == __file__ for warning in caught)
-    lines = [line.strip() for x in caught for line in str(x.message).split("\n")[1:]]
-    return {name: result.scores.tolist() for name, result in results.items()}, lines
+from yatzy_sim.sheets.reading import read_sheet
 
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda rows, rules="yahtzee": outcome(write_csv(tmp_path / "log.csv", rows), rules)
+    return lambda rows, *rules, **more: outcome(
+        write_csv(tmp_path / "log.csv", rows), *rules, **more
+    )
 
 
 def test_the_samples():
@@ -100,6 +44,14 @@ def test_the_samples():
     assert totals == {"A": [163], "B": [169], "C": [418]}
     assert problem.startswith("cells E4:E19 ('D'): left out, since it is unfinished")
     assert outcome(SAMPLES / "sheet_by_row.csv", "yatzy") == (SEASON, [])
+    assert outcome(SAMPLES / "sheet_dutch.csv") == ({"Ann": [242]}, [])
+    assert outcome(SAMPLES / "sheet_row_per_box.csv") == ({"Ann": [242], "Bo": [186]}, [])
+    assert outcome(SAMPLES / "sheet_ticks_and_points.csv") == ({"Ann": [163], "Eva": [518]}, [])
+    assert outcome(SAMPLES / "sheet_won_lost.csv") == ({"Ann": [163, 318], "Eva": [169, 163]}, [])
+    assert outcome(SAMPLES / "sheet_with_win_flag.csv") == (
+        {"Ann": [242], "Bo": [186]},
+        ["cells C3:O3 ('Bo'): counted as 186: Q3 says '196', but the card adds up to 186"],
+    )
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -134,9 +86,11 @@ def test_simulated_cards_read_back(variant, tmp_path):
     pd.testing.assert_frame_equal(result.boxes, played.boxes.assign(mean_turn=math.nan))
 
 
-FIRST, SECOND = game(("A", 163), ("B", 169)), game(("B", 318), ("A", 169))
 FOOT = [["Total", 163, 169], ["Rank", 2, 1], ["Winner", "B"]]
 TITLED = [["Yahtzee"], ["Date", "Fri 2 Jan", "Fri 2 Jan"]]
+POLISH = ["Jedynki", "Dwójki", "Trójki", "Czwórki", "Piątki", "Szóstki", "Trójka", "Kareta", "Ful"]
+POLISH += ["Mały strit", "Duży strit", "Generał", "Szansa"]
+AGAIN = game(("A", 169), ("B", 318))[1:]  # a second game, without its names
 BOTH = {"A": [163, 169], "B": [169, 318]}
 HOW = ["", *["Add the dice"] * 6, "3 of a kind", "Sum", 25, 30, 40, 50, "Sum"]
 MOST = ["Points", 5, 10, 15, 20, 25, 30, 30, 30, 25, 30, 40, 50, 30]
@@ -150,7 +104,26 @@ LAYOUTS = {
         *(["", "C", "D"], *([box] for box in BOXES), ["Total", 0, 0]),
         *SECOND,
     ],
-    "names only once": [*FIRST, *FOOT, *game(("A", 169), ("B", 318))[1:]],
+    "names only once": [*FIRST, *FOOT, *AGAIN],
+    "who won, under a game": [*FIRST, ["", "Lost", "WON"], ["Total", 163, 169], *AGAIN],
+    "placings, under a game": [*FIRST, ["", "2nd", "1st"], *AGAIN],
+    "a day above a game": [*FIRST, [], ["", "Saturday night"], *AGAIN],
+    "a remark before the sums": [*FIRST, ["Mood", "sad", "glad"], ["Total", 163, 169], [], *SECOND],
+    "a result that is no total": [*FIRST, ["Result", 0, 1], *SECOND, ["Points", 3, "-"]],
+    "ditto marks along a row": game(("A", 163), ('"', 169), ("B", 169), ("〃", 318)),
+    "ditto marks for a game": [*FIRST, ["", '"', '"'], *AGAIN],
+    "ditto marks down a column": turned(
+        game(("A", 163), ('-"-', 169), ("B", 169), ("ditto", 318), corner="Player")
+    ),
+    "a paper card with days": [
+        *(["Name: A"], *game(("Monday", 163), ("Fri", 169))),
+        *game(("Tuesday", 169), ("Friday", 318), corner="Name: B"),
+    ],
+    "a name above rows of days": [
+        *(["Name: A"], *turned(game(("Monday", 163), ("Friday", 169)))),
+        *(["Name:", "B"], *turned(game(("Monday", 169), ("Friday", 318)))),
+    ],
+    "the players in a title": [["Players: A, B"], *FIRST, ["Players: 2"], *SECOND],
     "the yatzy box first": [x for g in (FIRST, SECOND) for x in (g[0], g[12], *g[1:12], g[13])],
     "the game's name in the corner": [
         *game(("A", 163), ("B", 169), corner="YAHTZEE"),
@@ -206,39 +179,6 @@ def test_the_separator_is_found_past_a_long_first_row(read):
     assert read([["Friday " * 5000], *FIRST]) == ({"A": [163], "B": [169]}, [])
 
 
-def test_a_worksheet_a_game(tmp_path):
-    sheets = {
-        "1": [["", datetime.date(2026, 1, 2), datetime.datetime(2026, 1, 2, 20)], *FIRST],
-        "Notes": [["Good games"]],
-        "Blank": [row[:1] for row in FIRST],
-        "2": turned(SECOND),
-        "Table": [[n, n] for n in range(9)],
-    }
-    path = write_xlsx(tmp_path / "a.xlsx", sheets)
-    assert outcome(path) == (BOTH, ["worksheet 'Table' is left out: it lists no boxes"])
-
-
-def test_merged_cells(tmp_path):
-    rows = [["Player", *BOXES], ["A", *CARDS[163]], ["", *CARDS[169]], ["", *CARDS[318]]]
-    totals, (problem,) = outcome(write_xlsx(tmp_path / "a.xlsx", {"S": rows}, ["A2:A3"]))
-    assert totals == {"A": [163, 169]}
-    assert problem == "worksheet 'S', cells B4:N4: left out, since it has no player's name"
-    path = write_xlsx(tmp_path / "a.xlsx", {"S": [["", "Friday"], *FIRST]}, ["B1:C1"])
-    assert outcome(path) == ({"A": [163], "B": [169]}, [])
-
-
-def test_formulas(tmp_path):
-    rows = [
-        *changed(FIRST, "Sixes", "Sixes", "=3*6", 18),
-        ["Total", "=SUM(B2:B14)", "=SUM(C2:C14)"],
-    ]
-    path = write_xlsx(tmp_path / "a.xlsx", {"S": rows})
-    totals, (problem,) = outcome(path)
-    assert totals == {"B": [169]} and "B7 holds a formula without its value" in problem
-    edit_xml(path, r"(3\*6</f>)<v ?(/>|></v>)", r"\1<v>18</v>")
-    assert outcome(path) == ({"A": [163], "B": [169]}, [])
-
-
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
@@ -248,6 +188,12 @@ def test_formulas(tmp_path):
         ([["Yahtzee: bonus", "-"]], 318),
         ([["Yahtzee bonus", "✔"], ["Yahtzee bonus", 100]], 418),
         ([["Yahtzee bonus", 100], ["Yahtzee bonus", 100], ["Total", 518]], 518),
+        ([["Yahtzee bonus", "✓"], ["Yahtzee bonus", "x"], ["Yahtzee bonus", 100]], 418),
+        ([["Yahtzee bonus", "✓"]] * 3 + [["YahtzeeBonusPoints", 300]], 618),
+        ([["Yahtzee bonus", 1], ["Yahtzee bonus", 1], ["Yahtzee bonus", 200]], 518),
+        ([["Yahtzee bonus", "✓"], ["Yahtzee bonus", 200], ["Total", 518]], 518),
+        ([["Yahtzee bonus", "✓"], ["Yahtzee bonus", 200]], "it may have 1 or 2 extra bonuses"),
+        ([["Yahtzee bonus", x] for x in (100, 100, 200)], "it may have 2 or 4 extra bonuses"),
         ([["Bonus", 35], ["Bonus", 100]], 418),
         ([["Bonus", 35], ["Bonus", 35]], 318),
         ([["Yahtzee bonus", "x"], ["Total", 418]], 418),
@@ -286,8 +232,18 @@ def test_extra_bonuses(rows, expected, read):
         ([turned(FIRST)[2], *turned(FIRST)[:2]], "A", "comes before the boxes' names"),
         ([["", "A", "B"], *game(("", 163))[1:], ["Total", 163, 200]], "A", "nothing in its boxes"),
         ([*FIRST, *game((1, 163), (2, 169))], "AB", "not those in row 15"),
+        ([*FIRST, ["", "bad", "good"], [], *AGAIN], "AB", "from before .* not those in row 15"),
+        ([*FIRST, ["Mood", "sad", "glad"], *AGAIN], "AB", "not those in row 15"),
+        ([*FIRST, [], ["", "Cabin"], *AGAIN], "AB", "not those in row 16"),
+        ([*FIRST, ["", "", "B"], [], *AGAIN], "AB", "not those in row 15"),
+        ([*FIRST, ["", "C", "D"], *AGAIN], "ABCD", "row 15 gave the names"),
+        ([*FIRST, [], ["", "B", '"'], *AGAIN], "AB", "it has no player's name"),
+        ([["Name: A"], *game(("Home", 163), ("Away", 169))], "A", "not for the texts in row 2"),
+        (game(("Monday", 163), ("Friday", 169)), ["log"], "all its cards count for 'log'"),
+        ([*FIRST, ["grandtotal", 163, 170]], "AB", "C15 says '170'"),
+        ([[*x, 0 if n else "C"] for n, x in enumerate(FIRST)], "AB", "nothing but zeros"),
         (FIRST[1:], ["log"], "all its cards count for 'log'"),
-        (turned(game(("A", 163), corner="Vem")), "A", "'Vem' gave the names"),
+        (turned(game(("A", 163), corner="Vem")), "A", "column A, 'Vem' gave the names"),
     ],
 )
 def test_nothing_is_dropped_in_silence(rows, players, problem, read):
@@ -302,14 +258,105 @@ def test_nothing_is_dropped_in_silence(rows, players, problem, read):
         ([*FIRST, ["Två par", 10, 12]], "yahtzee has no box 'Två par'"),
         ([*FIRST, ["Chans", 10, 12]], "'chance' is in both row 14 and row 15"),
         ([["", "Home", "Away"], *FIRST], "names could be in row 1 or row 2"),
-        ([["", "Fri", "Sat"], *game(("A", 163), ("A", 169))], "names could be in row 1 or row 2"),
-        ([["Player", "Total"], ["A", 163]], "A sheet lists the boxes"),
-        ([], "no finished card of yahtzee"),
+        ([["", "Home", "Away"], *game(("A", 163), ("A", 169))], "could be in row 1 or row 2"),
+        ([["Player", "Total"], ["A", 163]], "totals alone.*Distribution.of"),
+        ([["Game", "A", "B"], *([n, 163 + n, 169] for n in range(20))], "totals alone"),
+        (game(("A", 163), boxes=POLISH), "not understood: 'Jedynki', .*'Szansa'. .*names="),
+        (turned(game(("A", 163), boxes=POLISH)), "not understood: 'Jedynki', .*'Szansa'"),
+        (game(("A", 163), boxes=POLISH[:6] + BOXES[6:]), "'Jedynki'.*'Szóstki'.*names="),
+        ([], "no finished card of yahtzee.*A sheet lists the boxes"),
     ],
 )
 def test_a_sheet_with_no_card_is_refused_with_the_cause(rows, cause, read):
     with pytest.raises(ys.YatzyError, match=f"(?s)log.csv: .*{cause}"):
         read(rows)
+
+
+def test_a_name_on_top_does_not_swallow_a_longer_one(read):
+    rows = [["Name: Ann"], *game(("Ann", 163), ("Anna", 169))]
+    assert read(rows) == ({"Ann": [163], "Anna": [169]}, [])
+
+
+def test_new_players_below_a_blank_row(read):
+    totals, problems = read([*FIRST, [], *game(("C", 169), ("D", 318))])
+    assert (totals, problems) == ({"A": [163], "B": [169], "C": [169], "D": [318]}, [])
+
+
+@pytest.mark.parametrize("mark", ["x", "-", 0])
+def test_a_crossed_out_chance_counts_zero(mark, read):
+    totals, (problem,) = read([*changed(FIRST, "Chance", "Chance", mark, 21), ["Total", 141, 169]])
+    assert totals == {"A": [141], "B": [169]}
+    assert problem.startswith("cells B2:B14 ('A'): 'chance' is crossed out and counts 0")
+
+
+def test_like_problems_share_a_line(read):
+    rows = [[f"P{n}", *CARDS[163], 200 + n] for n in range(30)]
+    rows += [[f"Q{n}", *CARDS[163][:-1]] for n in range(2)]
+    _, (totals, unfinished) = read([["Player", *BOXES, "Total"], *rows])
+    assert re.fullmatch(r".*O2 says '200'.* Likewise 29 others: .*'P20'\), and 9 more", totals)
+    assert unfinished.startswith("cells B32:N32 ('Q0'), cells B33:N33 ('Q1'): left out")
+
+
+def test_labels_of_ones_own(read):
+    names = dict(zip(POLISH, BOXES, strict=True)) | {"Razem": "total", "Gracz": "player"}
+    labels = [f"{label.upper()} (pkt)" for label in POLISH]
+    rows = turned([*game(("A", 163), corner="Gracz", boxes=labels), ["Razem", 164]])
+    totals, (problem,) = read(rows, names=names)
+    assert totals == {"A": [163]} and "says '164'" in problem
+    _, (problem,) = read(FIRST, names={"Tripel": "three_of_a_kind"})
+    assert problem == "no cell has these labels of names=: 'Tripel'"
+
+
+def test_an_own_label_overrides_a_known_one(tmp_path):
+    path, names = write_csv(tmp_path / "a.csv", FIRST), {"Chance": "trips", "3 of a kind": "chance"}
+    assert read_sheet("yahtzee", path, names=names)["A"].to_frame()["chance"].tolist() == [23]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"names": ["Triple"]}, "names must be a dict"),
+        ({"names": {"Triple": "tripel"}}, r"names\['Triple'\]: unknown box 'tripel'"),
+        ({"names": {"Triple": 3}}, "must be text"),
+        ({"names": {7: "chance"}}, "text with a letter"),
+        ({"names": {"Triple": "ones", "TRIPLE": "twos"}}, "another meaning already"),
+        ({"encoding": "klingon"}, "unknown encoding: klingon"),
+        ({"encoding": "utf-8"}, "cannot read it with encoding='utf-8'"),
+        ({"encoding": 1252}, "encoding must be text"),
+    ],
+)
+def test_a_wrong_option(options, cause):
+    with pytest.raises(ys.YatzyError, match=cause):
+        read_sheet("yatzy", SAMPLES / "sheet_by_row.csv", **options)
+
+
+def test_different_names_never_merge(tmp_path, read):
+    path = write_csv(tmp_path / "a.csv", game(("Käthe", 163), ("Köthe", 169)), "mac_roman")
+    totals, (problem,) = outcome(path)
+    assert list(totals.values()) == [[163], [169]] and "encoding='mac_roman'" in problem
+    assert outcome(path, encoding="mac_roman") == ({"Käthe": [163], "Köthe": [169]}, [])
+    rows = game(("Weiß", 163), ("Weiss", 169), ("Šárka", 163), ("ŠÁRKA", 169))
+    assert read(rows) == ({"Weiß": [163], "Weiss": [169], "Šárka": [163, 169]}, [])
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
+def test_a_jumbled_sheet_is_read_or_refused(sample, read):
+    text, chance = sample.read_bytes().decode("utf-8", "replace"), random.Random(sample.name)
+    clean = [re.split("[,;]", line) for line in text.splitlines()]
+    cells = [cell for row in clean for cell in row]
+    cells += ["", '"', "Name: A", "Player", "Game", "won", "=A1", "x", "Total", "9" * 30]
+    for _ in range(40):
+        rows = [list(row) for row in clean * chance.choice([1, 2])]
+        for row in chance.choices(rows, k=chance.choice([1, 3, 20])):
+            place = chance.randrange(len(row) + 1)
+            row[place : place + chance.choice([0, 1, 1])] = chance.choices(
+                cells, k=chance.choice([0, 1])
+            )
+        rows.insert(chance.randrange(len(rows)), rows.pop(chance.randrange(len(rows))))
+        rules = "yatzy" if "by_row" in sample.name else "yahtzee"
+        with contextlib.suppress(ys.YatzyError):
+            totals, _ = read(chance.choice([rows, rows, turned(rows)]), rules)
+            assert totals and all(totals.values())
 
 
 def test_hus_is_the_box_that_no_other_label_has_taken(read):
@@ -333,40 +380,21 @@ def test_names_stay_text(names, read):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"\xd0\xcf\x11\xe0\0\0", "neither a CSV file nor an xlsx"),
-        (b"PK\3\4 cut short", "not an xlsx workbook, or it is damaged"),
+        (b"%PDF\0\0\0\0", "neither a CSV file nor a workbook"),
+        (b"\xd0\xcf\x11\xe0\0\0", "xls or ods workbook, or it is damaged"),
+        (b"PK\3\4 cut short", "xls or ods workbook, or it is damaged"),
+        (b'A,2\n",4\n",6\n', "row 2 is not CSV .* quotation mark"),
         (b'Aces,2\nTwos,"4\nThrees,6\n', "row 2 is not CSV .* quotation mark"),
         (b"1," * (limits.MAX_CELLS + 1), "at most 1,000,000 cells"),
         (None, "cannot read the score sheet"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_file_that_is_no_sheet(data, cause, tmp_path):
     if data is not None:
         (tmp_path / "a.xlsx").write_bytes(data)
     with pytest.raises(ys.YatzyError, match=cause):
         read_sheet("yatzy", tmp_path / "a.xlsx")
-
-
-def test_a_workbook_is_as_large_as_its_cells_whatever_it_declares(tmp_path):
-    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
-    for size in ("A1:A1", "A1:XFD1048576"):
-        edit_xml(path, r'<dimension ref="[^"]*"', f'<dimension ref="{size}"')
-        assert outcome(path) == ({"A": [163], "B": [169]}, [])
-    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
-    assert outcome(edit_xml(path, "</sheetData>", far))[0] == {"A": [163], "B": [169]}
-
-
-def test_a_small_workbook_that_unpacks_to_a_huge_one(tmp_path):
-    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
-    edit_xml(path, "</sheetData>", f"<row>{'<c/>' * limits.MAX_CELLS}</row></sheetData>")
-    with pytest.raises(ys.YatzyError, match="at most 1,000,000 cells"):
-        read_sheet("yahtzee", path)
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/large.xml", b" ")
-        archive.getinfo("xl/large.xml").file_size = limits.MAX_UNPACKED_BYTES
-    with pytest.raises(ys.YatzyError, match="at most 100,000,000 bytes when unpacked"):
-        read_sheet("yahtzee", path)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""What people write in a card's cells: points, a mark for none, or ticks."""
+"""What people write in a card's cells: points, a mark for none, ticks, or a ditto mark."""
 
 import functools
 import re
@@ -9,6 +9,9 @@ _NUMBER = re.compile(r"'?(\d{1,9})(?:[.,]0*)?(?: ?(?:p|pts?|pkt)\.?)?", re.IGNOR
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[., ']\d{3}")
 _DASHES = re.compile(r"'?[-\u2010-\u2015−]+")
 _CROSSES = re.compile(r"[xX×✗✘✕✖❌/\\]+")
+_DITTO = re.compile(
+    r"[-–—]*(?:[\"“”„〃″»^↑←]+|['’´,|/]{2})[-–—]*|ditt?o\.?|do\.|d:o|idem|same", re.IGNORECASE
+)
 _TICKS = re.compile(r"[✓✔☑✅√|IvV]+")
 
 
@@ -39,6 +42,10 @@ def counts_in(text: str, worth: int, most: int) -> set[int]:
         return set()
     as_points = {number // worth} if worth and number % worth == 0 else set()
     return as_points | ({number} if number <= most or not worth else set())
+
+
+def is_ditto(text: str) -> bool:
+    return bool(_DITTO.fullmatch(_marks(text)))
 
 
 def is_formula(text: str) -> bool:

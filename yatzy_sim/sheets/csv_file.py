@@ -13,23 +13,24 @@ _SEPARATORS = ";\t|,"  # the comma loses a tie, since it may be a decimal comma
 _SAMPLE = 300  # lines, and characters of each
 
 
-def read_csv(data: bytes) -> Worksheet:
-    text = decoded(data)
+def read_csv(data: bytes, encoding: str | None) -> Worksheet:
+    text = decoded(data, encoding)
     if "\0" in text:
-        raise InputError("this is neither a CSV file nor an xlsx workbook. Save it as one of those")
+        raise InputError("this is neither a CSV file nor a workbook. Save it as CSV or xlsx")
     sample = [line[:_SAMPLE] for line in text.lstrip().split("\n", _SAMPLE)]
     separator = max(_SEPARATORS, key=lambda mark: _points_between(mark, sample))
     check_size(text.count(separator) + text.count("\n"), MAX_CELLS, "cells")
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     cells: Cells = {}
-    row = 0
+    row = 1
     try:
-        for row, fields in enumerate(rows, 1):
+        for fields in rows:
+            if any(text.startswith(separator) and "\n" in text for text in fields):
+                raise csv.Error('a lone " joins it to the next row')
             cells.update({(row, n): cell for n, x in enumerate(fields, 1) if (cell := tidy(x))})
+            row += 1
     except csv.Error as error:
-        raise InputError(
-            f"row {row + 1} is not CSV ({error}). Is a quotation mark astray?"
-        ) from None
+        raise InputError(f"row {row} is not CSV ({error}). Is a quotation mark astray?") from None
     return Worksheet(None, cells, {})
 
 

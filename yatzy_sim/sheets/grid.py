@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-Cells = dict[tuple[int, int], str]  # by row and column, both from 1
+Cell = tuple[int, int]  # its row and column, both from 1
+Cells = dict[Cell, str]
 
 
 class Worksheet(NamedTuple):
     name: str | None  # a CSV file has none
     cells: Cells
-    merged: Mapping[tuple[int, int], tuple[int, int]]  # from a covered cell to the one that shows
+    merged: Mapping[Cell, Cell]  # from a covered cell to the one that shows
 
     @property
     def prefix(self) -> str:
@@ -26,10 +27,10 @@ def tidy(text: str) -> str:
 
 
 class Grid:
-    """A *record* is what holds one card: a column if `by_column`, or else a row.
+    """A worksheet as records and fields, so that the same code reads both ways of laying it out.
 
-    A *field* runs across the records and holds one thing of every card, such as a box. With these two
-    words, the same code reads both ways of laying out a sheet.
+    A record holds one card: it is a column if `by_column`, or else a row. A field runs across the
+    records and holds one thing of every card, such as a box.
     """
 
     def __init__(self, worksheet: Worksheet, by_column: bool) -> None:
@@ -50,10 +51,9 @@ class Grid:
         return self.records[record].get(field, "") if record in self.records else ""
 
     def shown(self, record: int, field: int, after: int) -> str:
-        """The cell's text, or that of a merged cell over it which begins past the record `after`."""
-        record, field = self._turned(
-            *self.worksheet.merged.get(c := self._turned(record, field), c)
-        )
+        """The cell's text, or that of a merged cell over it that begins past record `after`."""
+        cell = self._turned(record, field)
+        record, field = self._turned(*self.worksheet.merged.get(cell, cell))
         return self.text(record, field) if record > after else ""
 
     def filled_records(self, field: int, after: float, before: float) -> list[int]:

@@ -1,9 +1,8 @@
-"""Find where a record lists the boxes of a card."""
+"""Find the headers of a worksheet: the rows or columns that list the boxes of a card."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.names import UPPER_NAMES
 from yatzy_sim.sheets.cell_values import number_in, points_in
 from yatzy_sim.sheets.grid import Grid
@@ -105,7 +104,7 @@ def _split(
 
 def _is_scored(grid: Grid, record: int, field: int, box: int, labels: Labels) -> bool:
     """Whether what follows a label is points for that box, and not the players' names."""
-    paid = tables_of(labels.rules).points[:, :, box]
+    paid = labels.possible_points[box]
     records = grid.filled_records(field, record, record + 1 + _RECORDS_SAMPLED)
     points = [points_in(grid.text(other, field)) for other in records]
-    return 2 * sum(x is not None and x in paid for x in points) > len(points)
+    return 2 * sum(x in paid for x in points) > len(points)

@@ -1,4 +1,4 @@
-"""What each field of a table holds: the printed schema that all of its cards are written on."""
+"""Find what each field of a table holds: a box, a sum, or something that we cannot read."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,11 +6,13 @@ from typing import NamedTuple
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.names import boxes_likely_meant
-from yatzy_sim.sheets.cell_values import counts_in, is_formula, points_in
-from yatzy_sim.sheets.labels import SUMS, Kind
+from yatzy_sim.sheets.cell_values import counts_in, is_formula, number_in, points_in
+from yatzy_sim.sheets.labels import SUMS, Kind, is_outcome
+from yatzy_sim.sheets.problems import NAMES_HINT, listing
 from yatzy_sim.sheets.tables import Table
 from yatzy_sim.support.arguments import brief
 
+_MOST_PLAYERS = 10
 _MOST_HINTS = 5  # for each table, since a hint takes long to find
 
 
@@ -21,12 +23,14 @@ class Schema(NamedTuple):
 
 
 def schema_of(table: Table, names_field: int | None) -> Schema:
-    """It is refused if no card on it could be a whole card of the rules."""
+    """A table that lacks a box of the rules, or has a box of other rules, is refused."""
     rules, sums, unread = table.labels.rules, {}, []
     names = None if names_field is None else table.entries(names_field)
     for field in table.fields:
         kind, entries = table.kind(field), table.entries(field)
         if field == names_field or not any(entries) or (entries == names and kind not in SUMS):
+            continue
+        if kind is Kind.TOTAL and all(map(_is_placing, entries)):
             continue
         if kind in SUMS:
             sums[field] = kind
@@ -36,6 +40,13 @@ def schema_of(table: Table, names_field: int | None) -> Schema:
         labels = ", ".join(brief(table.label(field)) for field in foreign)
         raise InputError(f"{title_of(rules)} has no box {labels}. Was it played by other rules?")
     return Schema(_box_fields(table, unread), dict(_placed(table, sums)), unread)
+
+
+def _is_placing(text: str) -> bool:
+    """Under "Result" or "Points" may stand who won: 0 and 1, a rank, or a word."""
+    if (number := number_in(text)) is not None:
+        return number <= _MOST_PLAYERS
+    return text in ("0.5", "0,5") or is_outcome(text) or not any(map(str.isdigit, text))
 
 
 def _may_be_box(table: Table, field: int) -> bool:
@@ -78,6 +89,9 @@ def _box_fields(table: Table, unread: list[int]) -> dict[str, int]:
             meant = [x for x in boxes_likely_meant(table.label(field), names) if x in missing]
             cause += f"; {describe_unread(table, field)}"
             cause += f" (did you mean {meant[0]!r}?)" if meant else ""
+        if others := [brief(table.label(field)) for field in unread[_MOST_HINTS:]]:
+            cause += f"; nor are {listing(others)}"
+        cause += f". {NAMES_HINT}" if unread else ""
         raise InputError(cause)
     return {name: fields[box] for box, name in enumerate(names)}
 

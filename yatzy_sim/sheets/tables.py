@@ -1,19 +1,17 @@
-"""Divide a worksheet into tables: one list of boxes, and the cards that stand beside it."""
+"""Divide a worksheet into tables: a header of boxes, and the cards that stand beside it."""
 
 from __future__ import annotations
 
 import bisect
 import dataclasses
 import math
-import re
 from collections import defaultdict
 
 from yatzy_sim.sheets.cell_values import is_formula, points_in
-from yatzy_sim.sheets.grid import Grid, Worksheet
+from yatzy_sim.sheets.grid import Grid
 from yatzy_sim.sheets.headers import Header, find_headers
-from yatzy_sim.sheets.labels import SUMS, Kind, Labels, listed_kind
+from yatzy_sim.sheets.labels import SUMS, Kind, Labels
 
-_REFERS_TO_CELLS = re.compile(r"=.*([A-Z]\$?\d|…)")
 _NEVER_NAMES = (Kind.BONUS, Kind.EXTRA_BONUS, Kind.RANK, Kind.NOTE, Kind.STATISTIC)
 
 
@@ -58,31 +56,21 @@ class Table:
     def name_count(self, field: int) -> int:
         """For how many cards the field has a text that may be a name."""
         return (
-            0 if self.kind(field) in _NEVER_NAMES else sum(map(self.is_name, self.entries(field)))
+            0 if self.kind(field) in _NEVER_NAMES else self.labels.name_count(self.entries(field))
         )
 
-    def is_name(self, text: str) -> bool:
-        """Numbers are left out, although they may be names too."""
-        if not text or _REFERS_TO_CELLS.match(text) or is_heading(text):
-            return False
-        is_points = points_in(text) is not None and not text.isalpha()  # a player may be "X"
-        return not is_points and self.labels[text].kind is not Kind.ONE_GAME
 
-
-def is_heading(text: str) -> bool:
-    """Whether a text that stands where a name could is a word such as "Average"."""
-    return listed_kind(text) in (Kind.TOTAL, Kind.STATISTIC, Kind.NOTE)
-
-
-def tables_in(worksheet: Worksheet, labels: Labels) -> list[Table]:
-    """In reading order."""
-    by_column, by_row = (_tables(Grid(worksheet, way), labels) for way in (True, False))
+def tables_in(columns: Grid, labels: Labels) -> list[Table]:
+    """Those of a worksheet, whichever way they are laid out, in reading order."""
+    by_column = tables_along(columns, labels)
+    by_row = tables_along(Grid(columns.worksheet, by_column=False), labels)
     if len(labels.rules.box_names) == 1:  # a single label runs both ways
         return max(by_column, by_row, key=lambda way: sum(len(x.scored_records) for x in way))
     return sorted(by_column, key=lambda table: (table.header.first, table.header.record)) + by_row
 
 
-def _tables(grid: Grid, labels: Labels) -> list[Table]:
+def tables_along(grid: Grid, labels: Labels) -> list[Table]:
+    """Those whose cards are records of this grid."""
     headers = find_headers(grid, labels)
     label_records = defaultdict(list)
     for header in headers:
@@ -113,10 +101,14 @@ def _tables(grid: Grid, labels: Labels) -> list[Table]:
         foot, following = free_fields(table, range(last + 1, len(grid.fields)))
         head.reverse()
         if previous is not None:
-            head = head[_foot_length(previous if previous.records else table, head) :]
+            head = head[
+                _foot_length(previous if previous.records else table, head, previous, table) :
+            ]
             table.previous = previous if previous.header.record == table.header.record else None
         if following is not None:
-            foot = foot[: _foot_length(table if table.records else following, foot)]
+            foot = foot[
+                : _foot_length(table if table.records else following, foot, table, following)
+            ]
         between = [field for field in grid.fields[first:last] if field not in table.header.boxes]
         table.fields = [*head, *between, *foot]
     for table in tables:
@@ -169,12 +161,18 @@ def _is_scored(grid: Grid, record: int, header: Header) -> bool:
     return 2 * sum(points_in(text) is not None or is_formula(text) for text in texts) >= len(texts)
 
 
-def _foot_length(table: Table, gap: list[int]) -> int:
-    """How many of the fields between a table's boxes and the next table's belong to the first."""
-    length = 0
+def _foot_length(table: Table, gap: list[int], above: Table, below: Table) -> int:
+    """How many of the fields between two tables belong to the one above: up to its last sum.
+
+    `table` is whichever of the two has cards.
+    """
+    length, has_blank = 0, below.header.first - above.header.last > len(gap) + 1
     for count, field in enumerate(gap, 1):
         names = table.name_count(field)
-        if table.kind(field) is Kind.PLAYER or 0 < names == len(table.scored_records):
+        # The next game's names end the search, but a remark before the first blank row does not.
+        is_before_blank = has_blank and field == above.header.last + count
+        is_all_names = 0 < names == len(table.scored_records) and not is_before_blank
+        if table.kind(field) is Kind.PLAYER or is_all_names:
             break
         if table.kind(field) in SUMS and not names and any(table.entries(field)):
             length = count

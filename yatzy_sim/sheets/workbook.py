@@ -1,99 +1,155 @@
-"""The cells of an xlsx workbook.
+"""The cells of an xlsx, xls or ods workbook.
 
-This drives openpyxl's own parser. `load_workbook` takes time that grows with the square of the
-number of worksheets, and when it streams it hides merged cells and formulas that have no value.
+python-calamine parses it in a process of its own. That library sets memory aside for the whole
+rectangle around a worksheet's cells, and aborts if there is too little. So a file of a few
+kilobytes could otherwise end the user's session.
 """
 
-import datetime
+import contextlib
 import io
+import json
 import re
-import warnings
+import subprocess
+import sys
+import tempfile
 import zipfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+import psutil
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.sheets.grid import Cells, Worksheet, tidy
-from yatzy_sim.sheets.limits import MAX_CELLS, MAX_UNPACKED_BYTES, MAX_WORKSHEETS, check_size
+from yatzy_sim.sheets import limits
+from yatzy_sim.sheets.grid import Cell, Cells, Worksheet, tidy
+from yatzy_sim.sheets.limits import check_size
+
+_ZIP, _XLS = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how the files begin
+_SCRIPT = str(Path(__file__).with_name("workbook_process.py"))
+_POLL_SECONDS = 0.05
 
 _CELL_TAG = re.compile(rb"<(?:\w+:)?c[ />]")
+_XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c [^<>]*?\bt=")e"')
+_ODS_ERROR = re.compile(rb'office:string-value="" calcext:value-type="error"')
+_FORMULA_WITHOUT_VALUE = re.compile(
+    rb'<(?P<prefix>\w+:|)c(?![^<>]*\bt="str")(?P<attributes> [^<>]*+|)>\s*+'
+    rb"<\1f\b[^<>]*+>(?:(?P<formula>[^<]*+)</\1f>)?\s*+(?:<\1v ?/>|<\1v></\1v>)?\s*+</\1c>"
+)
 
 
-class _Parser(WorkSheetParser):
-    def parse_cell(self, element: Any) -> Any:
-        """A formula that was saved without its value gives its own text, as in a CSV file."""
-        cell = super().parse_cell(element)
-        if cell["value"] is None and element.get("t") != "str":
-            formula = element.find(FORMULA_TAG)
-            cell["value"] = None if formula is None else f"={formula.text or '…'}"
-        return cell
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _XLS))
 
 
-def read_xlsx(data: bytes) -> Iterator[Worksheet]:
+def read_workbook(data: bytes) -> Iterator[Worksheet]:
+    answer = _parse_in_subprocess(_checked_archive(data) if data.startswith(_ZIP) else data)
+    if "error" in answer:
+        raise _too_large() if "limit exceeded" in answer["error"] else _damaged(answer["error"])
+    check_size(answer["worksheet_count"], limits.MAX_WORKSHEETS, "worksheets")
+    count = sum(len(values) for _, values, _ in answer["worksheets"])
+    check_size(count, limits.MAX_CELLS, "cells")
+    for name, values, areas in answer["worksheets"]:
+        cells = {(row, column): text for row, column, value in values if (text := tidy(value))}
+        merged = {}
+        for covered, shown in _merged_cells(areas, cells):
+            merged[covered] = shown
+            check_size(count := count + 1, limits.MAX_CELLS, "cells")
+        yield Worksheet(name, cells, merged)
+
+
+def _damaged(cause: str) -> InputError:
+    return InputError(
+        f"this is not an xlsx, xls or ods workbook, or it is damaged ({cause}). "
+        "Save it again, without a password, as xlsx or CSV"
+    )
+
+
+def _checked_archive(data: bytes) -> bytes:
+    """A copy of an xlsx or ods file that is within the limits, with its faulty cells as text."""
+    copy, cell_count = io.BytesIO(), 0
     try:
-        yield from _worksheets(data)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as written:
+            parts = {part.filename: part for part in archive.infolist()}
+            unpacked = sum(part.file_size for part in parts.values())
+            check_size(unpacked, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+            for name, part in parts.items():
+                with archive.open(part) as file:
+                    content = file.read(part.file_size)
+                if "worksheets/" in name or name == "content.xml":
+                    cell_count += sum(1 for _ in _CELL_TAG.finditer(content))
+                    check_size(cell_count, limits.MAX_CELLS, "cells")
+                    content = _with_faults_as_text(content)
+                written.writestr(name, content)
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # a damaged file can fail anywhere in the library
-        raise InputError(
-            f"this is not an xlsx workbook, or it is damaged ({type(error).__name__}: {error}). "
-            "Save it again as xlsx or CSV"
-        ) from None
+    except Exception as error:  # zipfile and its codecs raise many kinds
+        raise _damaged(f"{type(error).__name__}: {error}") from None
+    return copy.getvalue()
 
 
-def _worksheets(data: bytes) -> Iterator[Worksheet]:
-    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    cell_count = _checked_cell_count(reader.archive)
-    with warnings.catch_warnings(action="ignore"):  # of styles and the like, which we do not read
-        reader.read_manifest()
-        reader.read_strings()
-        reader.read_workbook()
-        apply_stylesheet(reader.archive, reader.wb)  # which tells dates from numbers
-        sheets = list(reader.parser.find_sheets())
-    check_size(len(sheets), MAX_WORKSHEETS, "worksheets")
-    book = reader.wb
-    for sheet, part in sheets:
-        with reader.archive.open(part.target) as source, warnings.catch_warnings(action="ignore"):
-            parser = _Parser(source, reader.shared_strings, True, book.epoch, book._date_formats)
-            found = (cell for _, row in parser.parse() for cell in row)
-            cells = {(c["row"], c["column"]): text for c in found if (text := _text(c["value"]))}
-        merged = {}
-        for covered, shown in _merged(parser, cells):
-            merged[covered] = shown
-            check_size(cell_count := cell_count + 1, MAX_CELLS, "cells")
-        yield Worksheet(sheet.name, dict(sorted(cells.items())), merged)
+def _with_faults_as_text(xml: bytes) -> bytes:
+    """Make an error such as #REF!, or a formula saved without its value, text as in a CSV file.
+
+    calamine would give an empty cell, and an empty extra bonus counts as none.
+    """
+
+    def as_text(cell: re.Match[bytes]) -> bytes:
+        prefix, attributes = cell["prefix"], re.sub(rb' t="\w*"', b"", cell["attributes"])
+        value = b"<%bv>=%b</%bv>" % (prefix, cell["formula"] or "…".encode(), prefix)
+        return b'<%bc%b t="str">%b</%bc>' % (prefix, attributes, value, prefix)
+
+    xml = _FORMULA_WITHOUT_VALUE.sub(as_text, xml)
+    return _ODS_ERROR.sub(b"", _XLSX_ERROR.sub(rb'\1str"', xml))
 
 
-def _checked_cell_count(archive: zipfile.ZipFile) -> int:
-    """Before any parsing. The archive never gives more of a part than the size that it states."""
-    parts = archive.infolist()
-    check_size(sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "bytes when unpacked")
-    count = 0
-    for part in parts:
-        if "worksheets/" in part.filename:
-            for _ in _CELL_TAG.finditer(archive.read(part)):
-                check_size(count := count + 1, MAX_CELLS, "cells")
-    return count
+def _parse_in_subprocess(data: bytes) -> dict[str, Any]:
+    command = [sys.executable, "-P", _SCRIPT, str(limits.MAX_WORKSHEETS), str(limits.MAX_CELLS)]
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=file, stdout=pipe, stderr=pipe) as process:
+            try:
+                output, errors = _wait_within_limits(process)
+            finally:
+                process.kill()
+    if b"memory allocation" in errors:
+        raise _too_large()
+    if process.returncode:
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise InputError(f"the workbook's reader failed ({cause or process.returncode})")
+    check_size(len(output), limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+    return json.loads(output)
 
 
-def _merged(parser: _Parser, cells: Cells) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    if not parser.merged_cells or not cells:
+def _wait_within_limits(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=_POLL_SECONDS)
+        with contextlib.suppress(psutil.Error):  # it may just have ended
+            started = psutil.Process(process.pid)
+            # On Windows, a virtual environment's Python only starts the real one.
+            for running in (started, *started.children()):
+                memory, seconds = running.memory_info().rss, sum(running.cpu_times()[:2])
+                if memory > limits.MAX_MEMORY_BYTES or seconds > limits.MAX_CPU_SECONDS:
+                    raise _too_large()
+
+
+def _too_large() -> InputError:
+    return InputError(
+        f"a workbook can take at most {limits.MAX_MEMORY_BYTES // 10**6:,} MB of memory and "
+        f"{limits.MAX_CPU_SECONDS} seconds to read. The usual cause is a stray cell in a far "
+        "corner of a worksheet: find it with Ctrl+End, and delete its row and column"
+    )
+
+
+def _merged_cells(areas: list[Any], cells: Cells) -> Iterator[tuple[Cell, Cell]]:
+    """Each cell of a merged area, with the cell that shows there. calamine counts from 0."""
+    if not areas or not cells:
         return
     last_row, last_column = (max(numbers) for numbers in zip(*cells, strict=True))
-    for area in parser.merged_cells.mergeCell:
-        if (area.min_row, area.min_col) in cells:
-            for row in range(area.min_row, min(area.max_row, last_row) + 1):
-                for column in range(area.min_col, min(area.max_col, last_column) + 1):
-                    yield (row, column), (area.min_row, area.min_col)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # the digits that a spreadsheet shows
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else tidy(str(value))
+    for (top, left), (bottom, right) in areas:
+        if (top + 1, left + 1) in cells:
+            for row in range(top, min(bottom + 1, last_row)):
+                for column in range(left, min(right + 1, last_column)):
+                    yield (row + 1, column + 1), (top + 1, left + 1)

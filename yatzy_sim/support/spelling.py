@@ -40,8 +40,8 @@ def spellings(text: str) -> frozenset[str]:
 
 def misspelled(name: str, known: Iterable[str]) -> list[str]:
     """Those of `known` that `name` is the fewest typos away from."""
-    words = _words(name)
-    typos = {choice: _typos(words, _words(choice)) for choice in known}
+    words = split_words(name)
+    typos = {choice: _typos(words, split_words(choice)) for choice in known}
     fewest = min((count for count in typos.values() if count is not None), default=-1)
     return [choice for choice, count in typos.items() if count == fewest]
 
@@ -51,7 +51,7 @@ def likely_meant(name: str, known: Iterable[str]) -> list[str]:
 
     A name that has another word in the place of one of its words is never among them.
     """
-    words, choices = _words(name), {choice: _words(choice) for choice in known}
+    words, choices = split_words(name), {choice: split_words(choice) for choice in known}
     longer = [choice for choice, own in choices.items() if _rest(words, own) is not None]
     reordered = [choice for choice in longer if len(choices[choice]) == len(words)]
     shorter = [
@@ -62,7 +62,8 @@ def likely_meant(name: str, known: Iterable[str]) -> list[str]:
     return (misspelled(name, choices) or reordered or longer or shorter)[:_MOST_HINTS]
 
 
-def _words(name: str) -> list[str]:
+def split_words(name: str) -> list[str]:
+    """As `plain_words`, but "GrandTotal" is two words too."""
     return plain_words(_CAMEL_HUMP.sub(" ", name[:_LONGEST_COMPARED]))
 
 

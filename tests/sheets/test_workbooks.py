@@ -1,0 +1,121 @@
+"""Workbooks as spreadsheet programs save them. LibreOffice saved the ods and xls samples."""
+
+import datetime
+import zipfile
+
+import pytest
+from score_sheets import (
+    BOXES,
+    CARDS,
+    FIRST,
+    SAMPLES,
+    SECOND,
+    changed,
+    edit_xml,
+    game,
+    outcome,
+    turned,
+    write_xlsx,
+)
+
+import yatzy_sim as ys
+from yatzy_sim import read_sheet
+from yatzy_sim.sheets import limits
+
+BOTH = {"A": [163, 169], "B": [169, 318]}
+
+
+@pytest.mark.parametrize("ending", ["ods", "xls"])
+def test_other_formats(ending):
+    assert outcome(SAMPLES / f"sheet_won_lost.{ending}") == outcome(SAMPLES / "sheet_won_lost.csv")
+
+
+def test_strict_xlsx_with_an_empty_fill(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
+    edit_xml(path, "<fill>.*?</fill>", "<fill/>", "xl/styles.xml")
+    usual = r"schemas\.openxmlformats\.org/(spreadsheetml|officeDocument)/2006"
+    for part in ("workbook.xml", "_rels/workbook.xml.rels", "styles.xml", "worksheets/sheet1.xml"):
+        edit_xml(path, usual, r"purl.oclc.org/ooxml/\1", f"xl/{part}")
+    assert outcome(path) == ({"A": [163], "B": [169]}, [])
+
+
+def test_an_error_in_a_cell_is_not_an_empty_cell(tmp_path):
+    rows = [*game(("Ann", 163), ("Eva", 318)), ["Yahtzee bonus", "", "#DIV/0!"]]
+    for path in (write_xlsx(tmp_path / "a.xlsx", {"S": rows}), SAMPLES / "formula_error.ods"):
+        totals, (problem,) = outcome(path)
+        assert totals == {"Ann": [163]} and "C15 holds '#DIV/0!'" in problem
+
+
+def test_a_workbook_takes_no_encoding():
+    with pytest.raises(ys.YatzyError, match="encoding= is for CSV files"):
+        read_sheet("yahtzee", SAMPLES / "sheet_won_lost.ods", encoding="utf-8")
+
+
+def test_a_worksheet_a_game(tmp_path):
+    sheets = {
+        "1": [["", datetime.date(2026, 1, 2), datetime.datetime(2026, 1, 2, 20)], *FIRST],
+        "Notes": [["Good games"]],
+        "Blank": [row[:1] for row in FIRST],
+        "2": turned(SECOND),
+        "Table": [[n, n] for n in range(9)],
+    }
+    path = write_xlsx(tmp_path / "a.xlsx", sheets)
+    assert outcome(path) == (BOTH, ["worksheet 'Table' is left out: it lists no boxes"])
+
+
+def test_merged_cells(tmp_path):
+    rows = [["Player", *BOXES], ["A", *CARDS[163]], ["", *CARDS[169]], ["", *CARDS[318]]]
+    totals, (problem,) = outcome(write_xlsx(tmp_path / "a.xlsx", {"S": rows}, ["A2:A3"]))
+    assert totals == {"A": [163, 169]}
+    assert problem == "worksheet 'S', cells B4:N4: left out, since it has no player's name"
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": [["", "Friday"], *FIRST]}, ["B1:C1"])
+    assert outcome(path) == ({"A": [163], "B": [169]}, [])
+
+
+def test_formulas(tmp_path):
+    rows = [
+        *changed(FIRST, "Sixes", "Sixes", "=3*6", 18),
+        ["Total", "=SUM(B2:B14)", "=SUM(C2:C14)"],
+    ]
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": rows})
+    totals, (problem,) = outcome(path)
+    assert totals == {"B": [169]} and "B7 holds a formula without its value" in problem
+    edit_xml(path, r"(3\*6</f>)<v ?(/>|></v>)", r"\1<v>18</v>")
+    assert outcome(path) == ({"A": [163], "B": [169]}, [])
+
+
+def test_a_workbook_is_as_large_as_its_cells_whatever_it_declares(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
+    for size in ("A1:A1", "A1:XFD1048576"):
+        edit_xml(path, r'<dimension ref="[^"]*"', f'<dimension ref="{size}"')
+        assert outcome(path) == ({"A": [163], "B": [169]}, [])
+    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with pytest.raises(ys.YatzyError, match="stray cell in a far corner"):
+        outcome(edit_xml(path, "</sheetData>", far))
+
+
+def test_the_reader_is_stopped_when_it_takes_too_much_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MEMORY_BYTES", 100_000_000)
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
+    far = '<row r="1000000"><c r="Z1000000"><v>1</v></c></row></sheetData>'
+    with pytest.raises(ys.YatzyError, match="at most 100 MB of memory"):
+        outcome(edit_xml(path, "</sheetData>", far))
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_CELLS", 50), ("MAX_WORKSHEETS", 0)])
+def test_the_limits_hold_for_an_xls_file(limit, most, monkeypatch):
+    monkeypatch.setattr(limits, limit, most)
+    with pytest.raises(ys.YatzyError, match=f"at most {most} "):
+        outcome(SAMPLES / "sheet_won_lost.xls")
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", {"S": FIRST})
+    edit_xml(path, "</sheetData>", f"<row>{'<c/>' * limits.MAX_CELLS}</row></sheetData>")
+    with pytest.raises(ys.YatzyError, match="at most 1,000,000 cells"):
+        read_sheet("yahtzee", path)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/large.xml", b" ")
+        archive.getinfo("xl/large.xml").file_size = limits.MAX_UNPACKED_BYTES
+    with pytest.raises(ys.YatzyError, match="at most 100,000,000 bytes when unpacked"):
+        read_sheet("yahtzee", path)

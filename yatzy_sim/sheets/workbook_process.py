@@ -1,0 +1,44 @@
+"""A script that reads a workbook from standard input, and prints its filled cells as JSON.
+
+`workbook.py` runs it. It imports nothing of ours, so that it starts quickly.
+"""
+
+import io
+import itertools
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+
+def filled_cells(sheet: CalamineSheet) -> Iterator[tuple[int, int, str]]:
+    """Each one's row and column, both from 1, and its text."""
+    top, left = sheet.start or (0, 0)
+    for row, values in enumerate(sheet.to_python(), top + 1):
+        for column, value in enumerate(values, left + 1):
+            if isinstance(value, float):
+                yield row, column, f"{value:.15g}"  # the digits that a spreadsheet shows
+            elif value != "":
+                yield row, column, str(value).removesuffix(" 00:00:00")
+
+
+def read_workbook(data: bytes, max_worksheets: int, max_cells: int) -> dict[str, Any]:
+    """Reading stops just past a limit, which the caller then finds to be broken."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    names, worksheets, room = book.sheet_names, [], max_cells + 1
+    for name in names if len(names) <= max_worksheets else []:
+        sheet = book.get_sheet_by_name(name)
+        cells = list(itertools.islice(filled_cells(sheet), room))
+        worksheets.append((name, cells, sheet.merged_cell_ranges or []))
+        room -= len(cells)
+    return {"worksheet_count": len(names), "worksheets": worksheets}
+
+
+if __name__ == "__main__":
+    try:
+        answer = read_workbook(sys.stdin.buffer.read(), *map(int, sys.argv[1:]))
+    except BaseException as error:  # a panic in Rust is no Exception
+        answer = {"error": f"{type(error).__name__}: {error}"}
+    print(json.dumps(answer))
