@@ -23,7 +23,7 @@ LAYERS = [
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 # Private names of Python's own and of other libraries.
-FOREIGN = {"_replace", "_getframe", "_max_workers", "_cache", "_cache_file", "_date_formats"}
+FOREIGN = {"_replace", "_getframe", "_max_workers", "_cache", "_cache_file"}
 
 
 def name_of(path):
@@ -108,7 +108,8 @@ def test_the_engine_and_solver_know_no_variant_by_name():
 
 def test_importing_leaves_the_heavy_libraries_for_later():
     loaded = run_python("import sys, yatzy_sim; print(*sys.modules)").split()
-    heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes", "openpyxl"}
+    heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes"}
+    heavy |= {"charset_normalizer", "python_calamine", "rapidfuzz"}
     assert not heavy & set(loaded)
 
 
