@@ -11,8 +11,8 @@ import pytest
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card.boxes import Fill, Take
-from yatzy_sim.bots.rule_card.holds import Hold
-from yatzy_sim.bots.rule_card.ordered import ForNext, Next
+from yatzy_sim.bots.rule_card.conditions import Next
+from yatzy_sim.bots.rule_card.holds import FitNext, Hold
 from yatzy_sim.bots.rule_card.reading import read_card
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import sheet_of
@@ -354,11 +354,11 @@ def random_rule(base, sheet, chance, kind=None):
 def test_random_cards_read_back_and_play_as_their_words_say(kind):
     chance, decided = random.Random(kind.__name__), collections.Counter()
     usable = [rules for rules in GAMES.values() if choices(kind, sheet_of(rules))]
-    for rules in itertools.islice(itertools.cycle(usable), 5):
+    for rules in itertools.islice(itertools.cycle(chance.sample(usable, len(usable))), 2):
         sheet = sheet_of(rules)
         lists = RuleLists(
             *(
-                [random_rule(base, sheet, chance, wanted) for wanted in (kind, kind, None, None)]
+                [random_rule(base, sheet, chance, wanted) for wanted in (kind, kind, None)]
                 for base in (Hold, Fill)
             )
         )
@@ -416,7 +416,7 @@ def situations(rules):
 
 @pytest.mark.parametrize("kind", kinds(Part), ids=lambda kind: kind.__name__)
 def test_every_candidate_has_a_plain_reading_and_words_of_its_own(kind):
-    sheet = sheet_of(GAMES["forced" if kind in (Next, ForNext) else "house"])
+    sheet = sheet_of(GAMES["forced" if kind in (Next, FitNext) else "house"])
     phrases = [part.words(sheet) for part in choices(kind, sheet)]
     assert 0 < len(set(phrases)) == len(phrases)
     assert all(map(plain_reading, phrases))

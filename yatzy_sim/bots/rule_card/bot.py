@@ -3,35 +3,39 @@
 import dataclasses
 import functools
 import hashlib
+import html
 
 import numpy as np
 
 from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.lists import lists_for
-from yatzy_sim.bots.rule_card.reading import read_card, rule_lines
+from yatzy_sim.bots.rule_card.reading import check_card, read_card, read_line, rules_and_titles
 from yatzy_sim.bots.rule_card.rules import RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.bots.rule_card.words import bare
+from yatzy_sim.errors import InputError
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.parameters import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import lattice_of
+from yatzy_sim.rules.compiled import lattice_of, title_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
+
+_NOT_READ = "Not read under these rules:"
 
 
 class RuleCard(Bot):
     """Follow the first rule that applies, from at most twelve for holds and twelve for boxes.
 
-    With `text` it follows that card instead, written in the sentences that `describe` prints.
+    With `text` it follows that card instead, written as one plain sentence on each line.
     """
 
     text: str | None = dataclasses.field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.text is not None:
-            rule_lines(self.text)
+            check_card(self.text)
 
     def prepare(self, rules: Rules) -> None:
         sheet_and_lists(rules, self.text)
@@ -56,7 +60,8 @@ class RuleCard(Bot):
         """A card of one's own goes by a digest of its rules' words."""
         if self.text is None:
             return super().label
-        wording = ascii([bare(words) for _, _, words in rule_lines(self.text)])
+        lines = [bare(line.words) for line in rules_and_titles(self.text)[0]]
+        wording = ascii([words[words[:1] == ("otherwise",) :] for words in lines])
         digest = hashlib.sha256(wording.encode()).hexdigest()[:6]
         name, _, others = label_of(self, omit="text").partition("(")
         return f"{name}({digest}{f', {others}' if others else ')'}"
@@ -67,6 +72,27 @@ class RuleCard(Bot):
             return printable(self.text)
         shown = [prepared] if prepared else ["yatzy", "yahtzee"]
         return printable("\n\n".join(map(self.describe, shown)))
+
+    def _repr_html_(self) -> str:
+        if self.text is None:
+            return super()._repr_html_()
+        prepared = getattr(self, "_prepared_for", None)
+        games = [prepared] if prepared else map(variant, ["yahtzee", "yatzy", "maxi_yatzy"])
+        readings = [_as_read(self.text, rules) for rules in games]
+        best = min(readings, key=lambda reading: reading.count(_NOT_READ))
+        return f"<pre>{html.escape(best)}</pre>"
+
+
+def _as_read(text: str, rules: Rules) -> str:
+    """Each rule as it was typed, and under it the standard sentence that it is read as."""
+    sheet, shown = sheet_of(rules), [f"How each line is read in {title_of(rules)}:"]
+    for line in rules_and_titles(text)[0]:
+        try:
+            sentence = read_line(line, sheet).sentence(sheet)
+        except InputError as error:
+            sentence = f"{_NOT_READ} {error}"
+        shown.append(f"{line.text}\n    → {sentence}")
+    return "\n\n".join(shown)
 
 
 @functools.lru_cache(maxsize=128)

@@ -3,13 +3,16 @@
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.rule_card.conditions import PACE_NOTE
 from yatzy_sim.bots.rule_card.glance import NO_MOVE, Glance, first_move, ranked
 from yatzy_sim.bots.rule_card.sheet import UPPER, Kind, Sheet
-from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Points, slot
+from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Number, Points, slot
 from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
 from yatzy_sim.support.compiled import Array
+
+_MOST_SHORT = 36  # points
 
 
 class Fill(Step):
@@ -55,7 +58,7 @@ class Take(Fill):
         all_count = all(sheet.can_pay(box, self.at_least) for box in self.boxes)
         return all_count and self.at_least in sheet.thresholds(self.boxes)
 
-    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         boxes = tuple(box for box in self.boxes if sheet.top_scores[box] >= self.at_least)
         return self.with_slots(boxes=boxes)
 
@@ -110,7 +113,6 @@ class NamedUpper(Fill):
 
 
 _ON_PACE = "that leaves you on pace for the bonus ({each} of each face)"
-_ENOUGH = "after which {each} of each face still open would be enough for the bonus"
 
 
 @kind
@@ -123,8 +125,6 @@ class OnPace(Fill):
     wordings = (
         Wording(f"take the lowest upper box {_ON_PACE}, even for 0", count=0),
         Wording(f"take the lowest upper box {_ON_PACE}, with {{count}} or more of its face"),
-        Wording(f"take the lowest upper box, even for 0, {_ENOUGH}", count=0),
-        Wording(f"take the lowest upper box with {{count}} or more of its face {_ENOUGH}"),
     )
     note = PACE_NOTE
     needs_bonus = True
@@ -135,7 +135,7 @@ class OnPace(Fill):
     def possible(self, sheet: Sheet) -> bool:
         return sheet.has_bonus and super().possible(sheet) and self.each <= sheet.rules.dice
 
-    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self.with_slots(each=max(self.each + sheet.par - home.par, 1))
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
@@ -165,17 +165,57 @@ class Most(Fill):
     wordings = (
         Wording("take the {lower} that pays most, even for 0", at_least=0),
         Wording("take the {lower} that pays most, if that is {at_least} or more"),
-        Wording("take the {lower} that pays most, even 0", at_least=0),
-        Wording("take the {lower} that pays most", at_least=0),
     )
 
     def tried(self, sheet: Sheet) -> list[int]:
         columns = range(len(sheet.rules.upper_boxes) if self.lower else 0, len(sheet.kinds))
         return [box for box in columns if sheet.can_pay(box, self.at_least)]
 
-    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self if sheet.rules.upper_boxes else self.with_slots(lower=False)
 
     def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
         points = glance.points[boxes]
         return (points == points.max(axis=0)) & (points >= self.at_least)
+
+
+def _short_of(step: str) -> tuple[Wording, ...]:
+    return (
+        Wording(f"{step}, if it does not fall short", by=0),
+        Wording(f"{step}, if {{by}} or fewer points short"),
+    )
+
+
+@kind
+class NearTop(Fill):
+    by: int = slot(Number(lambda sheet: range(16), 0, _MOST_SHORT))
+
+    wordings = _short_of("take the lower box that is nearest its top score")
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(range(len(sheet.rules.upper_boxes), len(sheet.kinds)))
+
+    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
+        return _least_short(glance, boxes, [glance.sheet.top_scores[box] for box in boxes], self.by)
+
+
+@kind
+class LeastShort(Fill):
+    each: int = slot(DiceCount(), default=3)
+    by: int = slot(Number(lambda sheet: range(13), 0, _MOST_SHORT), default=6)
+
+    wordings = _short_of("take the upper box that does best against {each} of its face")
+    note = "Against three of its face, 8 in fours is 4 points short, and 16 is 4 points over."
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return sorted(sheet.boxes(UPPER))
+
+    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
+        return _least_short(glance, boxes, self.each * glance.sheet.faces(boxes), self.by)
+
+
+def _least_short(glance: Glance, boxes: list[int], aims: ArrayLike, most: int) -> Array:
+    points = glance.points[boxes]
+    short = np.array(aims, np.int16)[:, None] - points
+    short += (points < 0) * np.int16(2 * _MOST_SHORT)
+    return (short == short.min(axis=0)) & (short <= most)

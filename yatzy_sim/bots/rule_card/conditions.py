@@ -6,7 +6,7 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.glance import Glance, bits_of
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
-from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Number, slot
+from yatzy_sim.bots.rule_card.slots import LOWEST_FACE, Boxes, Choice, DiceCount, Number, slot
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
 from yatzy_sim.dice import FACES
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
@@ -80,7 +80,7 @@ class OpenCount(Condition):
 
 @kind
 class Rerolls(Condition):
-    last: bool = slot(Choice({False: "more than one", True: "only one|one"}), default=False)
+    last: bool = slot(Choice({False: "more than one", True: "only one"}), default=False)
 
     wordings = (Wording("{last} reroll is left"),)
     holds_only = True
@@ -108,14 +108,7 @@ class Total(Condition):
 
 @kind
 class Bonus(Condition):
-    won: bool = slot(
-        Choice(
-            {
-                True: "have the bonus",
-                False: "don't have the bonus yet|don't have the bonus|do not have the bonus yet",
-            }
-        )
-    )
+    won: bool = slot(Choice({True: "have the bonus", False: "don't have the bonus yet"}))
 
     wordings = (Wording("you {won}"),)
     needs_bonus = True
@@ -159,10 +152,42 @@ class Pace(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if sheet.has_bonus else self.on
 
-    def moved(self, home: Sheet, sheet: Sheet) -> Self:
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self.with_slots(each=min(max(self.each + sheet.par - home.par, 1), len(FACES)))
 
     def met(self, glance: Glance) -> Array:
         boxes = glance.sheet.boxes(UPPER)
         expected = glance.open_sum(boxes, self.each * glance.sheet.faces(boxes))
         return (glance.bonus_needed <= expected) == self.on
+
+
+@kind
+class Showing(Condition):
+    count: int = slot(DiceCount(least=2))
+    shown: bool = slot(Choice({True: "show", False: "don't show"}), default=True)
+    lowest: int = slot(LOWEST_FACE, default=1)
+
+    wordings = (Wording("the dice {shown} {count} or more alike{lowest}"),)
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if self.count <= sheet.rules.dice else not self.shown
+
+    def met(self, glance: Glance) -> Array:
+        return (glance.counts[self.lowest - 1 :].max(axis=0) >= self.count) == self.shown
+
+
+@kind
+class Next(Condition):
+    boxes: tuple[int, ...] = slot(Boxes())
+
+    wordings = (Wording("{boxes} is next"),)
+    note = "The next box is the first open one on the sheet."
+
+    def settled(self, sheet: Sheet) -> bool | None:
+        return None if self.boxes else False
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return sheet.rules.order == "forced" and super().worth_trying(sheet)
+
+    def met(self, glance: Glance) -> Array:
+        return glance.open_bits & -glance.open_bits & bits_of(self.boxes) != 0

@@ -1,4 +1,4 @@
-"""A turn as the rules read it, and the arithmetic that picks each game's first option."""
+"""A batch of turns as arrays for a card's rules, and how each game's first option is picked."""
 
 from collections.abc import Iterable
 
@@ -19,7 +19,7 @@ def bits_of(places: Iterable[int]) -> int:
 
 
 def ranked(moves: ArrayLike) -> Array:
-    """Options × games (or × 1), best option first, as codes of which the largest wins."""
+    """Packs each move with its rank, so that `max` finds the first. `moves` is options × games."""
     options = np.array(moves, np.int16)
     ranks = np.arange(len(options), 0, -1, dtype=np.int16)
     return options.reshape(len(options), -1) + 1 | ranks[:, None] << _MOVE_BITS
@@ -32,7 +32,7 @@ def first_move(applies: Array, codes: Array) -> Array:
 
 
 class Glance:
-    """A turn with games in the last axis, where rules read it fastest."""
+    """A turn's arrays, transposed so that games are the last axis, which is faster to read."""
 
     def __init__(self, sheet: Sheet, turn: Turn, rows: Array | None = None) -> None:
         """`rows` picks some of the turn's games."""
@@ -43,6 +43,7 @@ class Glance:
         self.counts = np.ascontiguousarray(self._picked(turn.counts).T, np.int8)
 
     def narrowed(self, rows: Array) -> "Glance":
+        """The same for only these games."""
         return Glance(self.sheet, self.turn, rows if self._rows is None else self._rows.take(rows))
 
     def _picked(self, field: Array) -> Array:

@@ -7,21 +7,32 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.glance import Glance, bits_of, first_move, ranked
 from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet
-from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Points, slot
+from yatzy_sim.bots.rule_card.slots import (
+    HIGH_FACES,
+    LOWEST_FACE,
+    Boxes,
+    Choice,
+    DiceCount,
+    Number,
+    Points,
+    slot,
+)
 from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
-from yatzy_sim.bots.rule_card.words import listed
 from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
 
 # The dice to keep, provided that one of these boxes (as bits) is open.
 Options = Iterator[tuple[Dice, int]]
 ANY_BOX = -1
+_GROUP_SUMS = (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 15)
+_HIGHEST_SUM = "keep the face{upper_open} whose dice add up to most"
 
 
 class Hold(Step):
-    """A step that is written for one roll and played from a table of all rolls."""
+    """A step that keeps dice. `options` handles one roll, and is tabulated for all rolls."""
 
-    speaks_of_points: ClassVar[bool] = False  # then an open box counts only once it can pay
+    # If true, a box that waits for another box counts as open only once it can pay.
+    needs_points: ClassVar[bool] = False
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         """The holds in order of preference."""
@@ -32,7 +43,7 @@ class Hold(Step):
 
     def moves(self, glance: Glance) -> Array:
         boxes, holds = (table.take(glance.rolls, axis=1) for table in self._tables(glance.sheet))
-        counted = glance.paying_bits if self.speaks_of_points else glance.open_bits
+        counted = glance.paying_bits if self.needs_points else glance.open_bits
         return first_move(boxes & counted != 0, holds)
 
     def _tables(self, sheet: Sheet) -> tuple[Array, Array]:
@@ -49,17 +60,6 @@ class Hold(Step):
 
 def _positions(kept: Dice, roll: Dice) -> int:
     return bits_of([i for i, face in enumerate(roll) if roll[:i].count(face) < kept.count(face)])
-
-
-def _faces_from(lowest: int, joiner: str) -> list[str]:
-    """Two ways to say it, the shorter first."""
-    ways = [f"{lowest}s or higher", listed([f"{face}s" for face in FACES[lowest - 1 :]], joiner)]
-    return ways if lowest <= 3 else ways[::-1]
-
-
-LOWEST_FACE = Choice(
-    {1: ""} | {f: " ({})|{}|from {} up".format(*_faces_from(f, "or"), f) for f in FACES[1:]}
-)
 
 
 def _size(dice: Dice) -> tuple[int, int]:
@@ -118,10 +118,7 @@ class TwoPairs(Hold):
 class Groups(Hold):
     lowest: int = slot(LOWEST_FACE, default=1)
 
-    wordings = (
-        Wording("keep every pair or better{lowest}, if there are at least two"),
-        Wording("keep two or more groups of like dice{lowest}"),
-    )
+    wordings = (Wording("keep every pair or better{lowest}, if there are at least two"),)
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         grouped = tuple(face for face in roll if face >= self.lowest and roll.count(face) >= 2)
@@ -139,7 +136,6 @@ class Toward(Hold):
     wordings = (
         Wording("keep as many dice as you can toward an open {boxes}", count=1),
         Wording("keep {count} or more dice toward an open {boxes}"),
-        Wording("keep what you have toward an open {boxes}", count=1),
     )
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
@@ -163,16 +159,15 @@ def best_fit(sheet: Sheet, box: int, roll: Dice) -> Dice:
 
 
 @kind
-class Fit(Hold):
-    """Aims for a box of any kind, from what it pays."""
+class BestFit(Hold):
+    """Keeps the dice that a scoring roll has too. It works for any box, house boxes included."""
 
     boxes: tuple[int, ...] = slot(Boxes(missable, "boxes that can be missed"))
 
     wordings = (
         Wording("keep the most dice that can be part of a scoring roll for an open {boxes}"),
-        Wording("keep as many dice as fit a roll that scores in an open {boxes}"),
     )
-    speaks_of_points = True
+    needs_points = True
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         yield from _largest_first((best_fit(sheet, box, roll), 1 << box) for box in self.boxes)
@@ -180,9 +175,12 @@ class Fit(Hold):
 
 @kind
 class High(Hold):
-    lowest: int = slot(Choice({face: "|".join(_faces_from(face, "and")) for face in FACES[1:]}))
+    lowest: int = slot(HIGH_FACES)
 
-    wordings = (Wording("keep any {lowest}, and reroll the rest"), Wording("keep any {lowest}"))
+    wordings = (
+        Wording("keep all the dice", lowest=1),
+        Wording("keep any {lowest}, and reroll the rest"),
+    )
 
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         yield tuple(face for face in roll if face >= self.lowest), ANY_BOX
@@ -205,7 +203,7 @@ class Stop(Hold):
         Wording("stop if the dice make an open {boxes}", at_least=1),
         Wording("stop if {boxes} is open and pays {at_least} or more"),
     )
-    speaks_of_points = True
+    needs_points = True
 
     def worth_trying(self, sheet: Sheet) -> bool:
         return self.at_least in sheet.thresholds(self.boxes) and self.possible(sheet)
@@ -222,7 +220,7 @@ class StopForGood(Hold):
     wordings = (
         Wording("stop if {boxes} is open and pays at least three quarters of its top score"),
     )
-    speaks_of_points = True
+    needs_points = True
 
     def worth_trying(self, sheet: Sheet) -> bool:
         return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)
@@ -230,3 +228,69 @@ class StopForGood(Hold):
     def options(self, sheet: Sheet, roll: Dice) -> Options:
         if good := [box for box in self.boxes if sheet.pay(box, roll) >= sheet.good_score(box)]:
             yield roll, bits_of(good)
+
+
+@kind
+class InARow(Hold):
+    count: int = slot(DiceCount(least=2))
+    inner: bool = slot(Choice({False: "", True: " with no 1 or 6"}), default=False)
+
+    wordings = (Wording("keep {count} or more in a row{inner}"),)
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        faces = FACES[1:-1] if self.inner else FACES
+        for length in range(len(faces), self.count - 1, -1):
+            for first in reversed(range(len(faces) - length + 1)):
+                if set(run := faces[first : first + length]) <= set(roll):
+                    yield run, ANY_BOX
+                    return
+
+
+@kind
+class AlikeAndHigh(Hold):
+    count: int = slot(DiceCount(least=2))
+    lowest: int = slot(HIGH_FACES)
+
+    wordings = (Wording("keep {count} or more alike, and with them any {lowest}"),)
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        most = max(reversed(roll), key=roll.count)
+        if roll.count(most) >= self.count:
+            yield tuple(face for face in roll if face == most or face >= self.lowest), ANY_BOX
+
+
+@kind
+class HighestSum(Hold):
+    upper_open: bool = slot(Choice({False: "", True: " with an open upper box"}), default=False)
+    at_least: int = slot(Number(lambda sheet: _GROUP_SUMS, 1, 36), default=1)
+
+    wordings = (
+        Wording(_HIGHEST_SUM, at_least=1),
+        Wording(f"{_HIGHEST_SUM}, if that is {{at_least}} or more"),
+    )
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        groups = [(face,) * roll.count(face) for face in set(roll)]
+        for kept in sorted(groups, key=lambda dice: (sum(dice), len(dice)), reverse=True):
+            boxes = bits_of(sheet.boxes([UPPER[kept[0] - 1]])) if self.upper_open else ANY_BOX
+            if boxes and sum(kept) >= self.at_least:
+                yield kept, boxes
+
+
+@kind
+class FitNext(Hold):
+    wordings = (Wording("keep the dice that fit the next box"),)
+    note = (
+        "Dice fit an upper box if they show its face. "
+        "They fit another if they are the most that can be part of a roll that scores there."
+    )
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return sheet.rules.order == "forced"
+
+    def options(self, sheet: Sheet, roll: Dice) -> Options:
+        for box, its_kind in enumerate(sheet.kinds):
+            if its_kind in UPPER:
+                yield tuple(face for face in roll if face == its_kind.value), 1 << box
+            else:
+                yield best_fit(sheet, box, roll) if sheet.pays[box].any() else roll, 1 << box

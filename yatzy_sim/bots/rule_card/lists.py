@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from yatzy_sim.bots.rule_card.boxes import Take, TakeGood
-from yatzy_sim.bots.rule_card.holds import Fit, Stop, StopForGood, missable
+from yatzy_sim.bots.rule_card.holds import BestFit, Stop, StopForGood, missable
 from yatzy_sim.bots.rule_card.ordered import forced_lists, upper_first_lists
 from yatzy_sim.bots.rule_card.reading import read_card
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
@@ -22,8 +22,8 @@ from yatzy_sim.rules.settings import PLAY_DEFAULTS
 TODAY, FIRST_RELEASE = "cards", "first_release_cards"
 _FIVE_ALIKE = ("joker", "extra_bonus", "forced_yatzy")  # settings
 _WORTH_A_TURN = 15  # points
-# Where a card names a box of the first kind, it also means those of these that its own game lacks.
-_RELATIVES = {
+# A rule for a box of the key's kind also serves these kinds, if the card's own game lacks them.
+_SIMILAR_KINDS = {
     K.FIVE_IN_A_ROW: (K.ONE_TO_FIVE, K.TWO_TO_SIX, K.FIVE_IN_A_ROW),
     K.TWO_TO_SIX: (K.TWO_TO_SIX, K.FIVE_IN_A_ROW),
     K.FOUR_ALIKE: (K.FOUR_ALIKE, K.FOUR_IN_A_ROW),
@@ -48,7 +48,10 @@ def _family_lists(sheet: Sheet, folder: str) -> RuleLists:
     file = importlib.resources.files(__package__) / folder / f"{family}.txt"
     holds, boxes = (
         [
-            Rule(_moved(rule.step, home, sheet), *(_moved(c, home, sheet) for c in rule.conditions))
+            Rule(
+                _adapted(rule.step, home, sheet),
+                *(_adapted(c, home, sheet) for c in rule.conditions),
+            )
             for rule in rules
         ]
         for rules in read_card(file.read_text(encoding="utf-8"), home)
@@ -82,20 +85,20 @@ def _plays_alike(sheet: Sheet, home: Sheet) -> bool:
     return traits(sheet) == traits(home)
 
 
-def _moved(part: _Part, home: Sheet, sheet: Sheet) -> _Part:
-    """With the sheet's boxes of the same kinds in place of those at home."""
+def _adapted(part: _Part, home: Sheet, sheet: Sheet) -> _Part:
+    """Adapts a part that was written for `home`, by naming the sheet's boxes of the same kinds."""
     for name, gap in part.slots.items():
         if isinstance(gap, Boxes):
             kinds = [
-                relative
+                similar
                 for kind in (home.kinds[box] for box in getattr(part, name))
-                for relative in _RELATIVES.get(kind, [kind])
-                if relative is kind or relative not in home.kinds
+                for similar in _SIMILAR_KINDS.get(kind, [kind])
+                if similar is kind or similar not in home.kinds
             ]
             allowed = set(gap.allowed(sheet))
             boxes = [box for box in sheet.boxes(dict.fromkeys(kinds)) if box in allowed]
             part = part.with_slots(**{name: tuple(boxes)})
-    return part.moved(home, sheet)
+    return part.adapted(home, sheet)
 
 
 def _house_box_rules(sheet: Sheet) -> tuple[Rule, Rule, Rule]:
@@ -105,11 +108,11 @@ def _house_box_rules(sheet: Sheet) -> tuple[Rule, Rule, Rule]:
     stop_at, take_at = ({sheet.good_score(box) for box in boxes} for boxes in (large, others))
     return (
         Rule(Stop(large, *stop_at) if len(stop_at) == 1 else StopForGood(large)),
-        Rule(Fit(tuple(box for box in missable(sheet) if box in others))),
+        Rule(BestFit(tuple(box for box in missable(sheet) if box in others))),
         Rule(Take(others, *take_at) if len(take_at) == 1 else TakeGood(others)),
     )
 
 
 def _fitted(rules: Sequence[Rule], sheet: Sheet) -> list[Rule]:
-    """Leaves out what never applies, and repeats."""
+    """Drops the rules that can never apply on this sheet, and duplicates."""
     return list(dict.fromkeys(fit for rule in rules if (fit := rule.on(sheet))))

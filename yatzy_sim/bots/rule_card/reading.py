@@ -1,51 +1,93 @@
-"""From the text that someone typed to a card, or to an error that says what to type instead."""
+"""Reads the text of a rule card. Each line is a rule, a comment or a title, or it is refused."""
 
-import difflib
-import itertools
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, NoReturn, cast
 
 from yatzy_sim.bots.rule_card.boxes import Fill
+from yatzy_sim.bots.rule_card.hints import forms_like, not_understood, respelled
 from yatzy_sim.bots.rule_card.holds import Hold
+from yatzy_sim.bots.rule_card.parsing import parses
+from yatzy_sim.bots.rule_card.read_boxes import read_box
+from yatzy_sim.bots.rule_card.read_conditions import boxes_of
+from yatzy_sim.bots.rule_card.read_holds import read_hold
 from yatzy_sim.bots.rule_card.rules import (
     HOW_TO_READ,
-    MAX_CONDITIONS,
     NO_BOX,
     NO_HOLD,
     TITLE,
     Rule,
     RuleLists,
-    sentence_of,
 )
+from yatzy_sim.bots.rule_card.sentence import Sentence
 from yatzy_sim.bots.rule_card.sheet import Sheet
-from yatzy_sim.bots.rule_card.slots import Line
-from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, Step, kinds
-from yatzy_sim.bots.rule_card.words import Words, after, bare, past_commas, words_of
+from yatzy_sim.bots.rule_card.vocabulary import Part, kinds
+from yatzy_sim.bots.rule_card.words import (
+    UnknownBoxError,
+    Words,
+    bare,
+    could_be_names,
+    simplified,
+    words_of,
+)
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_CARD_LINE, MAX_CARD_RULES, MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_likely_meant
-from yatzy_sim.support.arguments import brief, unknown
+from yatzy_sim.support.arguments import brief, unknown, warn_caller
 from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
 
-_Part = TypeVar("_Part", bound=Part)
-
+_MAX_WORDS = 150  # in a rule
 _NUMBERING = re.compile(
-    r"^[\s\ufeff\u200b>*+•·‣◦▪\-–—]*(?:(?:rule\s*|[#(\[hb])?\d+[a-z]?\b|\(?(?:[a-z]|[ivx]+)[.)])?"
-    r"[\s.:,)\]\-–—]*(?:otherwise\b)?",
-    re.IGNORECASE,
+    r"""^[\s\ufeff\u200b>*+•·‣◦▪\-–—]*
+    (?: (?:rule\s*|[#(\[hb])\d+[a-z]?\b
+      | \(?(?:[a-z]|[ivx]+)[.)]
+        # A number with no mark after it may be part of the rule, as in "3 sixes: keep them".
+      | \d+[a-r]?\b(?=\s*[.:)\]]|\s+[-–—]\s|\W*(?:$|if|when|unless|then|otherwise|keep|hold|take
+                                                    |score|use|cross|stop|reroll|box))
+    )?[\s.:,)\]\-–—]*""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_VERBS = {"keep", "take", "stop", "reroll"}
-_TITLE_ENDS = {"rules", "card", "strategy"}
-_HEADINGS = {"hold", "holds", "keeps", "dice", "box", "boxes", "scoring", *_TITLE_ENDS}
-_HEADING_LENGTH = 6  # words
 _FIRST_RELEASE_HEAD = (
     "Follow the first rule that applies. Where a hold fits in several ways, keep the most dice,",
     "then the highest. Try a rule's boxes in the order given, and skip those you may not fill.",
 )
-_LONGEST_GUESS = 40  # words
+# A title names the card, as in "Ann's strategy", or one of its lists, as in "What to keep".
+_CARD_TITLE = re.compile(r"(\S+ ){0,5}(rules|card|strategy|plan)( for (yatzy|yahtzee))?")
+_LIST_TITLE = re.compile(
+    r"((what|which|where|how|to|the|my|a|for|and|dice|box|boxes|category|categories|rules|holds?"
+    r"|holding|keeps?|keeping|rolling|rerolls|rerolling|score|scoring|fill|filling|take|choose"
+    r"|choosing|otherwise)( |$)){0,6}"
+)
+_HEADINGS = {"", "hold", "keeps", "dice", "box", "scoring"}  # titles even with no colon
+_INSTRUCTION = re.compile(
+    r"\b(if|when|unless|only|always|never|not|dont|no|first|last|early|late|endgame|after|before"
+    r"|go|aim|try|chase|keep|hold|take|stop|reroll|use|save|score|cross|avoid|play|follow)\b"
+    r"(?! rules$)"
+)
+
+
+class CardWarning(UserWarning):
+    """Some lines of a rule card have no effect: a title, or rules that a search must drop."""
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    words: Words
+
+
+class _NeedsRules(Exception):
+    """The rest of a line can be judged only with a game's rules."""
+
+
+class _NoSheet:
+    """Stands in for the sheet while the rules are unknown."""
+
+    def boxes_named(self, words: Words) -> tuple[int, ...]:
+        return (0,)  # any name may be a box, and any two may be the same one
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _NeedsRules
 
 
 def text_in(path: Path) -> str:
@@ -56,134 +98,137 @@ def text_in(path: Path) -> str:
     return text
 
 
-def rule_lines(text: object) -> list[tuple[int, str, Words]]:
-    """The lines that must be rules: the number of each, its text and its words."""
-    if not isinstance(text, str):
-        raise InputTypeError(f"a rule card's text must be a str, not {brief(text)}")
-    if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"a rule card can have at most {MAX_FILE_BYTES:,} characters")
-    notes = [cls.note for cls in kinds(Part)]
-    explanations = [*HOW_TO_READ, " ".join(HOW_TO_READ), *_FIRST_RELEASE_HEAD, *notes]
-    skipped = {bare(words_of(line)) for line in explanations}
-    fallbacks = {bare(words_of(line)) for line in (NO_HOLD, NO_BOX)}
-    found, has_fallback = [], False
-    for number, line in enumerate(unix_lines(text).split("\n"), 1):
-        if len(line := line.strip().lstrip("\ufeff")) > MAX_CARD_LINE:
-            raise InputError(f"line {number} has more than {MAX_CARD_LINE:,} characters")
-        if not any(map(str.isalnum, line)) or re.match(r"#(?!\d)", line):
-            continue
-        words = words_of(_NUMBERING.sub("", line))
-        if bare(words) in fallbacks:
-            has_fallback = True
-        elif bare(words) not in skipped and not _is_heading(line, bare(words)):
-            found.append((number, line, words))
-        if len(found) > MAX_CARD_RULES:
-            raise InputError(f"a rule card can have at most {MAX_CARD_RULES} rules")
-    if not found and not has_fallback:
-        raise InputError("the rule card has no rules. Write one on each line")
-    return found
-
-
-def _is_heading(line: str, words: Words) -> bool:
-    """It errs toward no: a rule that is taken for a heading would be lost in silence."""
-    if not words or after(words_of(TITLE), words, 0):
-        return True
-    if line.rstrip("*_").endswith(":") or line[:2] == line[-2:] == "**":
-        instructs = words[0] == "if" or _VERBS & set(words[:-1])
-        return len(words) <= _HEADING_LENGTH and (not instructs or words[1:] == ("rules",))
-    if len(words) == 1:
-        return words[0] in _HEADINGS
-    return len(words) <= _HEADING_LENGTH and words[-1] in _TITLE_ENDS and not _VERBS & set(words)
+def check_card(text: object) -> None:
+    """Refuses the lines that are wrong under any rules, and warns of titles."""
+    lines, titles = rules_and_titles(text)
+    _read_lines(lines, cast(Any, _NoSheet()))
+    if titles:
+        named = ", ".join(f"line {line.number} ({line.text!r})" for line in titles)
+        message = f"the rule card skips {named} as a title. Begin such a line with #"
+        warn_caller(CardWarning(message))
 
 
 def read_card(text: str, sheet: Sheet) -> RuleLists:
-    """A sentence says itself whether it is a hold or a box, so headings play no part."""
-    rules = []
-    for number, line, words in rule_lines(text):
-        try:
-            rules.append(_read_rule(words, sheet))
-        except InputError as error:
-            shown = line if len(line) <= 200 else f"{line[:200]}…"
-            raise InputError(f"line {number} of the rule card, {shown!r}: {error}") from None
+    """Each sentence says itself whether it is a hold or a box, so headings play no part."""
+    rules = _read_lines(rules_and_titles(text)[0], sheet)
     holds = [rule for rule in rules if isinstance(rule.step, Hold)]
     return RuleLists(holds, [rule for rule in rules if isinstance(rule.step, Fill)])
 
 
-def _read_rule(words: Words, sheet: Sheet) -> Rule:
-    readings = (_readings(Line(sheet, words, loosely)) for loosely in (False, True))
-    if (rule := next(itertools.chain(*readings), None)) is None:
-        raise InputError(_advice(Line(sheet, words, loosely=True)))
-    if len(rule.conditions) > MAX_CONDITIONS:
-        raise InputError(f"a rule can have at most {MAX_CONDITIONS} conditions")
-    if not sheet.has_bonus and any(part.needs_bonus for part in rule.parts):
-        raise InputError(f"{title_of(sheet.rules)} has no upper bonus to win")
-    if isinstance(rule.step, Fill) and any(c.holds_only for c in rule.conditions):
-        raise InputError("when a box is chosen, no reroll is left")
-    return rule
+def rules_and_titles(text: object) -> tuple[list[Line], list[Line]]:
+    """The lines that must be rules, and the titles. Comments and printed notes are neither."""
+    if not isinstance(text, str):
+        raise InputTypeError(f"a rule card's text must be a str, not {brief(text)}")
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"a rule card can have at most {MAX_FILE_BYTES:,} characters")
+    notes = [cls.note for cls in kinds(Part) if cls.note]
+    explanations = [*HOW_TO_READ, " ".join(HOW_TO_READ), *_FIRST_RELEASE_HEAD, *notes]
+    printed = {bare(words_of(line)) for line in (*explanations, "Holds", "Boxes")}
+    fallbacks = {bare(words_of(line)) for line in (NO_HOLD, NO_BOX)}
+    rules: list[Line] = []
+    titles, has_fallback = [], False
+    for number, typed in enumerate(unix_lines(text).split("\n"), 1):
+        if len(typed := typed.strip().lstrip("\ufeff")) > MAX_CARD_LINE:
+            raise InputError(f"line {number} has more than {MAX_CARD_LINE:,} characters")
+        if not any(map(str.isalnum, typed)) or re.match(r"#(?!\d)", typed):
+            continue
+        line = Line(number, typed, words_of(_NUMBERING.sub("", typed)))
+        plain = " ".join(bare(line.words))
+        # After the printed title comes the name of the rules, which may be any words.
+        is_printed_title = plain.startswith(f"{TITLE.lower()} ") and (
+            not _INSTRUCTION.search(plain) or f"{typed}\n\n{HOW_TO_READ[0]}" in unix_lines(text)
+        )
+        if bare(line.words) in fallbacks:
+            has_fallback = True
+        elif bare(line.words) in printed or is_printed_title:
+            continue
+        elif _is_title(typed, plain):
+            titles.append(line)
+        else:
+            rules.append(line)
+        if len(rules) > MAX_CARD_RULES:
+            raise InputError(f"a rule card can have at most {MAX_CARD_RULES} rules")
+    if not rules and not has_fallback:
+        raise InputError("the rule card has no rules. Write one on each line")
+    return rules, titles
 
 
-def _readings(line: Line, place: int = 0, conditions: tuple[Condition, ...] = ()) -> Iterator[Rule]:
-    start = after(("then",), line.words, place) or place
-    for step, end in _parts(Step, line, start):
-        if past_commas(line.words, end) == len(line.words):
-            yield Rule(step, *conditions)
-    joined = after(("and" if conditions else "if",), line.words, place)
-    if joined is not None and len(conditions) <= MAX_CONDITIONS:
-        for condition, end in _parts(Condition, line, joined):
-            yield from _readings(line, end, (*conditions, condition))
+def _is_title(typed: str, plain: str) -> bool:
+    if _CARD_TITLE.fullmatch(plain) and not _INSTRUCTION.search(plain):
+        return True
+    is_marked = typed.rstrip("*_").endswith(":") or typed[:2] == typed[-2:] == "**"
+    return bool(_LIST_TITLE.fullmatch(plain)) and (is_marked or plain in _HEADINGS)
 
 
-def _parts(base: type[_Part], line: Line, place: int) -> Iterator[tuple[_Part, int]]:
-    return (found for cls in kinds(base) for found in cls.read(line, place))
+def _read_lines(lines: list[Line], sheet: Sheet) -> list[Rule]:
+    rules, problems = [], []
+    for line in lines:
+        try:
+            rules.append(read_line(line, sheet))
+        except _NeedsRules:
+            continue
+        except InputError as error:
+            shown = line.text if len(line.text) <= 200 else f"{line.text[:200]}…"
+            problems.append(f"line {line.number} of the rule card, {shown!r}: {error}")
+    if problems:
+        raise InputError("\n".join(problems))
+    return rules
 
 
-def _advice(line: Line) -> str:
-    line = line._replace(words=line.words[past_commas(line.words, 0) :][:_LONGEST_GUESS])
-    nearest = "".join(f"\n  {sentence}" for sentence in _nearest_sentences(line))
-    reason = "cannot read this sentence."
-    if not _VERBS & set(line.words):
-        reason += " If it is a heading or a note, begin it with #."
-    if rule := next(_readings(line._replace(any_name=True)), None):
-        names = [box for part in rule.parts for box in getattr(part, "boxes", ())]
-        if lacking := [name for name in names if isinstance(name, str)]:
-            known = line.sheet.rules.box_names
-            reason = str(unknown("box", lacking[0], known, boxes_likely_meant(lacking[0], known)))
-    return f"{reason}\nThe nearest sentences that can be read:{nearest}"
+def read_line(line: Line, sheet: Sheet) -> Rule:
+    """The one rule that the line can mean. An error offers no sentence that means another."""
+    if len(bare(line.words)) > _MAX_WORDS:
+        raise InputError(f"a rule can have at most {_MAX_WORDS} words")
+    if rule := _rule_for(line.words, sheet):
+        return rule
+    reason = f"cannot read this sentence. {not_understood(line.words)}"
+    corrected = respelled(_NUMBERING.sub("", line.text))
+    if corrected and _is_readable(corrected, sheet):
+        raise InputError(f"{reason} With other spelling it can be read:\n  {corrected}")
+    raise InputError(f"{reason} {forms_like(line.words)}")
 
 
-def _nearest_sentences(line: Line) -> list[str]:
-    """The conditions and the step are mended apart."""
-    words, clauses = line.words, []
-    if words[0] == "if":
-        verbs = [place for place, word in enumerate(words) if word in _VERBS]
-        verbs = [place for place in verbs if words[place + 1 : place + 2] != ("is",)]
-        split = verbs[0] if verbs else words.index(",") if "," in words else 1
-        head, words = words[1:split], words[split:]
-        ands = [
-            p for p, word in enumerate(head) if word == "and" and {"is", "are", "you"} & {*head[:p]}
-        ]
-        clauses = [head[: ands[0]], head[ands[0] + 1 :]] if ands else [head]
-    conditions = [_nearest(Condition, line._replace(words=c))[0] for c in clauses if c]
-    return [sentence_of(conditions, step) for step in _nearest(Step, line._replace(words=words))]
+def _is_readable(text: str, sheet: Sheet) -> bool:
+    try:
+        return _rule_for(words_of(text), sheet) is not None
+    except _NeedsRules:
+        return True
+    except InputError:
+        return False
 
 
-def _nearest(base: type[Part], line: Line) -> list[str]:
-    """The best of each of the three nearest kinds, with the line's own boxes and numbers."""
-    sheet, best = line.sheet, []
-    matcher = difflib.SequenceMatcher(b=" ".join(bare(line.words))[:200], autojunk=False)
+def _rule_for(words: Words, sheet: Sheet) -> Rule | None:
+    """None if the words are not a sentence of the grammar."""
+    rules, errors, unknown_names = [], [], []
+    for clauses in parses(simplified(words)):
+        named = [clause for clause in clauses if clause.has("NAME")]
+        plausible = all(could_be_names(clause.words("NAME")) for clause in named)
+        if isinstance(sheet, _NoSheet) and not plausible:
+            continue
+        try:
+            # Names first: most parses are wrong ones, which take other words for a name.
+            for clause in named:
+                boxes_of(clause, sheet)
+            sentence = Sentence(clauses, sheet)
+            rules.append(sentence.rule(read_hold(sentence) or read_box(sentence)))
+        except UnknownBoxError as error:
+            unknown_names += [str(error)] if plausible else []
+        except InputError as error:
+            errors += [error] if plausible else []
+    if rules:
+        return _only_meaning(list(dict.fromkeys(rules)), words, sheet)
+    if errors:
+        raise errors[0]
+    if unknown_names:
+        name, known = min(unknown_names, key=len), sheet.rules.box_names
+        raise unknown("box", name, known, boxes_likely_meant(name, known))
+    return None
 
-    def likeness(phrase: str) -> float:
-        matcher.set_seq1(" ".join(bare(words_of(phrase))))
-        return matcher.ratio()
 
-    for cls in kinds(base):
-        if sheet.has_bonus or not cls.needs_bonus:
-            values = {}
-            for name, gap in cls.slots.items():
-                tried = list(gap.values(sheet))
-                few = tried if name == "boxes" else tried[:3]
-                mentioned = gap.mentioned(line)[:3]
-                values[name] = mentioned if mentioned and name == "boxes" else [*mentioned, *few]
-            phrases = dict.fromkeys(part.words(sheet) for part in cls.every(values))
-            best += [max(phrases, key=likeness)] if phrases else []
-    return sorted(best, key=likeness, reverse=True)[:3]
+def _only_meaning(rules: list[Rule], words: Words, sheet: Sheet) -> Rule:
+    for rule in rules:
+        # What `describe` prints means what it did there, whatever the boxes are called.
+        if len(rules) == 1 or bare(words_of(rule.sentence(sheet))) == bare(words):
+            return rule
+    meanings = "".join(f"\n  {rule.sentence(sheet)}" for rule in rules)
+    raise InputError(f"it can mean more than one thing. Write one of these:{meanings}")

@@ -15,7 +15,7 @@ from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, Step
 from yatzy_sim.rules import Rules, list_variants, variant
 from yatzy_sim.support.compiled import Array
 
-# Where that many games have their move, it pays to go on with the others alone.
+# Once this many games have a move, it is faster to try later rules on the other games alone.
 _FEWEST_SKIPPED, _SKIPPED_PER_LEFT = 3000, 1.5
 
 MAX_CONDITIONS = 2
@@ -44,7 +44,7 @@ class Rule:
         return (*self.conditions, self.step)
 
     def on(self, sheet: Sheet) -> Rule | None:
-        """This rule without the conditions that the sheet settles; None if it never applies."""
+        """This rule without conditions that are always true here; None if it never applies."""
         answers = [condition.settled(sheet) for condition in self.conditions]
         if False in answers or not self.step.possible(sheet):
             return None

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.words import BoxNames
+from yatzy_sim.bots.rule_card.words import BoxNames, Words
 from yatzy_sim.dice import FACES, Dice, all_rolls, roll_numbers
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import has_bonus_to_win, lattice_of, tables_of
@@ -46,7 +46,7 @@ RUNS = {
     Kind.TWO_TO_SIX: (FACES[1:],),
     Kind.ONE_TO_SIX: (FACES,),
 }
-_GROUPS = {
+GROUPS = {
     Kind.PAIR: (2,),
     Kind.TWO_PAIRS: (2, 2),
     Kind.THREE_PAIRS: (2, 2, 2),
@@ -62,7 +62,7 @@ _PLACE_VALUES = 7 ** np.arange(6, dtype=np.int32)
 
 
 class Sheet:
-    """A variant's score sheet, as someone who reads it at the table sees it."""
+    """The boxes of a game: their kinds, their names, and what each roll pays in them."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -88,6 +88,11 @@ class Sheet:
     def boxes(self, kinds: Iterable[Kind]) -> list[int]:
         """The columns of the boxes of these kinds, in the order of the kinds."""
         return [box for kind in kinds for box in self._boxes_of[kind]]
+
+    def boxes_named(self, words: Words) -> tuple[int, ...]:
+        """The columns of the boxes in a list of names. "A straight" is any, the best first."""
+        straights = sorted(self.boxes(RUNS), key=lambda box: -self.top_scores[box])
+        return self.names.read(words, straights)
 
     def faces(self, boxes: Iterable[int]) -> Array:
         """Of upper boxes."""
@@ -148,7 +153,7 @@ class Sheet:
     def _patterns(self) -> dict[Kind, Array]:
         largest_first = -np.sort(-self.counts)
         fits: dict[Kind, Any] = {}
-        for kind, sizes in _GROUPS.items():
+        for kind, sizes in GROUPS.items():
             fits[kind] = (largest_first[:, : len(sizes)] >= sizes).all(axis=1)
         for kind, runs in RUNS.items():
             fits[kind] = np.array([any(set(run) <= set(r) for run in runs) for r in self.rolls])

@@ -1,32 +1,16 @@
-"""The gaps in a wording. A slot knows its values, and how each is written and read."""
+"""The parameters of steps and conditions. A slot knows its values, and how each is written."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from yatzy_sim.bots.rule_card.sheet import Sheet
-from yatzy_sim.bots.rule_card.words import (
-    NUMBERS,
-    Words,
-    after,
-    bare,
-    listed,
-    name_at,
-    past_commas,
-    words_of,
-)
+from yatzy_sim.bots.rule_card.words import NUMBERS, listed
+from yatzy_sim.dice import FACES
+from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_POINTS
 
 SHORT_LIST = 5  # the most boxes that a neighbour's list grows to
-
-
-class Line(NamedTuple):
-    """What is being read, and how freely the names of boxes are."""
-
-    sheet: Sheet
-    words: Words
-    loosely: bool = False
-    any_name: bool = False  # a name that is no box's is read as text, for an error to name it
 
 
 class Slot:
@@ -41,14 +25,9 @@ class Slot:
     def words(self, value: Any, sheet: Sheet) -> str:
         raise NotImplementedError
 
-    def read(self, line: Line, place: int) -> Iterator[tuple[Any, int]]:
-        """Each value that can be read at `place`, and where it ends."""
+    def check(self, value: Any, sheet: Sheet) -> None:
+        """Refuses a value that a line has and that cannot stand here."""
         raise NotImplementedError
-
-    def mentioned(self, line: Line) -> list[Any]:
-        """The values that stand anywhere in the line."""
-        found = (value for place in range(len(line.words)) for value, _ in self.read(line, place))
-        return list(dict.fromkeys(found))
 
 
 def slot(kind: Slot, *, default: Any = dataclasses.MISSING) -> Any:
@@ -57,26 +36,29 @@ def slot(kind: Slot, *, default: Any = dataclasses.MISSING) -> Any:
 
 
 class Choice(Slot):
-    """Each value has a phrase. Further spellings, after a "|", are read too."""
+    """Each value has a phrase."""
 
     def __init__(self, phrases: Mapping[Any, str]) -> None:
-        self._phrases = {value: phrase.split("|") for value, phrase in phrases.items()}
-        self._spellings = [
-            (value, bare(words_of(spelling)))
-            for value, spellings in self._phrases.items()
-            for spelling in spellings
-        ]
+        self._phrases = phrases
 
     def values(self, sheet: Sheet) -> Iterable[Any]:
         return self._phrases
 
     def words(self, value: Any, sheet: Sheet) -> str:
-        return self._phrases[value][0]
+        return self._phrases[value]
 
-    def read(self, line: Line, place: int) -> Iterator[tuple[Any, int]]:
-        for value, spelling in self._spellings:
-            if (end := after(spelling, line.words, place)) is not None:
-                yield value, end
+    def check(self, value: Any, sheet: Sheet) -> None:
+        if value not in self._phrases:
+            raise InputError("cannot read this sentence. Those faces would be all the dice")
+
+
+def _faces_from(lowest: int, joiner: str) -> str:
+    top_faces = [f"{face}s" for face in FACES[lowest - 1 :]]
+    return f"{lowest}s or higher" if len(top_faces) > 3 else listed(top_faces, joiner)
+
+
+LOWEST_FACE = Choice({1: ""} | {face: f" ({_faces_from(face, 'or')})" for face in FACES[1:]})
+HIGH_FACES = Choice({face: _faces_from(face, "and") for face in FACES[1:]})
 
 
 class Number(Slot):
@@ -93,11 +75,10 @@ class Number(Slot):
     def words(self, value: int, sheet: Sheet) -> str:
         return str(value)
 
-    def read(self, line: Line, place: int) -> Iterator[tuple[int, int]]:
-        place = past_commas(line.words, place)
-        word = "".join(line.words[place : place + 1])
-        if word.isdecimal() and len(word) < 10 and int(word) in self._range:
-            yield int(word), place + 1
+    def check(self, value: int, sheet: Sheet) -> None:
+        if value not in self._range:
+            allowed = f"from {self._range[0]} to {self._range[-1]:,}"
+            raise InputError(f"cannot read the number {value} here. It must be {allowed}")
 
 
 class Points(Number):
@@ -148,24 +129,6 @@ class Boxes(Slot):
     def words(self, value: tuple[int, ...], sheet: Sheet) -> str:
         return listed([sheet.names.written[box] for box in value], self._joiner)
 
-    def read(self, line: Line, place: int) -> Iterator[tuple[tuple[int | str, ...], int]]:
-        sheet, words = line.sheet, line.words
-        boxes: list[int | str] = []
-        while True:
-            place = past_commas(words, place)
-            found = sheet.names.at(words, place, line.loosely)
-            if found and found[0] in self.allowed(sheet):
-                boxes.append(found[0])
-                place = found[1]
-            elif line.any_name and not found and (name := name_at(words, place)):
-                boxes.append(" ".join(name).removeprefix('"'))
-                place += len(name)
-            else:
-                return
-            yield tuple(dict.fromkeys(boxes)), place
-            place = after((self._joiner,), words, place) or place
-
-    def mentioned(self, line: Line) -> list[tuple[int, ...]]:
-        allowed = list(self.allowed(line.sheet))
-        boxes = [box for box in line.sheet.names.all_in(line.words) if box in allowed]
-        return [tuple(dict.fromkeys(boxes))] if boxes else []
+    def check(self, value: tuple[int, ...], sheet: Sheet) -> None:
+        if not value or not set(value) <= set(self.allowed(sheet)):
+            raise InputError(f"cannot read this sentence. It takes only the game's {self.what}")

@@ -1,21 +1,21 @@
 """The table of every kind of step and condition.
 
-A kind is one class under `@kind`: its slots, its wordings, and how it plays. Printing, reading, the
-manual's list and the search's candidates all come from here.
+A kind is one class under `@kind`: its slots, its wordings, and how it plays. Printing, the manual's
+list and the search's candidates all come from here. `grammar.lark` must read every wording.
 """
 
 from __future__ import annotations
 
 import dataclasses
 import itertools
-import string
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.sheet import Sheet
-from yatzy_sim.bots.rule_card.slots import Line, Slot, slot
-from yatzy_sim.bots.rule_card.words import after, bare, words_of
+from yatzy_sim.bots.rule_card.slots import Slot, slot
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 
 
@@ -24,31 +24,12 @@ class Wording:
 
     def __init__(self, template: str, **fixed: Any) -> None:
         self.template, self.fixed = template, fixed
-        parts = string.Formatter().parse(template)
-        self._pieces = [(bare(words_of(text)), name) for text, name, _, _ in parts]
-
-    def read(
-        self, slots: Mapping[str, Slot], line: Line, place: int, piece: int = 0
-    ) -> Iterator[tuple[dict[str, Any], int]]:
-        """Each way to read this wording at `place`: the slots' values, and where it ends."""
-        if piece == len(self._pieces):
-            yield self.fixed, place
-            return
-        expected, name = self._pieces[piece]
-        if (start := after(expected, line.words, place)) is None:
-            return
-        if name is None:
-            yield self.fixed, start
-            return
-        for value, end in slots[name].read(line, start):
-            for values, last in self.read(slots, line, end, piece + 1):
-                yield {name: value, **values}, last
 
 
 class Part:
-    """A step or a condition. Its boxes are columns, so it belongs to one sheet."""
+    """A step or a condition. It holds boxes by their index, so it belongs to one sheet."""
 
-    # The first whose fixed values fit is printed. All are read.
+    # The first whose fixed values fit is printed.
     wordings: ClassVar[tuple[Wording, ...]]
     slots: ClassVar[dict[str, Slot]]
     note: ClassVar[str] = ""  # a sentence that explains the wording, for the head of a card
@@ -58,8 +39,19 @@ class Part:
         return next(w for w in self.wordings if self.with_slots(**w.fixed) == self)
 
     def words(self, sheet: Sheet) -> str:
-        filled = {name: gap.words(getattr(self, name), sheet) for name, gap in self.slots.items()}
+        filled = {name: gap.words(value, sheet) for name, gap, value in self._written_slots()}
         return self.wording().template.format(**filled)
+
+    def check(self, sheet: Sheet) -> None:
+        """Refuses a value that cannot stand in its slot, and a bonus that is not there."""
+        for _, gap, value in self._written_slots():
+            gap.check(value, sheet)
+        if self.needs_bonus and not sheet.has_bonus:
+            raise InputError(f"{title_of(sheet.rules)} has no upper bonus to win")
+
+    def _written_slots(self) -> list[tuple[str, Slot, Any]]:
+        fixed = self.wording().fixed
+        return [(n, gap, getattr(self, n)) for n, gap in self.slots.items() if n not in fixed]
 
     def with_slots(self, **values: Any) -> Self:
         return type(self)(**{name: getattr(self, name) for name in self.slots} | values)
@@ -68,8 +60,8 @@ class Part:
         """False where it makes no difference, or another of its kind says the same more simply."""
         raise NotImplementedError
 
-    def moved(self, home: Sheet, sheet: Sheet) -> Self:
-        """What a built-in card means by it on another sheet, once its boxes are that sheet's."""
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
+        """Adapts the numbers of a built-in card, written for `home`, to another sheet."""
         return self
 
     def neighbours(self, sheet: Sheet) -> list[Self]:
@@ -79,12 +71,14 @@ class Part:
             for name, gap in self.slots.items()
             for value in gap.near(getattr(self, name), sheet)
         )
-        return [part for part in self._sifted(changed, sheet) if part != self]
+        return [part for part in self._worth_trying_of(changed, sheet) if part != self]
 
     @classmethod
     def candidates(cls, sheet: Sheet) -> list[Self]:
         """Every one of this kind that is worth trying, with lists of one box."""
-        return cls._sifted(cls.every({n: s.values(sheet) for n, s in cls.slots.items()}), sheet)
+        return cls._worth_trying_of(
+            cls.every({n: s.values(sheet) for n, s in cls.slots.items()}), sheet
+        )
 
     @classmethod
     def every(cls, values: Mapping[str, Iterable[Any]]) -> Iterator[Self]:
@@ -92,13 +86,7 @@ class Part:
             yield cls(**dict(zip(values, chosen, strict=True)))
 
     @classmethod
-    def read(cls, line: Line, place: int) -> Iterator[tuple[Self, int]]:
-        for wording in cls.wordings:
-            for values, end in wording.read(cls.slots, line, place):
-                yield cls(**values), end
-
-    @classmethod
-    def _sifted(cls, parts: Iterable[Self], sheet: Sheet) -> list[Self]:
+    def _worth_trying_of(cls, parts: Iterable[Self], sheet: Sheet) -> list[Self]:
         if cls.needs_bonus and not sheet.has_bonus:
             return []
         return [part for part in dict.fromkeys(parts) if part.worth_trying(sheet)]
