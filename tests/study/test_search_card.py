@@ -116,6 +116,7 @@ def test_a_seed_gives_the_same_card_on_any_number_of_threads(found):
     assert again.history.equals(found.history)
 
 
+@pytest.mark.filterwarnings("ignore:start has")
 def test_a_start_is_text_a_file_or_a_bot(tmp_path):
     path = tmp_path / "card.txt"
     path.write_text(POOR, encoding="utf-16")
@@ -131,7 +132,9 @@ def test_a_start_is_kept_when_the_edits_are_worse(found, monkeypatch):
 
 
 def test_a_start_that_is_too_long_is_cut():
-    shorter = ys.search_card(SMALL, holds=2, boxes=0, start=ys.bots.RuleCard(), budget=1, seed=1)
+    start = ys.bots.RuleCard()
+    with pytest.warns(UserWarning, match="start has .* may keep only 2 and 0"):
+        shorter = ys.search_card(SMALL, holds=2, boxes=0, start=start, budget=1, seed=1)
     assert sizes(SMALL, shorter.bot) == (2, 0)
 
 

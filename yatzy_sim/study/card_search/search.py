@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.rule_card.bot import RuleCard
-from yatzy_sim.bots.rule_card.reading import read_card, text_in
+from yatzy_sim.bots.rule_card.reading import CardWarning, read_card, text_in
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.errors import InputError, InputTypeError
@@ -32,7 +32,7 @@ from yatzy_sim.study.card_search.ledger import Ledger
 from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
-from yatzy_sim.support.arguments import brief, whole_number
+from yatzy_sim.support.arguments import brief, warn_caller, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import as_path
 from yatzy_sim.support.progress import Progress
@@ -122,6 +122,13 @@ class _Search:
         """Until a round is over, the best so far is the start, or as much of it as is allowed."""
         holds, boxes = self._sizes
         self.leader = RuleLists(start.holds[:holds], start.boxes[:boxes])
+        if not self._fits(start):
+            message = (
+                f"start has {len(start.holds)} rules for holds and {len(start.boxes)} for boxes, "
+                f"but the search may keep only {holds} and {boxes}. So the card that it finds may "
+                "be worse than start"
+            )
+            warn_caller(CardWarning(message))
 
     def _fits(self, card: RuleLists) -> bool:
         return all(len(rules) <= most for rules, most in zip(card, self._sizes, strict=True))
