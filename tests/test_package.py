@@ -23,7 +23,7 @@ LAYERS = [
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 # Private names of Python's own and of other libraries.
-FOREIGN = {"_replace", "_getframe", "_max_workers", "_cache", "_cache_file"}
+FOREIGN = {"_replace", "_getframe", "_exit", "_max_workers", "_cache", "_cache_file"}
 
 
 def name_of(path):

@@ -5,9 +5,10 @@ from yatzy_sim.bots.catalog import bot, list_bots
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import YatzyError
 from yatzy_sim.estimate import Estimate
+from yatzy_sim.game.game import Game
 from yatzy_sim.game.scalar_turn import ScalarTurn
 from yatzy_sim.game.turn import Cards, Turn
-from yatzy_sim.policy.base import Bot, ScalarBot
+from yatzy_sim.policy.base import Bot, Player, ScalarBot
 from yatzy_sim.policy.planner import Planner
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.storage import load
@@ -19,6 +20,7 @@ from yatzy_sim.study.card_search.search import search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.evaluate import evaluate
+from yatzy_sim.study.grading.grades import grade
 from yatzy_sim.study.match import match
 from yatzy_sim.study.odds import odds
 from yatzy_sim.study.regret import regret
@@ -35,7 +37,9 @@ __all__ = [
     "Cards",
     "Distribution",
     "Estimate",
+    "Game",
     "Planner",
+    "Player",
     "Result",
     "Rules",
     "ScalarBot",
@@ -48,6 +52,7 @@ __all__ = [
     "compare",
     "duel",
     "evaluate",
+    "grade",
     "list_bots",
     "list_variants",
     "load",

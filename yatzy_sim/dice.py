@@ -114,6 +114,15 @@ def throw(dice: Lattice, hold: Int, bits: np.uint64) -> int:
     return dice.thrown[dice.thrown_start[np.uint64(hold)] + way]
 
 
+@inlined
+def faces_thrown(bits: np.uint64, out: Array) -> None:
+    """The dice that `throw` takes from these bits, in their order."""
+    fraction = np.int64(bits >> np.uint64(16))
+    for die in range(len(out)):
+        digit, fraction = divmod(6 * fraction, 1 << 48)
+        out[die] = digit + 1
+
+
 def parse_faces(dice: object) -> Dice:
     """Any number of dice, from ints or a string: "13356", "1 3 3 5 6", "1-3-3-5-6" or pictures."""
     if isinstance(dice, str):

@@ -54,6 +54,14 @@ class BotTypeError(BotError, TypeError):
     """A bot answered with the wrong kind of thing."""
 
 
+class IllegalMoveError(BotError):
+    """A bot answered with a move that it may not make."""
+
+
+class MoveTypeError(IllegalMoveError, BotTypeError):
+    """A bot answered with something that is no move."""
+
+
 class FileError(YatzyError, OSError, ValueError):
     """A file cannot be read or written, or does not hold what it should."""
 
@@ -114,13 +122,17 @@ def place_text(step: TracebackType) -> str:
     return f"{file}, line {line}{function}" + f":\n    {source}" * bool(source)
 
 
+def is_users_file(file: str) -> bool:
+    """False for this package, the standard library and all that is installed."""
+    return not (file.startswith((_PACKAGE, _STANDARD_LIBRARY)) or _OTHER_LIBRARIES.search(file))
+
+
 def _own_steps(error: BaseException) -> list[TracebackType]:
     steps, step = [], error.__traceback__
     while step is not None:
         file, function = step.tb_frame.f_code.co_filename, step.tb_frame.f_code.co_name
         ours = file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
-        library = file.startswith(_STANDARD_LIBRARY) or _OTHER_LIBRARIES.search(file)
-        if not ours and (not library or function in _BOT_METHODS):  # a bot may be installed
+        if not ours and (is_users_file(file) or function in _BOT_METHODS):  # it may be installed
             steps.append(step)
         step = step.tb_next
     return steps

@@ -35,7 +35,7 @@ def faulty(base=MostCommon, **methods):
         ({"keep": lambda _, t: t.counts > 1}, "shaped like turn.dice"),
         ({"keep": lambda _, t: None}, "returned None"),
         ({"keep": lambda _, t: t.dice > t.box("castle")}, "unknown box 'castle'"),
-        ({"keep": lambda _, t: t.dice > 3 if t.counts[:, 0] else t.dice}, "subclass ScalarBot"),
+        ({"keep": lambda _, t: t.dice > 3 if t.counts[:, 0] else t.dice}, "subclass Player"),
     ],
 )
 def test_a_bad_move_is_reported_with_its_position(call, methods, message):
@@ -130,7 +130,8 @@ class RelativeWorth(ys.Planner):
 def test_hidden_randomness_and_memory_are_refused(call, bot):
     np.random.seed(1)
     random.seed(1)
-    with pytest.raises(ys.YatzyError, match="np.random.*memory kept on self.*whole batch"):
+    causes = "" if issubclass(bot, ys.ScalarBot) else "memory kept on self.*whole batch"
+    with pytest.raises(ys.YatzyError, match=f"np.random.*{causes}.*subclass ys.Player"):
         call(bot)
 
 

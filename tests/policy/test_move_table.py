@@ -169,11 +169,11 @@ def asked_every_time(bot):
 
     class Forgetful(bot):
         def keep(self, turn):
-            pickle.dumps(turn._scene.reads if issubclass(bot, ys.ScalarBot) else turn._reads)
+            pickle.dumps(turn._reads)
             return super().keep(turn)
 
         def choose(self, turn):
-            pickle.dumps(turn._scene.reads if issubclass(bot, ys.ScalarBot) else turn._reads)
+            pickle.dumps(turn._reads)
             return super().choose(turn)
 
     return Forgetful
@@ -273,7 +273,7 @@ def test_a_table_stays_within_its_cap(bot):
     for numbers in np.arange(600).reshape(-1, 50):
         play_alone(contestant, ys.Card("yatzy"), numbers, 1)
     table = contestant._local.table
-    indexes = [getattr(shelf, "_index", shelf) for shelf in table.shelves.values()]
+    indexes = table.shelves.values() or [table._index]
     used = (table.end - move_table.BLANK) * table.entries.itemsize
     used += sum(index.slots.nbytes - 4096 for index in indexes)  # each begins with 4 kB
     assert cap / 2 < used <= cap
@@ -307,13 +307,13 @@ def test_threads_share_what_has_been_learnt(base, method):
     assert sum(asked) <= 12 * 51  # the audit's sample alone
 
 
-def test_a_scalar_bot_is_followed_box_by_box_and_comparison_by_comparison():
+def test_a_scalar_bot_is_followed_box_by_box():
     asked = []
 
     class Careful(ScalarMostCommon):
         def keep(self, turn):
             asked.append(turn.dice)
-            if "sixes" in turn.open and turn.bonus_needed > 0:
+            if "sixes" in turn.open and "ones" in turn.open:
                 return [die for die in turn.dice if die == 6]
             return super().keep(turn)
 

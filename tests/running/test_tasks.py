@@ -7,7 +7,7 @@ from samples import SMALL, KeepHigh, MostCommon, ScalarMostCommon
 
 import yatzy_sim as ys
 from yatzy_sim.policy.move_table import MoveTable
-from yatzy_sim.running import jobs, tasks
+from yatzy_sim.running import tasks
 from yatzy_sim.support.progress import Progress
 
 
@@ -46,25 +46,3 @@ def test_a_sweep_keeps_no_table_of_a_bot_that_has_finished():
     gc.collect()
     ys.sweep(SMALL, Counting, {"lowest": [2, 3, 4, 5]}, games=200, seed=1, workers=1)
     assert alive == [alive[0]] * 4
-
-
-@pytest.mark.parametrize(
-    ("bot", "options", "hints"),
-    [
-        (ScalarMostCommon, {}, 1),
-        (ScalarMostCommon, {"progress": False}, 0),
-        (ScalarMostCommon, {"workers": 1}, 0),
-        (MostCommon, {}, 0),
-    ],
-)
-def test_a_slow_run_on_one_core_mentions_executor_once(bot, options, hints, monkeypatch, capsys):
-    monkeypatch.setattr(jobs, "worker_count", lambda workers=None: workers or 4)
-    monkeypatch.setattr(jobs, "threads_for", lambda all, n: 1 if bot is ScalarMostCommon else 4)
-    monkeypatch.setattr(jobs._ExecutorHint, "given", False)
-    monkeypatch.setattr(jobs, "_LEARNING_SECONDS", 0)
-    ys.simulate(SMALL, bot, games=1000, **options)
-    assert not capsys.readouterr().err
-    monkeypatch.setattr(jobs, "_SLOW_SECONDS", 0)
-    for _ in range(2):
-        ys.simulate(SMALL, bot, games=5000, **options)
-    assert capsys.readouterr().err.count("executor=") == hints

@@ -13,7 +13,8 @@ SAMPLE = (ROOT / "tests/data/game.txt").read_text()
 
 
 def steps(game, rules=YAHTZEE):
-    return read_game(ys.variant(rules), game).game.steps
+    read = read_game(ys.variant(rules), game).game.steps
+    return [(turn.card, turn.dice, turn.rolls_left, turn.served, move) for turn, move in read]
 
 
 def spaced(gap, text=SAMPLE):

@@ -1,15 +1,19 @@
 """Find built-in bots by name, and accept a bot however it is given."""
 
 import dataclasses
+import os
 from typing import Any
 
-from yatzy_sim.errors import InputTypeError
+from yatzy_sim.bots.files import bot_in_file, is_bot_file
+from yatzy_sim.errors import InputTypeError, YatzyError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.parameters import class_label, is_built_in
+from yatzy_sim.policy.faults import raised
+from yatzy_sim.policy.parameters import class_label, is_built_in, name_after_file
+from yatzy_sim.policy.variations import Variations
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.support.arguments import brief, one_of
 
-BotLike = Bot | type[Bot] | str
+BotLike = Bot | type[Bot] | str | os.PathLike[str]
 
 
 def built_in_bots() -> dict[str, type[Bot]]:
@@ -23,10 +27,29 @@ def built_in_bots() -> dict[str, type[Bot]]:
     return dict(sorted(found.items()))
 
 
-def bot(name: str, /, **parameters: Any) -> Any:
-    """The built-in bot of that name, with these parameters."""
-    classes = built_in_bots()
-    return classes[one_of(name, classes, "bot")](**parameters)
+def bot(name: str | os.PathLike[str], /, **parameters: Any) -> Any:
+    """The built-in bot of that name, or the bot in "file.py[:Class]", with these parameters."""
+    text = os.fspath(name) if isinstance(name, os.PathLike) else name
+    if not (isinstance(text, str) and is_bot_file(text)):
+        classes = built_in_bots()
+        return classes[one_of(text, classes, "bot")](**parameters)
+    found, label = bot_in_file(text)
+    made = with_parameters(found, parameters)
+    name_after_file(made, label, parameters)
+    return made
+
+
+def with_parameters(found: Bot | type[Bot], parameters: dict[str, Any]) -> Bot:
+    """A bot of this class, or one like this bot."""
+    try:
+        if isinstance(found, Bot):
+            return Variations(found).bot(parameters) if parameters else found
+        return found(**parameters)
+    except YatzyError:
+        raise
+    except Exception as error:
+        kind = type(found) if isinstance(found, Bot) else found
+        raise raised(kind.__name__, "__init__", error, "") from error
 
 
 def list_bots(rules: RulesLike | None = None) -> list[str]:
@@ -47,10 +70,11 @@ def _needs_parameters(cls: Any) -> bool:
 def as_bot(given: object) -> Bot:
     if isinstance(given, Bot):
         return given
-    if isinstance(given, str):
+    if isinstance(given, str | os.PathLike):
         return bot(given)
     if isinstance(given, type) and issubclass(given, Bot):
         return given()
     raise InputTypeError(
-        f"a bot is an instance of a subclass of Bot, or a built-in bot's name, not {brief(given)}"
+        "a bot is an instance of a subclass of Player, ScalarBot or Bot, a built-in bot's name, "
+        f"or a .py file, not {brief(given)}"
     )

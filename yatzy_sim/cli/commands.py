@@ -25,6 +25,7 @@ from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.card_search.search import DEFAULT_BUDGET, search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
+from yatzy_sim.study.grading.grades import grade
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
 from yatzy_sim.study.review import figures_of, review
@@ -41,7 +42,7 @@ OptionalRules = Annotated[str | None, typer.Argument(help=_RULES_HELP)]
 Bots = Annotated[list[str], typer.Option("--bot", help=f"{_BOT_HELP} Give one for each bot.")]
 Games = Annotated[str, typer.Option(metavar="COUNT", help="How many games; 1e6 will do.")]
 Seed = Annotated[int | None, typer.Option(help="Decides the dice. Default: a fresh one.")]
-Workers = Annotated[int | None, typer.Option(help="Threads. Default: all cores.")]
+Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
 Scheduler = Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")]
 Plot = Annotated[Path | None, typer.Option(help="Write a plot to this .png, .pdf or .svg file.")]
 Save = Annotated[Path | None, typer.Option(help="Write the results to this Parquet file.")]
@@ -209,6 +210,27 @@ def _regret(
         lost = regret(start.rules, parse_bot(bot), start=start, **options)
     shown = HabitReport(lost)
     report.deliver(shown, json, _heading(lost) | shown.figures())
+
+
+@app.command("grade")
+def _grade(
+    rules: RulesArgument,
+    folder: Annotated[Path, typer.Argument(help="It holds .py bots and .txt rule cards.")],
+    games: Games = "1000",
+    seconds: Annotated[float, typer.Option(help="The time limit for each file.")] = 60,
+    seed: Seed = None,
+    workers: Workers = None,
+    plot: Plot = None,
+    save: Annotated[Path | None, typer.Option(help="Write the table to this CSV file.")] = None,
+    json: Json = False,
+) -> None:
+    """Play every bot in a folder on the same dice. This is no sandbox."""
+    report, count = Report(plot, save), parse_number(games, "games")
+    if save is not None and save.suffix.lower() != ".csv":
+        raise InputError(f"grades are saved as CSV, so the file's name must end in .csv: {save}")
+    grades = grade(rules, folder, games=count, seconds=seconds, seed=seed, workers=workers)
+    table = grades.table.reset_index().to_dict("records")
+    report.deliver(grades, json, {**_heading(grades), "table": table})
 
 
 @app.command("search-card")

@@ -3,48 +3,33 @@
 import ast
 import contextlib
 import re
-import sys
-import types
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from yatzy_sim.bots.catalog import built_in_bots
-from yatzy_sim.bots.rule_card import RuleCard
-from yatzy_sim.bots.rule_card.reading import text_in
-from yatzy_sim.errors import InputError, YatzyError
+from yatzy_sim.bots.catalog import bot, with_parameters
+from yatzy_sim.bots.files import bot_in_file, is_bot_file
+from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import raised
-from yatzy_sim.policy.variations import Variations
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_entries
-from yatzy_sim.support.arguments import brief, one_of, unknown
-from yatzy_sim.support.files import as_path, reporting
+from yatzy_sim.support.arguments import brief
 
 _BOT = re.compile(r"(?P<name>.*?)(?:\((?P<parameters>[^/\\]*)\))?", re.DOTALL)
-_FILE = re.compile(r"(?P<path>.*\.py)(?::(?P<name>\w+))?", re.IGNORECASE)
 
 
 def parse_bot(text: str) -> Bot:
-    """`rule_card`, `target(score=300)`, `card.txt`, `my_bot.py:MyBot` or `…:MyBot(limit=4)`."""
-    if text.strip().lower().endswith((".txt", ".md")):
-        return RuleCard(text=text_in(as_path(text.strip())))
+    """`rule_card`, `target(score=300)`, `card.txt`, `my_bot.py:MyBot` or `…:MyBot(limit=4)`.
+
+    A file's bot keeps the label of its class, which checkpoints from the command line have.
+    """
+    if is_bot_file(text.strip()):
+        return with_parameters(bot_in_file(text.strip())[0], {})
     parts = _BOT.fullmatch(text.strip())
     assert parts is not None
-    parameters = _parameters(parts["parameters"] or "")
-    if file := _FILE.fullmatch(parts["name"]):
-        found = _from_file(as_path(file["path"]), file["name"])
-    else:
-        found = built_in_bots()[one_of(parts["name"], built_in_bots(), "bot")]
-    try:
-        if isinstance(found, Bot):
-            return Variations(found).bot(parameters) if parameters else found
-        return found(**parameters)
-    except YatzyError:
-        raise
-    except Exception as error:
-        kind = type(found) if isinstance(found, Bot) else found
-        raise raised(kind.__name__, "__init__", error, "") from error
+    name, parameters = parts["name"], _parameters(parts["parameters"] or "")
+    if is_bot_file(name):
+        return with_parameters(bot_in_file(name)[0], parameters)
+    return bot(name, **parameters)
 
 
 def _parameters(text: str) -> dict[str, Any]:
@@ -53,34 +38,6 @@ def _parameters(text: str) -> dict[str, Any]:
         if isinstance(call, ast.Call) and not call.args:
             return {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
     raise InputError(f"write a bot's parameters as in target(score=300), not {brief(text)}")
-
-
-def _from_file(path: Path, name: str | None) -> Any:
-    with reporting("read", path):
-        source = path.read_bytes()
-    module = types.ModuleType(f"yatzy_sim_user_{path.stem}")
-    module.__file__ = str(path)
-    sys.path.insert(0, str(path.resolve().parent))  # as `python my_bot.py` would
-    # Dataclasses look the module up while it runs. Unregistered afterwards, its classes are sent
-    # whole to workers, which do not have the file.
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, str(path), "exec"), vars(module))
-    except Exception as error:
-        raise raised(path.stem, "py", error, "") from error
-    finally:
-        del sys.modules[module.__name__]
-    bots = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, Bot) or (isinstance(value, type) and issubclass(value, Bot))
-    }
-    own = [key for key, value in bots.items() if value.__module__ == module.__name__]
-    if name is None and len(own) != 1:
-        raise InputError(f"say which bot to use, as in {path}:MyBot. It has: {', '.join(own)}")
-    if name is not None and name not in bots:
-        raise unknown(f"bot class in {path}:", name, own)
-    return bots[name or own[0]]
 
 
 def parse_card(rules: str, texts: list[str] | None, extra_bonuses: int) -> Card:

@@ -9,11 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yatzy_sim.bots.rule_card.first_release import OldCardWarning
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate
-from yatzy_sim.rules.names import SecondNameWarning
-from yatzy_sim.running.checkpoint import CheckpointWarning, stored_run
+from yatzy_sim.running.checkpoint import stored_run
 from yatzy_sim.support.arguments import one_of
 from yatzy_sim.support.files import as_path, check_writable, replacing, same_place
 
@@ -45,7 +43,7 @@ def plain_warnings() -> Iterator[None]:
     show_others = warnings.showwarning
 
     def show_warning(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category not in (CheckpointWarning, OldCardWarning, SecondNameWarning):
+        if not category.__module__.startswith("yatzy_sim."):
             return show_others(message, category, *place, **more)
         with contextlib.suppress(OSError):
             print(f"yatzy-sim: {message}", file=sys.stderr)

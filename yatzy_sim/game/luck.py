@@ -5,12 +5,15 @@ key, and a draw mixes the two with SplitMix64's finaliser. Published seeds depen
 constant here, so tests pin them.
 """
 
+import functools
 import hashlib
 import secrets
 from typing import NamedTuple
 
 import numpy as np
 
+from yatzy_sim.dice import Dice, faces_thrown
+from yatzy_sim.rules import Rules
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
@@ -53,6 +56,13 @@ def _uniforms(games_key: np.uint64, games: Array, key: np.uint64, first: int, ou
             out[row, column] = (stream(start, first + column) >> np.uint64(11)) * 2.0**-53
 
 
+@kernel
+def _throws(games_key: np.uint64, game: int, keys: Array, out: Array) -> None:
+    for turn in range(len(keys)):
+        for roll in range(keys.shape[1]):
+            faces_thrown(draw(stream(games_key, game), keys[turn, roll]), out[turn, roll])
+
+
 class Luck(NamedTuple):
     """All the chance that one player meets in a run."""
 
@@ -67,9 +77,22 @@ class Luck(NamedTuple):
         keys = [derive(self.seed, "dice", self.player, turn, roll) for roll in range(rolls)]
         return np.array(keys, np.uint64)
 
+    def throws(self, rules: Rules, game: int) -> list[tuple[Dice, ...]]:
+        """Turn × roll × die, for one game. A throw of k dice takes the first k."""
+        games_key, keys = _all_keys(self, len(rules.box_names), rules.rolls)
+        out = np.empty((*keys.shape, rules.dice), np.int8)
+        _throws(games_key, game, keys, out)
+        rolls = zip(*[iter(out.tobytes())] * rules.dice, strict=True)  # tuples of so many each
+        return list(zip(*[rolls] * rules.rolls, strict=True))
+
     def uniforms(self, games: Array, turn: int, rolls_left: int, first: int, count: int) -> Array:
         """Numbers `first` to `first + count` of each game's own stream for one decision."""
         key = np.uint64(derive(self.seed, "bot", self.player, turn, rolls_left))
         out = np.empty((len(games), count))
         _uniforms(self.games_key, games, key, first, out)
         return out
+
+
+@functools.lru_cache(maxsize=32)
+def _all_keys(luck: Luck, turns: int, rolls: int) -> tuple[np.uint64, Array]:
+    return luck.games_key, np.array([luck.roll_keys(turn, rolls) for turn in range(turns)])

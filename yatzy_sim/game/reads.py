@@ -5,7 +5,6 @@ integer, its *situation*: the card's key, then served, the rolls left and the tu
 *read* is a small code for some bits of that, or for one of the things that lie outside it.
 """
 
-import functools
 from typing import Any, Self
 
 from yatzy_sim.rules import tables
@@ -15,19 +14,13 @@ SERVED_SHIFT = tables.KEY_BITS
 ROLLS_LEFT_SHIFT = SERVED_SHIFT + 1
 NUMBER_SHIFT = ROLLS_LEFT_SHIFT + 5
 
-_WIDTH_SHIFT, _BAR_SHIFT = 6, 12
+_WIDTH_SHIFT = 6
 
 
 def part(mask: int) -> int:
-    """The read of some adjacent bits of the situation. One bit is read as "at least 1"."""
+    """The read of some adjacent bits of the situation."""
     width = mask.bit_count()
-    return mask.bit_length() - width | width << _WIDTH_SHIFT | (width == 1) << _BAR_SHIFT
-
-
-@functools.lru_cache(maxsize=1 << 12)
-def at_least(read: int, bar: int) -> int:
-    """The read that tells only whether a part's value reaches `bar`."""
-    return read | bar << _BAR_SHIFT if 0 < bar <= mask_of(read) >> shift_of(read) else NOTHING
+    return mask.bit_length() - width | width << _WIDTH_SHIFT
 
 
 @inlined
@@ -38,13 +31,12 @@ def shift_of(read: Int) -> int:
 @inlined
 def mask_of(read: Int) -> int:
     """0 for what lies outside the situation."""
-    return ((1 << (read >> _WIDTH_SHIFT & 63)) - 1) << shift_of(read)
+    return ((1 << (read >> _WIDTH_SHIFT)) - 1) << shift_of(read)
 
 
 @inlined
-def bar_of(read: Int) -> int:
-    """0 where the whole value was read."""
-    return read >> _BAR_SHIFT
+def is_one_bit(read: Int) -> bool:
+    return read >> _WIDTH_SHIFT == 1
 
 
 NOTHING, DICE, TOTALS, RANDOM = range(4)

@@ -6,39 +6,18 @@ and as `UNFOLLOWED`: the bot is then asked again with the real set or dict, and 
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
-from typing import Any, Self
+from collections.abc import Callable, MutableMapping
+from typing import Any
 
+from yatzy_sim.game.plain_rules import PlainRules
 from yatzy_sim.game.reads import FILLED, NOTHING, UNFOLLOWED, Reads
 
 
-class BoxSet(frozenset[str]):
-    """A set that iterates in card order. Hash order would differ from process to process."""
-
-    _ordered: tuple[str, ...]
-
-    def __new__(cls, names: Iterable[str]) -> Self:
-        ordered = tuple(names)
-        self = super().__new__(cls, ordered)
-        self._ordered = ordered
-        return self
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._ordered)
-
-    def __repr__(self) -> str:
-        return "{" + ", ".join(map(repr, self)) + "}"
-
-
 class _StandIn:
-    __slots__ = ("_box_reads", "_reads", "_real")
+    __slots__ = ("_plain", "_reads", "_real")
 
-    def __init__(self, real: Any, reads: Reads, box_reads: Mapping[str, int]) -> None:
-        self._real, self._reads, self._box_reads = real, reads, box_reads
-
-    def __contains__(self, name: str) -> bool:
-        self._reads.append(self._box_reads.get(name, NOTHING))
-        return name in self._real
+    def __init__(self, real: Any, reads: Reads, plain: PlainRules) -> None:
+        self._real, self._reads, self._plain = real, reads, plain
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._whole(), name)
@@ -56,17 +35,26 @@ class _StandIn:
 class OpenStandIn(_StandIn):
     __slots__ = ()
 
+    def __contains__(self, name: str) -> bool:
+        name = self._plain.names[name]
+        self._reads.append(self._plain.box_reads.get(name, NOTHING))
+        return frozenset.__contains__(self._real, name)
+
 
 class PointsStandIn(_StandIn):
     __slots__ = ()
 
-    def get(self, name: str, default: Any = None, /) -> Any:
-        self._reads.append(self._box_reads.get(name, NOTHING))
-        return self._real.get(name, default)
+    def __contains__(self, name: str) -> bool:
+        return self.get(name, self) is not self
 
     def __getitem__(self, name: str) -> int:
-        self._reads.append(self._box_reads.get(name, NOTHING))
+        self._reads.append(self._plain.box_reads.get(self._plain.names[name], NOTHING))
         return self._real[name]
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        name = self._plain.names[name]
+        self._reads.append(self._plain.box_reads.get(name, NOTHING))
+        return dict.get(self._real, name, default)
 
 
 def _pass_on(name: str, operation: Callable[..., Any]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yatzy_sim.dice import dice_text
+from yatzy_sim.dice import Dice, dice_text
 from yatzy_sim.errors import InputError
 from yatzy_sim.game import fields, reads
 from yatzy_sim.game.decision import Decision, Standing
@@ -202,8 +202,11 @@ def card_text(rules: Rules, key: int) -> str:
     return text + (armed if card.extra_armed[0] else "")
 
 
-def row_text(decision: Decision, row: int) -> str:
-    """Where a row stands and what it may do, for an error message."""
+def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice = ()) -> str:
+    """Where a row stands and what it may do, for an error message.
+
+    `columns` adds each box's index, and `dice` gives them in another order than sorted.
+    """
     one = decision.subset(np.array([row]))
     turn, rules = Turn(one, Reads()), one.standing.rules
     where = f"turn {turn.number + 1}, {turn.rolls_left} rolls left"
@@ -211,9 +214,9 @@ def row_text(decision: Decision, row: int) -> str:
     if one.standing.games is not None:
         where = f"game {one.picked(one.standing.games)[0]}, {where}"
         card += f"; total {turn.total[0]}"
-    moves = ", ".join(f"{rules.box_names[box]} ({box})" for box in np.flatnonzero(turn.legal[0]))
+    legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
+    moves = ", ".join(rules.box_names[box] + f" ({box})" * columns for box in legal)
     return (
-        f"  in {where}\n  card: {card}\n  dice: {dice_text(turn.dice[0])} "
-        f"{tuple(turn.dice[0].tolist())}\n"
+        f"  in {where}\n  card: {card}\n  dice: {dice_text(dice)} {dice}\n"
         f"  legal moves: {'keep any of these dice' if turn.rolls_left else moves}"
     )

@@ -24,10 +24,10 @@ def interval_bars(
     colors: str | Sequence[str],
     percent: bool = False,
 ) -> Axes:
-    """A bar for each estimate, with its interval and its value."""
+    """A bar for each estimate, with its interval and its value. Further labels get no bar."""
     ax = axes(ax, height=max(2.6, 1.3 + 0.3 * len(labels)))
-    rows, middle = np.arange(len(labels)), np.array(values, float)
-    reach = np.abs(np.array([(value.low, value.high) for value in values]).T - middle)
+    rows, middle = np.arange(len(values)), np.array(values, float)
+    reach = np.abs(np.reshape([(value.low, value.high) for value in values], (-1, 2)).T - middle)
     bounded = np.isfinite(reach).all(axis=0)
     reach = np.where(bounded, reach, 0)
     ax.barh(rows, middle, height=0.7, color=colors)
@@ -38,9 +38,9 @@ def interval_bars(
         text += "" if bounded[row] else " ± ?"
         note = ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center")
         note.set(fontsize=9, bbox={"color": "white", "pad": 1})
-    ax.set_yticks(rows, [plain(label, 32) for label in labels])
+    ax.set_yticks(range(len(labels)), [plain(label, 32) for label in labels])
     ax.set_ylim(len(labels) - 0.4, -0.6)
-    ax.set_xlim(0, 1.13 * (middle + reach[1]).max() or 1)
+    ax.set_xlim(0, 1.13 * (middle + reach[1]).max(initial=0) or 1)
     ax.grid(axis="x", color="#EEEEEE")
     if percent:
         as_percent(ax.xaxis)

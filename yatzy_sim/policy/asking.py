@@ -6,15 +6,15 @@ from concurrent.futures import CancelledError
 import numpy as np
 
 from yatzy_sim.dice import Lattice
-from yatzy_sim.errors import BotError, BotTypeError
+from yatzy_sim.errors import BotError, MoveTypeError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import CONTRACT, ContractError, raised
+from yatzy_sim.policy.faults import BATCH_CONTRACT, ContractError, illegal_move, raised
 from yatzy_sim.policy.planner import TurnPlanner
-from yatzy_sim.rules.card import why_forbidden
+from yatzy_sim.rules.card import why_illegal
 from yatzy_sim.rules.compiled import lattice_of, tables_of
 from yatzy_sim.rules.tables import Tables, legal_boxes
 from yatzy_sim.support.compiled import Array, kernel
@@ -61,6 +61,9 @@ def unevaluable(label: str, random: bool) -> BotError:
 class Asker(ABC):
     """One copy of a bot, for one thread. `seen` gathers its reads of totals and the like."""
 
+    contract: str  # in words, for errors
+    shows_columns: bool
+
     def __init__(self, bot: Bot, label: str) -> None:
         self.bot, self.label = bot, label
         self.seen: set[int] = set()
@@ -79,14 +82,14 @@ class Asker(ABC):
         if decision.standing.games is None:  # even if the bot caught the error that it got
             self.refuse_if_unevaluable()
 
-    def _failure(self, decision: Decision, row: int, cause: Exception) -> BotError:
-        return raised(self.label, method_for(decision), cause, self._where(decision, row))
-
+    @abstractmethod
     def _where(self, decision: Decision, row: int) -> str:
+        """The end of an error's message."""
+
+    def _changes(self) -> str:
         now = vars(self.bot)
         changed = [name for name in now if now[name] is not self._attributes.get(name)]
-        hint = f"\nIt changed self.{changed[0]} during play. {CONTRACT}" if changed else ""
-        return row_text(decision, row) + hint
+        return f"It changed self.{changed[0]} during play. " if changed else ""
 
     def _legal(self, decision: Decision, answer: Array) -> Array:
         rules, boxes = decision.standing.rules, answer.astype(np.int64)
@@ -95,16 +98,17 @@ class Asker(ABC):
             return boxes.astype(MOVE)
         if not 0 <= (box := answer[row]) < len(names := rules.box_names):
             problem = f"index {box}, but boxes have indexes 0 to {len(rules.box_names) - 1}"
-        elif Turn(decision, Reads()).open[row, box]:
-            problem = f"{names[box]} ({box}), which {why_forbidden(rules, decision.keys[row], box)}"
         else:
-            problem = f"{names[box]} ({box}), which is already filled"
-        where = self._where(decision, row)
-        raise BotError(f"{self.label}.choose made an illegal move: {problem}\n{where}")
+            column = f" ({box})" if self.shows_columns else ""
+            problem = f"{names[box]}{column}, which {why_illegal(rules, decision.keys[row], box)}"
+        raise illegal_move(self.label, "choose", problem, self._where(decision, row))
 
 
 class BatchAsker(Asker):
     """For a `Bot`, which answers many rows in one call."""
+
+    contract = BATCH_CONTRACT
+    shows_columns = True
 
     def ask(self, decision: Decision, record: Reads | None = None) -> Array:
         """What the bot reads is added to `record`."""
@@ -124,7 +128,10 @@ class BatchAsker(Asker):
         except Exception as error:
             self._note(decision, record)
             row, cause = self._first_failure(decision, error)
-            raise self._failure(decision, row, cause) from cause
+            where = self._where(decision, row)
+            if "truth value of an array" in str(cause):
+                where += "\nA Bot decides for many games at once: use np.where, or subclass Player."
+            raise raised(self.label, method_for(decision), cause, where) from cause
         self._note(decision, record)
         if decision.rolls_left:
             return self._holds(decision, answer)
@@ -132,6 +139,10 @@ class BatchAsker(Asker):
             wanted = f"one integer box index a game, ({decision.size},)"
             raise self._wrong_form(decision, answer, wanted)
         return self._legal(decision, answer)
+
+    def _where(self, decision: Decision, row: int) -> str:
+        changes = self._changes()
+        return row_text(decision, row) + (f"\n{changes}{self.contract}" if changes else "")
 
     def _call(self, decision: Decision, record: Reads) -> Array:
         turn = Turn(decision, record)
@@ -167,7 +178,7 @@ class BatchAsker(Asker):
 
     def _wrong_form(self, decision: Decision, answer: Array, wanted: str) -> BotError:
         got = f"{answer.dtype} shaped {answer.shape}" if answer.ndim else repr(answer.item())
-        return BotTypeError(
+        return MoveTypeError(
             f"{self.label}.{method_for(decision)} must return {wanted}, but returned {got}\n"
             f"{self._where(decision, 0)}"
         )

@@ -6,13 +6,13 @@ import dataclasses
 import functools
 import html
 import inspect
-import itertools
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
-from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch
+from yatzy_sim.game.game import PlayerTurn, with_sorted_dice
+from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch, faces_of
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.declaration import adopt_methods, is_remade, make_dataclass, settle
 from yatzy_sim.policy.instances import is_run_copy, note_arguments, recipe_for_copy
@@ -41,9 +41,9 @@ class Bot:
             adopt_methods(cls)
             return
         make_dataclass(cls)
-        for name, translate in (("keep", _kept_faces), ("choose", _box_name)):
-            if inspect.isfunction(method := vars(cls).get(name)) and not cls._is_scalar():
-                setattr(cls, name, _also_for_one_game(method, translate))
+        for name in ("keep", "choose"):
+            if inspect.isfunction(method := vars(cls).get(name)):
+                setattr(cls, name, cls._for_any_turn(method, name))
 
     def __new__(cls, /, *values: Any, **named: Any) -> Self:
         if cls not in _settled:
@@ -90,9 +90,18 @@ class Bot:
     def _after_prepare_(self, rules: Rules) -> None:
         """For a built-in bot: what must follow its subclass's `prepare`."""
 
-    @classmethod
-    def _is_scalar(cls) -> bool:
-        return False
+    @staticmethod
+    def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
+        """Lets a bot for one game hand over its turn, and get the answer in its own terms."""
+
+        @functools.wraps(method)
+        def decide(self: Bot, turn: Any, *more: object, **named: object) -> object:
+            if not isinstance(turn, ScalarTurn):
+                return method(self, turn, *more, **named)
+            answer = method(self, as_batch(turn), *more, **named)[0]
+            return faces_of(turn, answer) if name == "keep" else turn.rules.box_names[answer]
+
+        return decide
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:
@@ -100,30 +109,11 @@ class Bot:
         return True
 
 
-def _kept_faces(turn: ScalarTurn, answer: Array) -> object:
-    return tuple(itertools.compress(turn.dice, answer[0]))
-
-
-def _box_name(turn: ScalarTurn, answer: Array) -> object:
-    return turn.rules.box_names[answer[0]]
-
-
-def _also_for_one_game(
-    method: Callable[..., Array], translate: Callable[[ScalarTurn, Array], object]
-) -> Callable[..., object]:
-    """Lets a `ScalarBot` hand its turn to any other bot, and get the answer in its own terms."""
-
-    @functools.wraps(method)
-    def decide(self: Bot, turn: Turn | ScalarTurn, *more: object, **named: object) -> object:
-        if isinstance(turn, ScalarTurn):
-            return translate(turn, method(self, as_batch(turn), *more, **named))
-        return method(self, turn, *more, **named)
-
-    return decide
-
-
 class ScalarBot(Bot):
-    """A bot written for one game at a time, in plain Python."""
+    """A bot for one game at a time whose move follows from `turn` and its parameters alone.
+
+    That lets a run remember its answers, so it is much faster than a `Player`.
+    """
 
     def keep(self, turn: ScalarTurn) -> DiceLike:  # type: ignore[override]
         """The faces to keep. Keeping every die ends the turn."""
@@ -133,6 +123,33 @@ class ScalarBot(Bot):
         """The name of the box to fill."""
         raise NotImplementedError(f"{type(self).__name__} needs a choose(self, turn) method")
 
-    @classmethod
-    def _is_scalar(cls) -> bool:
-        return True
+    @staticmethod
+    def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
+        """A `Player` that hands over its turn has dice that are not sorted."""
+
+        @functools.wraps(method)
+        def decide(self: Bot, turn: Any, *more: object, **named: object) -> object:
+            if type(turn) is PlayerTurn and not isinstance(self, Player):
+                turn = with_sorted_dice(turn)
+            return method(self, turn, *more, **named)
+
+        return decide
+
+
+class Player(Bot):
+    """A bot in plain Python that plays one game after another, and may remember and use `random`.
+
+    Each game gets a fresh copy of the bot. The copies share what `prepare` built.
+    """
+
+    def keep(self, turn: PlayerTurn) -> DiceLike | Iterable[bool]:  # type: ignore[override]
+        """The faces to keep, or a bool for each die. Keeping every die ends the turn."""
+        raise NotImplementedError(f"{type(self).__name__} needs a keep(self, turn) method")
+
+    def choose(self, turn: PlayerTurn) -> str:  # type: ignore[override]
+        """The name of the box to fill."""
+        raise NotImplementedError(f"{type(self).__name__} needs a choose(self, turn) method")
+
+    @staticmethod
+    def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
+        return method

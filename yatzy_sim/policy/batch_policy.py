@@ -105,13 +105,14 @@ class BatchPolicy(Policy[BatchAsker]):
 
     def _learn(self, shelf: _Answers, decision: Decision, pages: Array) -> Array | None:
         """Ask about rows that the table lacks. None if that showed the shelf to be too coarse."""
-        entries, cards_before = self._table.entries, shelf.count
+        cards_before = shelf.count
         if len(new := np.flatnonzero(pages == 0)):
             index = KeyIndex()
             numbers = index.number(decision.keys.take(new) & shelf.mask)
             with self._table.lock:
                 if (added := self._table.add_pages(shelf, index.keys)) is not None:
                     pages[new] = added.take(numbers)
+        entries = self._table.entries
         places = pages.astype(np.int64) + decision.rolls + decision.served * shelf.served_step
         has_page, wanted = pages != 0, np.empty(decision.size, bool)
         _claim(entries, places, has_page, wanted)
@@ -122,7 +123,9 @@ class BatchPolicy(Policy[BatchAsker]):
                 if (answers := self._ask(shelf, decision.subset(rows))) is None:
                     return None
                 moves[rows], stored = answers, has_page.take(rows)
-                entries[places.take(rows)[stored]] = answers[stored] + FIRST_MOVE
+                with self._table.lock:  # the table may have grown meanwhile
+                    entries = self._table.entries
+                    entries[places.take(rows)[stored]] = answers[stored] + FIRST_MOVE
             np.maximum(moves, entries.take(places).astype(MOVE) - FIRST_MOVE, out=moves)
             wanted = moves < 0
         new_entries = (shelf.count - cards_before) * shelf.page_size

@@ -2,15 +2,14 @@
 
 import contextlib
 import copy
-import functools
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
 from yatzy_sim.errors import BotTypeError, TooLargeError
 from yatzy_sim.policy.asking import Asker, BatchAsker
-from yatzy_sim.policy.base import Bot, ScalarBot
+from yatzy_sim.policy.base import Bot, Player, ScalarBot
 from yatzy_sim.policy.batch_policy import BatchPolicy
 from yatzy_sim.policy.contract import Audit
 from yatzy_sim.policy.faults import raised
@@ -19,16 +18,20 @@ from yatzy_sim.policy.move_table import MOST_BYTES, MoveTable
 from yatzy_sim.policy.parameters import as_data, is_built_in, parameters_of
 from yatzy_sim.policy.planned_policy import PlannedPolicy
 from yatzy_sim.policy.planner import follows_its_plan
+from yatzy_sim.policy.player import PlayerCopies, borrowing_random, seed_random
 from yatzy_sim.policy.policy import Outlook, Policy
+from yatzy_sim.policy.sameness import differing_attributes
 from yatzy_sim.policy.scalar_asking import ScalarAsker
 from yatzy_sim.policy.scalar_policy import ScalarPolicy
 from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.box_lookup import warn_afresh
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.values import starting_from
-from yatzy_sim.support.threads import worker_count
+from yatzy_sim.support.lazy import lazy
 
 _ALWAYS_AUDITED = 2  # of each thread's batches
 _THEN_EVERY = 16
+_PLAYERS_FIRST_BATCH = 16  # a game with rollouts may take seconds
 _SHORT_RUN = Outlook(games=1, most_bytes=MOST_BYTES / 10)
 
 
@@ -49,7 +52,10 @@ class _Copies:
         self._bot, self._label = bot, label
         self.batches = 0
         self.player = self._asker()
-        self.witness = functools.cache(self._asker)
+
+    @lazy
+    def witness(self) -> Asker:
+        return self._asker()
 
     def _asker(self) -> Asker:
         kind = ScalarAsker if isinstance(self._bot, ScalarBot) else BatchAsker
@@ -67,6 +73,27 @@ class Contestant:
         self.parameters = as_data(parameters_of(bot))
         self.unprepared = _copy_of(bot, for_run=False)
         self.bot = _copy_of(bot)
+        self.is_plain_python = isinstance(bot, ScalarBot | Player)
+        self.players: PlayerCopies | None = None  # which a `Player` has in place of a policy
+        warn_afresh()
+        if isinstance(bot, Player):
+            with borrowing_random():
+                seed_random(0, "prepare")
+                self._prepare(starts)
+            builds = type(bot).prepare is not Bot.prepare
+            built = differing_attributes(_copy_of(bot), self.bot) if builds else []
+            self.players = PlayerCopies(self.bot, self.label, shared=[*built, "_file_"])
+        else:
+            self._prepare(starts)
+        self._kind: type[Policy[Any]] = BatchPolicy
+        if self.is_plain_python:
+            self._kind = ScalarPolicy
+        elif follows_its_plan(self.bot):
+            self._kind = PlannedPolicy
+        self.expect(_SHORT_RUN)
+
+    def _prepare(self, starts: Sequence[Card]) -> None:
+        rules = self.rules
         try:
             with starting_from(starts or [Card(rules)]):
                 self.bot.prepare(rules)
@@ -75,12 +102,15 @@ class Contestant:
         except Exception as error:
             raise raised(self.label, "prepare", error, f"  rules: {title_of(rules)}") from error
         self.bot._after_prepare_(rules)
-        self.kind: type[Policy[Any]] = BatchPolicy
-        if isinstance(self.bot, ScalarBot):
-            self.kind = ScalarPolicy
-        elif follows_its_plan(self.bot):
-            self.kind = PlannedPolicy
-        self.expect(_SHORT_RUN)
+
+    @property
+    def first_batch(self) -> int:
+        """How many games to begin a run with."""
+        return _PLAYERS_FIRST_BATCH if self.players else self._kind.FIRST_BATCH
+
+    @property
+    def largest_batch(self) -> int:
+        return self._kind.largest_batch(self.rules)
 
     def expect(self, outlook: Outlook) -> None:
         """Start afresh, for a run of this size."""
@@ -93,7 +123,7 @@ class Contestant:
 
     def leave_turn(self) -> None:
         """No game will be in this turn again, so free what only that turn could use."""
-        if self.kind is not ScalarPolicy:
+        if not self.is_plain_python:
             self._local.table = None
 
     @contextlib.contextmanager
@@ -103,21 +133,21 @@ class Contestant:
         if not hasattr(local.thread, "copies"):
             local.thread.copies = _Copies(self.bot, self.label)
         with local.lock:
-            local.table = local.table or self.kind.new_table(self.rules, self._outlook)
+            local.table = local.table or self._kind.new_table(self.rules, self._outlook)
         copies, audit = local.thread.copies, None
         batch, copies.batches = copies.batches, copies.batches + 1
         if thorough_seed is not None:
             audit = Audit(thorough_seed, single_rows=6, thorough=True)
         elif self._is_audited(batch):
-            audit = Audit(batch, single_rows=self.kind.SINGLE_ROWS if batch == 0 else 1)
-        yield self.kind(copies.player, local.table, self._outlook, audit)
+            audit = Audit(batch, single_rows=self._kind.SINGLE_ROWS if batch == 0 else 1)
+        yield self._kind(copies.player, local.table, self._outlook, audit)
         if audit is not None:
-            audit.finish(copies.witness)
+            audit.finish(lambda: copies.witness)
 
     def _is_audited(self, batch: int) -> bool:
         if is_built_in(type(self.bot)):  # the tests hold these to the contract, on every variant
             return False
-        return self.kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0
+        return self._kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0
 
 
 class _Local:
@@ -129,9 +159,3 @@ class _Local:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Local, ()
-
-
-def threads_for(contestants: Iterable[Contestant], workers: int | None) -> int:
-    # Plain Python holds the GIL, so more threads would only wait for each other.
-    scalar = any(contestant.kind is ScalarPolicy for contestant in contestants)
-    return 1 if scalar and workers is None else worker_count(workers)

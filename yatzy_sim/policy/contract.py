@@ -15,13 +15,14 @@ from yatzy_sim.game.decision import Decision, Standing, move_text
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import card_text, row_text
 from yatzy_sim.policy.asking import Asker, method_for
-from yatzy_sim.policy.faults import CONTRACT, ContractError
+from yatzy_sim.policy.faults import ContractError
 from yatzy_sim.policy.planner import TurnPlanner, appraise, rounding_of
 from yatzy_sim.policy.steering import allowed_bits
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 
 _SAMPLE_ROWS = 48
+_MOST_NOTES = 2000  # games that are played one at a time would otherwise all be noted
 
 
 class Answered(Protocol):
@@ -54,7 +55,8 @@ class Moves(NamedTuple):
             return None
         row, rules = int(differs.argmax()), decision.standing.rules
         first, then = (move_text(rules, decision.rolls_left, m[row]) for m in (self.moves, again))
-        return _described(method_for(decision), first, then, row_text(decision, row))
+        where = row_text(decision, row, columns=asker.shows_columns)
+        return _described(method_for(decision), first, then, where)
 
 
 class Values(NamedTuple):
@@ -135,6 +137,8 @@ class Audit:
         return self._rng.integers(count, size=size)
 
     def note(self, answered: Answered, rows: Array, *, singly: bool = True) -> None:
+        if len(self._noted) > _MOST_NOTES and not self._thorough:
+            return
         groups = [rows, *rows[: self._single_rows * (singly or self._thorough), None]]
         if self._thorough:
             groups += np.array_split(np.argsort(answered.likeness), min(len(rows), 3))
@@ -150,7 +154,7 @@ class Audit:
             except BotError as error:
                 raise ContractError(
                     f"{asker.label} failed when asked again about games that it had answered: "
-                    f"{error}\n{CONTRACT}"
+                    f"{str(error).removesuffix(asker.contract).rstrip()}\n{asker.contract}"
                 ) from error.__cause__ or error
             if difference is not None:
-                raise ContractError(f"{asker.label}.{difference}\n{CONTRACT}")
+                raise ContractError(f"{asker.label}.{difference}\n{asker.contract}")

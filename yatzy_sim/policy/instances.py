@@ -46,6 +46,13 @@ def run_copy(bot: Instance) -> Instance:
     return made
 
 
+def blank_run_copy(cls: type[Instance]) -> Instance:
+    """A run's copy that has no attributes yet."""
+    bot = object.__new__(cls)
+    _run_copies[id(bot)] = bot
+    return bot
+
+
 def recipe_for_copy(bot: object, recipe: Any) -> Any:
     """Extends what `__reduce_ex__` returns, so that copying and pickling keep the above true."""
     if isinstance(recipe, str):

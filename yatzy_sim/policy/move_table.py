@@ -3,10 +3,10 @@
 It is one array of entries. A *page* of them has an entry for each roll. A *shelf* finds pages by
 the part of a card's key that the bot read. For a `ScalarBot` an entry may lead on to further
 questions; see `read_tree`. Entries only ever go from unknown to known, so reading takes no lock.
+
+The array is replaced when it grows. So find pages first, and take `entries` after that.
 """
 
-import contextlib
-import math
 import threading
 from collections.abc import Hashable
 from typing import Any
@@ -28,6 +28,7 @@ UNKNOWN, ASK, FIRST_MOVE = range(3)
 BLANK = 1 << 14
 
 _SLOTS_IN_CACHE = 1 << 15
+_GROWTH = 4  # the system lends no memory for zeros until they are written to
 
 
 def allowed_bytes() -> int:
@@ -100,27 +101,31 @@ def _read_pages(entries: Array, pages: Array, out: Array) -> None:
 
 
 class MoveTable:
-    """Once `most_bytes` are used up it learns no more, and keeps answering."""
+    """It grows as needed. Without `most_bytes` or memory it learns no more, and keeps answering."""
 
-    def __init__(self, kind: Any, most_bytes: float, most_entries: float = math.inf) -> None:
+    def __init__(self, kind: Any, most_bytes: float, first_entries: int = 0) -> None:
         self.lock = threading.Lock()  # held to add to the table
         self.shelves: dict[Hashable, Any] = {}
-        self.end, self._spare_bytes = BLANK, most_bytes
-        self.entries = np.zeros(BLANK, kind)
-        # The system lends no memory for these zeros until they are written to.
-        with contextlib.suppress(MemoryError):
-            count = min(most_bytes / self.entries.itemsize, most_entries)
-            self.entries = np.zeros(BLANK + int(count), kind)
-        self.has_room = len(self.entries) > BLANK
+        self.end, self._spare_bytes = BLANK + first_entries, most_bytes
+        self.entries = np.zeros(self.end, kind)
+        self.has_room = most_bytes > 0
 
     def make_room(self, entries: int, index: SharedIndex, keys: int) -> bool:
         """Whether the table can take so many more entries and keys. The lock must be held."""
-        growth, used = index.growth_for(keys), (self.end + entries - BLANK) * self.entries.itemsize
-        if self.end + entries > len(self.entries) or used + growth > self._spare_bytes:
+        growth, needed = index.growth_for(keys), self.end + entries
+        most = BLANK + int((self._spare_bytes - growth) // self.entries.itemsize)
+        try:
+            if needed > most:
+                raise MemoryError
+            if needed > len(self.entries):
+                larger = np.zeros(min(_GROWTH * needed, most), self.entries.dtype)
+                larger[: self.end] = self.entries[: self.end]
+                self.entries = larger
+            index.make_room(keys)
+        except MemoryError:
             self.has_room = False
             return False
         self._spare_bytes -= growth
-        index.make_room(keys)
         return True
 
     def add_pages(self, shelf: Shelf, keys: Array) -> Array | None:

@@ -71,6 +71,12 @@ def class_label(cls: type) -> str:
     return re.sub(r"\B([A-Z])", r"_\1", cls.__name__).lower() if is_built_in(cls) else cls.__name__
 
 
+def name_after_file(bot: Any, name: str, given: Mapping[str, object]) -> None:
+    """Label the bot with `name`, and with those parameters that the file did not set."""
+    own = {key: as_data(value) for key, value in parameters_of(bot).items() if key not in given}
+    object.__setattr__(bot, "_file_", (name, own))
+
+
 def label_of(bot: Any, omit: str = "") -> str:
     """The class and its parameters, less those still at a built-in bot's default."""
     defaults = {
@@ -79,12 +85,13 @@ def label_of(bot: Any, omit: str = "") -> str:
         if is_built_in(base)
         for field in dataclasses.fields(base)
     }
+    title, defaults = getattr(bot, "_file_", (class_label(type(bot)), defaults))
     shown = [
         f"{name}={_value_text(value)}"
         for name, value in parameters_of(bot).items()
         if name != omit and (name not in defaults or as_data(value) != defaults[name])
     ]
-    return class_label(type(bot)) + (f"({', '.join(shown)})" if shown else "")
+    return title + (f"({', '.join(shown)})" if shown else "")
 
 
 def _value_text(value: Any) -> str:

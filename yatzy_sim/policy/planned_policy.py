@@ -82,9 +82,8 @@ class PlannedPolicy(Policy[BatchAsker]):
     @classmethod
     def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
         # An exact run meets each card once, and a short run is one batch.
-        games = outlook.games if _ONE_BATCH < outlook.games < math.inf else 0
-        most_entries = games * len(rules.box_names) * _largest_page(rules)
-        return MoveTable(_entry_type(rules), outlook.most_bytes, most_entries)
+        recurs = _ONE_BATCH < outlook.games < math.inf
+        return MoveTable(_entry_type(rules), outlook.most_bytes if recurs else 0)
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:

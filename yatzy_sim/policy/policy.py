@@ -6,10 +6,12 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from yatzy_sim.game.decision import MOVE, Decision, Spread
+from yatzy_sim.game import reads
+from yatzy_sim.game.decision import MOVE, Decision, Spread, Standing
 from yatzy_sim.policy.asking import Asker
 from yatzy_sim.policy.contract import Audit, Moves
 from yatzy_sim.policy.move_table import MoveTable
+from yatzy_sim.policy.planner import TurnPlanner
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array, kernel
 
@@ -71,6 +73,12 @@ class Policy(ABC, Generic[Asks]):
             places = places[self._audit.sample(len(places))]
             self._note(spread.at(places), flat[places])
         return moves
+
+    def reads_totals(self, standing: Standing) -> bool:
+        """Whether the bot may have looked at a total or at the other players so far."""
+        bot = self.asker.bot
+        plans_with_them = isinstance(bot, TurnPlanner) and bot._reads_totals_(standing)
+        return plans_with_them or not self.asker.seen.isdisjoint([reads.TOTALS, reads.ESCAPED])
 
     def _note(self, decision: Decision, moves: Array) -> None:
         if self._audit is not None:

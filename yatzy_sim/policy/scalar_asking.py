@@ -1,92 +1,73 @@
 """Ask a `ScalarBot`, one game at a time."""
 
-import functools
-from collections import Counter
-from collections.abc import Iterable
+import itertools
 from concurrent.futures import CancelledError
-from typing import Any
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, all_holds, dice_text, parse_faces
-from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.errors import BotError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.holds import read_hold
+from yatzy_sim.game.plain_rules import PlainRules, plain_rules
 from yatzy_sim.game.reads import Reads
-from yatzy_sim.game.scalar_turn import ScalarTurn, Scene
-from yatzy_sim.policy.asking import Asker
-from yatzy_sim.policy.faults import ContractError
-from yatzy_sim.rules.names import box_index
-from yatzy_sim.support.arguments import brief
+from yatzy_sim.game.scalar_turn import ScalarTurn
+from yatzy_sim.game.state import State
+from yatzy_sim.game.turn import row_text
+from yatzy_sim.policy.asking import Asker, method_for
+from yatzy_sim.policy.faults import SCALAR_CONTRACT, ContractError, raised_or_refused, unknown_field
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
 
-_PLAIN_INTS = frozenset([int])
 
-
-@functools.lru_cache(maxsize=1 << 16)
-def _hold_number(dice: Dice, kept: tuple[int, ...] | str) -> int:
-    faces = parse_faces(kept)
-    if Counter(faces) - Counter(dice):
-        raise InputError(f"it kept {dice_text(kept)}, but the dice are {dice_text(dice)}")
-    return all_holds(len(dice)).index(faces if faces != dice else (1,) * len(dice))
-
-
-def _hold_of(dice: Dice, answer: Any) -> int:
-    """The move for the faces that a `ScalarBot` keeps."""
-    if type(answer) not in (list, tuple):
-        if isinstance(answer, str):
-            return _hold_number(dice, answer)
-        if not isinstance(answer, Iterable) or isinstance(answer, dict):
-            raise InputTypeError(
-                f"it returned {brief(answer)}, not the faces to keep, such as (6, 6) or ()"
-            )
-    kept = tuple(answer)
-    if not _PLAIN_INTS.issuperset(map(type, kept)) and {bool, np.bool_} & set(map(type, kept)):
-        raise _mask_refusal(kept)  # True would pass for a one
-    try:
-        return _hold_number(dice, kept)
-    except InputError:
-        if len(kept) == len(dice) and set(kept) <= {0, 1}:
-            raise _mask_refusal(kept) from None
-        raise
-
-
-def _mask_refusal(mask: tuple[Any, ...]) -> InputTypeError:
-    return InputTypeError(
-        f"it returned the mask {brief(np.array(mask).tolist())}, not the faces to keep. Return "
-        "those, such as (6, 6): [die for die, kept in zip(turn.dice, mask) if kept]"
-    )
+def _states(decision: Decision) -> list[State]:
+    standing, same = decision.standing, itertools.repeat
+    totals = same(0) if standing.totals is None else decision.picked(standing.totals).tolist()
+    card = decision.keys.tolist(), totals, same(standing.number)
+    dice = decision.rolls.tolist(), same(decision.rolls_left), decision.served.tolist()
+    return list(map(State, *card, *dice))
 
 
 class ScalarAsker(Asker):
+    contract = SCALAR_CONTRACT
+    shows_columns = False
+
     def ask(self, decision: Decision) -> Array:
         return self.ask_and_log(decision, np.zeros(decision.size, bool))[0]
 
-    def ask_and_log(self, decision: Decision, follow: Array) -> tuple[Array, Array]:
+    def ask_and_log(self, decision: Decision, box_by_box: Array) -> tuple[Array, Array]:
         """The moves, and a log of each call's reads and then the complement of its move.
 
-        Rows where `follow` holds are followed box by box.
+        Where `box_by_box` holds, the bot is first given stand-ins for its sets and dicts.
         """
         record, log = Reads(), list[int]()
-        scene = Scene(decision, record)
+        plain, states = plain_rules(decision.standing.rules), _states(decision)
         answer = self._keep if decision.rolls_left else self._choose
-        for row, followed in enumerate(follow.tolist()):
+        for row, (state, with_stand_ins) in enumerate(
+            zip(states, box_by_box.tolist(), strict=True)
+        ):
             stop_if_asked()
             move = None
-            if followed:
+            if with_stand_ins:
                 try:
-                    move = answer(scene, row, True)
+                    move = answer(
+                        ScalarTurn(plain, state, decision, row, record, True), plain, state
+                    )
                 except Exception:  # perhaps for want of a real set or dict
                     move = None
             if move is None or reads.UNFOLLOWED in record:
                 try:
-                    move = answer(scene, row, False)
+                    move = answer(
+                        ScalarTurn(plain, state, decision, row, record, False), plain, state
+                    )
                 except (ContractError, CancelledError):
                     raise
                 except Exception as error:
                     self._note(decision, record)
                     raise self._failure(decision, row, error) from error
+            if not state.rolls_left:  # the box is legal only on cards that agree in this
+                depends = plain.depends_on_other_boxes[state.roll]
+                record.append(reads.FILLED if depends else reads.is_filled(move))
             log += record
             log.append(~move)
             record.clear()
@@ -95,17 +76,19 @@ class ScalarAsker(Asker):
         moves = (~calls[calls < 0]).astype(MOVE)
         return moves if decision.rolls_left else self._legal(decision, moves), calls
 
-    def _keep(self, scene: Scene, row: int, follow: bool) -> int:
-        bot: Any = self.bot
-        return _hold_of(
-            scene.plain.dice[scene.rolls[row]], bot.keep(ScalarTurn(scene, row, follow))
-        )
+    def _keep(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
+        dice = plain.rolls[state.roll]
+        return read_hold(plain, dice, self.bot.keep(turn), False)[0]  # type: ignore[arg-type]
 
-    def _choose(self, scene: Scene, row: int, follow: bool) -> int:
-        bot: Any = self.bot
-        name, plain = bot.choose(ScalarTurn(scene, row, follow)), scene.plain
-        box = plain.columns.get(name) if isinstance(name, str) else None
-        box = box_index(name, scene.rules.box_names) if box is None else box
-        # The answer is legal only on cards that agree with this one in that.
-        scene.reads.append(plain.read_of_legal(box, scene.rolls[row]))
-        return box
+    def _choose(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
+        return plain.column(self.bot.choose(turn))  # type: ignore[arg-type]
+
+    def _where(self, decision: Decision, row: int) -> str:
+        # What a module remembers cannot be seen from here, so any failure may come from that.
+        return f"{row_text(decision, row, columns=False)}\n{self._changes()}{self.contract}"
+
+    def _failure(self, decision: Decision, row: int, cause: Exception) -> BotError:
+        where = self._where(decision, row)
+        if unknown_field(cause):
+            where = row_text(decision, row, columns=False)
+        return raised_or_refused(self.label, method_for(decision), cause, where)

@@ -13,28 +13,22 @@ from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
 
 _ROWS_AT_ONCE = 1024  # few enough that their lists stay in the cache
-_SMALLEST_TABLE_BYTES = 1 << 12  # holds the root
 
 
 class ScalarPolicy(Policy[ScalarAsker]):
     FIRST_BATCH = 1 << 8
     ALWAYS_AUDITED = True
+    _table: ReadTree
 
     @classmethod
     def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable:
-        table = MoveTable(np.int32, max(outlook.most_bytes, _SMALLEST_TABLE_BYTES))
-        table.shelves[ReadTree] = ReadTree(table, len(lattice_of(rules).faces))
-        return table
-
-    @property
-    def _tree(self) -> ReadTree:
-        return self._table.shelves[ReadTree]
+        return ReadTree(len(lattice_of(rules).faces), outlook.most_bytes)
 
     def _moves(self, decision: Decision) -> Array:
         return self._where_waiting(decision, self._recall_or_ask)
 
     def _recall_or_ask(self, decision: Decision) -> Array:
-        found = self._tree.find(decision)
+        found = self._table.find(decision)
         moves, rows, has_room = found.moves.copy(), np.arange(decision.size), True
         while has_room and len(missing := np.flatnonzero(found.moves == UNKNOWN - FIRST_MOVE)):
             # One row for each gap: its answer may serve the others there.
@@ -42,10 +36,10 @@ class ScalarPolicy(Policy[ScalarAsker]):
             for part in slices(len(firsts), _ROWS_AT_ONCE):
                 chosen = firsts[part]
                 some = decision.subset(rows[chosen])
-                moves[rows[chosen]], log = self.asker.ask_and_log(some, found.follow[chosen])
-                has_room &= self._tree.learn(some, log)
+                moves[rows[chosen]], log = self.asker.ask_and_log(some, found.box_by_box[chosen])
+                has_room &= self._table.learn(some, log)
             rows = rows[missing][moves[rows[missing]] < 0]
-            found = self._tree.find(decision.subset(rows))
+            found = self._table.find(decision.subset(rows))
             moves[rows] = found.moves
         unanswered = np.flatnonzero(moves < 0)
         for part in slices(len(unanswered), _ROWS_AT_ONCE):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import time
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from yatzy_sim.policy.play import play_alone
 from yatzy_sim.results.tally import Tally, fingerprints
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data
+from yatzy_sim.support.threads import slices
+
+_LONGEST_CHECK_SECONDS = 5  # a `Player` with rollouts would take as long as its whole run
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -44,7 +48,12 @@ class Run:
     def first_changed_game(self, tally: Tally, contestant: Contestant) -> int | None:
         """Play the run's first games again, and find one that now ends differently."""
         assert self.seed is not None
-        games = np.arange(len(tally.witness))
-        played = play_alone(contestant, self.start, games, self.seed)
-        changed = np.flatnonzero(fingerprints(played.points, played.totals) != tally.witness)
-        return int(changed[0]) if len(changed) else None
+        count, deadline = len(tally.witness), time.monotonic() + _LONGEST_CHECK_SECONDS
+        for batch in slices(count, contestant.first_batch if contestant.players else max(count, 1)):
+            played = play_alone(contestant, self.start, np.arange(count)[batch], self.seed)
+            changed = fingerprints(played.points, played.totals) != tally.witness[batch]
+            if changed.any():
+                return batch.start + int(changed.argmax())
+            if time.monotonic() > deadline:
+                break
+        return None

@@ -8,6 +8,7 @@ from typing import Any
 
 from yatzy_sim.dice import DiceLike, all_rolls, dice_text, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.rules.box_lookup import box_dict, box_tuple, standard_names
 from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
@@ -20,6 +21,7 @@ from yatzy_sim.rules.tables import (
     boxes_in_turn,
     fill_box,
     legal_boxes,
+    open_boxes,
     paid_by_further_alike,
     stages,
 )
@@ -57,7 +59,7 @@ class Card(Shown):
     @property
     def points(self) -> Mapping[str, int]:
         """The filled boxes, in card order."""
-        return MappingProxyType(self._points)
+        return MappingProxyType(box_dict(self._points, standard_names(self._rules.box_names)))
 
     @property
     def extra_bonuses(self) -> int:
@@ -65,7 +67,8 @@ class Card(Shown):
 
     @property
     def open(self) -> tuple[str, ...]:
-        return tuple(name for name in self._rules.box_names if name not in self._points)
+        boxes = self._rules.box_names
+        return box_tuple((box for box in boxes if box not in self._points), standard_names(boxes))
 
     @property
     def upper_total(self) -> int:
@@ -89,17 +92,10 @@ class Card(Shown):
         """The card after writing these dice in `box`."""
         rules = self._rules
         column, roll = box_index(box, rules.box_names), parse_roll(dice, rules.dice)
-        name, legal = rules.box_names[column], self._legal_points(roll, served)
-        if name in self._points:
-            raise InputError(f"the box {name!r} is already filled")
-        if column not in legal:
-            raise InputError(
-                f"{dice_text(all_rolls(rules.dice)[roll])} may not go in {name!r}, "
-                f"which {why_forbidden(rules, self._key, column)}. "
-                f"The legal boxes are: {', '.join(rules.box_names[box] for box in legal)}"
-            )
-        extra = bool(rules.extra_bonus and self._key & ARMED and rules._tables.alike[roll])
-        return Card(rules, {**self._points, name: legal[column]}, self._extra_bonuses + extra)
+        if column not in (legal := self._legal_points(roll, served)):
+            raise illegal_box(rules, self._key, roll, column)
+        gain = int(fill_box(rules._tables, self._key, roll, column, legal[column])[0])
+        return card_with(self, {rules.box_names[column]: legal[column]}, self.total + gain)
 
     @property
     def _upper_bonus(self) -> int:
@@ -201,11 +197,38 @@ class Card(Shown):
         return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
 
 
-def why_forbidden(rules: Rules, key: int, box: int) -> str:
-    """For an open box that is not legal: the words to follow "which"."""
-    if boxes_in_turn(rules._tables, key) >> box & 1:
-        return "the rules forbid for five alike on this card"
-    return f"is out of order, since {ORDER_TEXTS[rules.order]}"
+def card_with(card: Card, filled: Mapping[str, int], total: int) -> Card:
+    """`card` after legal moves that filled these boxes and led to this total, unchecked."""
+    later, rules, points = object.__new__(Card), card.rules, {**card._points, **filled}
+    later._rules, later._extra_bonuses = rules, 0
+    later._points = {box: points[box] for box in rules.box_names if box in points}
+    later._extra_bonuses = (total - later.total) // (rules.extra_bonus or 1)
+    return later
+
+
+def why_illegal(rules: Rules, key: int, box: int) -> str:
+    """For a box that is not legal: the words to follow "which"."""
+    tables = rules._tables
+    if not open_boxes(tables, key) >> box & 1:
+        return "is already filled"
+    if not boxes_in_turn(tables, key) >> box & 1:
+        return f"is out of order, since {ORDER_TEXTS[rules.order]}"
+    if open_boxes(tables, key) & tables.yatzy_box:
+        return "forced_yatzy forbids: five alike must go in the yatzy box while it is open"
+    return (
+        "the forced joker forbids: a further five alike must go in the upper box of its face if "
+        'that is open, or else in a lower box (the variant "kniffel" has no joker, and '
+        'rules.replace(joker="none") takes it away)'
+    )
+
+
+def illegal_box(rules: Rules, key: int, roll: int, box: int) -> InputError:
+    names, legal = rules.box_names, legal_boxes(rules._tables, key, roll, False)[0]
+    return InputError(
+        f"{dice_text(all_rolls(rules.dice)[roll])} may not go in {names[box]!r}, which "
+        f"{why_illegal(rules, key, box)}. The legal boxes are: "
+        + ", ".join(name for place, name in enumerate(names) if legal >> place & 1)
+    )
 
 
 def card_for(rules: Rules, card: object) -> Card:

@@ -1,22 +1,24 @@
 """Play any number of games on threads or on an executor, a range of them in each task."""
 
+import contextlib
 import dataclasses
 import functools
 import math
 import operator
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from yatzy_sim.policy.contestant import Contestant, threads_for
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.policy import Outlook
 from yatzy_sim.rules import Card
+from yatzy_sim.running.processes import Pool, SharedWork
 from yatzy_sim.running.remote import Remote, check_executor
-from yatzy_sim.running.tasks import Done, Pace, perform
+from yatzy_sim.running.tasks import Done, Pace, Task, perform
 from yatzy_sim.support.arguments import flag, whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
@@ -30,8 +32,9 @@ MAX_GAMES = 10**12
 _SMALLEST_SHARE = 1 << 12  # of games, for a thread of its own
 _LARGEST_REMOTE_TASK = 1_000_000
 _MOST_SHARES_OF_MEMORY = 4  # an executor's workers may be on one machine, each with a table
-_LEARNING_SECONDS = 15  # until then, a run is much slower than it will be
-_SLOW_SECONDS = 60
+_TRIAL_SECONDS, _LONG_SECONDS = 1, 10  # a run's pace is judged after the first
+_CHECKED_GAMES, _CHECKED_PLAIN_GAMES = 2048, 256  # of each worker, for each class of bot
+_FEWEST_CHECKED_GAMES = 8
 
 
 def checked_games(games: object) -> int:
@@ -49,11 +52,11 @@ class Job(Generic[Share]):
 
     @property
     def first_batch(self) -> int:
-        return min(contestant.kind.FIRST_BATCH for contestant in self.contestants)
+        return min(contestant.first_batch for contestant in self.contestants)
 
     @property
     def largest_batch(self) -> int:
-        return min(c.kind.largest_batch(self.start.rules) for c in self.contestants)
+        return min(contestant.largest_batch for contestant in self.contestants)
 
     def __call__(self, games: range) -> Share:
         parts = (games[part] for part in slices(len(games), self.largest_batch))
@@ -61,13 +64,15 @@ class Job(Generic[Share]):
         return functools.reduce(operator.add, shares)
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass
 class Runner:
     """Where and how visibly games are played. None of it changes a result."""
 
     workers: int | None = None
     executor: Any = None
     progress: bool | None = None
+    _pool: Pool | None = None
+    _runs: float = 1
 
     def __post_init__(self) -> None:
         worker_count(self.workers)
@@ -84,31 +89,80 @@ class Runner:
     ) -> None:
         """Play these games of each job, and hand over (job's number, share) in order."""
         total, done = games.stop * len(jobs), games.start * len(jobs)
-        with Progress(title, total, "games", self.progress, done) as bar:
-            schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
-            threads = threads_for((c for job in jobs for c in job.contestants), self.workers)
-            idle_cores = self.executor is None and threads < worker_count(self.workers)
-            hint = _ExecutorHint() if idle_cores else None
+        contestants = [contestant for job in jobs for contestant in job.contestants]
+        schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
+        with (
+            Progress(title, total, "games", self.progress, done) as bar,
+            contextlib.closing(schedule),
+        ):
 
             def take(done: Done) -> None:
                 consume(done.task[0], done.share)
                 pace.note(len(done.task[1]), done.seconds)
                 bar.advance(len(done.task[1]))
-                if hint is not None:
-                    left = (len(jobs) - done.task[0] - 1) * len(games) + games.stop
-                    hint.give_if_slow(bar, pace.seconds_for(left - done.task[1].stop))
 
-            if self.executor is None:
-                threads = min(threads, len(jobs) * math.ceil(len(games) / _SMALLEST_SHARE))
-                schedule.share_memory(len(games), threads, allowed_bytes())
-                tasks = _tasks(jobs, games, threads, pace)
-                run_in_order(functools.partial(perform, schedule), tasks, take, threads)
-            else:
+            if self.executor is not None:
                 remote = Remote(self.executor, schedule, self.workers)
-                most_bytes = allowed_bytes() / min(remote.slots, _MOST_SHARES_OF_MEMORY)
-                schedule.share_memory(math.ceil(len(games) / remote.slots), 1, most_bytes)
+                schedule.share_memory(len(games), processes=remote.slots)
                 with remote:
                     remote.run(_tasks(jobs, games, remote.slots, pace), take)
+            elif any(contestant.is_plain_python for contestant in contestants):
+                schedule.share_memory(len(games), processes=worker_count(self.workers))
+                with self.repeating(1):
+                    self._run_plain_python(schedule, games, pace, take, bar)
+            else:
+                threads = worker_count(self.workers)
+                threads = min(threads, len(jobs) * math.ceil(len(games) / _SMALLEST_SHARE))
+                schedule.share_memory(len(games), threads=threads)
+                tasks = _tasks(jobs, games, threads, pace)
+                run_in_order(functools.partial(perform, schedule), tasks, take, threads)
+
+    @contextlib.contextmanager
+    def repeating(self, runs: float) -> Iterator[None]:
+        """About so many like runs follow in this block. They count as one, and share processes."""
+        if self._pool is not None:
+            yield
+            return
+        self._pool, self._runs = Pool(worker_count(self.workers) - 1), runs
+        try:
+            yield
+        finally:
+            self._pool.close()
+            self._pool, self._runs = None, 1
+
+    def _run_plain_python(
+        self,
+        schedule: "_Schedule",
+        games: range,
+        pace: Pace,
+        take: Callable[[Done], None],
+        bar: Progress,
+    ) -> None:
+        """Threads would only wait for the GIL, so a long run gets more processes instead."""
+        pool, jobs, began = self._pool, schedule.jobs, time.monotonic()
+        assert pool is not None
+        pace.local = not pool.size
+        tasks, left = _tasks(jobs, games, pool.size + 1, pace), len(jobs) * len(games)
+
+        def play_here(tasks: Iterable[Task]) -> None:
+            run_in_order(functools.partial(perform, schedule), tasks, take, 1)
+
+        for task in tasks:
+            play_here([task])
+            left -= len(task[1])
+            spent, seconds_left = time.monotonic() - began, pace.seconds_for(left)
+            is_long = (spent + seconds_left) * self._runs > _LONG_SECONDS
+            is_known = pool.has_started or (spent * self._runs > _TRIAL_SECONDS and is_long)
+            if pool.size and not pool.failure and left and is_known:
+                break
+        else:
+            return
+        work = SharedWork(schedule, pool)
+        shared = iter(lambda: None if pool.failure else next(tasks, None), None)
+        run_in_order(work.perform, shared, take, pool.size + 1, window=4 * (pool.size + 1))
+        if pool.failure:
+            bar.say(f"the run goes on in one process, since {pool.failure}")
+            play_here(tasks)
 
     def merged(self, title: str, jobs: Sequence[Job[Any]], games: int) -> list[Any]:
         """Each job's shares, added up."""
@@ -121,47 +175,46 @@ class Runner:
         return list(sums.values())
 
 
-class _ExecutorHint:
-    """Tells once in a process that a slow `ScalarBot` could have more cores."""
-
-    given = False
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _LEARNING_SECONDS
-
-    def give_if_slow(self, bar: Progress, seconds_left: float) -> None:
-        if seconds_left > _SLOW_SECONDS and time.monotonic() >= self._due and not self.given:
-            _ExecutorHint.given = True
-            bar.say(
-                "a ScalarBot runs on one core. To use all, pass "
-                "executor=concurrent.futures.ProcessPoolExecutor(); in a script, put the call "
-                'under `if __name__ == "__main__":`.'
-            )
-
-
 class _Schedule:
     """A run's jobs, taken in order. It frees each bot's table once its last job is over."""
 
     def __init__(self, jobs: Sequence[Job[Any]]) -> None:
-        self._jobs = jobs
+        self.jobs = jobs
         self._last_job = {c: number for number, job in enumerate(jobs) for c in job.contestants}
         self._playing: list[Contestant] = []
+        self._to_check: dict[type, int] = {}  # by class of bot, in a worker's own copy of this
 
-    def share_memory(self, games: int, threads: int, most_bytes: float) -> None:
-        jobs_of = Counter(c for job in self._jobs for c in job.contestants)
+    def share_memory(self, games: int, *, threads: int = 1, processes: int = 1) -> None:
+        """Tell each bot how many games it will play in a process, and how much memory it has."""
+        most_bytes = allowed_bytes() / min(processes, _MOST_SHARES_OF_MEMORY)
+        games = math.ceil(games / processes)
+        jobs_of = Counter(c for job in self.jobs for c in job.contestants)
         recurring = sum(jobs > 1 for jobs in jobs_of.values())
-        in_one_job = max(len(job.contestants) for job in self._jobs)
+        in_one_job = max(len(job.contestants) for job in self.jobs)
         at_once = min(max(recurring, in_one_job * threads), len(jobs_of))
         for contestant, jobs in jobs_of.items():
             contestant.expect(Outlook(games * jobs, most_bytes / at_once))
+            most = _CHECKED_PLAIN_GAMES if contestant.is_plain_python else _CHECKED_GAMES
+            self._to_check[type(contestant.bot)] = min(most, max(games // 8, _FEWEST_CHECKED_GAMES))
+
+    def games_to_check(self, task: Task) -> int:
+        kinds = {type(contestant.bot) for contestant in self.jobs[task[0]].contestants}
+        games = min(len(task[1]), max(self._to_check[kind] for kind in kinds))
+        for kind in kinds:
+            self._to_check[kind] -= min(games, self._to_check[kind])
+        return games
+
+    def close(self) -> None:
+        for contestant in self._last_job:
+            contestant.forget()
 
     def __getitem__(self, number: int) -> Job[Any]:
-        playing = {*self._playing, *self._jobs[number].contestants}
+        playing = {*self._playing, *self.jobs[number].contestants}
         self._playing = [c for c in playing if self._last_job[c] >= number]
         for contestant in playing:
             if self._last_job[contestant] < number:
                 contestant.forget()
-        return self._jobs[number]
+        return self.jobs[number]
 
 
 def _tasks(
@@ -170,7 +223,7 @@ def _tasks(
     """(job's number, games). They begin small, so that a bar and a checkpoint come soon."""
     sharing = math.ceil(workers / len(jobs))
     for number, job in enumerate(jobs):
-        fair_share = max(math.ceil(len(games) / sharing), _SMALLEST_SHARE)
+        fair_share = max(math.ceil(len(games) / sharing), min(job.first_batch, _SMALLEST_SHARE))
         most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
         first = games.start
         while first < games.stop:

@@ -10,8 +10,8 @@ from typing import Any, Self
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import carrying
 from yatzy_sim.running.shipping import CarriedError, pack
-from yatzy_sim.running.tasks import Done, Jobs, Task
-from yatzy_sim.running.worker import pin, play_task
+from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
+from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
 
@@ -53,9 +53,8 @@ class Remote:
 
     def __enter__(self) -> Self:
         if isinstance(self._executor, ThreadPoolExecutor):
-            pin(self._token, self._jobs)
-            self._cleanup.callback(pin, self._token, None)
-            self._play = self._cleanup.enter_context(stoppable(play_task))
+            work = stoppable(lambda _, task, __: perform(self._jobs, task))
+            self._play = self._cleanup.enter_context(work)
             return self
         self._payload = pack(self._jobs)
         if self._client is not None:
@@ -69,12 +68,18 @@ class Remote:
         self._cleanup.close()
 
     def run(self, tasks: Iterable[Task], consume: Callable[[Done], None]) -> None:
+        checked: set[Task] = set()
+
         def submit(task: Task, payload: bytes | None = None) -> Future[Done]:
             if self._first_deliveries:
                 payload, self._first_deliveries = self._payload, self._first_deliveries - 1
             return self._executor.submit(self._play, self._token, task, payload)
 
         def resend(reply: Done) -> Future[Done] | None:
+            # As soon as it arrives, so that no later game of that worker is counted first.
+            if reply.sample and reply.task not in checked:
+                check_sample(self._jobs, reply)
+                checked.add(reply.task)
             return submit(reply.task, self._payload) if reply.share is None else None
 
         def take(reply: Done) -> None:

@@ -5,6 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+from yatzy_sim.errors import BotError
+from yatzy_sim.policy.sameness import same
+
 Task = tuple[int, range]
 
 # Long enough to hide the cost of sending a task, short enough to end soon after Ctrl-C.
@@ -16,16 +19,39 @@ _MOST_SHRINKING = 16  # from the first task's size
 class Jobs(Protocol):
     def __getitem__(self, number: int, /) -> Callable[[range], Any]: ...
 
+    def games_to_check(self, task: Task) -> int:
+        """How many of this task's first games a worker must send back on their own."""
+
 
 class Done(NamedTuple):
     task: Task
     share: Any = None  # from a worker also a CarriedError, or None if it lacks the jobs
     seconds: float = 0
+    sample: tuple[range, Any] | None = None  # some of the games, with their own share
 
 
-def perform(jobs: Jobs, task: Task) -> Done:
-    began = time.perf_counter()
-    return Done(task, jobs[task[0]](task[1]), time.perf_counter() - began)
+def perform(jobs: Jobs, task: Task, checked: int = 0) -> Done:
+    """The first `checked` games become the sample."""
+    began, job, games = time.perf_counter(), jobs[task[0]], task[1]
+    if not checked:
+        return Done(task, job(games), time.perf_counter() - began)
+    first = job(games[:checked])
+    share = first + job(games[checked:]) if games[checked:] else first
+    return Done(task, share, time.perf_counter() - began, (games[:checked], first))
+
+
+def check_sample(jobs: Jobs, done: Done) -> None:
+    """Play a worker's sample again here, and refuse the worker if it played other games."""
+    if done.sample is None:
+        return
+    games, theirs = done.sample
+    if not same(theirs, jobs[done.task[0]](games)):
+        raise BotError(
+            f"a worker played games {games[0]} to {games[-1]} differently than this process.\n"
+            "Either it has other code (restart the workers after you edit a module, change its "
+            "globals or upgrade yatzy-sim), or the bot's games do not repeat: it carries "
+            "something from game to game, or follows the order of a set of strings"
+        )
 
 
 class Pace:

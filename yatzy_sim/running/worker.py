@@ -43,12 +43,12 @@ def play_task(token: str, task: Task, payload: bytes | None = None) -> Done:
     if (jobs := _jobs_for(token, payload)) is None:
         return Done(task)
     try:
-        return perform(jobs, task)
+        return perform(jobs, task, jobs.games_to_check(task))
     except YatzyError as error:
         return Done(task, CarriedError.of(error))
 
 
-def pin(token: str, jobs: Jobs | bytes | None) -> None:
+def pin(token: str, jobs: bytes | None) -> None:
     """Keep a run's jobs in this process until None says that it has ended."""
     with _changing:
         if jobs is None:

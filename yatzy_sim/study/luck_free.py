@@ -19,7 +19,6 @@ from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.games import Played
 from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
-from yatzy_sim.policy.scalar_policy import ScalarPolicy
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
@@ -49,7 +48,7 @@ class PricedJob(Job[Share]):
 
     @property
     def first_batch(self) -> int:
-        if any(contestant.kind is ScalarPolicy for contestant in self.contestants):
+        if any(contestant.is_plain_python for contestant in self.contestants):
             return super().first_batch
         return min(_FIRST_BATCH, self.largest_batch)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from yatzy_sim.dice import dice_text, parse_roll
 from yatzy_sim.game.decision import MOVE, move_text
+from yatzy_sim.game.entered_game import EnteredGame, Step
 from yatzy_sim.plots.game_course import game_course
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
@@ -17,7 +18,6 @@ from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.study.luck_free import require_solvable
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
-from yatzy_sim.study.one_game.steps import Game, Step
 from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -42,23 +42,23 @@ class Review(Shown):
         game, rules = written.game, solution.rules
         self.rules, self._solution, self._written = rules, solution, written
         self._optimum = solution.value(game.start)
-        positions = [step.position for step in _with_waiting_dice(game)]
+        positions = [step.turn for step in _with_waiting_dice(game)]
         best_moves, losses, luck = _priced(solution, game)
         moves = [move_text(rules, at.rolls_left, move) for at, move in game.steps]
         best = zip(positions, best_moves.tolist(), strict=True)
         self._table = pd.DataFrame(
             {
-                "turn": [at.turn for at in positions],
+                "turn": [at.number + 1 for at in positions],
                 "dice": [at.dice for at in positions],
                 "rolls_left": [at.rolls_left for at in positions],
-                "move": moves + [""] * (game.position is not None),
+                "move": moves + [""] * game.has_dice,
                 "best_move": [move_text(rules, at.rolls_left, move) for at, move in best],
                 "loss": losses,
                 "luck": luck,
             }
         )
         self.luck, self.loss = float(luck.sum()), float(losses.sum())
-        self.total = game.card.total if game.is_over else self._optimum + self.luck - self.loss
+        self.total = game.card.total if game.over else self._optimum + self.luck - self.loss
 
     @property
     def table(self) -> pd.DataFrame:
@@ -80,17 +80,17 @@ class Review(Shown):
 
     def _mistake(self, row: int) -> str:
         step, loss = self._written.game.steps[row], self._table["loss"][row]
-        at = step.position
+        at = step.turn
         # The table says only "stop", where the advice also names the box.
         best = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served).iloc[0]
         when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
         words = mistake_words(at, step.choice, loss, best["box"] or best["keep"])
-        return f"In turn {at.turn}, with {dice_text(at.dice)}{when}, you {words}"
+        return f"In turn {at.number + 1}, with {dice_text(at.dice)}{when}, you {words}"
 
     @property
     def _finding(self) -> str:
         game = self._written.game
-        if game.is_over:
+        if game.over:
             return f"A game of {title_of(self.rules)}: {self.total} points"
         return f"An unfinished game of {title_of(self.rules)}: {self.total:.2f} expected"
 
@@ -121,20 +121,20 @@ class Review(Shown):
         return View(self._finding, facts, shown)
 
 
-def _with_waiting_dice(game: Game) -> tuple[Step, ...]:
+def _with_waiting_dice(game: EnteredGame) -> tuple[Step, ...]:
     """Dice that wait for a move have had their luck, which is priced with any legal move."""
-    at = game.position
-    if at is None:
+    if not game.has_dice:
         return game.steps
-    box = at.card.rules.box_names.index(next(iter(at.card.options(at.dice, at.served))))
+    at = game.turn
+    box = at.rules.box_names.index(next(iter(at.legal)))
     return (*game.steps, Step(at, 0 if at.rolls_left else box))
 
 
-def _priced(solution: Solution, game: Game) -> Prices:
+def _priced(solution: Solution, game: EnteredGame) -> Prices:
     """With one entry for each of `_with_waiting_dice`."""
     rules, steps = solution.rules, _with_waiting_dice(game)
-    last = {at.turn: at for at, _ in steps}
-    places = [at.rolls_left for at, _ in steps], [at.turn - min(last) for at, _ in steps]
+    last = {at.number: at for at, _ in steps}
+    places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
     shape = rules.rolls, len(last)
     rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
     rolls[places] = [parse_roll(at.dice, rules.dice) for at, _ in steps]
@@ -152,7 +152,7 @@ def figures_of(reviewed: Review) -> dict[str, Any]:
     game, _, guesses = reviewed._written
     return {
         "rules": reviewed.rules.name,
-        "finished": game.is_over,
+        "finished": game.over,
         "total": reviewed.total,
         "optimum": reviewed._optimum,
         "luck": reviewed.luck,

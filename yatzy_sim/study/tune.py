@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import itertools
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -143,12 +144,14 @@ def tune(
     )
     if flag(luck_free, "luck_free"):
         require_solvable([rules], "luck_free")
-    search = _Search(rules, space, count, seed, Runner(workers, executor, False), luck_free)
+    runner = Runner(workers, executor, False)
+    search = _Search(rules, space, count, seed, runner, luck_free)
     score, interrupted = None, False
     try:
-        with Progress("tune", budget, "candidates", progress) as bar:
-            search.run(budget, bar)
-        (score,) = search.means(search.leaders[-1:], "fresh", count * _MORE_GAMES)
+        with runner.repeating(math.ceil(budget / _SMALLEST_GENERATION)):
+            with Progress("tune", budget, "candidates", progress) as bar:
+                search.run(budget, bar)
+            (score,) = search.means(search.leaders[-1:], "fresh", count * _MORE_GAMES)
     except KeyboardInterrupt:
         interrupted = True
         with contextlib.suppress(KeyboardInterrupt):

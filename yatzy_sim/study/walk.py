@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from yatzy_sim.errors import BotError
 from yatzy_sim.game.decision import Spread, Standing
 from yatzy_sim.game.every_roll import Edges, EveryRoll
 from yatzy_sim.game.games import Games
 from yatzy_sim.game.luck import Luck
 from yatzy_sim.policy.asking import unevaluable
-from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.contestant import Contestant, threads_for
+from yatzy_sim.policy.base import Bot, Player
+from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.planner import TurnPlanner
 from yatzy_sim.policy.policy import Outlook
@@ -23,6 +24,7 @@ from yatzy_sim.rules import Card
 from yatzy_sim.solver.forward import Step, cards_to_follow, follow_cards, require_room
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.threads import worker_count
 
 _TRIAL_GAMES = 256
 _PACE_SECONDS, _SLOW_SECONDS = 5, 120
@@ -34,6 +36,12 @@ Inspect = Callable[[Array, list[tuple[Spread, Array]]], Any]
 def enter(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> Contestant:
     """Refuse quickly whatever the walk could not finish, then prepare the bot."""
     rules = start.rules
+    if isinstance(bot, Player):
+        raise BotError(
+            f"{bot.label} is a Player, which may remember and use random, so it has no exact "
+            "answer. Use simulate, or regret with games=. If its moves follow from the card and "
+            "the dice alone, it can subclass ScalarBot instead"
+        )
     if isinstance(bot, TurnPlanner) and bot._reads_totals_(Standing(rules, 0, np.empty(0))):
         raise unevaluable(bot.label, random=False)
     require_room(start, bytes_per_card)
@@ -88,7 +96,9 @@ def walk(
     collect: Callable[[int, Any], None] = lambda *_: None,
 ) -> Generator[Step, None, None]:
     """`collect(boxes filled, finding)` gets what `inspect` returns, in a fixed order."""
-    threads = threads_for([contestant], workers)
+    threads = worker_count(workers)
+    if contestant.is_plain_python:  # threads would only wait for the GIL
+        threads = 1
 
     def play(standing: Standing, reach: Array) -> tuple[Edges, Any]:
         batch, turn = EveryRoll(standing), []

@@ -17,7 +17,13 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 MAX_WORKERS = 4096
-_this_thread = threading.local()
+
+
+class _ThisThread(threading.local):
+    stop: threading.Event | None = None
+
+
+_this_thread = _ThisThread()
 
 
 def worker_count(workers: object = None) -> int:
@@ -30,7 +36,7 @@ def worker_count(workers: object = None) -> int:
 
 def stop_if_asked() -> None:
     """Long tasks call this often, because Ctrl-C reaches only the main thread."""
-    stop = getattr(_this_thread, "stop", None)
+    stop = _this_thread.stop
     if stop is not None and stop.is_set():
         raise CancelledError
 
@@ -100,15 +106,19 @@ def run_in_order(
     tasks: Iterable[Task],
     consume: Callable[[Outcome], object],
     workers: int,
+    window: int | None = None,
 ) -> None:
-    """`consume(work(task))` for each task, with `work` on threads that end before this returns."""
+    """`consume(work(task))` for each task, with `work` on threads that end before this returns.
+
+    At most `window` tasks are under way or wait to be consumed: by default, two for each thread.
+    """
     if workers == 1:  # in the caller's thread, where a debugger can follow
         for task in tasks:
             stop_if_asked()
             consume(work(task))
         return
     with ThreadPoolExecutor(workers, "yatzy-sim") as pool, stoppable(work) as listening:
-        drain(lambda task: pool.submit(listening, task), tasks, consume, 2 * workers)
+        drain(lambda task: pool.submit(listening, task), tasks, consume, window or 2 * workers)
 
 
 def slices(length: int, size: int) -> list[slice]:

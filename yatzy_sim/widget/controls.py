@@ -108,7 +108,7 @@ class Adviser(widgets.VBox):
             note += markup.advice_html(options[0])
         self._note.value = note
         self._offer(options, is_advised)
-        self._ending.value = markup.ending_html(play) if now.game.is_over else ""
+        self._ending.value = markup.ending_html(play) if now.game.over else ""
 
     def _offer(self, options: list[Option], is_advised: bool) -> None:
         holds = [option for option in options if not isinstance(option.choice, str)]

@@ -68,18 +68,17 @@ def _dice_html(dice: Dice, unknown: int = 0) -> str:
 def status_html(play: PlayAlong) -> str:
     """Where the game stands, and what the player does next."""
     game, thrown, _ = play.now
-    if game.is_over:
+    if game.over:
         return f"<p><b>Final score: {game.card.total}.</b> The game and its review are below.</p>"
     turn = f"<b>Turn {len(game.card.points) + 1} of {len(game.card.rules.box_names)}</b>"
-    if at := game.position:
+    if game.has_dice:
+        at = game.turn
         facts = rolls_left_words(at.rolls_left)
         facts += ", served" * (at.served and tables_of(at.card.rules).pays_served)
         return f"<p>{turn}, {facts}. Click the move that you make.</p>{_dice_html(at.dice)}"
     count = play.dice_to_throw
     prompt = f"Throw {count} dice, and enter them." if count > 1 else "Throw 1 die, and enter it."
-    return f"<p>{turn}. {prompt}</p>" + _dice_html(
-        (*(game.kept or ()), *thrown), count - len(thrown)
-    )
+    return f"<p>{turn}. {prompt}</p>" + _dice_html((*game.kept, *thrown), count - len(thrown))
 
 
 def advice_html(best: Option) -> str:

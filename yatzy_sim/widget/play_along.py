@@ -1,13 +1,14 @@
 """The adviser's game, with all that can be undone. It knows no widgets."""
 
+import copy
 from typing import NamedTuple
 
 from yatzy_sim.dice import Dice, parse_faces
 from yatzy_sim.errors import InputError
+from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.rules import Card
 from yatzy_sim.solver.solution import Solution
 from yatzy_sim.study.one_game.reading import WrittenGame
-from yatzy_sim.study.one_game.steps import Choice, Game
 from yatzy_sim.study.one_game.writing import mistake_words, move_words
 from yatzy_sim.study.review import Review
 
@@ -20,7 +21,7 @@ class Option(NamedTuple):
 
 
 class Moment(NamedTuple):
-    game: Game
+    game: EnteredGame  # it never changes: each step is made in a copy
     thrown: Dice = ()  # the dice entered so far, of a roll that is not yet complete
     verdict: str = ""  # on the last move
 
@@ -28,7 +29,7 @@ class Moment(NamedTuple):
 class PlayAlong:
     def __init__(self, solution: Solution) -> None:
         self._solution = solution
-        self._new = self.now = Moment(Game.from_card(Card(solution.rules)))
+        self._new = self.now = Moment(EnteredGame(Card(solution.rules)))
         self._earlier: list[Moment] = []
 
     @property
@@ -43,18 +44,18 @@ class PlayAlong:
     def dice_to_throw(self) -> int:
         """In the whole of the coming roll; 0 while a move is due, and at the end."""
         game = self.now.game
-        return 0 if game.position or game.is_over else game.card.rules.dice - len(game.kept or ())
+        return 0 if game.has_dice or game.over else game.card.rules.dice - len(game.kept)
 
     def add_die(self, face: int) -> None:
         thrown = (*self.now.thrown, face)
         if len(thrown) == self.dice_to_throw:
-            self._roll((*(self.now.game.kept or ()), *thrown))
+            self._roll((*self.now.game.kept, *thrown))
         elif self.dice_to_throw:
             self._go_to(self.now._replace(thrown=thrown))
 
     def enter(self, text: str) -> None:
         """A whole roll: the dice just thrown, or all that lie on the table."""
-        faces, kept, wanted = parse_faces(text), self.now.game.kept or (), self.dice_to_throw
+        faces, kept, wanted = parse_faces(text), self.now.game.kept, self.dice_to_throw
         if not wanted:
             raise InputError("no roll is due now")
         if len(faces) not in (wanted, wanted + len(kept)):
@@ -64,8 +65,9 @@ class PlayAlong:
 
     def options(self) -> list[Option]:
         """Every legal move, best first."""
-        if (at := self.now.game.position) is None:
+        if not self.now.game.has_dice:
             return []
+        at = self.now.game.turn
         advice = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served)
         return [
             Option(
@@ -78,14 +80,16 @@ class PlayAlong:
         ]
 
     def play(self, option: Option) -> None:
-        game, best, choice = self.now.game, self.options()[0], option.choice
-        assert game.position is not None
+        game, best, choice = copy.copy(self.now.game), self.options()[0], option.choice
         if option.loss:
-            verdict = f"You {mistake_words(game.position, choice, option.loss, best.choice)}"
+            verdict = f"You {mistake_words(game.turn, choice, option.loss, best.choice)}"
         else:
             verdict = f"You chose to {option.words}. No move was better."
-        after = game.fill(choice) if isinstance(choice, str) else game.keep(choice)
-        self._go_to(Moment(after, verdict=verdict))
+        if isinstance(choice, str):
+            game.fill(choice)
+        else:
+            game.keep(choice)
+        self._go_to(Moment(game, verdict=verdict))
 
     def undo(self) -> None:
         if self._earlier:
@@ -99,7 +103,8 @@ class PlayAlong:
         return Review(self._solution, WrittenGame(self.now.game, "", []))
 
     def _roll(self, dice: Dice) -> None:
-        rolled = self.now._replace(game=self.now.game.roll(dice), thrown=())
+        rolled = self.now._replace(game=copy.copy(self.now.game), thrown=())
+        rolled.game.roll(dice)
         # A roll that was clicked die by die is undone as a whole.
         while self.now.thrown:
             self.undo()

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from yatzy_sim.dice import all_rolls, dice_text
 from yatzy_sim.errors import InputError, InputTypeError, within
+from yatzy_sim.game.entered_game import EnteredGame
 from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
-from yatzy_sim.study.one_game.steps import Game
 from yatzy_sim.study.one_game.turn_line import DIE, KEEP, TurnLine, box_and_numbers, read_turn
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.files import as_path
@@ -45,7 +45,7 @@ _LIKE_A_PATH = re.compile(r"[^\W\d]\.[A-Za-z]\w{0,3}$|^[^\s]*[/\\][^\s]*$|^\S+\.
 
 
 class WrittenGame(NamedTuple):
-    game: Game
+    game: EnteredGame
     title: str
     guesses: list[str]  # in words: what mattered, and the text left open
 
@@ -225,23 +225,23 @@ def _play(
     turns = list(_turns(start, lines))
     # Someone who writes down holds would have written this turn's too, if it had any.
     is_served = rules.rolls == 1 or any(turn.parsed.holds for turn in turns)
-    game, guesses, running_totals = Game.from_card(start), [], {0: start.total}
+    game, guesses, running_totals = EnteredGame(start), [], {0: start.total}
     for line, turn, end in turns:
         with _at(line):
-            if game.is_over:
+            if game.over:
                 raise InputError(f"the card of {title_of(rules)} is full, so the game is over")
             _check_number(turn, game)
             if turn.holds or turn.box is None or is_whole:
-                game = _rolled(game, turn)
+                _roll(game, turn)
             else:
                 served = _served_alone(game, turn)
                 if served is None and rules.rolls > 1 and _serving_matters(game.card, turn):
                     how = "served" if is_served else "not served"
                     guesses.append(f"turn {len(game.card.points) + 1} counts as {how}")
-                game = game.last_roll(turn.rolls[0], is_served if served is None else served)
+                game.last_roll(turn.rolls[0], is_served if served is None else served)
             if turn.box is None and end < len(lines):
                 raise InputError("the turn names no box, and only the last may be unfinished")
-            game = _filled(game, turn)
+            _fill(game, turn)
         running_totals[end] = game.card.total
     for total in totals:
         # A total is either the whole game's, or that of the turns above it.
@@ -251,35 +251,34 @@ def _play(
     return WrittenGame(game, "", guesses)
 
 
-def _check_number(turn: TurnLine, game: Game) -> None:
+def _check_number(turn: TurnLine, game: EnteredGame) -> None:
     due = len(game.card.points) + 1
     if turn.number not in (None, due):
         hint = ". To begin later, give the card first, as in 'start: ones=3, sixes=18'"
         raise InputError(f"this is turn {due}, not {turn.number}" + hint * (not game.steps))
 
 
-def _rolled(game: Game, turn: TurnLine) -> Game:
+def _roll(game: EnteredGame, turn: TurnLine) -> None:
     if len(turn.rolls) > (most := game.card.rules.rolls):
         raise InputError(f"a turn has at most {most} roll{'s' * (most > 1)}, not {len(turn.rolls)}")
     for place, dice in enumerate(turn.rolls):
-        if game.position is None:
-            game = game.roll(dice)
-        elif dice != game.position.dice:
+        if not game.has_dice:
+            game.roll(dice)
+        elif dice != game.turn.dice:
             raise InputError(f"every die was kept, so the next roll cannot be {dice_text(dice)}")
         if place < len(turn.holds):
-            game = game.keep(turn.holds[place])
-    is_served = game.position is not None and game.position.served
+            game.keep(turn.holds[place])
+    is_served = game.has_dice and game.turn.served
     if turn.served not in (None, is_served):
         cause = "no die was rerolled, so the dice are" if is_served else "rerolled dice are not"
         raise InputError(f"{cause} served")
-    return game
 
 
 def _serving_matters(card: Card, turn: TurnLine) -> bool:
     return card.options(turn.rolls[0], served=True) != card.options(turn.rolls[0])
 
 
-def _served_alone(game: Game, turn: TurnLine) -> bool | None:
+def _served_alone(game: EnteredGame, turn: TurnLine) -> bool | None:
     """Whether a roll that stands alone was served, if the line's words or points tell."""
     assert turn.box is not None
     if turn.served is not None or game.card.rules.rolls == 1:
@@ -290,19 +289,19 @@ def _served_alone(game: Game, turn: TurnLine) -> bool | None:
     return None if plain == served or turn.points not in (plain, served) else turn.points == served
 
 
-def _filled(game: Game, turn: TurnLine) -> Game:
+def _fill(game: EnteredGame, turn: TurnLine) -> None:
     if turn.box is None:
-        return game
-    after = game.fill(turn.box)
-    if turn.points not in (None, points := after.card.points[turn.box]):
-        has_bonus = turn.points == after.card.total - game.card.total
+        return
+    before = game.card
+    game.fill(turn.box)
+    if turn.points not in (None, points := game.card.points[turn.box]):
+        has_bonus = turn.points == game.card.total - before.total
         raise InputError(
             f"{dice_text(turn.rolls[-1])} in {turn.box!r} is {points} points, not {turn.points}"
             + ". Leave out the bonus, which is added for you" * has_bonus
         )
     if turn.total is not None:
-        _check_total(turn.total, after.card)
-    return after
+        _check_total(turn.total, game.card)
 
 
 def _check_total(total: int, card: Card) -> None:

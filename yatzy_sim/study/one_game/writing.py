@@ -4,18 +4,19 @@ import itertools
 
 from yatzy_sim.dice import dice_text
 from yatzy_sim.game.decision import move_text
-from yatzy_sim.study.one_game.steps import Choice, Game, Position
+from yatzy_sim.game.entered_game import Choice, EnteredGame
+from yatzy_sim.game.game import PlayerTurn
 
 
 def box_words(box: str) -> str:
     return box.replace("_", " ")
 
 
-def move_words(position: Position, move: Choice) -> str:
+def move_words(turn: PlayerTurn, move: Choice) -> str:
     """What to do with the dice or the pencil."""
     if not isinstance(move, str):
-        return "stop" if move == position.dice else f"keep {dice_text(move)}"
-    before, after = position.card, position.filled(move)
+        return "stop" if move == turn.dice else f"keep {dice_text(move)}"
+    before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
     points = after.points[move]
     words = f"write {points} in {box_words(move)}" if points else f"cross out {box_words(move)}"
     extra = (after.extra_bonuses - before.extra_bonuses) * before.rules.extra_bonus
@@ -24,9 +25,9 @@ def move_words(position: Position, move: Choice) -> str:
     return words + f" (+{', +'.join(won)})" * bool(won)
 
 
-def mistake_words(position: Position, move: Choice, loss: float, best: Choice) -> str:
+def mistake_words(turn: PlayerTurn, move: Choice, loss: float, best: Choice) -> str:
     lost = f"{loss:.2f}" if loss >= 0.005 else "less than 0.01"
-    made, better = move_words(position, move), move_words(position, best)
+    made, better = move_words(turn, move), move_words(turn, best)
     return f"chose to {made}, which lost {lost}. Best: {better}."
 
 
@@ -34,14 +35,14 @@ def rolls_left_words(rolls_left: int) -> str:
     return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"
 
 
-def game_text(game: Game) -> str:
+def game_text(game: EnteredGame) -> str:
     """Of a game that began on an empty card and is over."""
     rules, lines = game.card.rules, []
-    for _, steps in itertools.groupby(game.steps, lambda step: step.position.turn):
+    for _, steps in itertools.groupby(game.steps, lambda step: step.turn.number):
         *holds, (last, box) = steps
         parts = [
-            f"{dice_text(position.dice)} {move_text(rules, position.rolls_left, move)}"
-            for position, move in holds
+            f"{dice_text(turn.dice)} {move_text(rules, turn.rolls_left, move)}"
+            for turn, move in holds
         ]
         name = rules.box_names[box]
         stopped = holds and holds[-1].choice == last.dice

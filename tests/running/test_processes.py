@@ -1,0 +1,117 @@
+"""Plain Python bots on more processes, and workers that have other code."""
+
+import multiprocessing
+import os
+import random
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from samples import SMALL, ScalarMostCommon, assert_same, run_python
+
+import yatzy_sim as ys
+from yatzy_sim.running import jobs
+
+HERE = os.getpid()
+
+
+@pytest.fixture
+def every_run_is_long(monkeypatch):
+    monkeypatch.setattr(jobs, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(jobs, "_LONG_SECONDS", 0)
+
+
+class Whimsical(ScalarMostCommon, ys.Player):
+    def keep(self, turn):
+        return super().keep(turn) if random.random() < 0.7 else ()
+
+
+def test_a_script_with_no_main_guard_uses_its_workers_and_its_changed_globals(tmp_path):
+    (tmp_path / "settings.py").write_text("FACE = 1\ndef face(): return FACE")
+    (script := tmp_path / "script.py").write_text(f"""
+import multiprocessing, os, random, settings, yatzy_sim as ys
+from yatzy_sim.running import jobs
+multiprocessing.set_start_method("spawn")
+jobs._TRIAL_SECONDS = jobs._LONG_SECONDS = 0
+settings.FACE = 6
+print("started")
+
+class Mine(ys.Player):
+    def keep(self, turn):
+        return [die == settings.face() for die in turn.dice]
+    def choose(self, turn):
+        if turn.number == 0:
+            open({str(tmp_path)!r} + f"/{{os.getpid()}}.pid", "w").close()
+        return random.choice(list(turn.legal))
+
+a, b = (ys.simulate("generala", Mine, games=600, seed=1, workers=n).scores for n in (1, 2))
+print((a == b).all(), multiprocessing.active_children())
+""")
+    code = f"import runpy, sys; sys.path[0] = {str(tmp_path)!r}; sys.stderr = sys.stdout\n"
+    output = run_python(code + f"runpy.run_path({str(script)!r}, run_name='__main__')")
+    assert output == "started\nTrue []"
+    assert len(list(tmp_path.glob("*.pid"))) == 2
+
+
+def test_a_bot_that_cannot_be_sent_plays_on_here(every_run_is_long, capsys):
+    class Locked(Whimsical):
+        def prepare(self, rules):
+            self.lock = threading.Lock()
+
+    two, one = (ys.simulate(SMALL, Locked, games=300, seed=1, workers=n) for n in (2, 1))
+    assert_same(two, one)
+    assert "goes on in one process, since the bot cannot be sent" in capsys.readouterr().err
+
+
+class Homesick(Whimsical):
+    def keep(self, turn):
+        return super().keep(turn) if os.environ["HOME_PROCESS"] == str(os.getpid()) else ()
+
+
+def test_a_process_that_plays_otherwise_is_left_out(every_run_is_long, capsys, monkeypatch):
+    monkeypatch.setenv("HOME_PROCESS", str(HERE))
+    two, one = (ys.simulate(SMALL, Homesick, games=600, seed=1, workers=n) for n in (2, 1))
+    assert (two.scores == one.scores).all()
+    assert "differently than this process" in capsys.readouterr().err
+
+
+NOTEBOOK = """
+import functools, yatzy_sim as ys
+
+@functools.cache
+def face(depth=3):
+    return face(depth - 1) if depth else {}
+
+class Base(ys.bots.MostCommon):
+    def keep(self, turn):
+        return turn.dice == face() + getattr(self, "SHIFT", 0)
+"""
+
+
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+)
+def test_a_reused_pool_plays_the_code_as_it_is_now(method, monkeypatch, tmp_path):
+    cells = {"__name__": "__main__"}
+
+    def assert_plays_as_here(bot):
+        there, here = (ys.simulate(SMALL, bot, games=300, seed=1, executor=x) for x in (pool, None))
+        assert_same(there, here)
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        (tmp_path / "edited.py").write_text("FACE = 6")
+        monkeypatch.syspath_prepend(tmp_path)
+        for face in (5, 3):
+            exec(NOTEBOOK.format(face), cells)
+            assert_plays_as_here(cells["Base"])
+        cells["Base"].SHIFT = 1
+        assert_plays_as_here(cells["Base"])
+        del cells["Base"].SHIFT
+        assert_plays_as_here(cells["Base"])
+
+        exec("import edited; face = lambda: edited.FACE", cells)
+        monkeypatch.setitem(sys.modules, "edited", sys.modules.pop("edited"))
+        cells["edited"].FACE = 1
+        with pytest.raises(ys.YatzyError, match="(?s)differently than this process.*other code"):
+            assert_plays_as_here(cells["Base"])

@@ -1,0 +1,84 @@
+"""A game on real dice, which someone enters roll by roll. `review` and the adviser use it."""
+
+from __future__ import annotations
+
+import copy
+from collections import Counter
+from typing import Any, NamedTuple
+
+from yatzy_sim.dice import Dice, dice_text, parse_roll
+from yatzy_sim.errors import InputError
+from yatzy_sim.game.game import Game, PlayerTurn
+from yatzy_sim.game.state import UNTHROWN
+from yatzy_sim.rules import Card
+
+Choice = Dice | str  # the dice to keep, or the box to fill
+
+
+class Step(NamedTuple):
+    turn: PlayerTurn
+    move: int
+
+    @property
+    def choice(self) -> Choice:
+        plain = self.turn._plain
+        if not self.turn.rolls_left:
+            return plain.rules.box_names[self.move]
+        return self.turn.dice if self.move == plain.stop else plain.holds[self.move]
+
+
+class EnteredGame(Game):
+    """Where a `Game` throws dice, this one waits for `roll`."""
+
+    def __init__(self, start: Card) -> None:
+        super().__init__(start.rules, seed=0, start=start)
+        self.start, self.steps = start, tuple[Step, ...]()
+
+    @property
+    def has_dice(self) -> bool:
+        """Whether a move is due."""
+        return self._state.roll != UNTHROWN
+
+    @property
+    def kept(self) -> Dice:
+        """The dice that stay for the coming roll."""
+        return () if self.has_dice else tuple(filter(None, self._dice))
+
+    def roll(self, dice: Dice) -> None:
+        """`dice` are all that lie on the table, with those that were kept."""
+        assert not self.has_dice
+        if self.over:
+            raise self._no_dice()
+        roll = parse_roll(dice, self._plain.rules.dice)
+        dice = self._plain.rolls[roll]
+        if Counter(self.kept) - Counter(dice):
+            raise InputError(
+                f"{dice_text(self.kept)} was kept, but is not in the next roll, {dice_text(dice)}"
+            )
+        self._dice, self._state.roll = dice, roll
+
+    def last_roll(self, dice: Dice, served: bool) -> None:
+        """Begin a turn of which only the last roll is known."""
+        if not served and not self._state.rolls_left:
+            raise InputError("a turn has one roll in these rules, so its dice are always served")
+        self.roll(dice)
+        self._state.rolls_left, self._state.served = 0, served
+
+    def keep(self, dice: Any) -> None:
+        turn = self.turn
+        if Counter(dice) - Counter(turn.dice):
+            raise InputError(f"cannot keep {dice_text(dice)} from the roll {dice_text(turn.dice)}")
+        if turn.rolls_left or dice != turn.dice:  # people also write "keep all" after the last roll
+            super().keep(dice)
+            self.steps += (Step(turn, self._moves[-1]),)
+
+    def fill(self, box: str) -> None:
+        """With rolls left this is two steps: to stop, and then the box."""
+        stopped = copy.copy(self)
+        stopped.keep(self.turn.dice)
+        super().fill(box)
+        self.steps = (*stopped.steps, Step(stopped.turn, self._moves[-1]))
+
+    def _all_throws(self) -> list[tuple[Dice, ...]]:
+        rules = self._plain.rules
+        return [(self._plain.no_dice,) * rules.rolls] * (len(rules.box_names) + 1)

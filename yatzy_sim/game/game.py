@@ -1,0 +1,283 @@
+"""`Game`: one game to step by hand, and the `turn` that it shows.
+
+Every decision of a `Player` passes through here, so `keep`, `fill` and `turn` make few calls.
+"""
+
+from __future__ import annotations
+
+import copy
+import operator
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from yatzy_sim.dice import Dice, DiceLike, dice_text
+from yatzy_sim.errors import InputError
+from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.holds import read_hold
+from yatzy_sim.game.luck import Luck, checked_seed, derive
+from yatzy_sim.game.plain_rules import PlainRules, plain_rules
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.scalar_turn import ScalarTurn
+from yatzy_sim.game.state import UNTHROWN, State, first_state, step
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.box_lookup import BoxSet
+from yatzy_sim.rules.card import card_for, card_with, illegal_box
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.lazy import lazy
+
+_FIRST_FORK = 1 << 62  # a fork plays the dice of a game's number that no run reaches
+
+_fields_of = operator.attrgetter(*State.__slots__)  # `copy.copy` takes ten times as long
+
+Filled = tuple[tuple[int, int], ...]  # each box since the start, with its points
+
+
+class Setup(NamedTuple):
+    """What stays the same through a turn."""
+
+    plain: PlainRules
+    start: Card
+    luck: Luck
+    number: int  # of the game
+    opponents: tuple[State, ...] = ()
+
+
+class PlayerTurn(ScalarTurn):
+    """The `turn` of a `Player` or a `Game`. Its dice lie as they were thrown."""
+
+    # Nobody notes what a `Player` reads, so these are set at once.
+    __slots__ = ("number", "open", "points", "rolls_left", "total")
+    _row, _box_by_box, _forks = 0, False, 0
+
+    def __init__(self, game: Game) -> None:
+        now, self.dice, self.open = game._state, game._dice, game._open
+        self.total, self.number, self.rolls_left = now.total, now.number, now.rolls_left
+        self.points = game._plain.points(now, game._open)
+        # The game moves on, and the bot may change the fields above.
+        self._fields = now.key, now.total, now.number, now.roll, now.rolls_left, now.served
+        self._setup, self._filled, self._dice = game._setup, game._filled, game._dice
+
+    @lazy
+    def rules(self) -> Rules:  # type: ignore[override]
+        return self._plain.rules
+
+    @lazy
+    def card(self) -> Card:
+        """The score card so far."""
+        return _card(self._setup, self._filled, self._state)
+
+    def fork(self) -> Game:
+        """A game from this position, on other dice. Each call gives new ones."""
+        setup, state, self._forks = self._setup, self._state, self._forks + 1
+        place = setup.luck.player, setup.number, state.number, state.rolls_left, self._forks
+        number = _FIRST_FORK + derive(setup.luck.seed, "fork", *place) % _FIRST_FORK
+        game = Game.__new__(Game)
+        game._begin(setup._replace(number=number), State(*self._fields), self._dice, self._filled)
+        return game
+
+    @lazy
+    def _plain(self) -> PlainRules:  # type: ignore[override]
+        return self._setup.plain
+
+    @lazy
+    def _state(self) -> State:  # type: ignore[override]
+        return State(*self._fields)
+
+    @lazy
+    def _reads(self) -> Reads:  # type: ignore[override]
+        return Reads()
+
+    @lazy
+    def _decision(self) -> Decision:  # type: ignore[override]
+        return _as_decision(self._setup, self._state)
+
+
+class Game(Shown):
+    """One game to step by hand, on the dice of game `number` of a run with that seed.
+
+    An illegal move raises an error and changes nothing.
+    """
+
+    _state: State
+    _dice: Dice
+    _open: BoxSet
+    _turn: PlayerTurn | None
+
+    def __init__(
+        self,
+        rules: RulesLike,
+        seed: int | None = None,
+        number: int = 0,
+        start: Card | None = None,
+    ) -> None:
+        rules, number = variant(rules), whole_number(number, "number", 0, _FIRST_FORK - 1)
+        start, luck = card_for(rules, start), Luck(checked_seed(seed))
+        self._begin(Setup(plain_rules(rules), start, luck, number), first_state(start))
+
+    @property
+    def turn(self) -> PlayerTurn:
+        """The decision that is due, as a `Player` sees it."""
+        if self._turn is None:
+            if self._state.roll == UNTHROWN:
+                raise self._no_dice()
+            self._turn = PlayerTurn(self)
+        return self._turn
+
+    @property
+    def card(self) -> Card:
+        return _card(self._setup, self._filled, self._state)
+
+    @property
+    def over(self) -> bool:
+        return not self._open
+
+    def keep(self, dice: DiceLike | Iterable[bool]) -> None:
+        """Throw all dice but these faces, or but those that a bool for each die marks.
+
+        Keeping every die gives up the rolls that are left.
+        """
+        plain, state = self._plain, self._state
+        if state.roll == UNTHROWN:
+            raise self._no_dice()
+        if not state.rolls_left:
+            raise InputError(
+                f"no roll is left after {dice_text(self._dice)}, so a box must be filled. A turn "
+                f"has at most {plain.rules.rolls} rolls, and keeping every die ends it"
+            )
+        move, pick = read_hold(plain, self._dice, dice, True)
+        self._dice = thrown = pick(self._dice + self._throws[state.number][-state.rolls_left])
+        step(plain.tables, plain.stop, state, move, plain.roll_numbers[thrown])
+        self._moves.append(move)
+        self._turn = None
+
+    def fill(self, box: str) -> None:
+        """Write the dice in this box, also if rolls are left."""
+        plain, state = self._plain, self._state
+        if state.roll == UNTHROWN:
+            raise self._no_dice()
+        column = plain.column(box)
+        if not plain.legal(state, self._open).flags[column]:
+            raise illegal_box(plain.rules, state.key, state.roll, column)
+        if state.rolls_left:
+            self.keep(self._dice)
+        self._dice = thrown = self._throws[state.number + 1][0]
+        points = step(plain.tables, plain.stop, state, column, plain.roll_numbers[thrown])
+        self._moves.append(column)
+        self._filled += ((column, points),)
+        self._open, self._turn = plain.open(state.key), None
+
+    def __copy__(self) -> Self:
+        game = object.__new__(type(self))
+        vars(game).update(vars(self))
+        game._state, game._moves, game._turn = copy.copy(self._state), self._moves.copy(), None
+        return game
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy.copy(self)
+
+    def _begin(self, setup: Setup, state: State, dice: Dice = (), filled: Filled = ()) -> None:
+        """With no `dice`, it throws the turn's first roll."""
+        self._setup, self._plain, self._filled = setup, setup.plain, filled
+        self._throws = self._all_throws()
+        self._dice = dice or self._throws[state.number][0]
+        self._state, state.roll = state, setup.plain.roll_numbers[self._dice]
+        self._open = setup.plain.open(state.key)
+        self._moves: list[int] = []
+        self._turn = None
+
+    def _all_throws(self) -> list[tuple[Dice, ...]]:
+        """Turn × roll. After the last turn come dice of 0, which stands for not thrown."""
+        plain = self._plain
+        return [*self._setup.luck.throws(plain.rules, self._setup.number), (plain.no_dice,)]
+
+    def _no_dice(self) -> InputError:
+        return InputError("the card is full, so the game is over")
+
+    def _view_(self) -> View:
+        setup, state, rules = self._setup, self._state, self._plain.rules
+        facts: dict[str, Any] = {}
+        if not self.over:
+            facts["turn"] = f"{state.number + 1} of {len(rules.box_names)}"
+            facts |= {"dice": " ".join(map(str, self._dice)), "rolls left": state.rolls_left}
+        which = "A fork of a game" if setup.number >= _FIRST_FORK else f"Game {setup.number}"
+        title = f"{which} of {title_of(rules)}, seed {setup.luck.seed}"
+        return View(title, facts | dict(self.card._view_().facts))
+
+
+def _card(setup: Setup, filled: Filled, state: State) -> Card:
+    names = setup.plain.rules.box_names
+    return card_with(setup.start, {names[box]: points for box, points in filled}, state.total)
+
+
+def _as_decision(setup: Setup, state: State) -> Decision:
+    def standing(of: State) -> Standing:
+        keys, totals = np.array([of.key]), np.array([of.total], np.int32)
+        return Standing(setup.plain.rules, of.number, keys, totals)
+
+    own = standing(state)._replace(
+        games=np.array([setup.number]),
+        luck=setup.luck,
+        opponents=tuple(map(standing, setup.opponents)),
+        seat=setup.luck.player,
+    )
+    rolls, served = np.array([state.roll], np.int16), np.array([state.served])
+    return Decision(own, None, rolls, served, state.rolls_left)
+
+
+class RunGame(Game):
+    """A game of a run, with what the run needs beyond what users see."""
+
+    def __init__(self, setup: Setup, state: State) -> None:
+        self._begin(setup, State(*_fields_of(state)))
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    @property
+    def dice(self) -> Dice:
+        return self._dice
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The game's number, and the seat."""
+        return self._setup.number, self._setup.luck.player
+
+    @property
+    def moves(self) -> list[int]:
+        return self._moves
+
+    @property
+    def decision(self) -> Decision:
+        """As a batch of one game."""
+        return _as_decision(self._setup, self._state)
+
+    def face(self, opponents: Iterable[RunGame]) -> None:
+        """Let the coming turn see these players as they stand now."""
+        self._setup = self._setup._replace(
+            opponents=tuple(State(*_fields_of(x.state)) for x in opponents)
+        )
+
+    def play(self, move: int) -> None:
+        """A legal move, by its number."""
+        plain = self._plain
+        if not self._state.rolls_left:
+            self.fill(plain.rules.box_names[move])
+        else:
+            self.keep(self._dice if move == plain.stop else plain.holds[move])
+
+    def play_turn(self, player: Any) -> None:
+        while self._state.rolls_left:
+            self.keep(player.keep(PlayerTurn(self)))
+        self.fill(player.choose(PlayerTurn(self)))
+
+
+def with_sorted_dice(turn: PlayerTurn) -> PlayerTurn:
+    """The turn as a `ScalarBot` expects it."""
+    shown = copy.copy(turn)
+    shown.dice = turn._plain.rolls[turn._state.roll]
+    return shown

@@ -1,0 +1,131 @@
+"""Rules as Python's own values, which are quicker than arrays for one game at a time."""
+
+import functools
+import itertools
+from collections.abc import Callable
+from typing import Any, Self
+
+from yatzy_sim.dice import Dice, all_holds, all_rolls, roll_numbers
+from yatzy_sim.errors import InputError
+from yatzy_sim.game import reads
+from yatzy_sim.game.state import UNTHROWN, State
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
+from yatzy_sim.rules.card import why_illegal
+from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.tables import has_free_order, legal_boxes, open_boxes
+
+_REMEMBERED_SETS = 1 << 15
+
+
+class MissingBoxError(KeyError):
+    """A plain `KeyError` would show its message in quotes."""
+
+    def __str__(self) -> str:
+        return self.args[1]
+
+
+class LegalPoints(BoxDict):
+    """`turn.points`. It says why a box is not in it."""
+
+    __slots__ = ("key", "rules")
+    rules: Rules
+    key: int
+
+    def _missing_error(self, name: str) -> KeyError:
+        try:
+            box = box_index(name, self.rules.box_names)
+        except InputError as error:
+            return MissingBoxError(name, str(error))
+        return MissingBoxError(
+            name,
+            f"turn.points has no {name!r}, which {why_illegal(self.rules, self.key, box)}. "
+            f"It holds only the legal boxes, so use turn.points.get({name!r}, 0)",
+        )
+
+
+class _RollNumbers(dict[Dice, int]):
+    """By dice in any order. UNTHROWN where any of them is 0."""
+
+    def __missing__(self, dice: Dice) -> int:
+        number = self[dice] = self.get(tuple(sorted(dice)), UNTHROWN)
+        return number
+
+
+class PlainRules:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, boxes, tables = rules, rules.box_names, tables_of(rules)
+        self.names = standard_names(boxes)
+        self.columns = {name: box for box, name in enumerate(boxes)}
+        self.rolls, self.roll_numbers = (
+            all_rolls(rules.dice),
+            _RollNumbers(roll_numbers(rules.dice)),
+        )
+        self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
+        self.no_dice = (0,) * rules.dice
+        self.holds, self.stop = all_holds(rules.dice), lattice_of(rules).first_roll
+        self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
+        self.counts = [tuple(counts) for counts in lattice_of(rules).counts.tolist()]
+        self.tables = tables._replace(
+            **{
+                name: getattr(tables, name).tolist()
+                for name in ("alike", "boxes_of_face", "points")
+            }
+        )
+        self.box_reads = {name: reads.is_filled(box) for box, name in enumerate(boxes)}
+        self.points_reads = reads.behind_points(tables)
+        # By roll: whether one box's being legal, and what it pays, depend on other boxes.
+        self.depends_on_other_boxes = [
+            bool(face) or not has_free_order(tables) for face in self.tables.alike
+        ]
+        self._points = [  # layer × roll × box: (name, points)
+            [tuple(zip(boxes, points, strict=True)) for points in layer]
+            for layer in self.tables.points
+        ]
+        self._boxes: Callable[[int], BoxSet]
+        self._boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, self.names))
+        self._is_plain = [not (x or self.points_reads) for x in self.depends_on_other_boxes]
+
+    def open(self, key: int) -> BoxSet:
+        return self._boxes(open_boxes(self.tables, key))
+
+    def legal(self, state: State, open_boxes: BoxSet | None = None) -> BoxSet:
+        if open_boxes is not None and self._is_plain[state.roll]:
+            return open_boxes
+        return self._boxes(legal_boxes(self.tables, state.key, state.roll, False)[0])
+
+    def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
+        """It is quicker with the state's `open_boxes`."""
+        boxes, layer, roll = open_boxes, 0, state.roll
+        if boxes is None or not self._is_plain[roll]:
+            legal, layer = legal_boxes(self.tables, state.key, roll, state.served)
+            boxes = self._boxes(legal)
+        points = LegalPoints(itertools.compress(self._points[layer][roll], boxes.flags))
+        points.names, points.rules, points.key = self.names, self.rules, state.key
+        return points
+
+    def column(self, name: object) -> int:
+        """Of the box with that name, which may be any of its names."""
+        box = self.columns.get(name) if isinstance(name, str) else None
+        return box_index(name, self.rules.box_names) if box is None else box
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return plain_rules, (self.rules,)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _boxes(names: StandardNames, bits: int) -> BoxSet:
+    return BoxSet((name for box, name in enumerate(names.boxes) if bits >> box & 1), names)
+
+
+def plain_rules(rules: Rules) -> PlainRules:
+    # Equal rules may differ in their title and in the spelling of a box, and a bot sees both.
+    return _plain_rules(rules, rules.name, rules.box_names)
+
+
+@functools.lru_cache(maxsize=4)
+def _plain_rules(rules: Rules, *_: object) -> PlainRules:
+    return PlainRules(rules)

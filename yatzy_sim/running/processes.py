@@ -1,0 +1,94 @@
+"""Give a long run of a plain Python bot more processes, which join this one as it plays.
+
+They only ever add speed. Whatever they cannot play, or play otherwise than here, is played here.
+"""
+
+import contextlib
+import queue
+import secrets
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, wait
+from typing import Any
+
+from yatzy_sim.errors import BotError
+from yatzy_sim.running.shipping import CarriedError, pack
+from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
+from yatzy_sim.running.worker import play_task
+from yatzy_sim.support.threads import stop_if_asked
+
+_IDLE_SECONDS = 60  # after which a process ends, as when ours was killed
+
+
+class Pool:
+    """Starts its processes when it is first used."""
+
+    def __init__(self, size: int) -> None:
+        self.size, self.failure = size, ""
+        self._executor: Any = None
+        self._starting = threading.Lock()
+
+    @property
+    def has_started(self) -> bool:
+        return self._executor is not None
+
+    def call(self, function: Callable[..., Done], *arguments: object) -> Done:
+        with self._starting:
+            if self._executor is None:
+                from loky import ProcessPoolExecutor
+
+                # Unlike those of `multiprocessing`, its processes never run the main script again.
+                quiet = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+                self._executor = ProcessPoolExecutor(self.size, timeout=_IDLE_SECONDS, **quiet)
+        future = self._executor.submit(function, *arguments)
+        while not wait([future], timeout=0.1).done:
+            stop_if_asked()
+        return future.result()
+
+    def close(self) -> None:
+        if self._executor is not None:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = None
+
+
+class SharedWork:
+    """One run's tasks. Call `perform` from a thread for each process, this one included."""
+
+    def __init__(self, jobs: Jobs, pool: Pool) -> None:
+        self._jobs, self._pool, self._token = jobs, pool, secrets.token_hex(8)
+        self._here = threading.Lock()  # more threads would only fight for the GIL
+        self._is_free: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True stands for this process
+        for process in range(pool.size + 1):
+            self._is_free.put(process == 0)
+        try:
+            self._payload = pack(jobs, with_modules=True)
+        except BotError as error:
+            pool.failure = str(error)
+
+    def perform(self, task: Task) -> Done:
+        is_here = self._is_free.get()
+        try:
+            done = None if is_here or self._pool.failure else self._elsewhere(task)
+            if done is None:
+                with self._here:
+                    done = perform(self._jobs, task)
+            return done
+        finally:
+            self._is_free.put(is_here)
+
+    def _elsewhere(self, task: Task) -> Done | None:
+        try:
+            done = self._pool.call(play_task, self._token, task)
+            if done.share is None:
+                done = self._pool.call(play_task, self._token, task, self._payload)
+            if isinstance(done.share, CarriedError):
+                done.share.raise_here()
+            with self._here if done.sample else contextlib.nullcontext():
+                check_sample(self._jobs, done)
+        except CancelledError:
+            raise
+        except Exception as error:
+            self._pool.failure = str(error).partition("\n")[0]
+            return None
+        return done

@@ -1,0 +1,1 @@
+"""`grade` starts a process for each file, and `child` is what runs in it."""

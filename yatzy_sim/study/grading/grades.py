@@ -1,0 +1,207 @@
+"""`grade`: every bot in a folder, on the same dice."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import numbers
+import os
+import pickle
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import psutil
+
+from yatzy_sim.errors import InputError, is_users_file
+from yatzy_sim.estimate import columns
+from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.plots.shapes import interval_bars
+from yatzy_sim.plots.style import SERIES_COLORS, label_axes, plain
+from yatzy_sim.results.result import Result
+from yatzy_sim.results.storage import load
+from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.running.jobs import checked_games
+from yatzy_sim.study.grading.warm_up import compile_engine
+from yatzy_sim.support.arguments import brief
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import PathLike, as_path, replacing, reporting
+from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.threads import run_in_order, stop_if_asked, worker_count
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_MOST_FILES, _MOST_SECONDS, _LONGEST_MESSAGE = 1000, 86_400, 2000
+_STARTING_SECONDS = 30  # the process ends itself at its limit, unless the bot has undone that
+_FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
+
+
+class _Row(NamedTuple):
+    status: str
+    message: str
+    result: Result | None = None
+
+
+class Grades(Shown):
+    """A row for each file of a folder."""
+
+    def __init__(self, rules: Rules, games: int, seed: int, rows: dict[str, _Row]) -> None:
+        self.rules, self.games, self.seed, self._rows = rules, games, seed, rows
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """By file: `status`, `mean` and `bonus_rate` with their intervals, and `message`."""
+        import pandas as pd
+
+        rows = {
+            name: {
+                "status": status,
+                **columns("mean", result.mean if result else None),
+                **columns("bonus_rate", result.bonus_rate if result else None),
+                "message": message,
+            }
+            for name, (status, message, result) in self._rows.items()
+        }
+        return pd.DataFrame.from_dict(rows, "index").rename_axis("file")
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """The means with their intervals, best first, and then the files that did not finish."""
+        means = {name: row.result.mean for name, row in self._rows.items() if row.result}
+        ranked = sorted(means, key=lambda name: -means[name])
+        names = [*ranked, *(name for name in self._rows if name not in means)]
+        ax = interval_bars(ax, names, [means[name] for name in ranked], SERIES_COLORS[0])
+        for place, name in enumerate(names[len(ranked) :], start=len(ranked)):
+            text = plain(self._rows[name].status)
+            note = ax.annotate(text, (0, place), (6, 0), textcoords="offset points", va="center")
+            note.set(fontsize=9, color="#666666", style="italic")
+        return label_axes(ax, self._finding, "mean score", "file")
+
+    def save(self, path: PathLike) -> None:
+        """Write `table` as CSV. A `'` goes before text that a spreadsheet would take for a sum."""
+        table = self.table.reset_index()
+        for column in ("file", "message"):
+            table[column] = [_FORMULA.sub("'", text) for text in table[column]]
+        with replacing(as_path(path)) as file:
+            table.to_csv(file, index=False, encoding="utf-8-sig")
+
+    @property
+    def _finding(self) -> str:
+        played = sum(row.result is not None for row in self._rows.values())
+        return (
+            f"{played} of {len(self._rows)} files played {self.games:,} games of "
+            f"{title_of(self.rules)} on the same dice"
+        )
+
+    def _view_(self) -> View:
+        table = self.table.drop(columns=["bonus_rate_low", "bonus_rate_high", "message"])
+        messages = {name: row.message.partition("\n")[0] for name, row in self._rows.items()}
+        facts = {name: message for name, message in messages.items() if message}
+        return View(f"{self._finding}, seed {self.seed}", facts, table.dropna(axis=1, how="all"))
+
+
+def grade(
+    rules: RulesLike,
+    folder: PathLike,
+    *,
+    games: float = 1000,
+    seconds: float = 60,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> Grades:
+    """Play each `.py` bot and `.txt` rule card in `folder` on the same dice.
+
+    Each file has its own process, which is ended after `seconds`. That is no sandbox: the files
+    can do all that you can.
+    """
+    rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
+    is_number = isinstance(seconds, numbers.Real) and not isinstance(seconds, bool)
+    if not (is_number and 0 < seconds <= _MOST_SECONDS):
+        raise InputError(
+            f"seconds must be above 0 and at most {_MOST_SECONDS:,}, not {brief(seconds)}"
+        )
+    files, threads, rows = _files_in(as_path(folder)), worker_count(workers), list[_Row]()
+    play = functools.partial(_play, rules, count, float(seconds), seed)
+    with Progress("grade", len(files), "files", progress) as bar:
+        compile_engine()
+
+        def take(row: _Row) -> None:
+            rows.append(row._replace(message=_as_text(row.message)[:_LONGEST_MESSAGE]))
+            bar.advance(1)
+
+        run_in_order(play, files.values(), take, threads, window=len(files))
+    return Grades(rules, count, seed, dict(zip(files, rows, strict=True)))
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    """By name without the ending, unless two files share that."""
+    with reporting("read", folder):
+        found = sorted(
+            x for x in folder.absolute().iterdir() if x.suffix.lower() in (".py", ".txt")
+        )
+    files = [file for file in found if not file.name.startswith(".") and not file.is_dir()]
+    if not 0 < len(files) <= _MOST_FILES:
+        raise InputError(
+            f"{folder} must hold 1 to {_MOST_FILES:,} .py or .txt files, but has {len(files):,}. "
+            "Folders within it are not searched"
+        )
+    taken = Counter(name for file in files for name in (file.stem, file.name))
+    return {_as_text(file.stem if taken[file.stem] == 1 else file.name): file for file in files}
+
+
+def _as_text(text: str) -> str:
+    """A file's name may hold bytes that are no letters."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _play(rules: Rules, games: int, seconds: float, seed: int, file: Path) -> _Row:
+    from yatzy_sim.study.grading import child  # `python -m` must be the first to import it
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        (scratch / child.ORDER).write_bytes(pickle.dumps((rules, file, games, seconds, seed)))
+        code = _run([child.__name__, name], file.parent, seconds + _STARTING_SECONDS)
+        if (scratch / child.ROW).exists():
+            status, message = json.loads((scratch / child.ROW).read_text())
+            return _Row(status, message, load(scratch / child.RESULT) if status == "ok" else None)
+        stack = (scratch / child.STACK).read_text() if (scratch / child.STACK).exists() else ""
+    places = re.findall(r'File "(.*)", line (\d+)', stack)
+    # The stack spells other letters than ASCII as escapes.
+    own = ((path.encode().decode("unicode_escape", "replace"), line) for path, line in places)
+    place = next((f"{Path(x).name}, line {line}: " for x, line in own if is_users_file(x)), "")
+    if code is None or stack.startswith("Timeout"):
+        return _Row("timeout", f"{place}it had not finished after {seconds:g} seconds")
+    return _Row("error", f"{place}its process ended with the exit code {code}")
+
+
+def _run(arguments: list[str], folder: Path, seconds: float) -> int | None:
+    """`python -m`, with nothing to read and nowhere to print. None if it was ended."""
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    # One order for sets of strings, so that a seed repeats the games.
+    environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+    environment |= {"PYTHONIOENCODING": "utf-8"}
+    closed: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    command = [sys.executable, "-P", "-m", *arguments]
+    deadline = time.monotonic() + seconds
+    with subprocess.Popen(command, cwd=folder, env=environment, **closed) as process:
+        try:
+            while time.monotonic() < deadline:
+                stop_if_asked()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    return process.wait(0.1)
+            return None
+        finally:
+            if process.poll() is None:
+                with contextlib.suppress(psutil.Error):
+                    for started in psutil.Process(process.pid).children(recursive=True):
+                        started.kill()
+                process.kill()
