@@ -15,7 +15,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -42,13 +42,19 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes) -> Iterator[Worksheet]:
-    answer = _parse_in_subprocess(_checked_archive(data) if data.startswith(_ZIP) else data)
-    if "error" in answer:
-        raise _too_large() if "limit exceeded" in answer["error"] else _damaged(answer["error"])
-    check_size(answer["worksheet_count"], limits.MAX_WORKSHEETS, "worksheets")
-    count = sum(len(values) for _, values, _ in answer["worksheets"])
-    check_size(count, limits.MAX_CELLS, "cells")
-    for name, values, areas in answer["worksheets"]:
+    with tempfile.TemporaryFile() as file:
+        if data.startswith(_ZIP):
+            _copy_archive(data, file)
+        else:
+            file.write(data)
+        file.seek(0)
+        lines = map(json.loads, io.BytesIO(_parse_in_subprocess(file)))
+    summary = next(lines)
+    if error := summary.get("error"):
+        raise _too_large() if "limit exceeded" in error else _damaged(error)
+    check_size(summary["worksheets"], limits.MAX_WORKSHEETS, "worksheets")
+    check_size(count := summary["cells"], limits.MAX_CELLS, "cells")
+    for name, values, areas in lines:
         cells = {(row, column): text for row, column, value in values if (text := tidy(value))}
         merged = {}
         for covered, shown in _merged_cells(areas, cells):
@@ -64,9 +70,9 @@ def _damaged(cause: str) -> InputError:
     )
 
 
-def _checked_archive(data: bytes) -> bytes:
-    """A copy of an xlsx or ods file that is within the limits, with its faulty cells as text."""
-    copy, cell_count = io.BytesIO(), 0
+def _copy_archive(data: bytes, copy: IO[bytes]) -> None:
+    """Copy an xlsx or ods file that is within the limits, with its faulty cells as text."""
+    cell_count = 0
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as written:
             parts = {part.filename: part for part in archive.infolist()}
@@ -84,7 +90,6 @@ def _checked_archive(data: bytes) -> bytes:
         raise
     except Exception as error:  # zipfile and its codecs raise many kinds
         raise _damaged(f"{type(error).__name__}: {error}") from None
-    return copy.getvalue()
 
 
 def _with_faults_as_text(xml: bytes) -> bytes:
@@ -102,24 +107,21 @@ def _with_faults_as_text(xml: bytes) -> bytes:
     return _ODS_ERROR.sub(b"", _XLSX_ERROR.sub(rb'\1str"', xml))
 
 
-def _parse_in_subprocess(data: bytes) -> dict[str, Any]:
+def _parse_in_subprocess(file: IO[bytes]) -> bytes:
     command = [sys.executable, "-P", _SCRIPT, str(limits.MAX_WORKSHEETS), str(limits.MAX_CELLS)]
-    with tempfile.TemporaryFile() as file:
-        file.write(data)
-        file.seek(0)
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=file, stdout=pipe, stderr=pipe) as process:
-            try:
-                output, errors = _wait_within_limits(process)
-            finally:
-                process.kill()
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=file, stdout=pipe, stderr=pipe) as process:
+        try:
+            output, errors = _wait_within_limits(process)
+        finally:
+            process.kill()
     if b"memory allocation" in errors:
         raise _too_large()
     if process.returncode:
         cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise InputError(f"the workbook's reader failed ({cause or process.returncode})")
     check_size(len(output), limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
-    return json.loads(output)
+    return output
 
 
 def _wait_within_limits(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:

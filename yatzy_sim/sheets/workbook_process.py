@@ -1,6 +1,7 @@
 """A script that reads a workbook from standard input, and prints its filled cells as JSON.
 
-`workbook.py` runs it. It imports nothing of ours, so that it starts quickly.
+`workbook.py` runs it. It imports nothing of ours, so that it starts quickly. The first line that it
+prints has the counts of worksheets and cells, or an error. Then comes a line for each worksheet.
 """
 
 import io
@@ -8,7 +9,6 @@ import itertools
 import json
 import sys
 from collections.abc import Iterator
-from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook
 
@@ -24,21 +24,21 @@ def filled_cells(sheet: CalamineSheet) -> Iterator[tuple[int, int, str]]:
                 yield row, column, str(value).removesuffix(" 00:00:00")
 
 
-def read_workbook(data: bytes, max_worksheets: int, max_cells: int) -> dict[str, Any]:
+def json_lines(data: bytes, max_worksheets: int, max_cells: int) -> list[str]:
     """Reading stops just past a limit, which the caller then finds to be broken."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    names, worksheets, room = book.sheet_names, [], max_cells + 1
+    names, lines, count = book.sheet_names, [], 0
     for name in names if len(names) <= max_worksheets else []:
         sheet = book.get_sheet_by_name(name)
-        cells = list(itertools.islice(filled_cells(sheet), room))
-        worksheets.append((name, cells, sheet.merged_cell_ranges or []))
-        room -= len(cells)
-    return {"worksheet_count": len(names), "worksheets": worksheets}
+        cells = list(itertools.islice(filled_cells(sheet), max_cells + 1 - count))
+        lines.append(json.dumps([name, cells, sheet.merged_cell_ranges or []]))
+        count += len(cells)
+    return [json.dumps({"worksheets": len(names), "cells": count}), *lines]
 
 
 if __name__ == "__main__":
     try:
-        answer = read_workbook(sys.stdin.buffer.read(), *map(int, sys.argv[1:]))
+        output = json_lines(sys.stdin.buffer.read(), *map(int, sys.argv[1:]))
     except BaseException as error:  # a panic in Rust is no Exception
-        answer = {"error": f"{type(error).__name__}: {error}"}
-    print(json.dumps(answer))
+        output = [json.dumps({"error": f"{type(error).__name__}: {error}"})]
+    print(*output, sep="\n")
