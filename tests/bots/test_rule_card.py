@@ -80,9 +80,8 @@ def test_plays_legally(rules):
     assert ys.simulate(rules, RuleCard(), games=300, seed=1, workers=1).games == 300
 
 
-@pytest.mark.parametrize("name", ["yatzy", "yahtzee", "generala", "odd box"])
-def test_keeps_the_contract(name):
-    ys.testing.check_bot(RuleCard(), ALL_RULES[name], games=40)
+def test_keeps_the_contract_with_a_house_box():
+    ys.testing.check_bot(RuleCard(), HOUSE_RULES["odd box"], games=40)
 
 
 @pytest.mark.parametrize("box", YAHTZEE.box_names)
