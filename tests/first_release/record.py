@@ -1,4 +1,7 @@
-"""Write the files beside this one. Run it with a checkout of 53870da as PYTHONPATH."""
+"""Write the files beside this one.
+
+In tests/, run `python -m first_release.record` with a checkout of 53870da as PYTHONPATH.
+"""
 
 import inspect
 import json
@@ -7,7 +10,7 @@ import sys
 from pathlib import Path
 
 import typer
-from program import CHECKPOINTED, SMALL
+from first_release.program import CHECKPOINTED, SMALL
 
 import yatzy_sim as ys
 from yatzy_sim.cli.commands import app
@@ -15,7 +18,7 @@ from yatzy_sim.cli.commands import app
 FOLDER = Path(__file__).parent
 
 
-def public_names():
+def public_names(*also_returned):
     """The modules' names, their members and arguments, and the commands and their flags."""
     modules = ys, ys.bots, ys.plots, ys.testing
     found = {name: getattr(module, name) for module in modules for name in module.__all__}
@@ -24,8 +27,9 @@ def public_names():
         *(study(SMALL, pair, **run) for study in (ys.compare, ys.match, ys.round_robin)),
         ys.tune(SMALL, "bonus_chaser", {"enough": (2, 4)}, budget=8, **run),
         ys.simulate(SMALL, "random", **run).replay(0),
-        ys.regret(SMALL, "most_common"),
+        ys.regret(SMALL, "rule_card"),  # in later releases, other bots have no `by_rule`
         ys.solve(SMALL),
+        *also_returned,
     ]
     classes = [x for x in found.values() if isinstance(x, type)]
     inherited = {*dir(float), *dir(Exception)}
@@ -49,10 +53,16 @@ def public_names():
     return sorted((names | set(group.commands)) - {"self"} - (boxes - {"chance"}))
 
 
-def main():
-    output = subprocess.check_output([sys.executable, FOLDER / "program.py"])
+def record_results(folder):
+    output = subprocess.check_output(
+        [sys.executable, "-m", f"{folder.name}.program"], cwd=folder.parent
+    )
     lines = [f"{json.dumps(key)}: {json.dumps(x)}" for key, x in json.loads(output).items()]
-    (FOLDER / "results.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (folder / "results.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def main():
+    record_results(FOLDER)
     (FOLDER / "names.txt").write_text("\n".join(public_names()) + "\n")
     cards = {name: ys.bot("rule_card").describe(name) for name in ys.list_variants()}
     (FOLDER / "cards.json").write_text(json.dumps(cards, indent=1) + "\n")
