@@ -12,22 +12,22 @@ import argparse
 import numpy as np
 
 import yatzy_sim as ys
-from yatzy_sim.game.decision import Standing
-from yatzy_sim.game.games import Games
-from yatzy_sim.game.luck import Luck
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.solver import prospects
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.game.dice_source import DiceSource
+from yatzy_sim.game.lockstep import Lockstep
+from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.solver.forward.best_turn import planned_edges
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.planned import planned_edges
 from yatzy_sim.solver.values import outcome_means, table_for_run
-from yatzy_sim.solver.winning import Rivals, winning_chances
+from yatzy_sim.solver.winning import curve_table
+from yatzy_sim.solver.winning.chances import Rivals, winning_chances
 
 GAMES_AT_ONCE = 1000
 
 
-def turn_gains(bot: ys.bots.ToWin, now: Standing) -> np.ndarray:
+def turn_gains(bot: ys.bots.ToWin, now: BatchState) -> np.ndarray:
     means, (rival,) = table_for_run(now.rules), now.opponents
-    found = prospects.prospects_of(means, prospects.FOR_PLAY).views()
+    found = curve_table.curve_table_of(means, curve_table.FOR_PLAY).views()
     curves = found.numbers.take(rows_of(means.layout, rival.keys))[:, None]
     rivals = Rivals(found.steady, curves, (rival.totals - now.totals).astype(np.int64)[:, None])
     own = means.layout, found.numbers, found.steady, now.keys
@@ -44,15 +44,15 @@ def turn_gains(bot: ys.bots.ToWin, now: Standing) -> np.ndarray:
 def deal_gains(rules: ys.Rules, deals: np.ndarray) -> np.ndarray:
     start, gains = ys.Card(rules), np.zeros(len(deals))
     winner, other = (
-        Contestant(ys.bot(x), rules, starts=[start] * 2) for x in ("to_win", "optimal")
+        PreparedBot(ys.bot(x), rules, starts=[start] * 2) for x in ("to_win", "optimal")
     )
     for players in ((winner, other), (other, winner)):
-        seats = [Games(start, deals, Luck(1, seat)) for seat in range(2)]
+        seats = [Lockstep(start, deals, DiceSource(1, seat)) for seat in range(2)]
         for _ in rules.box_names:
             for seat, player in enumerate(players):
                 seats[seat].face([seats[1 - seat]])
                 if player is winner:
-                    gains += turn_gains(winner.bot, seats[seat].standing) / 2
+                    gains += turn_gains(winner.bot, seats[seat].state) / 2
                 with player.policy() as policy:
                     seats[seat].play_turn(policy.moves)
     return gains
@@ -66,7 +66,7 @@ def main() -> None:
     options = parser.parse_args()
     rules, deals = ys.variant(options.rules), np.arange(options.deals)
     for weight in options.weights:
-        prospects.AIMED_WEIGHT = weight
+        curve_table.AIMED_WEIGHT = weight
         parts = np.array_split(deals, -(-len(deals) // GAMES_AT_ONCE))
         shares = 0.5 + np.concatenate([deal_gains(rules, part) for part in parts])
         reach = 1.96 * shares.std() / np.sqrt(len(shares))

@@ -11,12 +11,12 @@ import numpy as np
 from referee import holds_within, throws
 
 import yatzy_sim as ys
-from yatzy_sim.game.decision import Standing
+from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.reads import Reads
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.policy.planner import appraise
+from yatzy_sim.policy.planning.planner import value_turn
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules.compiled import key_of
-from yatzy_sim.solver.planned import planned_edges
+from yatzy_sim.solver.forward.best_turn import planned_edges
 
 ROLLS = list(throws((), 5))
 HOLDS = sorted(set().union(*map(holds_within, ROLLS)))
@@ -42,19 +42,19 @@ class Table:
         return sum(int(self.points[box].max()) for box in boxes)
 
     def ready(self, name):
-        return Contestant(ys.bot(name), self.rules, starts=[ys.Card(self.rules)] * 2).bot
+        return PreparedBot(ys.bot(name), self.rules, starts=[ys.Card(self.rules)] * 2).bot
 
-    def standing(self, card, totals):
+    def state(self, card, totals):
         keys = np.full(len(totals), self.keys[card])
-        return Standing(self.rules, len(self.boxes - card), keys, totals)
+        return BatchState(self.rules, len(self.boxes - card), keys, totals)
 
     def endings(self, bot, card, rival=None, leads=None):
         """{next card: (which lead, points, chance)} for a turn of this bot."""
-        standing = self.standing(card, np.zeros(1, int) if rival is None else self.reach + leads)
+        state = self.state(card, np.zeros(1, int) if rival is None else self.reach + leads)
         if rival is not None:
-            theirs = self.standing(rival, np.full(len(leads), self.reach))
-            standing = standing._replace(opponents=(theirs,))
-        edges = planned_edges(standing, appraise(bot, standing, Reads()).values)
+            theirs = self.state(rival, np.full(len(leads), self.reach))
+            state = state._replace(opponents=(theirs,))
+        edges = planned_edges(state, value_turn(bot, state, Reads()).values)
         columns = edges.source, edges.gain, edges.chance
         return {
             self.cards[key]: [column[edges.target == key] for column in columns]

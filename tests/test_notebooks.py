@@ -42,7 +42,7 @@ def test_the_notebooks_are_numbered_without_gaps():
 
 @each_notebook
 def test_runs_at_a_small_size(path, monkeypatch):
-    monkeypatch.delenv("MPLBACKEND", raising=False)  # so that the kernel draws the figures
+    monkeypatch.delenv("MPLBACKEND")  # so that the kernel draws the figures
     notebook = run_small(nbformat.read(path, as_version=4))
     # Matplotlib announces its font cache on a new machine.
     assert not [o for o in complaints(notebook) if "font cache" not in o.get("text", "")]

@@ -1,18 +1,22 @@
 """The shape of the package: its layers, its public names and how it installs."""
 
 import ast
+import collections
 import graphlib
 import inspect
 import json
 import re
+import shutil
 import subprocess
 import sys
 import venv
 
+import numpy as np
 import pytest
 from samples import ROOT, run_python
 
 import yatzy_sim as ys
+from yatzy_sim.solver import table_cache
 from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
@@ -23,7 +27,7 @@ LAYERS = [
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 # Private names of Python's own and of other libraries.
-FOREIGN = {"_replace", "_getframe", "_exit", "_max_workers", "_cache", "_cache_file"}
+FOREIGN = {"_replace", "_exit", "_max_workers", "_cache", "_cache_file"}
 
 
 def name_of(path):
@@ -80,16 +84,21 @@ def defined_and_used(node):
     return [], []
 
 
-def test_a_private_name_is_used_only_in_its_own_folder():
-    defined, used = set(), set()
+def test_a_private_name_is_used_only_within_its_own_folder():
+    owners, used = collections.defaultdict(set), set()
     for path in PACKAGE.rglob("*.py"):
         folder = name_of(path if path.parent == PACKAGE else path.parent)
         for node in nodes_of(path):
             given, taken = defined_and_used(node)
-            defined |= {(folder, name) for name in given}
+            for name in given:
+                owners[name].add(folder)
             # An underscore at both ends marks a hook for subclasses.
             used |= {(folder, name) for name in taken if re.fullmatch(r"_\w*[^_]", name)}
-    assert not {(folder, name) for folder, name in used - defined if name not in FOREIGN}
+    assert not {
+        (folder, name)
+        for folder, name in used
+        if name not in FOREIGN and not any(f"{folder}.".startswith(f"{x}.") for x in owners[name])
+    }
 
 
 def test_no_module_shares_a_public_functions_name():
@@ -101,14 +110,14 @@ def test_no_module_shares_a_public_functions_name():
 def test_the_engine_and_solver_know_no_variant_by_name():
     names = set(ys.list_variants()) - {"yatzy"}  # which is also a box
     for path in MODULES:
-        if path.parent.name in ("game", "solver", "running", "policy"):
+        if path.relative_to(PACKAGE).parts[0] in ("game", "solver", "running", "policy"):
             constants = ast.walk(ast.parse(path.read_text("utf-8")))
             assert not names & {c.value for c in constants if isinstance(c, ast.Constant)}, path
 
 
 def test_importing_leaves_the_heavy_libraries_for_later():
     loaded = run_python("import sys, yatzy_sim; print(*sys.modules)").split()
-    heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes"}
+    heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes", "lark", "loky"}
     heavy |= {"charset_normalizer", "python_calamine", "rapidfuzz"}
     assert not heavy & set(loaded)
 
@@ -116,7 +125,7 @@ def test_importing_leaves_the_heavy_libraries_for_later():
 def test_compiled_code_is_cached_between_processes():
     code = """
         import yatzy_sim as ys
-        from yatzy_sim.game.games import _pay
+        from yatzy_sim.game.lockstep import _pay
         ys.simulate("yacht", "most_common", games=1)
         print(len(_pay.stats.cache_hits), len(_pay.stats.cache_misses))
     """
@@ -124,17 +133,23 @@ def test_compiled_code_is_cached_between_processes():
     assert run_python(code) == "1 0"
 
 
-def test_an_edit_to_inlined_code_renames_the_kernels_that_use_it(monkeypatch):
-    digest, source_of = compiled.source_digest.__wrapped__, compiled._source_of
-    users = {"yatzy_sim.policy.read_tree": True, "yatzy_sim.solver.backward": False}
-    before = {module: digest(module) for module in users}
+def test_an_edit_renames_what_is_cached_from_that_code(monkeypatch, tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(compiled, "_PACKAGE", tmp_path / "copy")
 
-    def edited(module):
-        source, imported = source_of(module)
-        return source + b"#" * (module == "yatzy_sim.game.reads"), imported
+    def digests():
+        kernels = compiled.source_digest("**/*.py", having=compiled._USED_BY_KERNELS)
+        return np.array([kernels, compiled.source_digest(*table_cache._SOURCES)])
 
-    monkeypatch.setattr(compiled, "_source_of", edited)
-    assert {module: digest(module) != before[module] for module in users} == users
+    for file, changes in {
+        "rules/keys.py": [True, True],
+        "solver/winning/curve_table.py": [False, True],
+        "solver/forward/best_turn.py": [False, True],
+        "plots/style.py": [False, False],
+    }.items():
+        before, path = digests(), tmp_path / "copy" / file
+        path.write_bytes(path.read_bytes() + b"#")
+        assert (digests() != before).tolist() == changes
 
 
 def test_it_runs_where_compiled_code_cannot_be_cached():

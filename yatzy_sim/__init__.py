@@ -9,7 +9,7 @@ from yatzy_sim.game.game import Game
 from yatzy_sim.game.scalar_turn import ScalarTurn
 from yatzy_sim.game.turn import Cards, Turn
 from yatzy_sim.policy.base import Bot, Player, ScalarBot
-from yatzy_sim.policy.planner import Planner
+from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant

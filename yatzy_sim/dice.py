@@ -26,7 +26,7 @@ _PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456", "\ufe0e\ufe0f")
 _BETWEEN_DICE = re.compile(r"(?<=\d)\s*+[-\u2010-\u2015\u2212](?=\s*+\d)|[\s,]")
 
 
-class Lattice(NamedTuple):
+class DiceTables(NamedTuple):
     first_roll: int
     faces: Array  # roll × die
     counts: Array  # roll × face
@@ -60,7 +60,7 @@ def roll_numbers(dice: int) -> dict[Dice, int]:
 
 
 @functools.cache
-def lattice(dice: int) -> Lattice:
+def dice_tables(dice: int) -> DiceTables:
     holds, rolls = all_holds(dice), all_rolls(dice)
     first_roll = len(holds) - len(rolls)
     # With counts as digits in base 7, adding dice to a hold is adding numbers.
@@ -85,7 +85,7 @@ def lattice(dice: int) -> Lattice:
         throws.append((throws[-1][:, None] + weights).ravel())
     thrown = [hold_at[c + throws[dice - len(h)]] for c, h in zip(codes, holds, strict=True)]
     ways = np.array([len(results) for results in thrown])
-    return Lattice(
+    return DiceTables(
         first_roll=first_roll,
         faces=table(rolls, np.int32),
         counts=table(counts[first_roll:], np.int32),
@@ -104,7 +104,7 @@ def lattice(dice: int) -> Lattice:
 
 
 @inlined
-def throw(dice: Lattice, hold: Int, bits: np.uint64) -> int:
+def throw(dice: DiceTables, hold: Int, bits: np.uint64) -> int:
     """The roll after throwing the dice that `hold` leaves.
 
     `bits` is read as a fraction whose digits in base 6 are the dice, so a throw of k dice takes

@@ -122,6 +122,11 @@ def place_text(step: TracebackType) -> str:
     return f"{file}, line {line}{function}" + f":\n    {source}" * bool(source)
 
 
+def is_our_code(file: str, function: str) -> bool:
+    """That includes the `__init__` which `dataclass` writes for a bot."""
+    return file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
+
+
 def is_users_file(file: str) -> bool:
     """False for this package, the standard library and all that is installed."""
     return not (file.startswith((_PACKAGE, _STANDARD_LIBRARY)) or _OTHER_LIBRARIES.search(file))
@@ -131,8 +136,8 @@ def _own_steps(error: BaseException) -> list[TracebackType]:
     steps, step = [], error.__traceback__
     while step is not None:
         file, function = step.tb_frame.f_code.co_filename, step.tb_frame.f_code.co_name
-        ours = file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
-        if not ours and (is_users_file(file) or function in _BOT_METHODS):  # it may be installed
+        is_bots = function in _BOT_METHODS and not is_our_code(file, function)  # even if installed
+        if is_bots or (is_users_file(file) and not is_our_code(file, function)):
             steps.append(step)
         step = step.tb_next
     return steps

@@ -7,15 +7,15 @@ from samples import LOWEST_P, MostCommon
 from scipy import stats
 
 import yatzy_sim as ys
-from yatzy_sim.dice import all_holds, all_rolls, lattice, throw
-from yatzy_sim.game.luck import Luck, draw, stream
+from yatzy_sim.dice import all_holds, all_rolls, dice_tables, throw
+from yatzy_sim.game.dice_source import DiceSource, draw, stream
 
 GAMES = 60_000
 
 
 def drawn(seed=1, player=0, turn=0, roll=0):
     """The 64 bits behind one throw in each game."""
-    luck = Luck(seed, player)
+    luck = DiceSource(seed, player)
     return draw(stream(luck.games_key, np.arange(GAMES)), luck.roll_keys(turn, 3)[roll])
 
 
@@ -54,7 +54,7 @@ def test_neighbours_are_independent(other):
 def test_a_reroll_takes_the_first_dice_drawn():
     bits, holds = drawn()[:462], all_holds(5)
     for number, (hold, word, dice) in enumerate(zip(holds, bits, dice_of(bits) + 1, strict=True)):
-        roll = all_rolls(5)[throw(lattice(5), number, word)]
+        roll = all_rolls(5)[throw(dice_tables(5), number, word)]
         assert roll == tuple(sorted([*hold, *dice[: 5 - len(hold)]]))
 
 
@@ -74,13 +74,13 @@ def test_the_engine_throws_those_dice():
 
 @pytest.mark.parametrize("dice", [5, 6])
 def test_chances_of_rolls(dice):
-    assert dict(zip(all_rolls(dice), lattice(dice).chance, strict=True)) == throws((), dice)
+    assert dict(zip(all_rolls(dice), dice_tables(dice).chance, strict=True)) == throws((), dice)
 
 
 def test_a_bots_own_numbers_are_uniform_and_unrelated_to_the_dice():
-    numbers = Luck(1).uniforms(np.arange(GAMES), 0, 2, 0, 2)
+    numbers = DiceSource(1).uniforms(np.arange(GAMES), 0, 2, 0, 2)
     assert stats.kstest(numbers.ravel(), "uniform").pvalue > LOWEST_P
-    later = Luck(1).uniforms(np.arange(GAMES), 0, 1, 0, 1)[:, 0]
+    later = DiceSource(1).uniforms(np.arange(GAMES), 0, 1, 0, 1)[:, 0]
     for other in (numbers[:, 1], later, dice_of(drawn())[:, 0], dice_of(drawn(roll=1))[:, 0]):
         assert stats.pearsonr(numbers[:, 0], other).pvalue > LOWEST_P
 
@@ -102,7 +102,7 @@ def test_published_seeds_keep_their_dice():
         142,
         139,
     ]
-    assert Luck(1).uniforms(np.array([10**11]), 3, 1, 0, 1).item() == 0.7814916598561285
+    assert DiceSource(1).uniforms(np.array([10**11]), 3, 1, 0, 1).item() == 0.7814916598561285
 
 
 @pytest.mark.parametrize(

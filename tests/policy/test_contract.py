@@ -176,3 +176,41 @@ def test_the_general_bots_are_offered_everywhere(name):
 def test_a_subclass_of_a_built_in_bot_is_held_to_the_contract():
     with pytest.raises(ys.YatzyError, match="answered differently"):
         CALLS["simulate"](faulty(ys.bots.MostCommon, keep=FirstRow.keep))
+
+
+class FirstRowsChance(MostCommon):
+    def keep(self, turn):
+        return turn.dice == 6 if turn.open[0, turn.box("chance")] else super().keep(turn)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_slip_in_most_turns_is_caught_in_a_run_of_one_batch(seed):
+    with pytest.raises(ys.YatzyError, match="answered differently"):
+        ys.regret("yacht", FirstRowsChance, games=30_000, seed=seed, workers=1)
+
+
+def test_so_is_a_built_in_bot_with_a_method_replaced(monkeypatch):
+    patched = ys.bot("most_common")
+    patched.keep = FirstRow().keep
+    with pytest.raises(ys.YatzyError, match="answered differently"):
+        CALLS["simulate"](patched)
+    monkeypatch.setattr(ys.bots.MostCommon, "keep", FirstRow.keep)
+    with pytest.raises(ys.YatzyError, match="answered differently"):
+        CALLS["simulate"]("most_common")
+
+
+@every_call
+def test_a_model_may_round_as_float32_does(call):
+    class Model(ys.Planner):
+        def worth(self, cards):
+            worth = np.float32(7.3) * cards.open.sum(axis=1, dtype=np.float32)
+            # The last digit of a product of matrices depends on their shapes.
+            return np.nextafter(worth, worth + len(cards) % 2).astype(np.float64)
+
+    class Erratic(Model):
+        def worth(self, cards):
+            return super().worth(cards) + 0.1 * (len(cards) % 2)
+
+    call(Model)
+    with pytest.raises(ys.YatzyError, match="answered differently"):
+        call(Erratic)

@@ -14,7 +14,7 @@ from yatzy_sim.policy.move_table import MoveTable
 @pytest.mark.parametrize("bot", [ScalarMostCommon, MostCommon, "greedy"])
 def test_no_table_waits_for_the_garbage_collector(bot):
     def tables():
-        return sum(isinstance(x, MoveTable) for x in gc.get_objects() if type(x) is not type)
+        return sum(issubclass(type(x), MoveTable) for x in gc.get_objects())
 
     gc.collect()
     gc.disable()

@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 from samples import SMALL, MostCommon, ScalarMostCommon, only
 
 import yatzy_sim as ys
-from yatzy_sim.policy import batch_policy, move_table
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy import move_table
 from yatzy_sim.policy.play import play_alone
-from yatzy_sim.policy.policy import Outlook
+from yatzy_sim.policy.policy import RunSize
+from yatzy_sim.policy.prepared_bot import PreparedBot
 
 BOXES = ("ones", "sixes", "full_house", "yatzy")
 JOKERS = only("yahtzee", *BOXES, bonus_threshold=20)
@@ -181,11 +181,11 @@ def asked_every_time(bot):
 
 def cards(rules, bot, games, most_bytes=10**8):
     """As in a long run, in two batches, and from a card with the joker in play."""
-    contestant, start = Contestant(bot(), rules), ys.Card(rules)
-    contestant.expect(Outlook(10**9, most_bytes))
+    prepared, start = PreparedBot(bot(), rules), ys.Card(rules)
+    prepared.expect(RunSize(10**9, most_bytes))
     halves = np.arange(games).reshape(2, -1)
     starts = start, start.fill("yatzy" if rules.order == "free" else "ones", "66666")
-    played = [play_alone(contestant, card, half, 1) for card in starts for half in halves]
+    played = [play_alone(prepared, card, half, 1) for card in starts for half in halves]
     return np.concatenate([np.c_[part.points, part.totals] for part in played])
 
 
@@ -268,12 +268,12 @@ def test_a_full_table_changes_no_move(bot, most_bytes):
 
 @pytest.mark.parametrize("bot", [ScalarMostCommon, MostCommon, ys.bots.Greedy])
 def test_a_table_stays_within_its_cap(bot):
-    contestant, cap = Contestant(bot(), ys.variant("yatzy")), 300_000
-    contestant.expect(Outlook(10**9, cap))
+    prepared, cap = PreparedBot(bot(), ys.variant("yatzy")), 300_000
+    prepared.expect(RunSize(10**9, cap))
     for numbers in np.arange(600).reshape(-1, 50):
-        play_alone(contestant, ys.Card("yatzy"), numbers, 1)
-    table = contestant._local.table
-    indexes = table.shelves.values() or [table._index]
+        play_alone(prepared, ys.Card("yatzy"), numbers, 1)
+    table = prepared._local.table
+    indexes = table.page_indexes.values() or [table._index]
     used = (table.end - move_table.BLANK) * table.entries.itemsize
     used += sum(index.slots.nbytes - 4096 for index in indexes)  # each begins with 4 kB
     assert cap / 2 < used <= cap
@@ -294,11 +294,11 @@ def counting(base, method):
 )
 def test_threads_share_what_has_been_learnt(base, method):
     bot, asked = counting(base, method)
-    contestant = Contestant(bot(), SMALL)
-    contestant.expect(Outlook(10**9, 10**8))
-    play = functools.partial(play_alone, contestant, ys.Card(SMALL), np.arange(20_000), 1)
+    prepared = PreparedBot(bot(), SMALL)
+    prepared.expect(RunSize(10**9, 10**8))
+    play = functools.partial(play_alone, prepared, ys.Card(SMALL), np.arange(20_000), 1)
     first = play()
-    table = contestant._local.table
+    table = prepared._local.table
     learnt, asked[:] = table.end, []
     with ThreadPoolExecutor(1) as other_thread:
         again = other_thread.submit(play).result()
@@ -317,21 +317,10 @@ def test_a_scalar_bot_is_followed_box_by_box():
                 return [die for die in turn.dice if die == 6]
             return super().keep(turn)
 
-    contestant = Contestant(Careful(), SMALL)
-    play_alone(contestant, ys.Card(SMALL), np.arange(20_000), 1)
+    prepared = PreparedBot(Careful(), SMALL)
+    play_alone(prepared, ys.Card(SMALL), np.arange(20_000), 1)
     audited = 12 * 51
     assert len(asked) <= 252 * 3 + audited  # each roll takes one of three paths
-
-
-def test_a_table_that_does_not_pay_is_left(monkeypatch):
-    bot, asked = counting(MostCommon, "choose")
-    monkeypatch.setattr(batch_policy, "_PER_MISS", 1.0)
-    contestant = Contestant(bot(), SMALL)
-    contestant.expect(Outlook(10**5, 10**8))
-    for _ in range(2):
-        asked.clear()
-        play_alone(contestant, ys.Card(SMALL), np.arange(5000), 1)
-    assert sum(asked) >= 6 * 5000
 
 
 class StaleCache(ScalarMostCommon):

@@ -2,12 +2,14 @@ import errno
 import os
 import shutil
 
+import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from samples import ROOT, SMALL, KeepHigh, assert_same, only
 
 import yatzy_sim as ys
+from yatzy_sim.policy.definition import parameters
 from yatzy_sim.results import storage
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
@@ -133,7 +135,7 @@ def test_each_kind_of_wrong_file_is_named(saved):
     refused("not a Parquet file")
     pd.DataFrame({"total": [1]}).to_parquet(saved)
     refused("not one that yatzy-sim saved")
-    storage.write_file(saved, "match", {}, [{"a": [1]}], storage.FORMAT_VERSION + 1)
+    storage.write_file(saved, "match", {}, [pd.DataFrame({"a": [1]})], storage.FORMAT_VERSION + 1)
     refused("newer format")
     saved.unlink()
     refused("No such file")
@@ -162,3 +164,41 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
     with pytest.raises(ys.YatzyError, match="cannot write .*run.parquet: No space left"):
         MAKERS["tallied"]().save(saved)
     assert (saved.read_bytes(), os.listdir(saved.parent)) == (before, ["run.parquet"])
+
+
+@pytest.mark.parametrize("kind", ["kept", "comparison", "match"])
+def test_pandas_reads_the_frame_with_its_index(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "_ROWS_PER_GROUP", 7)
+    (made := MAKERS[kind]()).save(path := tmp_path / "file.parquet")
+    frame = made.to_frame() if kind == "kept" else made.table
+    pd.testing.assert_frame_equal(pd.read_parquet(path), frame)
+
+
+class Weighty(ys.bots.MostCommon):
+    weights: object = None
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, lambda x: dict(enumerate(x.flat))])
+def test_a_large_parameter_is_stored_as_a_digest(form, tmp_path, monkeypatch):
+    path, weights = tmp_path / "run", np.random.default_rng(1).random((300, 200), np.float32)
+
+    def run(games, weights):
+        return ys.simulate(SMALL, Weighty(form(weights)), games=games, seed=1, checkpoint=path)
+
+    with monkeypatch.context() as as_earlier_releases:
+        as_earlier_releases.setattr(parameters, "_MOST_STORED", 10**9)
+        run(10, weights)
+    assert len(ys.load(path).parameters["weights"]) >= 300
+    assert run(20, weights).games == ys.load(path).games == 20
+    assert path.stat().st_size < 20_000
+    weights[-1, -1] += 1
+    with pytest.raises(ys.YatzyError, match="another bot"):
+        run(30, weights)
+
+
+@pytest.mark.slow
+def test_an_older_file_with_a_huge_parameter_opens(tmp_path, monkeypatch):
+    monkeypatch.setattr(parameters, "_MOST_STORED", 10**9)
+    bot = Weighty(np.random.default_rng(1).random(6_000_000))
+    ys.simulate(SMALL, bot, games=1).save(tmp_path / "run")
+    assert len(ys.load(tmp_path / "run").parameters["weights"]) == 6_000_000

@@ -145,10 +145,10 @@ def test_a_run_that_ends_during_unpacking_leaves_no_tables(monkeypatch, pinned):
         teardown.start()
         teardown.join()
         tables.add(bot := MostCommon())
-        return [lambda games: bot.label]
+        return type("Jobs", (list,), {"games_to_check": lambda *_: 0})([lambda games: bot.label])
 
     monkeypatch.setattr(worker, "unpack", unpack)
     if pinned:
         worker.pin(token, b"jobs")
-    assert worker.play_task(token, (0, range(1)), b"jobs").share == "MostCommon"
+    assert worker.play_task(token, (0, range(1)), b"jobs").summary == "MostCommon"
     assert not tables

@@ -120,7 +120,7 @@ def test_losing_a_worker_half_way_changes_nothing(client, tmp_path):
 
     class Fatal(MostCommon):
         def choose(self, turn):
-            late = turn._decision.standing.games[0] > 200_000
+            late = turn._decision.state.games[0] > 200_000
             if late and os.getpid() != parent and not marker.exists():
                 marker.touch()
                 os._exit(1)

@@ -52,7 +52,7 @@ def refuse_to_replace(monkeypatch, refuses):
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", as_on_windows)
-    monkeypatch.setattr(files, "_RETRY_PAUSES", (0, 0, 0), raising=False)
+    monkeypatch.setattr(files, "_RETRY_PAUSES", (0, 0, 0))
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [(1000, 3000), (3000, 1000)])
@@ -137,7 +137,7 @@ def test_a_file_system_without_locks_will_do(path, monkeypatch, code):
         raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
-    monkeypatch.setattr(checkpoint, "_LOCK_SECONDS", 0.01, raising=False)
+    monkeypatch.setattr(checkpoint, "_LOCK_SECONDS", 0.01)
     MEANWHILE.append(lambda: play(path, 3000))
     play(path, 1000)
     assert ys.load(path).games == 3000

@@ -15,7 +15,7 @@ from samples import (
 )
 
 import yatzy_sim as ys
-from yatzy_sim.policy import asking
+from yatzy_sim.policy import caller
 
 
 def test_most_common_hits_its_exact_values():
@@ -58,7 +58,7 @@ def test_any_split_gives_the_same_games(bot, monkeypatch):
     whole = play(50_001, 1)
     assert (play(777, 2).scores == whole.scores[:777]).all()
     for workers, batch in ((2, 1 << 15), (7, 1 << 15), (3, 999)):
-        monkeypatch.setattr(asking, "ROWS_PER_CALL", batch)
+        monkeypatch.setattr(caller, "ROWS_PER_CALL", batch)
         split = play(50_001, workers)
         assert_same(split, whole)
         assert split.to_frame().equals(whole.to_frame())

@@ -4,11 +4,11 @@ from samples import SMALL, MostCommon, Satisfied, only
 
 import yatzy_sim as ys
 from yatzy_sim.dice import all_holds, all_rolls, parse_roll
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.rules.compiled import key_of, lattice_of
+from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.rules.compiled import dice_tables_of, key_of
 from yatzy_sim.running.jobs import Job
-from yatzy_sim.solver import pricing
-from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, price
+from yatzy_sim.solver.pricing import prices as pricing
+from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, price
 from yatzy_sim.study.luck_free import UNIT, play_priced
 
 
@@ -31,13 +31,13 @@ STARTS = {
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
 def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch):
     monkeypatch.setattr(pricing, "_CARDS_AT_ONCE", 21)
-    solution, contestant, luck = ys.solve(start.rules), Contestant(bot, start.rules), []
+    solution, prepared, luck = ys.solve(start.rules), PreparedBot(bot, start.rules), []
 
     def inspect(filled, turns, prices, units):
         luck.append(prices.luck.sum(axis=0))
 
-    job = Job(None, [contestant], start, 1)
-    played, lost = play_priced(job, contestant, np.arange(2000), solution, inspect)
+    job = Job(None, [prepared], start, 1)
+    played, lost = play_priced(job, prepared, np.arange(2000), solution, inspect)
     luck = sum(luck)
     assert np.abs(solution.value(start) + luck - lost / UNIT - played.totals).max() < 1e-6
     assert abs(luck.mean()) < 4 * luck.std() / len(luck) ** 0.5
@@ -46,7 +46,7 @@ def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch)
 @pytest.mark.parametrize("name", ["joker", "served", "one roll", "six dice"])
 def test_each_decision_is_priced_as_the_adviser_prices_it(name):
     card, random = STARTS[name], np.random.default_rng(1)
-    rules, solution, stop = card.rules, ys.solve(card.rules), lattice_of(card.rules).first_roll
+    rules, solution, stop = card.rules, ys.solve(card.rules), dice_tables_of(card.rules).first_roll
     rolls = all_rolls(rules.dice)
 
     def number(move):

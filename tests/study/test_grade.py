@@ -68,7 +68,7 @@ def test_each_file_has_its_row(grades, folder, file):
     if status == "ok" and not message:
         here = ys.simulate(SMALL, folder / file, games=50, seed=1)
         assert (row["mean"], row["mean_low"]) == (here.mean, here.mean.low)
-        assert (row["bonus_rate"], row.name) == (here.bonus_rate, here.label.partition("(")[0])
+        assert (row["bonus_rate"], row.name) == (here.bonus_rate, here.label)
 
 
 def test_file_names_stay_text(grades, tmp_path):

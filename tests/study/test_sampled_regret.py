@@ -10,7 +10,6 @@ from scipy import stats
 
 import yatzy_sim as ys
 from yatzy_sim.running.tasks import Pace
-from yatzy_sim.study import walk
 from yatzy_sim.study.habits import shape_of
 from yatzy_sim.study.luck_free import LossSums
 from yatzy_sim.support import memory
@@ -240,29 +239,3 @@ def test_habits_with_six_dice_and_a_house_box(games):
     } <= set(habits["habit"])
     for habit in habits[habits["move"] == "crosses out odd"].itertuples():
         assert sum(habit.dice) % 2 == 0
-
-
-@pytest.mark.parametrize(
-    ("cards_a_second", "warned"),
-    [(lambda _: 1000, True), (lambda _: 9000, False), (lambda now: min(20 + now**3, 9000), False)],
-    ids=["slow", "quick", "learning"],
-)
-def test_a_long_exact_call_says_so_early(cards_a_second, warned, monkeypatch, capsys):
-    now, left = 0, 500_000
-    monkeypatch.setattr(walk, "monotonic", lambda: now)
-    forecast, said = walk._Forecast(walk.Progress("", left, "", None), left, "Use games=."), []
-    while left > 0:
-        now, left = now + 1, left - cards_a_second(now + 1)
-        forecast.advance(cards_a_second(now))
-        said += [now] * ("minutes. Use games=." in capsys.readouterr().err)
-    assert said == [10] * warned
-
-
-@pytest.mark.parametrize("call", [ys.evaluate, ys.regret])
-def test_the_warning_names_games(call, monkeypatch, capsys):
-    monkeypatch.setattr(walk, "_PACE_SECONDS", 0)
-    monkeypatch.setattr(walk, "_SLOW_SECONDS", 0)
-    call(SMALL, "greedy", progress=False)
-    assert not capsys.readouterr().err
-    call(SMALL, "greedy")
-    assert capsys.readouterr().err.count("games=") == 1

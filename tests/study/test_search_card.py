@@ -15,10 +15,10 @@ from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import sheet_of
 from yatzy_sim.bots.rule_card.vocabulary import Condition, candidates
 from yatzy_sim.cli import main
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.pricing import appraiser_for
+from yatzy_sim.solver.pricing.prices import evaluator_for
 from yatzy_sim.study.card_search import search
 from yatzy_sim.study.card_search.forecast import Forecast
 from yatzy_sim.study.card_search.ledger import Ledger
@@ -46,7 +46,7 @@ def sizes(rules, bot):
 
 
 def sample_of(rules, bot, games):
-    return play_sample(Contestant(bot, rules), games, 1, ys.solve(rules))
+    return play_sample(PreparedBot(bot, rules), games, 1, ys.solve(rules))
 
 
 @pytest.fixture(scope="module")
@@ -57,10 +57,10 @@ def found():
 @pytest.mark.parametrize("rules", [SMALL, only("generala", "sixes", "full_house")])
 def test_a_sample_prices_its_own_card_as_regret_does(rules):
     bot, sheet = ys.bots.RuleCard(text=POOR), sheet_of(rules)
-    samples = priced(rules, sample_of(rules, bot, 200), appraiser_for(ys.solve(rules)))
+    samples = priced(rules, sample_of(rules, bot, 200), evaluator_for(ys.solve(rules)))
     lists, lost = read_card(POOR, sheet), 0.0
     for sample, play in zip(samples, (lists.hold_moves, lists.box_moves), strict=True):
-        moves = np.concatenate([play(glance) for glance in sample.glances])
+        moves = np.concatenate([play(glance) for glance in sample.turn_arrays])
         lost += sample.losses[np.arange(len(moves)), moves].sum()
     assert lost / 200 == pytest.approx(ys.regret(rules, bot, games=200, seed=1).total, rel=1e-5)
 
@@ -69,7 +69,7 @@ def test_a_sample_prices_its_own_card_as_regret_does(rules):
 def test_the_ledger_finds_what_trying_every_rule_in_every_place_finds(side):
     sheet, random, empty = sheet_of(SMALL), np.random.default_rng(side), RuleLists((), ())
     played = sample_of(SMALL, ys.bots.RuleCard(), 60)
-    sample = priced(SMALL, played, appraiser_for(ys.solve(SMALL)))[side]
+    sample = priced(SMALL, played, evaluator_for(ys.solve(SMALL)))[side]
     steps = list(random.choice(candidates((Hold, Fill)[side], sheet), 8, replace=False))
     conditions = candidates(Condition, sheet)[::4]
     ledger = Ledger(sample, steps, conditions, (empty.hold_moves, empty.box_moves)[side])
@@ -93,10 +93,10 @@ def test_the_ledger_finds_what_trying_every_rule_in_every_place_finds(side):
 def test_the_forecast_is_near_what_the_card_will_lose():
     bot, forecast = ys.bots.RuleCard(text=POOR), Forecast(SMALL)
     forecast.learn(sample_of(SMALL, bot, 20_000))
-    judge = appraiser_for(ys.solve(SMALL))
-    first = rows_of(judge.layout, np.array([key_of(ys.Card(SMALL))]))[0]
-    own = forecast.taken_from(judge.means, 1)[first, 0]
-    assert judge.means[first, 0] - 20 > exact(SMALL, bot) == pytest.approx(own, abs=1)
+    evaluator = evaluator_for(ys.solve(SMALL))
+    first = rows_of(evaluator.layout, np.array([key_of(ys.Card(SMALL))]))[0]
+    own = forecast.taken_from(evaluator.means, 1)[first, 0]
+    assert evaluator.means[first, 0] - 20 > exact(SMALL, bot) == pytest.approx(own, abs=1)
 
 
 def test_finds_a_good_card_of_the_size_asked_for(found):

@@ -44,6 +44,7 @@ FORMS = {
     "a line a roll": SAMPLE.replace(", ", "\n"),
     "a round as the title": f"Round 2\n{SAMPLE}",
     "the game's name as the title": f"Yahtzee 2026\n{SAMPLE}",
+    "a title between dashes": f"--- Yahtzee ---\n{SAMPLE}",
     "crosses": SAMPLE.replace("yatzy", "yatzy x").replace("ones", "ones –"),
     "running totals": SAMPLE.replace("full_house", "full_house\nTotal: 25"),
     "capitals": SAMPLE.upper(),

@@ -15,11 +15,14 @@ from yatzy_sim.running import worker
 
 parent, inside = os.getpid(), threading.Event()
 
+class Jobs(list):
+    games_to_check = staticmethod(lambda task: 0)
+
 def linger(*_):
     if os.getpid() == parent:
         inside.set()
         time.sleep(0.5)
-    return [len]
+    return Jobs([len])
 
 {}
 

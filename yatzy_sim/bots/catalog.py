@@ -7,9 +7,9 @@ from typing import Any
 from yatzy_sim.bots.files import bot_in_file, is_bot_file
 from yatzy_sim.errors import InputTypeError, YatzyError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import raised
-from yatzy_sim.policy.parameters import class_label, is_built_in, name_after_file
-from yatzy_sim.policy.variations import Variations
+from yatzy_sim.policy.bot_errors import raised
+from yatzy_sim.policy.definition.parameters import class_label, is_built_in, name_after_file
+from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.support.arguments import brief, one_of
 
@@ -75,6 +75,6 @@ def as_bot(given: object) -> Bot:
     if isinstance(given, type) and issubclass(given, Bot):
         return given()
     raise InputTypeError(
-        "a bot is an instance of a subclass of Player, ScalarBot or Bot, a built-in bot's name, "
+        "a bot is an instance of a subclass of Bot, Player or ScalarBot, a built-in bot's name, "
         f"or a .py file, not {brief(given)}"
     )

@@ -12,8 +12,8 @@ from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.rule_card.reading import text_in
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.faults import raised
-from yatzy_sim.policy.sameness import same_state
+from yatzy_sim.policy.bot_errors import raised
+from yatzy_sim.policy.definition.equality import same_state
 from yatzy_sim.support.arguments import unknown, warn_caller
 from yatzy_sim.support.files import as_path, reporting
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from yatzy_sim.game.turn import Cards
-from yatzy_sim.policy.planner import Planner
+from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.support.compiled import Array
 
 

@@ -1,9 +1,9 @@
 """The planner whose estimate is exact."""
 
 from yatzy_sim.game.turn import Cards, keys_behind
-from yatzy_sim.policy.parameters import as_data, parameters_of
-from yatzy_sim.policy.planner import Planner, is_restricted
-from yatzy_sim.policy.restricted import RestrictedOptimum
+from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.policy.planning.planner import Planner, is_restricted
+from yatzy_sim.policy.planning.restricted import RestrictedOptimum
 from yatzy_sim.rules import Rules
 from yatzy_sim.solver.backward import can_solve
 from yatzy_sim.solver.table_cache import SolvedTable, solved_table

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from yatzy_sim.game.decision import Standing
-from yatzy_sim.policy.planner import TurnPlanner
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of
+from yatzy_sim.rules.keys import with_tag, without_tag
 from yatzy_sim.rules.limits import MAX_TOTAL
-from yatzy_sim.rules.tables import KEY, KEY_BITS
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.table_cache import SolvedTable
@@ -44,19 +44,23 @@ class Target(TurnPlanner):
     def _solved(self, rules: Rules) -> tuple[SolvedTable, SolvedTable]:
         return chances_for_run(rules, self.score), table_for_run(rules)
 
-    def _reads_totals_(self, standing: Standing) -> bool:
+    def _reads_totals_(self, state: BatchState) -> bool:
         return True
 
-    def _plan_keys_(self, standing: Standing) -> Array:
-        assert standing.totals is not None
-        missing = np.maximum(self.score - standing.totals.astype(np.int64), 0)
-        return standing.keys | missing << KEY_BITS
+    def _plan_keys_(self, state: BatchState) -> Array:
+        assert state.totals is not None
+        missing = np.maximum(self.score - state.totals.astype(np.int64), 0)
+        return with_tag(state.keys, missing)
 
-    def _outcome_values_(self, standing: Standing) -> Array:
-        rules, keys, tables = standing.rules, standing.keys & KEY, getattr(self, "_tables", None)
+    def _outcome_values_(self, state: BatchState) -> Array:
+        rules, keys, tables = (
+            state.rules,
+            without_tag(state.keys),
+            getattr(self, "_tables", None),
+        )
         best, means = tables if tables and tables[0].covers(rules, keys) else self._solved(rules)
-        assert standing.totals is not None
-        missing = self.score - standing.totals.astype(np.int64)
+        assert state.totals is not None
+        missing = self.score - state.totals.astype(np.int64)
         chances = outcome_chances(rules, best.layout, best.values, keys, missing)
         # Measured from each card's best, so that a sure thing leaves all its digits to the points.
         chances -= chances.max(axis=1, keepdims=True)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from yatzy_sim.game.decision import Standing
-from yatzy_sim.policy.planner import TurnPlanner
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.tables import KEY, KEY_BITS
+from yatzy_sim.rules.keys import with_tag, without_tag
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.prospects import FOR_PLAY, ProspectsTable, prospects_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import at_a_table, outcome_means, table_for_run
-from yatzy_sim.solver.winning import Rivals, winning_chances
+from yatzy_sim.solver.winning.chances import Rivals, winning_chances
+from yatzy_sim.solver.winning.curve_table import FOR_PLAY, CurveTable, curve_table_of
 from yatzy_sim.support.compiled import Array
 
 # Points decide where the tables cannot: ten of them are worth their rounding.
@@ -25,46 +25,46 @@ class ToWin(TurnPlanner):
     def prepare(self, rules: Rules) -> None:
         self._means: SolvedTable = table_for_run(rules)
         if at_a_table():
-            self._prospects: ProspectsTable = prospects_of(self._means, FOR_PLAY)
+            self._curves: CurveTable = curve_table_of(self._means, FOR_PLAY)
 
-    def _reads_totals_(self, standing: Standing) -> bool:
-        return bool(standing.opponents)
+    def _reads_totals_(self, state: BatchState) -> bool:
+        return bool(state.opponents)
 
-    def _plans_recur_(self, standing: Standing) -> bool:
-        return not standing.opponents
+    def _plans_recur_(self, state: BatchState) -> bool:
+        return not state.opponents
 
-    def _plan_keys_(self, standing: Standing) -> Array:
-        if not standing.opponents:
-            return standing.keys
+    def _plan_keys_(self, state: BatchState) -> Array:
+        if not state.opponents:
+            return state.keys
         # Numbered in the order of one's own card, whose curves then stay in the cache.
-        ranks = np.unique(standing.keys, return_inverse=True)[1]
-        for rival, lead in zip(standing.opponents, _leads(standing).T, strict=True):
+        ranks = np.unique(state.keys, return_inverse=True)[1]
+        for rival, lead in zip(state.opponents, _leads(state).T, strict=True):
             for part in (rival.keys, lead - lead.min()):
-                ranks = np.unique(ranks << KEY_BITS | part, return_inverse=True)[1]
-        return standing.keys | (ranks + 1) << KEY_BITS
+                ranks = np.unique(with_tag(part, ranks), return_inverse=True)[1]
+        return with_tag(state.keys, ranks + 1)
 
-    def _outcome_values_(self, standing: Standing) -> Array:
-        rules, keys = standing.rules, standing.keys & KEY
+    def _outcome_values_(self, state: BatchState) -> Array:
+        rules, keys = state.rules, without_tag(state.keys)
         means, everyone = (
             getattr(self, "_means", None),
-            [keys, *(r.keys for r in standing.opponents)],
+            [keys, *(r.keys for r in state.opponents)],
         )
         if means is None or not means.covers(rules, *everyone):
             means = table_for_run(rules)
-        if not standing.opponents:
+        if not state.opponents:
             return outcome_means(means, keys)
-        kept = getattr(self, "_prospects", None) if means is getattr(self, "_means", None) else None
-        found = (kept or prospects_of(means, FOR_PLAY)).views()
-        filled = min(standing.number + 1, *(rival.number for rival in standing.opponents))
+        kept = getattr(self, "_curves", None) if means is getattr(self, "_means", None) else None
+        found = (kept or curve_table_of(means, FOR_PLAY)).views()
+        filled = min(state.number + 1, *(rival.number for rival in state.opponents))
         if len(rules.box_names) - filled > found.turns[0]:
             return outcome_means(means, keys)
         curves = [found.numbers.take(rows_of(means.layout, theirs)) for theirs in everyone[1:]]
-        rivals = Rivals(found.steady, np.column_stack(curves), _leads(standing))
+        rivals = Rivals(found.steady, np.column_stack(curves), _leads(state))
         own = means.layout, found.numbers, found.aimed, keys
         return winning_chances(rules, *own, rivals, means.values, _CHANCE_PER_POINT)
 
 
-def _leads(standing: Standing) -> Array:
+def _leads(state: BatchState) -> Array:
     """Games × rivals."""
-    totals = np.array([player.totals for player in (standing, *standing.opponents)], np.int64)
+    totals = np.array([player.totals for player in (state, *state.opponents)], np.int64)
     return np.ascontiguousarray((totals[1:] - totals[0]).T)

@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.study.card_search.search import CardSearch
+from yatzy_sim.study.search_result import SearchResult
 from yatzy_sim.support.files import replacing
 
 
 class CardReport:
     """A search as `Report.deliver` takes it, with the card as its file."""
 
-    def __init__(self, rules: Rules, found: CardSearch) -> None:
+    def __init__(self, rules: Rules, found: SearchResult) -> None:
         self._rules, self._found, self._text = rules, found, found.bot.describe(rules)
 
     def __str__(self) -> str:

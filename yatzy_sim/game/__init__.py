@@ -1,1 +1,7 @@
-"""Batches of games that show their next decision and step with a move; `turn`; the dice."""
+"""Games in progress, and what a bot sees of them.
+
+`state` defines a game's state and its step, and `game` puts dice and a public face on one game.
+Runs use a `batch` of games that move together: `lockstep` on seeded dice (`dice_source`), or
+`every_roll` for exact answers. A batch shows a `decision`, which a bot sees as a `turn`, or one
+game at a time as a `scalar_turn`. Both log what the bot `reads`.
+"""

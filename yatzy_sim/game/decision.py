@@ -1,7 +1,7 @@
 """The engine's side of a turn: where games stand, and what they wait for. Arrays never change.
 
 A *move* is a hold's number, or with no rolls left a box's column. Keeping every die is always the
-number `first_roll` of the lattice, whatever the dice show.
+number `first_roll` of the dice_tables, whatever the dice show.
 """
 
 from __future__ import annotations
@@ -12,14 +12,14 @@ import numpy as np
 
 from yatzy_sim.dice import all_holds, dice_text
 from yatzy_sim.game import reads
-from yatzy_sim.game.luck import Luck
+from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array
 
 MOVE = np.int16
 
 
-class Standing(NamedTuple):
+class BatchState(NamedTuple):
     """One player's position in each game when a turn begins."""
 
     rules: Rules
@@ -28,11 +28,11 @@ class Standing(NamedTuple):
     # An exact evaluation has only the cards' keys.
     totals: Array | None = None
     games: Array | None = None
-    luck: Luck | None = None
-    opponents: tuple[Standing, ...] = ()
+    dice_source: DiceSource | None = None
+    opponents: tuple[BatchState, ...] = ()
     seat: int | None = 0  # None in a turn that is only planned, for any table
 
-    def part(self, rows: slice | Array) -> Standing:
+    def part(self, rows: slice | Array) -> BatchState:
         totals, games = (None if x is None else x[rows] for x in (self.totals, self.games))
         opponents = tuple(other.part(rows) for other in self.opponents)
         return self._replace(keys=self.keys[rows], totals=totals, games=games, opponents=opponents)
@@ -41,8 +41,8 @@ class Standing(NamedTuple):
 class Decision(NamedTuple):
     """One decision in some games, a row each."""
 
-    standing: Standing
-    rows: Array | None  # which of the standing's games; None for all
+    state: BatchState
+    rows: Array | None  # which of the state's games; None for all
     rolls: Array
     served: Array
     rolls_left: int
@@ -56,13 +56,12 @@ class Decision(NamedTuple):
 
     @property
     def keys(self) -> Array:
-        return self.picked(self.standing.keys)
+        return self.picked(self.state.keys)
 
     @property
     def situations(self) -> Array:
-        moment = self.rolls_left << reads.ROLLS_LEFT_SHIFT
-        moment |= self.standing.number << reads.NUMBER_SHIFT
-        return self.keys | self.served.astype(np.int64) << reads.SERVED_SHIFT | moment
+        served = self.served.astype(np.int64)
+        return reads.situation(self.keys, served, self.rolls_left, self.state.number)
 
     def among_waiting(self, wanted: Array) -> Array:
         """The rows where `wanted` holds, but for those that have stopped."""
@@ -76,25 +75,25 @@ class Decision(NamedTuple):
         return rows, self.subset(rows)
 
     def picked(self, values: Array | None) -> Array:
-        """This decision's rows of one of the standing's arrays."""
+        """This decision's rows of one of the state's arrays."""
         assert values is not None
         return values if self.rows is None else values.take(self.rows)
 
     def subset(self, rows: Array) -> Decision:
         picked = rows if self.rows is None else self.rows.take(rows)
         rolls, served = self.rolls.take(rows), self.served.take(rows)
-        return Decision(self.standing, picked, rolls, served, self.rolls_left)
+        return Decision(self.state, picked, rolls, served, self.rolls_left)
 
     def part(self, rows: slice) -> Decision:
-        standing, picked = self.standing, None if self.rows is None else self.rows[rows]
-        standing = standing.part(rows) if picked is None else standing
-        return Decision(standing, picked, self.rolls[rows], self.served[rows], self.rolls_left)
+        state, picked = self.state, None if self.rows is None else self.rows[rows]
+        state = state.part(rows) if picked is None else state
+        return Decision(state, picked, self.rolls[rows], self.served[rows], self.rolls_left)
 
 
-class Spread(NamedTuple):
+class WeightedDecision(NamedTuple):
     """One decision with every roll on each card, as an exact evaluation meets it."""
 
-    standing: Standing
+    state: BatchState
     chances: Array  # cards × rolls: of facing this decision, given the card
     served: bool
     rolls_left: int
@@ -103,7 +102,7 @@ class Spread(NamedTuple):
         """The decision for some places in the flattened `chances`."""
         rows, rolls = np.divmod(places, self.chances.shape[1])
         served = np.full(len(places), self.served)
-        return Decision(self.standing, rows, rolls.astype(np.int16), served, self.rolls_left)
+        return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left)
 
 
 def move_text(rules: Rules, rolls_left: int, move: int) -> str:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import Lattice
+from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.batch import Batch
-from yatzy_sim.game.decision import Spread, Standing
-from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
+from yatzy_sim.game.decision import BatchState, WeightedDecision
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.tables import Tables, list_outcomes, outcome_list
 from yatzy_sim.support.compiled import Array, kernel
 
 
@@ -26,7 +26,7 @@ class Edges(NamedTuple):
 
 @kernel
 def _reroll(
-    dice: Lattice, chances: Array, holds: Array, held: Array, stopped: Array, out: Array
+    dice: DiceTables, chances: Array, holds: Array, held: Array, stopped: Array, out: Array
 ) -> None:
     for card in range(len(chances)):
         held[:] = 0
@@ -55,43 +55,39 @@ def _add_outcomes(outcome_of: Array, chances: Array, boxes: Array, out: Array) -
 
 
 @kernel
-def _list_edges(tables: Tables, keys: Array, chances: Array, edges: Edges) -> None:
+def _list_edges(tables: Tables, keys: Array, chances: Array, listed: Array, edges: Edges) -> None:
     edge = 0
     for row in range(len(keys)):
-        for box in range(len(tables.outcome_start) - 1):
-            if not (open_boxes(tables, keys[row]) >> box) & 1:
-                continue
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                if chances[row, outcome] > 0:
-                    points, gain, after = fill_outcome(tables, keys[row], box, outcome)
-                    edges.source[edge], edges.target[edge] = row, after
-                    edges.chance[edge], edges.gain[edge] = chances[row, outcome], gain
-                    edges.box[edge], edges.points[edge], edges.outcome[edge] = box, points, outcome
-                    edge += 1
+        for outcome, box, points, gain, after in listed[: list_outcomes(tables, keys[row], listed)]:
+            if chances[row, outcome] > 0:
+                edges.source[edge], edges.target[edge] = row, after
+                edges.chance[edge], edges.gain[edge] = chances[row, outcome], gain
+                edges.box[edge], edges.points[edge], edges.outcome[edge] = box, points, outcome
+                edge += 1
 
 
-class EveryRoll(Batch[list[Spread], list[Array]]):
-    """Moves are cards × rolls, and matter only where the spread's chance is above 0.
+class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
+    """Moves are cards × rolls, and matter only where the weighted's chance is above 0.
 
-    The choice of a box is shown as one spread for served dice and one for the others. Afterwards
+    The choice of a box is shown as one weighted for served dice and one for the others. Afterwards
     `edges` tells where the turn leads.
     """
 
     edges: Edges
 
-    def __init__(self, standing: Standing, first_rolls: Array | None = None) -> None:
+    def __init__(self, state: BatchState, first_rolls: Array | None = None) -> None:
         """`first_rolls` replaces the chance of each roll in the turn's first throw."""
-        self._standing, self._dice = standing, lattice_of(standing.rules)
+        self._state, self._dice = state, dice_tables_of(state.rules)
         self._first_rolls = self._dice.chance if first_rolls is None else first_rolls
-        super().__init__(standing.rules, turns=1)
+        super().__init__(state.rules, turns=1)
 
     def _throw_all(self) -> None:
-        self._chances = np.tile(self._first_rolls, (len(self._standing.keys), 1))
+        self._chances = np.tile(self._first_rolls, (len(self._state.keys), 1))
         self._served = True
         self._stopped = {served: np.zeros_like(self._chances) for served in (True, False)}
 
-    def _holding(self, served: bool) -> list[Spread]:
-        return [Spread(self._standing, self._chances, served, self.rolls_left)]
+    def _holding(self, served: bool) -> list[WeightedDecision]:
+        return [WeightedDecision(self._state, self._chances, served, self.rolls_left)]
 
     def _reroll(self, holds: list[Array], served: bool) -> bool:
         held, thrown = np.empty(len(self._dice.smaller)), np.empty_like(self._chances)
@@ -101,16 +97,20 @@ class EveryRoll(Batch[list[Spread], list[Array]]):
             thrown += self._stopped[False]
         return True
 
-    def _scoring(self) -> list[Spread]:
+    def _scoring(self) -> list[WeightedDecision]:
         endings = {**self._stopped, self._served: self._chances}
-        return [Spread(self._standing, chances, served, 0) for served, chances in endings.items()]
+        return [
+            WeightedDecision(self._state, chances, served, 0) for served, chances in endings.items()
+        ]
 
     def _fill(self, boxes: list[Array]) -> None:
-        tables, keys = tables_of(self.rules), self._standing.keys
+        tables, keys = tables_of(self.rules), self._state.keys
         chances = np.zeros((len(keys), len(tables.outcome_roll)))
-        for spread, chosen in zip(self._scoring(), boxes, strict=True):
-            _add_outcomes(tables.outcome_of[int(spread.served)], spread.chances, chosen, chances)
+        for weighted, chosen in zip(self._scoring(), boxes, strict=True):
+            _add_outcomes(
+                tables.outcome_of[int(weighted.served)], weighted.chances, chosen, chances
+            )
         kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.uint16)
         count = np.count_nonzero(chances)
         self.edges = Edges(*(np.empty(count, kind) for kind in kinds))
-        _list_edges(tables, keys, chances, self.edges)
+        _list_edges(tables, keys, chances, outcome_list(tables), self.edges)

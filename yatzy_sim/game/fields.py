@@ -5,17 +5,21 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
 
-from yatzy_sim.dice import Lattice
+from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules.tables import Tables, legal_boxes
-from yatzy_sim.support.compiled import Array, frozen, kernel, table
+from yatzy_sim.support.compiled import Array, frozen, kernel, table, vector_operation
 
 _BLOCK = 8
 _BITS_OF_BYTE = table(np.arange(256)[:, None] >> np.arange(_BLOCK) & 1, np.bool_)
 
 
-@intrinsic
+def _copy_in_python(target: Array, to: int, source: Array, start: int, bits: int) -> None:
+    items = source.ravel()[start : start + _BLOCK]
+    target[to : to + len(items)] = items * _BITS_OF_BYTE[bits & 255, : len(items)]
+
+
+@vector_operation(_copy_in_python)
 def _copy_block(_: Any, target: Any, to: Any, source: Any, start: Any, bits: Any) -> Any:
     """Copy eight items by flat index in one instruction, with zeros where `bits` has none.
 
@@ -103,7 +107,7 @@ def legal_points(tables: Tables, keys: Array, rolls: Array, served: Array) -> Ar
 
 
 @kernel
-def _hold(dice: Lattice, rolls: Array, counts: Array, out: Array) -> None:
+def _hold(dice: DiceTables, rolls: Array, counts: Array, out: Array) -> None:
     for row in range(len(rolls)):
         wanted = counts[row if len(counts) > 1 else 0]
         previous = seen = 0
@@ -114,7 +118,7 @@ def _hold(dice: Lattice, rolls: Array, counts: Array, out: Array) -> None:
             previous = face
 
 
-def hold_masks(dice: Lattice, rolls: Array, counts: Array) -> Array:
+def hold_masks(dice: DiceTables, rolls: Array, counts: Array) -> Array:
     out = np.empty((len(rolls), dice.faces.shape[1]), np.bool_)
     _hold(dice, rolls, np.array(counts, np.int64, order="C", ndmin=2), out)
     return out

@@ -14,9 +14,9 @@ import numpy as np
 
 from yatzy_sim.dice import Dice, DiceLike, dice_text
 from yatzy_sim.errors import InputError
-from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.decision import BatchState, Decision
+from yatzy_sim.game.dice_source import DiceSource, checked_seed, derive
 from yatzy_sim.game.holds import read_hold
-from yatzy_sim.game.luck import Luck, checked_seed, derive
 from yatzy_sim.game.plain_rules import PlainRules, plain_rules
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.scalar_turn import ScalarTurn
@@ -41,7 +41,7 @@ class Setup(NamedTuple):
 
     plain: PlainRules
     start: Card
-    luck: Luck
+    dice_source: DiceSource
     number: int  # of the game
     opponents: tuple[State, ...] = ()
 
@@ -73,8 +73,8 @@ class PlayerTurn(ScalarTurn):
     def fork(self) -> Game:
         """A game from this position, on other dice. Each call gives new ones."""
         setup, state, self._forks = self._setup, self._state, self._forks + 1
-        place = setup.luck.player, setup.number, state.number, state.rolls_left, self._forks
-        number = _FIRST_FORK + derive(setup.luck.seed, "fork", *place) % _FIRST_FORK
+        place = setup.dice_source.player, setup.number, state.number, state.rolls_left, self._forks
+        number = _FIRST_FORK + derive(setup.dice_source.seed, "fork", *place) % _FIRST_FORK
         game = Game.__new__(Game)
         game._begin(setup._replace(number=number), State(*self._fields), self._dice, self._filled)
         return game
@@ -115,8 +115,8 @@ class Game(Shown):
         start: Card | None = None,
     ) -> None:
         rules, number = variant(rules), whole_number(number, "number", 0, _FIRST_FORK - 1)
-        start, luck = card_for(rules, start), Luck(checked_seed(seed))
-        self._begin(Setup(plain_rules(rules), start, luck, number), first_state(start))
+        start, dice_source = card_for(rules, start), DiceSource(checked_seed(seed))
+        self._begin(Setup(plain_rules(rules), start, dice_source, number), first_state(start))
 
     @property
     def turn(self) -> PlayerTurn:
@@ -192,7 +192,7 @@ class Game(Shown):
     def _all_throws(self) -> list[tuple[Dice, ...]]:
         """Turn × roll. After the last turn come dice of 0, which stands for not thrown."""
         plain = self._plain
-        return [*self._setup.luck.throws(plain.rules, self._setup.number), (plain.no_dice,)]
+        return [*self._setup.dice_source.throws(plain.rules, self._setup.number), (plain.no_dice,)]
 
     def _no_dice(self) -> InputError:
         return InputError("the card is full, so the game is over")
@@ -204,7 +204,7 @@ class Game(Shown):
             facts["turn"] = f"{state.number + 1} of {len(rules.box_names)}"
             facts |= {"dice": " ".join(map(str, self._dice)), "rolls left": state.rolls_left}
         which = "A fork of a game" if setup.number >= _FIRST_FORK else f"Game {setup.number}"
-        title = f"{which} of {title_of(rules)}, seed {setup.luck.seed}"
+        title = f"{which} of {title_of(rules)}, seed {setup.dice_source.seed}"
         return View(title, facts | dict(self.card._view_().facts))
 
 
@@ -214,15 +214,15 @@ def _card(setup: Setup, filled: Filled, state: State) -> Card:
 
 
 def _as_decision(setup: Setup, state: State) -> Decision:
-    def standing(of: State) -> Standing:
+    def batch_of(of: State) -> BatchState:
         keys, totals = np.array([of.key]), np.array([of.total], np.int32)
-        return Standing(setup.plain.rules, of.number, keys, totals)
+        return BatchState(setup.plain.rules, of.number, keys, totals)
 
-    own = standing(state)._replace(
+    own = batch_of(state)._replace(
         games=np.array([setup.number]),
-        luck=setup.luck,
-        opponents=tuple(map(standing, setup.opponents)),
-        seat=setup.luck.player,
+        dice_source=setup.dice_source,
+        opponents=tuple(map(batch_of, setup.opponents)),
+        seat=setup.dice_source.player,
     )
     rolls, served = np.array([state.roll], np.int16), np.array([state.served])
     return Decision(own, None, rolls, served, state.rolls_left)
@@ -245,7 +245,7 @@ class RunGame(Game):
     @property
     def place(self) -> tuple[int, int]:
         """The game's number, and the seat."""
-        return self._setup.number, self._setup.luck.player
+        return self._setup.number, self._setup.dice_source.player
 
     @property
     def moves(self) -> list[int]:

@@ -12,7 +12,7 @@ from yatzy_sim.game.state import UNTHROWN, State
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
-from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.tables import has_free_order, legal_boxes, open_boxes
 
@@ -64,9 +64,9 @@ class PlainRules:
         )
         self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
         self.no_dice = (0,) * rules.dice
-        self.holds, self.stop = all_holds(rules.dice), lattice_of(rules).first_roll
+        self.holds, self.stop = all_holds(rules.dice), dice_tables_of(rules).first_roll
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
-        self.counts = [tuple(counts) for counts in lattice_of(rules).counts.tolist()]
+        self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
         self.tables = tables._replace(
             **{
                 name: getattr(tables, name).tolist()

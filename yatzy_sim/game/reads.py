@@ -1,20 +1,21 @@
-"""A record of what a bot has read, which tells which of its answers may be used again.
+"""A log of what a bot has read, which tells when its answer can be used again.
 
-All that a bot can see of one game, but for its dice, its totals and its random numbers, fits in one
-integer, its *situation*: the card's key, then served, the rolls left and the turn's number. A
-*read* is a small code for some bits of that, or for one of the things that lie outside it.
+`situation` packs what a bot can see of one game into one integer: the card's key, whether the dice
+are served, the rolls left and the turn's number. A *read* is a small code for one field of that
+integer, or for something outside it, such as the dice or the total.
 """
 
 from typing import Any, Self
 
-from yatzy_sim.rules import tables
+from yatzy_sim.rules.keys import ALL_BOXES, MOST_NEEDED, pack, with_tag
+from yatzy_sim.rules.tables import Tables
 from yatzy_sim.support.compiled import Int, inlined
 
-SERVED_SHIFT = tables.KEY_BITS
-ROLLS_LEFT_SHIFT = SERVED_SHIFT + 1
-NUMBER_SHIFT = ROLLS_LEFT_SHIFT + 5
-
 _WIDTH_SHIFT = 6
+
+
+def situation(key: Int, served: Int, rolls_left: int, number: int) -> Int:
+    return with_tag(key, served | rolls_left << 1 | number << 6)
 
 
 def part(mask: int) -> int:
@@ -40,23 +41,22 @@ def is_one_bit(read: Int) -> bool:
 
 
 NOTHING, DICE, TOTALS, RANDOM = range(4)
-ESCAPED = 4  # the turn was pickled or printed, so anything may have been read
-UNFOLLOWED = 5  # a stand-in for a set or dict was used for more than looking up one box
-UNREPEATABLE = frozenset((TOTALS, RANDOM, ESCAPED))
+ANYTHING = 4  # the turn was pickled or printed, so anything may have been read
+NEEDS_REAL_OBJECT = 5  # a stand-in for a set or dict was used for more than looking up one box
+UNREPEATABLE = frozenset((TOTALS, RANDOM, ANYTHING))
 
-NEEDED, ARMED, FILLED = part(tables.NEEDED), part(tables.ARMED), part(tables.FILLED)
+NEEDED, ARMED, FILLED = part(pack(0, MOST_NEEDED)), part(pack(0, 0, True)), part(pack(ALL_BOXES))
 CARD = (NEEDED, ARMED, FILLED)
-SERVED = part(1 << SERVED_SHIFT)
-ROLLS_LEFT = part(31 << ROLLS_LEFT_SHIFT)
-NUMBER = part(63 << NUMBER_SHIFT)
+SERVED = part(situation(0, 1, 0, 0))
+ROLLS_LEFT, NUMBER = part(situation(0, 0, 31, 0)), part(situation(0, 0, 0, 63))
 
 
 def is_filled(box: int) -> int:
     """The read of whether one box is filled."""
-    return part(1 << tables.FILLED_SHIFT + box)
+    return part(pack(1 << box))
 
 
-def behind_points(rules: tables.Tables) -> list[int]:
+def behind_points(rules: Tables) -> list[int]:
     """What a box's points depend on, besides the dice and which boxes are filled."""
     return [SERVED] * rules.pays_served + [ARMED] * bool(rules.waiting_boxes)
 
@@ -76,5 +76,5 @@ class Reads(list[int]):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        self += (ESCAPED, UNFOLLOWED)
+        self += (ANYTHING, NEEDS_REAL_OBJECT)
         return Reads, ()

@@ -13,11 +13,11 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.plain_rules import PlainRules
+from yatzy_sim.game.proxies import DictProxy, SetProxy
 from yatzy_sim.game.reads import Reads
-from yatzy_sim.game.stand_ins import OpenStandIn, PointsStandIn
 from yatzy_sim.game.state import State
 from yatzy_sim.game.turn import Turn, row_text, sampled, seating
-from yatzy_sim.rules.tables import ARMED, NEEDED
+from yatzy_sim.rules.keys import bonus_needed, is_armed
 from yatzy_sim.support.lazy import lazy
 
 
@@ -45,7 +45,7 @@ class ScalarTurn:
 
         With `box_by_box`, its sets and dicts are stand-ins that note each box that is looked up.
         """
-        self.rules = decision.standing.rules
+        self.rules = decision.state.rules
         self.dice: Dice = plain.rolls[state.roll]
         self._plain, self._state, self._decision, self._row = plain, state, decision, row
         self._reads, self._box_by_box = record, box_by_box
@@ -69,29 +69,29 @@ class ScalarTurn:
     def points(self) -> dict[str, int]:
         """What each legal box would hold, in card order."""
         self._reads += self._plain.points_reads
-        return self._depending_on_dice(PointsStandIn, self._plain.points(self._state))
+        return self._depending_on_dice(DictProxy, self._plain.points(self._state))
 
     @lazy
     def legal(self) -> frozenset[str]:
-        return self._depending_on_dice(OpenStandIn, self._plain.legal(self._state))
+        return self._depending_on_dice(SetProxy, self._plain.legal(self._state))
 
     @lazy
     def open(self) -> frozenset[str]:
         boxes: Any = self._plain.open(self._state.key)
         if self._box_by_box:
-            return OpenStandIn(boxes, self._reads, self._plain)  # type: ignore[return-value]
+            return SetProxy(boxes, self._reads, self._plain)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
         return boxes
 
     @lazy
     def bonus_needed(self) -> int:
         self._reads.append(reads.NEEDED)
-        return self._state.key & NEEDED
+        return bonus_needed(self._state.key)
 
     @lazy
     def extra_armed(self) -> bool:
         self._reads.append(reads.ARMED)
-        return self._state.key & ARMED != 0
+        return is_armed(self._state.key)
 
     @lazy
     def served(self) -> bool:
@@ -114,7 +114,7 @@ class ScalarTurn:
         """The other players' cards, in seat order."""
         others = seating(self._decision, self._reads).opponents
         keys = (self._own_row(other.keys) for other in others)
-        return tuple(Opponent(self._plain.open(x), x & NEEDED, x & ARMED != 0) for x in keys)
+        return tuple(Opponent(self._plain.open(x), bonus_needed(x), is_armed(x)) for x in keys)
 
     @lazy
     def seat(self) -> int:
@@ -134,7 +134,7 @@ class ScalarTurn:
         return tuple(self._batch.random(k)[0].tolist())
 
     def __repr__(self) -> str:
-        self._reads.append(reads.ESCAPED)
+        self._reads.append(reads.ANYTHING)
         return f"<turn\n{row_text(self._decision, self._row, columns=False)}>"
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -151,9 +151,9 @@ class ScalarTurn:
         rows = self._decision.rows
         return by_game.item(self._row if rows is None else rows[self._row])
 
-    def _depending_on_dice(self, stand_in: type, real: Any) -> Any:
+    def _depending_on_dice(self, proxy: type, real: Any) -> Any:
         if self._box_by_box and not self._plain.depends_on_other_boxes[self._state.roll]:
-            return stand_in(real, self._reads, self._plain)
+            return proxy(real, self._reads, self._plain)
         self._reads.append(reads.FILLED)
         return real
 

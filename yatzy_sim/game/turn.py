@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 from yatzy_sim.dice import Dice, dice_text
 from yatzy_sim.errors import InputError
 from yatzy_sim.game import fields, reads
-from yatzy_sim.game.decision import Decision, Standing
+from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of, title_of
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
+from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed
 from yatzy_sim.rules.names import box_index
-from yatzy_sim.rules.tables import ARMED, FILLED_SHIFT, NEEDED
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.lazy import lazy
@@ -33,17 +33,17 @@ class Cards:
     @lazy
     def open(self) -> Array:
         """Rows × boxes: not yet filled."""
-        return self._by_box(~self._read(reads.FILLED) >> FILLED_SHIFT)
+        return self._by_box(~filled_boxes(self._read(reads.FILLED)))
 
     @lazy
     def bonus_needed(self) -> Array:
         """Points missing for the upper bonus; 0 once it is won, or where there is none."""
-        return frozen(self._read(reads.NEEDED) & NEEDED)
+        return frozen(bonus_needed(self._read(reads.NEEDED)))
 
     @lazy
     def extra_armed(self) -> Array:
         """The yatzy box holds points, and an extra bonus or a waiting box needs that."""
-        return frozen(self._read(reads.ARMED) & ARMED != 0)
+        return frozen(is_armed(self._read(reads.ARMED)))
 
     def box(self, name: str) -> int:
         """A box's column."""
@@ -64,8 +64,8 @@ class Turn(Cards):
     """One decision in a batch of games, a row each. Its arrays are read-only."""
 
     def __init__(self, decision: Decision, record: Reads) -> None:
-        self.rules = decision.standing.rules
-        self.number = decision.standing.number
+        self.rules = decision.state.rules
+        self.number = decision.state.number
         self.rolls_left = decision.rolls_left
         self._decision, self._reads = decision, record
         self._drawn = 0
@@ -76,12 +76,12 @@ class Turn(Cards):
     @lazy
     def dice(self) -> Array:
         """Games × dice, ascending."""
-        return fields.by_roll(lattice_of(self.rules).faces, self._read_rolls())
+        return fields.by_roll(dice_tables_of(self.rules).faces, self._read_rolls())
 
     @lazy
     def counts(self) -> Array:
         """Games × 6: how many dice show each face."""
-        return fields.by_roll(lattice_of(self.rules).counts, self._read_rolls())
+        return fields.by_roll(dice_tables_of(self.rules).counts, self._read_rolls())
 
     @lazy
     def legal(self) -> Array:
@@ -135,18 +135,18 @@ class Turn(Cards):
                 f"turn.hold needs whole numbers shaped (6,) or ({len(self)}, 6), one for each "
                 f"face, not {wanted.dtype} shaped {wanted.shape}"
             )
-        return fields.hold_masks(lattice_of(self.rules), self._read_rolls(), wanted)
+        return fields.hold_masks(dice_tables_of(self.rules), self._read_rolls(), wanted)
 
     def random(self, k: int = 1) -> Array:
         """Games × k: the next uniform numbers of each game's own stream for this decision."""
-        count, standing = (
+        count, state = (
             whole_number(k, "k", 0),
             sampled(self._decision, self._reads, reads.RANDOM),
         )
-        assert standing.luck is not None
+        assert state.dice_source is not None
         first, self._drawn = self._drawn, self._drawn + count
-        games = self._decision.picked(standing.games)
-        return frozen(standing.luck.uniforms(games, self.number, self.rolls_left, first, count))
+        games = self._decision.picked(state.games)
+        return frozen(state.dice_source.uniforms(games, self.number, self.rolls_left, first, count))
 
     def __repr__(self) -> str:
         where = f"{self.number} boxes filled, {self.rolls_left} rolls left"
@@ -161,19 +161,19 @@ class Turn(Cards):
         return self._decision.rolls
 
 
-def sampled(decision: Decision, record: Reads, read: int) -> Standing:
-    """The standing, for a read of what only games on real dice have."""
+def sampled(decision: Decision, record: Reads, read: int) -> BatchState:
+    """The state, for a read of what only games on real dice have."""
     record.append(read)
-    if decision.standing.games is None:
+    if decision.state.games is None:
         raise InputError("an exact evaluation has no totals and no random numbers")
-    return decision.standing
+    return decision.state
 
 
-def seating(decision: Decision, record: Reads) -> Standing:
-    """The standing, for a read of the table. One who plays alone learns nothing from that."""
-    standing = decision.standing
-    alone = standing.seat is not None and not standing.opponents
-    return standing if alone else sampled(decision, record, reads.TOTALS)
+def seating(decision: Decision, record: Reads) -> BatchState:
+    """The state, for a read of the table. One who plays alone learns nothing from that."""
+    state = decision.state
+    alone = state.seat is not None and not state.opponents
+    return state if alone else sampled(decision, record, reads.TOTALS)
 
 
 def keys_behind(cards: Cards) -> Array:
@@ -208,11 +208,11 @@ def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice =
     `columns` adds each box's index, and `dice` gives them in another order than sorted.
     """
     one = decision.subset(np.array([row]))
-    turn, rules = Turn(one, Reads()), one.standing.rules
+    turn, rules = Turn(one, Reads()), one.state.rules
     where = f"turn {turn.number + 1}, {turn.rolls_left} rolls left"
     card = card_text(rules, one.keys[0])
-    if one.standing.games is not None:
-        where = f"game {one.picked(one.standing.games)[0]}, {where}"
+    if one.state.games is not None:
+        where = f"game {one.picked(one.state.games)[0]}, {where}"
         card += f"; total {turn.total[0]}"
     legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
     moves = ", ".join(rules.box_names[box] + f" ({box})" * columns for box in legal)

@@ -15,7 +15,7 @@ from yatzy_sim.plots.shapes import banded_line, interval_bars
 from yatzy_sim.plots.style import BONUS_COLORS, as_percent, axes, bot_color, label_axes, legend
 from yatzy_sim.results.result import Result, bonus_shares, is_from_sheet, source_of
 from yatzy_sim.rules.compiled import title_of
-from yatzy_sim.solver.bonus import BONUS_STATES
+from yatzy_sim.rules.tables import BONUS_STATES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,10 +14,15 @@ from yatzy_sim.dice import DiceLike
 from yatzy_sim.game.game import PlayerTurn, with_sorted_dice
 from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch, faces_of
 from yatzy_sim.game.turn import Turn
-from yatzy_sim.policy.declaration import adopt_methods, is_remade, make_dataclass, settle
-from yatzy_sim.policy.instances import is_run_copy, note_arguments, recipe_for_copy
-from yatzy_sim.policy.parameters import label_of
-from yatzy_sim.policy.sameness import same_state
+from yatzy_sim.policy.definition.copies import is_run_copy, note_arguments, recipe_for_copy
+from yatzy_sim.policy.definition.dataclass_setup import (
+    adopt_methods,
+    is_remade,
+    make_dataclass,
+    settle,
+)
+from yatzy_sim.policy.definition.equality import same_state
+from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable

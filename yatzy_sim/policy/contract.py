@@ -11,17 +11,20 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from yatzy_sim.errors import BotError
-from yatzy_sim.game.decision import Decision, Standing, move_text
+from yatzy_sim.game.decision import BatchState, Decision, move_text
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import card_text, row_text
-from yatzy_sim.policy.asking import Asker, method_for
-from yatzy_sim.policy.faults import ContractError
-from yatzy_sim.policy.planner import TurnPlanner, appraise, rounding_of
-from yatzy_sim.policy.steering import allowed_bits
+from yatzy_sim.policy.bot_errors import ContractError
+from yatzy_sim.policy.caller import Caller, method_for
+from yatzy_sim.policy.planning.overrides import allowed_bits
+from yatzy_sim.policy.planning.planner import TurnPlanner, value_turn
 from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, with_tag
 from yatzy_sim.support.compiled import Array
 
 _SAMPLE_ROWS = 48
+_LARGE_BATCH, _LARGE_SAMPLE_ROWS = 4096, 400  # beside such a batch, more checks cost little
+_ROUNDING = 1e-5  # of a model in float32, whose sums differ from one batch to another
 _MOST_NOTES = 2000  # games that are played one at a time would otherwise all be noted
 
 
@@ -34,7 +37,7 @@ class Answered(Protocol):
 
     def subset(self, rows: Array) -> Self: ...
 
-    def difference(self, asker: Asker) -> str | None:
+    def difference(self, caller: Caller) -> str | None:
         """Ask again, and describe an answer that differs."""
 
 
@@ -44,42 +47,41 @@ class Moves(NamedTuple):
 
     @property
     def likeness(self) -> Array:
-        return self.decision.keys | self.decision.rolls.astype(np.int64) << 48
+        return with_tag(self.decision.keys, self.decision.rolls.astype(np.int64))
 
     def subset(self, rows: Array) -> "Moves":
         return Moves(self.decision.subset(rows), self.moves.take(rows))
 
-    def difference(self, asker: Asker) -> str | None:
-        decision, again = self.decision, asker.ask(self.decision)
+    def difference(self, caller: Caller) -> str | None:
+        decision, again = self.decision, caller.ask(self.decision)
         if not (differs := again != self.moves).any():
             return None
-        row, rules = int(differs.argmax()), decision.standing.rules
+        row, rules = int(differs.argmax()), decision.state.rules
         first, then = (move_text(rules, decision.rolls_left, m[row]) for m in (self.moves, again))
-        where = row_text(decision, row, columns=asker.shows_columns)
+        where = row_text(decision, row, columns=caller.sees_arrays)
         return _described(method_for(decision), first, then, where)
 
 
 class Values(NamedTuple):
     """What a planner takes the outcomes of a turn to be worth, by plan key."""
 
-    standing: Standing
+    state: BatchState
     values: Array
 
     @property
     def likeness(self) -> Array:
-        return self.standing.keys
+        return self.state.keys
 
     def subset(self, rows: Array) -> "Values":
-        return Values(self.standing.part(rows), self.values[rows])
+        return Values(self.state.part(rows), self.values[rows])
 
-    def difference(self, asker: Asker) -> str | None:
-        planner, rules, keys = asker.bot, self.standing.rules, self.standing.keys
+    def difference(self, caller: Caller) -> str | None:
+        planner, rules, keys = caller.bot, self.state.rules, self.state.keys
         assert isinstance(planner, TurnPlanner)
-        again = appraise(planner, self.standing, Reads())
+        again = value_turn(planner, self.state, Reads())
         if (again.values == self.values).all():
             return None
-        rounding = rounding_of(planner, rules, keys)
-        differs = ~np.isclose(again.values, self.values, rounding, 100 * rounding)
+        differs = ~np.isclose(again.values, self.values, _ROUNDING, 100 * _ROUNDING)
         if not differs.any():
             return None
         row, outcome = np.argwhere(differs)[0]
@@ -103,16 +105,30 @@ class Permissions(NamedTuple):
     def subset(self, rows: Array) -> "Permissions":
         return Permissions(*Moves(*self).subset(rows))
 
-    def difference(self, asker: Asker) -> str | None:
-        changes = allowed_bits(asker.bot, self.decision, Reads()) ^ self.bits
+    def difference(self, caller: Caller) -> str | None:
+        changes = allowed_bits(caller.bot, self.decision, Reads()) ^ self.bits
         if not changes.any():
             return None
         row = int(np.flatnonzero(changes)[0])
         box = int(changes[row]).bit_length() - 1
-        name, was = self.decision.standing.rules.box_names[box], bool(self.bits[row] >> box & 1)
+        name, was = self.decision.state.rules.box_names[box], bool(self.bits[row] >> box & 1)
         return _described(
             "allowed", f"{was} for {name}", str(not was), row_text(self.decision, row)
         )
+
+
+def _unlike_cards_first(keys: Array, rows: Array, count: int) -> Array:
+    """`rows`, led by up to `count` of them that between them show each box both open and filled.
+
+    A bot that looks only at the first row of its batch then meets both cases.
+    """
+    rows, unseen = rows.copy(), ALL_BOXES
+    for place in range(1, min(count, len(rows))):
+        filled = filled_boxes(keys.take(rows))
+        news = (filled[place:] ^ filled[0]) & unseen
+        best = np.bitwise_count(news).argmax()
+        rows[[place, place + best]], unseen = rows[[place + best, place]], unseen & ~news[best]
+    return rows
 
 
 def _described(method: str, first: str, then: str, where: str) -> str:
@@ -139,22 +155,35 @@ class Audit:
     def note(self, answered: Answered, rows: Array, *, singly: bool = True) -> None:
         if len(self._noted) > _MOST_NOTES and not self._thorough:
             return
-        groups = [rows, *rows[: self._single_rows * (singly or self._thorough), None]]
+        alone = np.roll(rows, -1)[: self._single_rows * (singly or self._thorough), None]
+        groups = [rows, *alone]
         if self._thorough:
             groups += np.array_split(np.argsort(answered.likeness), min(len(rows), 3))
         self._noted += map(answered.subset, groups)
 
-    def finish(self, other_copy: Callable[[], Asker]) -> None:
+    def note_moves(self, decision: Decision, moves: Array, *, in_one_call: bool) -> None:
+        """A bot that answers `in_one_call` may let one row decide for all."""
+        is_cheap = in_one_call and decision.size >= _LARGE_BATCH
+        rows = self.sample(decision.size, _LARGE_SAMPLE_ROWS if is_cheap else _SAMPLE_ROWS)
+        rows, answered = (
+            _unlike_cards_first(decision.keys, rows, self._single_rows + 1),
+            Moves(decision, moves),
+        )
+        self.note(answered, rows)
+        for leader in range(1, self._single_rows * is_cheap + 1):
+            self._noted.append(answered.subset(rows[leader:]))
+
+    def finish(self, other_copy: Callable[[], Caller]) -> None:
         for place in self._rng.permutation(len(self._noted)):
-            asker = other_copy()
+            caller = other_copy()
             try:
-                difference = self._noted[place].difference(asker)
+                difference = self._noted[place].difference(caller)
             except ContractError:
                 raise
             except BotError as error:
                 raise ContractError(
-                    f"{asker.label} failed when asked again about games that it had answered: "
-                    f"{str(error).removesuffix(asker.contract).rstrip()}\n{asker.contract}"
+                    f"{caller.label} failed when asked again about games that it had answered: "
+                    f"{str(error).removesuffix(caller.contract).rstrip()}\n{caller.contract}"
                 ) from error.__cause__ or error
             if difference is not None:
-                raise ContractError(f"{asker.label}.{difference}\n{asker.contract}")
+                raise ContractError(f"{caller.label}.{difference}\n{caller.contract}")

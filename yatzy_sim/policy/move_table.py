@@ -1,8 +1,7 @@
-"""The move table: a bot's answers by what it read, shared by a run's threads.
+"""The move table: a cache of a bot's answers, shared by a run's threads.
 
-It is one array of entries. A *page* of them has an entry for each roll. A *shelf* finds pages by
-the part of a card's key that the bot read. For a `ScalarBot` an entry may lead on to further
-questions; see `read_tree`. Entries only ever go from unknown to known, so reading takes no lock.
+It is one array of entries. A *page* of them has a move for each roll, and a `PageIndex` finds a
+card's page. Entries only ever go from unknown to known, so reading takes no lock.
 
 The array is replaced when it grows. So find pages first, and take `entries` after that.
 """
@@ -13,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.game.decision import MOVE, Decision, Spread
+from yatzy_sim.game.decision import MOVE, Decision, WeightedDecision
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import home_slot
 from yatzy_sim.support.memory import usable_bytes
@@ -39,7 +38,7 @@ def entry_type(largest_move: int) -> Any:
     return np.min_scalar_type(FIRST_MOVE + largest_move)
 
 
-class Shelf(SharedIndex):
+class PageIndex(SharedIndex):
     """Where the pages of one kind of decision begin, by `key & mask`."""
 
     def __init__(self, mask: int, page_size: int) -> None:
@@ -105,7 +104,7 @@ class MoveTable:
 
     def __init__(self, kind: Any, most_bytes: float, first_entries: int = 0) -> None:
         self.lock = threading.Lock()  # held to add to the table
-        self.shelves: dict[Hashable, Any] = {}
+        self.page_indexes: dict[Hashable, Any] = {}
         self.end, self._spare_bytes = BLANK + first_entries, most_bytes
         self.entries = np.zeros(self.end, kind)
         self.has_room = most_bytes > 0
@@ -128,18 +127,18 @@ class MoveTable:
         self._spare_bytes -= growth
         return True
 
-    def add_pages(self, shelf: Shelf, keys: Array) -> Array | None:
+    def add_pages(self, page_index: PageIndex, keys: Array) -> Array | None:
         """The pages of these distinct cards, new where they had none; None if there is no room.
 
         The lock must be held.
         """
-        if not self.make_room(len(keys) * shelf.page_size, shelf, len(keys)):
+        if not self.make_room(len(keys) * page_index.page_size, page_index, len(keys)):
             return None
-        pages, size = np.empty(len(keys), np.uint32), shelf.page_size
+        pages, size = np.empty(len(keys), np.uint32), page_index.page_size
         # Counted first, so that Ctrl-C cannot leave pages that would be given out again.
         first, self.end = self.end, self.end + len(keys) * size
-        self.end = _add_pages(shelf.slots, keys, shelf.mask, first, size, pages)
-        shelf.count += (self.end - first) // size
+        self.end = _add_pages(page_index.slots, keys, page_index.mask, first, size, pages)
+        page_index.count += (self.end - first) // size
         return pages
 
 
@@ -157,8 +156,10 @@ def look_up(
     return moves, _look_up(entries[first:], pages, decision.rolls, is_cold, moves)
 
 
-def read_pages(entries: Array, pages: Array, spread: Spread, first: int, served_step: int) -> Array:
+def read_pages(
+    entries: Array, pages: Array, weighted: WeightedDecision, first: int, served_step: int
+) -> Array:
     """`look_up` for every roll: cards × rolls."""
-    moves = np.empty(spread.chances.shape, MOVE)
-    _read_pages(entries[first + spread.served * served_step :], pages, moves)
+    moves = np.empty(weighted.chances.shape, MOVE)
+    _read_pages(entries[first + weighted.served * served_step :], pages, moves)
     return moves

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.game.decision import Decision
-from yatzy_sim.game.games import Games, Played
-from yatzy_sim.game.luck import Luck
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.policy.one_at_a_time import record_moves, seats_in_turn
+from yatzy_sim.game.dice_source import DiceSource
+from yatzy_sim.game.lockstep import Lockstep, Played
+from yatzy_sim.policy.players.one_at_a_time import record_moves, seats_in_turn
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import lattice_of
+from yatzy_sim.rules.tables import winning_rolls
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
 
@@ -21,7 +21,7 @@ Watcher = Callable[[Decision, Array], None]
 
 @contextlib.contextmanager
 def _deciders(
-    contestants: Sequence[Contestant],
+    prepared_bots: Sequence[PreparedBot],
     starts: Sequence[Card],
     numbers: Array,
     seed: int,
@@ -30,15 +30,15 @@ def _deciders(
     """For each seat, a function from a decision in these games to its moves."""
     with contextlib.ExitStack() as audits:
         bots: list[Any] = [
-            c.players or audits.enter_context(c.policy(**audit)) for c in contestants
+            c.players or audits.enter_context(c.policy(**audit)) for c in prepared_bots
         ]
-        if any(contestant.players for contestant in contestants):
+        if any(prepared.players for prepared in prepared_bots):
             bots = record_moves(bots, starts, numbers, seed)
         yield [bot.moves for bot in bots]
 
 
 def play_alone(
-    contestant: Contestant,
+    prepared: PreparedBot,
     start: Card,
     numbers: Array,
     seed: int,
@@ -46,8 +46,8 @@ def play_alone(
     **audit: Any,
 ) -> Played:
     """`watch` is shown each decision with its moves."""
-    games = Games(start, numbers, Luck(seed))
-    with _deciders([contestant], [start], numbers, seed, **audit) as (decide,):
+    games = Lockstep(start, numbers, DiceSource(seed))
+    with _deciders([prepared], [start], numbers, seed, **audit) as (decide,):
         while games.turns_left:
             stop_if_asked()
             moves = decide(decision := games.decision)
@@ -59,7 +59,7 @@ def play_alone(
 
 
 def play_together(
-    contestants: Sequence[Contestant],
+    prepared_bots: Sequence[PreparedBot],
     starts: Sequence[Card],
     numbers: Array,
     seed: int,
@@ -69,15 +69,16 @@ def play_together(
 
     All cards are played to the end, also after an outright win.
     """
-    seats = [Games(start, numbers, Luck(seed, place)) for place, start in enumerate(starts)]
-    rules, outright = starts[0].rules, np.full(len(numbers), -1)
-    all_alike = lattice_of(rules).counts.max(axis=1) == rules.dice
-    with _deciders(contestants, starts, numbers, seed, **audit) as deciders:
+    seats = [
+        Lockstep(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
+    ]
+    wins, outright = winning_rolls(starts[0].rules), np.full(len(numbers), -1)
+    with _deciders(prepared_bots, starts, numbers, seed, **audit) as deciders:
         for place in seats_in_turn(starts):
             stop_if_asked()
             seat = seats[place]
-            if rules.served_wins:
-                outright[all_alike[seat.decision.rolls] & (outright < 0)] = place
+            if wins.any():
+                outright[wins[seat.decision.rolls] & (outright < 0)] = place
             seat.face([other for other in seats if other is not seat])
             seat.play_turn(deciders[place])
     return [seat.played() for seat in seats], outright

@@ -7,18 +7,18 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from yatzy_sim.game import reads
-from yatzy_sim.game.decision import MOVE, Decision, Spread, Standing
-from yatzy_sim.policy.asking import Asker
-from yatzy_sim.policy.contract import Audit, Moves
+from yatzy_sim.game.decision import MOVE, BatchState, Decision, WeightedDecision
+from yatzy_sim.policy.caller import Caller
+from yatzy_sim.policy.contract import Audit
 from yatzy_sim.policy.move_table import MoveTable
-from yatzy_sim.policy.planner import TurnPlanner
+from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
 from yatzy_sim.support.compiled import Array, kernel
 
-Asks = TypeVar("Asks", bound=Asker)
+AnyCaller = TypeVar("AnyCaller", bound=Caller)
 
 
-class Outlook(NamedTuple):
+class RunSize(NamedTuple):
     """How long a run will be, and how much memory its bot's table may take."""
 
     games: float
@@ -35,7 +35,7 @@ def _list_unknown(moves: Array, chances: Array, out: Array) -> int:
     return count
 
 
-class Policy(ABC, Generic[Asks]):
+class Policy(ABC, Generic[AnyCaller]):
     """It belongs to one thread. The table is shared with the run's other policies for that bot."""
 
     FIRST_BATCH: ClassVar[int] = 1 << 12  # games
@@ -43,13 +43,13 @@ class Policy(ABC, Generic[Asks]):
     ALWAYS_AUDITED: ClassVar[bool] = False
 
     def __init__(
-        self, asker: Asks, table: MoveTable, outlook: Outlook, audit: Audit | None
+        self, caller: AnyCaller, table: MoveTable, run_size: RunSize, audit: Audit | None
     ) -> None:
-        self.asker, self._table, self._outlook, self._audit = asker, table, outlook, audit
+        self.caller, self._table, self._run_size, self._audit = caller, table, run_size, audit
 
     @classmethod
     @abstractmethod
-    def new_table(cls, rules: Rules, outlook: Outlook) -> MoveTable: ...
+    def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable: ...
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
@@ -62,28 +62,28 @@ class Policy(ABC, Generic[Asks]):
         self._note(decision, moves)
         return moves
 
-    def spread_moves(self, spread: Spread) -> Array:
-        """Cards × rolls: a legal move wherever the spread's chance is above 0."""
-        moves = self._known_moves(spread)
-        flat, chances = moves.ravel(), spread.chances.ravel()
+    def weighted_moves(self, weighted: WeightedDecision) -> Array:
+        """Cards × rolls: a legal move wherever the weighted's chance is above 0."""
+        moves = self._known_moves(weighted)
+        flat, chances = moves.ravel(), weighted.chances.ravel()
         unknown = np.empty(len(flat), np.int64)
         if count := _list_unknown(flat, chances, unknown):
-            flat[unknown[:count]] = self._moves(spread.at(unknown[:count]))
+            flat[unknown[:count]] = self._moves(weighted.at(unknown[:count]))
         if self._audit is not None and len(places := np.flatnonzero(chances)):
             places = places[self._audit.sample(len(places))]
-            self._note(spread.at(places), flat[places])
+            self._note(weighted.at(places), flat[places])
         return moves
 
-    def reads_totals(self, standing: Standing) -> bool:
+    def reads_totals(self, state: BatchState) -> bool:
         """Whether the bot may have looked at a total or at the other players so far."""
-        bot = self.asker.bot
-        plans_with_them = isinstance(bot, TurnPlanner) and bot._reads_totals_(standing)
-        return plans_with_them or not self.asker.seen.isdisjoint([reads.TOTALS, reads.ESCAPED])
+        bot = self.caller.bot
+        plans_with_them = isinstance(bot, TurnPlanner) and bot._reads_totals_(state)
+        return plans_with_them or not self.caller.seen.isdisjoint([reads.TOTALS, reads.ANYTHING])
 
     def _note(self, decision: Decision, moves: Array) -> None:
         if self._audit is not None:
             rows, waiting = decision.waiting()
-            self._audit.note(Moves(waiting, moves[rows]), self._audit.sample(waiting.size))
+            self._audit.note_moves(waiting, moves[rows], in_one_call=self.caller.sees_arrays)
 
     def _where_waiting(self, decision: Decision, decide: Callable[[Decision], Array]) -> Array:
         if decision.stopped is None:
@@ -95,6 +95,6 @@ class Policy(ABC, Generic[Asks]):
     @abstractmethod
     def _moves(self, decision: Decision) -> Array: ...
 
-    def _known_moves(self, spread: Spread) -> Array:
+    def _known_moves(self, weighted: WeightedDecision) -> Array:
         """What the table has as whole pages: cards × rolls, negative where it has nothing."""
-        return np.full(spread.chances.shape, -1, MOVE)
+        return np.full(weighted.chances.shape, -1, MOVE)

@@ -8,6 +8,7 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.tables import upper_bonus
 from yatzy_sim.support.compiled import Array
 
 
@@ -29,11 +30,10 @@ class KeptGames(NamedTuple):
 
     def columns(self, rules: Rules) -> dict[str, Array]:
         tables, by_box = tables_of(rules), self.points.T.astype(np.int32, order="C")
-        won = by_box[: tables.upper_count].sum(axis=0, dtype=np.int32) >= tables.threshold
-        upper_bonus = won * np.int32(tables.bonus_points)
+        bonus = upper_bonus(tables, by_box[: tables.upper_count].sum(axis=0)).astype(np.int32)
         return {
             **dict(zip(rules.box_names, by_box, strict=True)),
-            "upper_bonus": upper_bonus,
-            "extra_bonus": self.totals - upper_bonus - by_box.sum(axis=0, dtype=np.int32),
+            "upper_bonus": bonus,
+            "extra_bonus": self.totals - bonus - by_box.sum(axis=0, dtype=np.int32),
             "total": self.totals.copy(),
         }

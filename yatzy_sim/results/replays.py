@@ -9,11 +9,11 @@ import numpy as np
 
 from yatzy_sim.dice import all_holds, all_rolls, dice_text
 from yatzy_sim.game.decision import Decision
-from yatzy_sim.game.games import Played
+from yatzy_sim.game.lockstep import Played
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn
-from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_text
@@ -39,7 +39,7 @@ _COLUMNS: dict[str, Any] = {
 }
 
 
-def record_decisions(run: Run, contestant: Contestant, games: Array) -> tuple[pd.DataFrame, Played]:
+def record_decisions(run: Run, prepared: PreparedBot, games: Array) -> tuple[pd.DataFrame, Played]:
     """`games` must be distinct. The rows follow their order."""
     import pandas as pd
 
@@ -51,7 +51,7 @@ def record_decisions(run: Run, contestant: Contestant, games: Array) -> tuple[pd
     def watch(asked: Decision, moves: Array) -> None:
         turn = Turn(asked, Reads())
         paid = turn.points[np.arange(len(turn)), 0 if turn.rolls_left else moves]
-        fields = asked.picked(asked.standing.games), asked.rolls, turn.open, turn.total, moves, paid
+        fields = asked.picked(asked.state.games), asked.rolls, turn.open, turn.total, moves, paid
         for game, roll, is_open, total, move, points in zip(
             *(field.tolist() for field in fields), strict=True
         ):
@@ -66,7 +66,7 @@ def record_decisions(run: Run, contestant: Contestant, games: Array) -> tuple[pd
                 upper_totals[game] += points * (move < len(rules.upper_boxes))
 
     assert run.seed is not None
-    played = play_alone(contestant, run.start, games, run.seed, watch)
+    played = play_alone(prepared, run.start, games, run.seed, watch)
     in_order = list(itertools.chain.from_iterable(rows.values()))
     return pd.DataFrame(in_order, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS), played
 

@@ -13,15 +13,14 @@ from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.bonus_turns import count_bonus_states
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import (
-    frame_columns,
-    game_columns,
+    game_frames,
     games_checksum,
     register_kind,
     write_file,
@@ -29,6 +28,7 @@ from yatzy_sim.results.storage import (
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import tables_of, title_of
+from yatzy_sim.rules.tables import most_points
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
@@ -163,9 +163,9 @@ class Result(Shown):
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
         if self._kept is not None:
-            rows = game_columns(self.rules, self._kept)
+            rows = game_frames(self.rules, self._kept)
         else:
-            rows = frame_columns(self.distribution.pmf.reset_index())
+            rows = iter([self.distribution.pmf.reset_index()])
         content = {**record_of(self).to_data(), "kept_games": games_checksum(self._kept)}
         # Earlier formats would take a sheet's missing turns for zeros.
         write_file(path, "result", content, rows, version=3 if is_from_sheet(self) else 1)
@@ -187,25 +187,25 @@ class Result(Shown):
                 raise InputError(f"at most {_MOST_REPLAYED:,} games can be replayed in one call")
         if not wanted:
             raise InputError("no games were given to replay")
-        contestant, chosen = self._same_bot(bot), np.array(list(wanted))
-        decisions, played = record_decisions(self._run, contestant, chosen)
+        prepared, chosen = self._same_bot(bot), np.array(list(wanted))
+        decisions, played = record_decisions(self._run, prepared, chosen)
         if self._kept is not None:
             changed = (played.points != self._kept.points[chosen]).any(axis=1)
             changed |= played.totals != self._kept.totals[chosen]
             self._refuse_if_changed(chosen[changed][0] if changed.any() else None)
         return decisions, played.totals
 
-    def _same_bot(self, bot: BotLike | None) -> Contestant:
+    def _same_bot(self, bot: BotLike | None) -> PreparedBot:
         """The run's bot or the given one, if it still plays the run's games."""
         if bot is None and self._run.bot is None:
             raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
         given = as_bot(self._run.bot if bot is None else bot)
         played = as_stored(given, self.rules, self._run.parameters)
-        contestant = Contestant(played, self.rules, starts=[self.start])
-        self._refuse_if_changed(self._run.first_changed_game(self._tally, contestant))
+        prepared = PreparedBot(played, self.rules, starts=[self.start])
+        self._refuse_if_changed(self._run.first_changed_game(self._tally, prepared))
         if played is not given:
             warn_if_improved(played, self.rules)
-        return contestant
+        return prepared
 
     def _refuse_if_changed(self, game: int | None) -> None:
         if game is not None:
@@ -286,7 +286,7 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
     """Each box's mean and zero rate."""
     sums, found = (result._tally.boxes / (result.games or 1)).T, {}
-    most = tables_of(result.rules).points.max(axis=(0, 1)).tolist()
+    most = most_points(tables_of(result.rules)).tolist()
     for place, box in enumerate(result.rules.box_names):
         mean, square, zeros, _ = sums[place]
         games = None if box in result.start.points else result.games  # no dice decide those

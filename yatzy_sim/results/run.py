@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.tally import Tally, fingerprints
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data
@@ -28,9 +28,9 @@ class Run:
     bot: Bot | None  # a file holds no code, so a loaded run has none
 
     @classmethod
-    def of(cls, contestant: Contestant, start: Card, seed: int | None) -> Run:
-        start = Card(contestant.rules, start.points, start.extra_bonuses)  # under this run's name
-        return cls(start, seed, contestant.label, contestant.parameters, contestant.unprepared)
+    def of(cls, prepared: PreparedBot, start: Card, seed: int | None) -> Run:
+        start = Card(prepared.rules, start.points, start.extra_bonuses)  # under this run's name
+        return cls(start, seed, prepared.label, prepared.parameters, prepared.unprepared)
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -45,12 +45,12 @@ class Run:
         start = Card(rules_from_data(data["rules"]), **data["start"])
         return cls(start, data["seed"], data["bot"]["label"], data["bot"]["parameters"], None)
 
-    def first_changed_game(self, tally: Tally, contestant: Contestant) -> int | None:
+    def first_changed_game(self, tally: Tally, prepared: PreparedBot) -> int | None:
         """Play the run's first games again, and find one that now ends differently."""
         assert self.seed is not None
         count, deadline = len(tally.witness), time.monotonic() + _LONGEST_CHECK_SECONDS
-        for batch in slices(count, contestant.first_batch if contestant.players else max(count, 1)):
-            played = play_alone(contestant, self.start, np.arange(count)[batch], self.seed)
+        for batch in slices(count, prepared.first_batch if prepared.players else max(count, 1)):
+            played = play_alone(prepared, self.start, np.arange(count)[batch], self.seed)
             changed = fingerprints(played.points, played.totals) != tally.witness[batch]
             if changed.any():
                 return batch.start + int(changed.argmax())

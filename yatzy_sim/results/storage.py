@@ -31,21 +31,24 @@ FORMAT_VERSION = 3  # the newest that can be read
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 _ROWS_PER_GROUP = 1 << 18
 
-Columns = dict[str, Any]
-
 _readers: dict[str, Callable[[Stored], object]] = {}
 
 
-def game_columns(rules: Rules, kept: KeptGames) -> Iterator[Columns]:
-    return (kept.part(rows).columns(rules) for rows in slices(len(kept.totals), _ROWS_PER_GROUP))
+def game_frames(rules: Rules, kept: KeptGames) -> Iterator[pd.DataFrame]:
+    """The games in parts, so that no second copy of them all is made."""
+    import pandas as pd
 
-
-def frame_columns(frame: pd.DataFrame) -> Iterator[Columns]:
-    yield {str(name): column.to_numpy() for name, column in frame.items()}
+    for rows in slices(len(kept.totals), _ROWS_PER_GROUP):
+        index = pd.RangeIndex(rows.start, rows.stop, name="game")
+        yield pd.DataFrame(kept.part(rows).columns(rules), index, copy=False)
 
 
 def write_file(
-    path: PathLike, kind: str, content: dict[str, Any], rows: Iterable[Columns], version: int = 1
+    path: PathLike,
+    kind: str,
+    content: dict[str, Any],
+    rows: Iterable[pd.DataFrame],
+    version: int = 1,
 ) -> None:
     """Written in the oldest format that has all of `content`, so older releases open the most.
 
@@ -59,14 +62,16 @@ def write_file(
     header = {"format_version": version, "package_version": __version__, "kind": kind}
     text = json.dumps({**header, **content}, separators=(",", ":")).encode()
     metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}
-    groups = map(pa.table, rows)
+    groups = (pa.Table.from_pandas(frame, nthreads=1) for frame in rows)
     first = next(groups)
+    for_pandas = first.schema.pandas_metadata
     options = {"compression": "zstd", "write_page_checksum": True, "store_schema": False}
     with replacing(as_path(path)) as file, pq.ParquetWriter(file, first.schema, **options) as out:
         out.write_table(first)
         for group in groups:
             out.write_table(group)
-        out.add_key_value_metadata(metadata)
+            for_pandas["index_columns"][0]["stop"] += group.num_rows
+        out.add_key_value_metadata({**metadata, b"pandas": json.dumps(for_pandas)})
 
 
 class Stored:
@@ -84,7 +89,9 @@ class Stored:
                 f"{path} is truncated: it begins as a Parquet file, but its end is lost"
             )
         with _as_damage(path):
-            self._parquet = pq.ParquetFile(file, page_checksum_verification=True)
+            # Earlier releases stored a bot's parameters whole, however large.
+            options = {"page_checksum_verification": True, "thrift_string_size_limit": 2**31 - 1}
+            self._parquet = pq.ParquetFile(file, **options)
             metadata = self._parquet.metadata.metadata or {}
             if _KEY not in metadata:
                 raise FileError(f"{path} is a Parquet file, but not one that yatzy-sim saved")

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.game.games import Played
+from yatzy_sim.game.lockstep import Played
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.tables import Tables, upper_bonus
 from yatzy_sim.support.compiled import Array, kernel
 
 WITNESS_GAMES = 2048
@@ -62,17 +63,17 @@ class Tally:
 
 
 @kernel
-def _count(
-    played: Played, upper_count: int, bar: int, by_box: Array, by_upper: Array, by_total: Array
-) -> None:
+def _count(played: Played, tables: Tables, by_box: Array, by_upper: Array, by_total: Array) -> None:
     for game in range(len(played.totals)):
         upper = np.uint64(0)
         for box in range(len(by_box)):
             by_box[box, np.uint16(played.points[game, box])] += 1
-        for box in range(upper_count):
+        for box in range(tables.upper_count):
             upper += np.uint16(played.points[game, box])
         by_upper[upper] += 1
-        by_total[np.uint64(upper >= bar), np.uint32(played.totals[game])] += 1
+        by_total[
+            np.uint64(upper_bonus(tables, np.int64(upper)) > 0), np.uint32(played.totals[game])
+        ] += 1
 
 
 def tally_of(rules: Rules, played: Played) -> Tally:
@@ -83,8 +84,7 @@ def tally_of(rules: Rules, played: Played) -> Tally:
         np.zeros(totals.max() + 1, np.int64),
         np.zeros((2, totals.max() + 1), np.int64),
     )
-    bar = tables.threshold if tables.bonus_points else len(by_upper)
-    _count(played, tables.upper_count, bar, by_box, by_upper, by_total)
+    _count(played, tables, by_box, by_upper, by_total)
     return Tally(
         games=len(totals),
         with_bonus=np.trim_zeros(by_total[1], "b"),

@@ -10,13 +10,12 @@ from yatzy_sim.dice import DiceLike, all_rolls, dice_text, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.box_lookup import box_dict, box_tuple, standard_names
 from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
+from yatzy_sim.rules.keys import is_armed, pack
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.settings import ORDER_TEXTS
 from yatzy_sim.rules.tables import (
-    ARMED,
-    FILLED_SHIFT,
     boxes_after_yatzy,
     boxes_in_turn,
     fill_box,
@@ -24,6 +23,7 @@ from yatzy_sim.rules.tables import (
     open_boxes,
     paid_by_further_alike,
     stages,
+    upper_bonus,
 )
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.display import Shown, View
@@ -77,8 +77,7 @@ class Card(Shown):
     @property
     def total(self) -> int:
         """The boxes' points and the bonuses won so far."""
-        extra = self._extra_bonuses * self._rules.extra_bonus
-        return sum(self._points.values()) + self._upper_bonus + extra
+        return sum(self._points.values()) + sum(bonuses_of(self))
 
     def options(self, dice: DiceLike, served: bool = False) -> dict[str, int]:
         """Each legal box for these dice, and how much filling it raises the total."""
@@ -98,16 +97,11 @@ class Card(Shown):
         return card_with(self, {rules.box_names[column]: legal[column]}, self.total + gain)
 
     @property
-    def _upper_bonus(self) -> int:
-        tables = self._rules._tables
-        return tables.bonus_points if self.upper_total >= tables.threshold else 0
-
-    @property
     def _key(self) -> int:
         filled = sum(1 << self._rules.box_names.index(name) for name in self._points)
-        armed = ARMED if self._rules._tables.arming_box and self._points.get("yatzy") else 0
+        armed = bool(self._rules._tables.arming_box and self._points.get("yatzy"))
         needed = max(self._rules._tables.threshold - self.upper_total, 0)
-        return filled << FILLED_SHIFT | armed | needed
+        return pack(filled, needed, armed)
 
     def _legal_points(self, roll: int, served: bool) -> dict[int, int]:
         tables = self._rules._tables
@@ -144,7 +138,7 @@ class Card(Shown):
                 raise InputError(
                     f"{points} in {name!r} takes a joker, which needs a filled 'yatzy' box first"
                 )
-            if points and tables.waiting_boxes >> box & 1 and not self._key & ARMED:
+            if points and tables.waiting_boxes >> box & 1 and not is_armed(self._key):
                 raise InputError(
                     f"the box {name!r} cannot hold {points}: it pays only once the 'yatzy' box "
                     "holds points"
@@ -155,7 +149,7 @@ class Card(Shown):
             return
         if not self._rules.extra_bonus:
             raise InputError(f"{self._rules._title} has no extra bonus, so extra_bonuses must be 0")
-        if not self._key & ARMED:
+        if not is_armed(self._key):
             raise InputError("extra bonuses need points in the 'yatzy' box")
         tables = self._rules._tables
         # Each extra bonus also filled a box with five alike.
@@ -173,8 +167,8 @@ class Card(Shown):
 
     def _check_sums(self, sums: dict[str, int]) -> None:
         for name, written in sums.items():
-            extra = self._extra_bonuses * self._rules.extra_bonus
-            ours = {"upper_bonus": self._upper_bonus, "extra_bonus": extra, "total": self.total}
+            ours = dict(zip(("upper_bonus", "extra_bonus"), bonuses_of(self), strict=True))
+            ours["total"] = self.total
             if written != ours[name]:
                 raise InputError(f"{name} is given as {written}, but this card's is {ours[name]}")
 
@@ -189,12 +183,19 @@ class Card(Shown):
 
     def _view_(self) -> View:
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
+        upper, extra = bonuses_of(self)
         if self._rules._tables.bonus_points:
             progress = f"{self.upper_total} of {self._rules.bonus_threshold}"
-            facts["upper bonus"] = f"{self._upper_bonus} ({progress})"
+            facts["upper bonus"] = f"{upper} ({progress})"
         if self._rules.extra_bonus:
-            facts["extra bonus"] = self._extra_bonuses * self._rules.extra_bonus
+            facts["extra bonus"] = extra
         return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
+
+
+def bonuses_of(card: Card) -> tuple[int, int]:
+    """The points of its upper bonus, and of its extra bonuses."""
+    rules = card.rules
+    return upper_bonus(rules._tables, card.upper_total), card.extra_bonuses * rules.extra_bonus
 
 
 def card_with(card: Card, filled: Mapping[str, int], total: int) -> Card:

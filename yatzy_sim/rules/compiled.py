@@ -1,6 +1,6 @@
 """What the other layers read of rules and cards, beyond what users see."""
 
-from yatzy_sim.dice import Lattice, lattice
+from yatzy_sim.dice import DiceTables, dice_tables
 from yatzy_sim.rules.card import Card
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.tables import Tables
@@ -11,9 +11,9 @@ def tables_of(rules: Rules) -> Tables:
     return rules._tables
 
 
-def lattice_of(rules: Rules) -> Lattice:
+def dice_tables_of(rules: Rules) -> DiceTables:
     """The rolls and holds of these rules' dice."""
-    return lattice(rules.dice)
+    return dice_tables(rules.dice)
 
 
 def has_bonus_to_win(rules: Rules) -> bool:
@@ -37,5 +37,5 @@ def digest_of(rules: Rules) -> str:
 
 
 def key_of(card: Card) -> int:
-    """All that matters about a card for the rest of the game, packed as `tables` describes."""
+    """All that matters about a card for the rest of the game, packed as `keys` describes."""
     return card._key

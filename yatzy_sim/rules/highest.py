@@ -15,7 +15,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from yatzy_sim.rules.tables import FILLED_SHIFT, Tables, fill_box, legal_boxes, open_boxes, stages
+from yatzy_sim.rules.keys import pack
+from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes, open_boxes, stages, upper_bonus
 
 # The pairs of (points towards the upper bonus, rise in the total) that no other beats in both.
 Choices = tuple[tuple[int, int], ...]
@@ -85,7 +86,7 @@ def highest_total(tables: Tables) -> int:
             for group in groups:
                 if open_groups(key) & group:
                     now = completing(*(paying(group, at) for at in (start, first, key)))
-                    pairs += both(now, remaining(first, key | group << FILLED_SHIFT))
+                    pairs += both(now, remaining(first, key | pack(group)))
             return _best(pairs) or _NOTHING
 
         after_yatzy, early_groups = start, [0]
@@ -96,12 +97,12 @@ def highest_total(tables: Tables) -> int:
                 early_groups += [bits | group for bits in early_groups]
         pairs = Choices()
         for early in early_groups:
-            first = after_yatzy | early << FILLED_SHIFT
+            first = after_yatzy | pack(early)
             pairs += both(together(paying(early | yatzy, start)), remaining(first, first))
-        return _best(pairs), after_yatzy | stage << FILLED_SHIFT
+        return _best(pairs), after_yatzy | pack(stage)
 
     choices, key = _NOTHING, 0  # the key needs no bonus, which is added at the end
     for stage in stages(tables):
         more, key = searched(stage, key)
         choices = both(choices, more)
-    return max(gain + tables.bonus_points * (upper >= tables.threshold) for upper, gain in choices)
+    return max(gain + upper_bonus(tables, upper) for upper, gain in choices)

@@ -16,7 +16,7 @@ from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
 from yatzy_sim.rules.patterns import UsersScoring
 from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in
-from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only
+from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
@@ -165,7 +165,7 @@ class Rules(Settings, Shown):
         facts["highest total"] = str(self.max_score)
         rows = {
             box.name: ("upper" if box.face else "lower", self._pays_text(box), most)
-            for box, most in zip(self._boxes, self._tables.points.max(axis=(0, 1)), strict=True)
+            for box, most in zip(self._boxes, most_points(self._tables), strict=True)
         }
         card = pd.DataFrame.from_dict(rows, "index", columns=["section", "pays", "most"])
         return View(f"Rules: {self._title}", facts, card.rename_axis("box"))

@@ -1,11 +1,7 @@
-"""Rules as tables, and the few functions that read them.
+"""Rules as tables, and the functions that play by them.
 
-`Card`, the engine and the solver all play through these functions, and no other code knows what a
-joker, a bonus or an order is.
-
-What matters about a card for the rest of the game is packed in one integer, its *key*: the points
-missing for the upper bonus, whether it is *armed*, and a bit for each filled box. Points in the
-yatzy box arm a card, under rules with an extra bonus or with a box that waits for those points.
+This file alone decides what is legal, what a box pays, and when a bonus or a match is won. `Card`,
+the games and the solver all call it. A card is given by its key; see `keys`.
 """
 
 from __future__ import annotations
@@ -16,19 +12,23 @@ import numpy as np
 
 from yatzy_sim.dice import all_rolls
 from yatzy_sim.rules.boxes import Box
+from yatzy_sim.rules.keys import (
+    _ARMED,
+    _FILLED_SHIFT,
+    _NEEDED_SHIFT,
+    MOST_NEEDED,
+    bonus_needed,
+    is_armed,
+    pack,
+)
 from yatzy_sim.rules.settings import ORDERS, Settings
 from yatzy_sim.support.compiled import Array, Int, inlined, table
-
-NEEDED = (1 << 10) - 1
-ARMED = 1 << 10
-FILLED_SHIFT = 11
-KEY_BITS = FILLED_SHIFT + 32
-FILLED = (1 << KEY_BITS) - (1 << FILLED_SHIFT)
-KEY = FILLED | ARMED | NEEDED
 
 _JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
 _NO_JOKER, _FORCED_JOKER = _JOKER_CODES["none"], _JOKER_CODES["forced"]
 _FREE_ORDER, _FORCED_ORDER = ORDERS.index("free"), ORDERS.index("forced")
+BONUS_STATES = ("won", "still open", "out of reach")
+OUTCOME, BOX, POINTS, GAIN, NEXT_KEY = range(5)  # the columns that `list_outcomes` fills
 _SERVED, _JOKER, _UNARMED = 1, 2, 4  # added up, they choose a layer of `Tables.points`
 
 
@@ -144,7 +144,7 @@ def stages(tables: Tables) -> list[int]:
     found, key = [], 0
     while stage := boxes_in_turn(tables, key):
         found.append(stage)
-        key |= stage << FILLED_SHIFT
+        key |= pack(stage)
     return found
 
 
@@ -156,7 +156,7 @@ def boxes_after_yatzy(tables: Tables) -> int:
 
 @inlined
 def open_boxes(tables: Tables, key: int) -> int:
-    return ~(key >> FILLED_SHIFT) & tables.all_boxes
+    return ~(key >> _FILLED_SHIFT) & tables.all_boxes
 
 
 @inlined
@@ -176,7 +176,7 @@ def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, 
     legal, layer = open_boxes(tables, key), _SERVED if served else 0
     if tables.orders_or_waits:  # one test, which the compiler lifts out of loops
         legal = boxes_in_turn(tables, key)
-        layer += _UNARMED if tables.waiting_boxes and not key & ARMED else 0
+        layer += _UNARMED if tables.waiting_boxes and not is_armed(key) else 0
     face = tables.alike[roll]
     if face == 0:
         return legal, layer
@@ -192,26 +192,73 @@ def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, 
 
 
 @inlined
-def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
-    """The rise in the total, bonuses included, and the next card's key."""
-    gain, after = points, key | (1 << (box + FILLED_SHIFT))
-    if tables.arming_box:
-        if tables.alike[roll] and key & ARMED:
-            gain += tables.extra_bonus
-        after |= ARMED & -int((tables.arming_box == 1 << box) & (points != 0))
-    needed = key & NEEDED
-    counted = min(points, needed) & -int(box < tables.upper_count)  # a branch would mispredict
-    gain += tables.bonus_points & -int((counted == needed) & (needed > 0))
-    return gain, after - counted
+def upper_bonus(tables: Tables, upper_total: Int) -> Int:
+    """The bonus for this sum of the upper section, or for an array of such sums."""
+    return tables.bonus_points * (upper_total >= tables.threshold)
 
 
 @inlined
-def fill_outcome(tables: Tables, key: int, box: Int, outcome: Int) -> tuple[int, int, int]:
-    """(points, gain, next key) of one of a box's outcomes; the points are -1 if it is illegal."""
-    roll = tables.outcome_roll[outcome]
-    legal, layer = legal_boxes(tables, key, roll, tables.outcome_served[outcome])
-    if not (legal >> box) & 1:
-        return -1, 0, key
-    points = int(tables.points[layer, roll, box])
-    gain, after = fill_box(tables, key, roll, box, points)
-    return points, gain, after
+def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
+    """The rise in the total, bonuses included, and the next card's key."""
+    # It multiplies by conditions, since branches on them would mispredict.
+    gain, after = points, key | (1 << (box + _FILLED_SHIFT))
+    if tables.arming_box:
+        if tables.alike[roll] and key & _ARMED:
+            gain += tables.extra_bonus
+        after |= _ARMED * ((tables.arming_box == 1 << box) & (points != 0))
+    needed = key >> _NEEDED_SHIFT & MOST_NEEDED
+    counted = min(points, needed) * (box < tables.upper_count)
+    gain += upper_bonus(tables, tables.threshold - needed + counted) * (needed > 0)
+    return gain, after - (counted << _NEEDED_SHIFT)
+
+
+def outcome_list(tables: Tables) -> Array:
+    """Room for `list_outcomes`."""
+    return np.empty((len(tables.outcome_roll), 5), np.int64)
+
+
+@inlined
+def list_outcomes(tables: Tables, key: int, out: Array) -> int:
+    """Write a row for each legal way to end a turn on this card, and return how many there are."""
+    count, boxes = np.uint64(0), boxes_in_turn(tables, key)
+    for box in range(len(tables.outcome_start) - 1):
+        if not (boxes >> box) & 1:
+            continue
+        for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+            roll = tables.outcome_roll[np.uint64(outcome)]
+            legal, layer = legal_boxes(tables, key, roll, tables.outcome_served[np.uint64(outcome)])
+            if (legal >> box) & 1:
+                points = int(tables.points[np.uint64(layer), roll, box])
+                out[count, OUTCOME], out[count, BOX], out[count, POINTS] = outcome, box, points
+                out[count, GAIN], out[count, NEXT_KEY] = fill_box(tables, key, roll, box, points)
+                count += np.uint64(1)
+    return int(count)
+
+
+def most_points(tables: Tables) -> Array:
+    """By box: the most that it can hold."""
+    return tables.points.max(axis=(0, 1))
+
+
+@inlined
+def most_to_come(tables: Tables, most: Array, key: int) -> int:
+    """No play from this card gains more. `most` is from `most_points`."""
+    can_be_armed = is_armed(key) or open_boxes(tables, key) & tables.yatzy_box != 0
+    total = tables.bonus_points if bonus_needed(key) else 0
+    for box in range(len(most)):
+        if (open_boxes(tables, key) >> box) & 1:
+            total += most[box] + (tables.extra_bonus if can_be_armed else 0)
+    return total
+
+
+def bonus_states(tables: Tables, keys: Array) -> Array:
+    """Each card's place in `BONUS_STATES`, under rules that have the bonus."""
+    room, needed = np.zeros(keys.shape, np.int64), bonus_needed(keys)
+    for box, most in enumerate(most_points(tables)[: tables.upper_count]):
+        room += most * (open_boxes(tables, keys) >> box & 1)  # type: ignore[arg-type]
+    return (needed > 0).astype(np.int64) + (needed > room)
+
+
+def winning_rolls(rules: Settings) -> Array:
+    """By roll: whether it wins a match at once, if it is served."""
+    return np.array([rules.served_wins and roll[0] == roll[-1] for roll in all_rolls(rules.dice)])

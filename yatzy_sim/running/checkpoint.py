@@ -12,7 +12,8 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.errors import FileError, InputError, MissingFileError
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.definition.parameters import as_data
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
@@ -62,27 +63,27 @@ class Checkpoint:
         self._has_warned, self._can_lock = False, True
         check_writable(self._path)
 
-    def continued(self, run: Run, contestant: Contestant) -> tuple[Run, Contestant]:
+    def continued(self, run: Run, prepared: PreparedBot) -> tuple[Run, PreparedBot]:
         """The run to go on with, and its player. The file must hold that run's beginning."""
         if self.stored is None:
-            return run, contestant
-        earlier, rules = self.stored.run, contestant.rules
-        bot = as_stored(contestant.unprepared, rules, earlier.parameters)
-        if is_old_card := bot is not contestant.unprepared:
+            return run, prepared
+        earlier, rules = self.stored.run, prepared.rules
+        bot = as_stored(prepared.unprepared, rules, earlier.parameters)
+        if is_old_card := bot is not prepared.unprepared:
             # Stored as it was, the file goes on telling which card played it.
             parameters = {name: x for name, x in run.parameters.items() if name != "text"}
             run = dataclasses.replace(run, parameters=parameters, bot=bot)
-            contestant = Contestant(bot, rules, run.label, starts=[run.start])
+            prepared = PreparedBot(bot, rules, run.label, starts=[run.start])
         if difference := _difference(earlier, run):
             raise self._refusal(f"it was made with {difference}")
-        if (game := earlier.first_changed_game(self.stored.tally, contestant)) is not None:
+        if (game := earlier.first_changed_game(self.stored.tally, prepared)) is not None:
             raise self._refusal(
                 f"the bot now plays game {game} differently, so its code, a helper or a global "
                 "that it reads has changed"
             )
         if is_old_card:
             warn_if_improved(bot, rules)
-        return run, contestant
+        return run, prepared
 
     def save_if_due(self, record: Record) -> None:
         if (began := time.monotonic()) < self._due:
@@ -197,7 +198,7 @@ def _difference(earlier: Run, run: Run) -> str | None:
 
 def _given(run: Run) -> dict[str, object]:
     """A later release may add a parameter to a built-in bot, and leaves it at None."""
-    return {name: value for name, value in run.parameters.items() if value is not None}
+    return {name: as_data(value) for name, value in run.parameters.items() if value is not None}
 
 
 def _warn(message: str) -> None:

@@ -12,9 +12,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.move_table import allowed_bytes
-from yatzy_sim.policy.policy import Outlook
+from yatzy_sim.policy.policy import RunSize
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
 from yatzy_sim.running.processes import Pool, SharedWork
 from yatzy_sim.running.remote import Remote, check_executor
@@ -24,7 +24,7 @@ from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, slices, worker_count
 
-Share = TypeVar("Share")
+Summary = TypeVar("Summary")
 
 DEFAULT_GAMES = 100_000
 MAX_GAMES = 10**12
@@ -42,26 +42,26 @@ def checked_games(games: object) -> int:
 
 
 @dataclasses.dataclass(frozen=True)
-class Job(Generic[Share]):
+class Job(Generic[Summary]):
     """Games that can be played in any split. `play(job, games)` sums up one batch of them."""
 
-    play: Callable[["Job[Any]", Array], Share]
-    contestants: Sequence[Contestant]
+    play: Callable[["Job[Any]", Array], Summary]
+    prepared_bots: Sequence[PreparedBot]
     start: Card
     seed: int
 
     @property
     def first_batch(self) -> int:
-        return min(contestant.first_batch for contestant in self.contestants)
+        return min(prepared.first_batch for prepared in self.prepared_bots)
 
     @property
     def largest_batch(self) -> int:
-        return min(contestant.largest_batch for contestant in self.contestants)
+        return min(prepared.largest_batch for prepared in self.prepared_bots)
 
-    def __call__(self, games: range) -> Share:
+    def __call__(self, games: range) -> Summary:
         parts = (games[part] for part in slices(len(games), self.largest_batch))
-        shares = (self.play(self, np.arange(part.start, part.stop)) for part in parts)
-        return functools.reduce(operator.add, shares)
+        summaries = (self.play(self, np.arange(part.start, part.stop)) for part in parts)
+        return functools.reduce(operator.add, summaries)
 
 
 @dataclasses.dataclass
@@ -83,13 +83,13 @@ class Runner:
     def run(
         self,
         title: str,
-        jobs: Sequence[Job[Share]],
+        jobs: Sequence[Job[Summary]],
         games: range,
-        consume: Callable[[int, Share], object],
+        consume: Callable[[int, Summary], object],
     ) -> None:
-        """Play these games of each job, and hand over (job's number, share) in order."""
+        """Play these games of each job, and hand over (job's number, summary) in order."""
         total, done = games.stop * len(jobs), games.start * len(jobs)
-        contestants = [contestant for job in jobs for contestant in job.contestants]
+        prepared_bots = [prepared for job in jobs for prepared in job.prepared_bots]
         schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
         with (
             Progress(title, total, "games", self.progress, done) as bar,
@@ -97,7 +97,7 @@ class Runner:
         ):
 
             def take(done: Done) -> None:
-                consume(done.task[0], done.share)
+                consume(done.task[0], done.summary)
                 pace.note(len(done.task[1]), done.seconds)
                 bar.advance(len(done.task[1]))
 
@@ -106,7 +106,7 @@ class Runner:
                 schedule.share_memory(len(games), processes=remote.slots)
                 with remote:
                     remote.run(_tasks(jobs, games, remote.slots, pace), take)
-            elif any(contestant.is_plain_python for contestant in contestants):
+            elif any(prepared.is_plain_python for prepared in prepared_bots):
                 schedule.share_memory(len(games), processes=worker_count(self.workers))
                 with self.repeating(1):
                     self._run_plain_python(schedule, games, pace, take, bar)
@@ -165,11 +165,11 @@ class Runner:
             play_here(tasks)
 
     def merged(self, title: str, jobs: Sequence[Job[Any]], games: int) -> list[Any]:
-        """Each job's shares, added up."""
+        """Each job's summaries, added up."""
         sums: dict[int, Any] = {}
 
-        def add(job: int, share: Any) -> None:
-            sums[job] = sums[job] + share if job in sums else share
+        def add(job: int, summary: Any) -> None:
+            sums[job] = sums[job] + summary if job in sums else summary
 
         self.run(title, jobs, range(games), add)
         return list(sums.values())
@@ -180,40 +180,40 @@ class _Schedule:
 
     def __init__(self, jobs: Sequence[Job[Any]]) -> None:
         self.jobs = jobs
-        self._last_job = {c: number for number, job in enumerate(jobs) for c in job.contestants}
-        self._playing: list[Contestant] = []
+        self._last_job = {c: number for number, job in enumerate(jobs) for c in job.prepared_bots}
+        self._playing: list[PreparedBot] = []
         self._to_check: dict[type, int] = {}  # by class of bot, in a worker's own copy of this
 
     def share_memory(self, games: int, *, threads: int = 1, processes: int = 1) -> None:
         """Tell each bot how many games it will play in a process, and how much memory it has."""
         most_bytes = allowed_bytes() / min(processes, _MOST_SHARES_OF_MEMORY)
         games = math.ceil(games / processes)
-        jobs_of = Counter(c for job in self.jobs for c in job.contestants)
+        jobs_of = Counter(c for job in self.jobs for c in job.prepared_bots)
         recurring = sum(jobs > 1 for jobs in jobs_of.values())
-        in_one_job = max(len(job.contestants) for job in self.jobs)
+        in_one_job = max(len(job.prepared_bots) for job in self.jobs)
         at_once = min(max(recurring, in_one_job * threads), len(jobs_of))
-        for contestant, jobs in jobs_of.items():
-            contestant.expect(Outlook(games * jobs, most_bytes / at_once))
-            most = _CHECKED_PLAIN_GAMES if contestant.is_plain_python else _CHECKED_GAMES
-            self._to_check[type(contestant.bot)] = min(most, max(games // 8, _FEWEST_CHECKED_GAMES))
+        for prepared, jobs in jobs_of.items():
+            prepared.expect(RunSize(games * jobs, most_bytes / at_once))
+            most = _CHECKED_PLAIN_GAMES if prepared.is_plain_python else _CHECKED_GAMES
+            self._to_check[type(prepared.bot)] = min(most, max(games // 8, _FEWEST_CHECKED_GAMES))
 
     def games_to_check(self, task: Task) -> int:
-        kinds = {type(contestant.bot) for contestant in self.jobs[task[0]].contestants}
+        kinds = {type(prepared.bot) for prepared in self.jobs[task[0]].prepared_bots}
         games = min(len(task[1]), max(self._to_check[kind] for kind in kinds))
         for kind in kinds:
             self._to_check[kind] -= min(games, self._to_check[kind])
         return games
 
     def close(self) -> None:
-        for contestant in self._last_job:
-            contestant.forget()
+        for prepared in self._last_job:
+            prepared.forget()
 
     def __getitem__(self, number: int) -> Job[Any]:
-        playing = {*self._playing, *self.jobs[number].contestants}
+        playing = {*self._playing, *self.jobs[number].prepared_bots}
         self._playing = [c for c in playing if self._last_job[c] >= number]
-        for contestant in playing:
-            if self._last_job[contestant] < number:
-                contestant.forget()
+        for prepared in playing:
+            if self._last_job[prepared] < number:
+                prepared.forget()
         return self.jobs[number]
 
 

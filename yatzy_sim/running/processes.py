@@ -13,7 +13,7 @@ from concurrent.futures import CancelledError, wait
 from typing import Any
 
 from yatzy_sim.errors import BotError
-from yatzy_sim.running.shipping import CarriedError, pack
+from yatzy_sim.running.pickling import CarriedError, pack
 from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.threads import stop_if_asked
@@ -80,10 +80,10 @@ class SharedWork:
     def _elsewhere(self, task: Task) -> Done | None:
         try:
             done = self._pool.call(play_task, self._token, task)
-            if done.share is None:
+            if done.summary is None:
                 done = self._pool.call(play_task, self._token, task, self._payload)
-            if isinstance(done.share, CarriedError):
-                done.share.raise_here()
+            if isinstance(done.summary, CarriedError):
+                done.summary.raise_here()
             with self._here if done.sample else contextlib.nullcontext():
                 check_sample(self._jobs, done)
         except CancelledError:

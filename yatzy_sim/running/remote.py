@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import carrying
-from yatzy_sim.running.shipping import CarriedError, pack
+from yatzy_sim.running.pickling import CarriedError, pack
 from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.arguments import brief
@@ -80,11 +80,11 @@ class Remote:
             if reply.sample and reply.task not in checked:
                 check_sample(self._jobs, reply)
                 checked.add(reply.task)
-            return submit(reply.task, self._payload) if reply.share is None else None
+            return submit(reply.task, self._payload) if reply.summary is None else None
 
         def take(reply: Done) -> None:
-            if isinstance(reply.share, CarriedError):
-                reply.share.raise_here()
+            if isinstance(reply.summary, CarriedError):
+                reply.summary.raise_here()
             consume(reply)
 
         with self._explaining():

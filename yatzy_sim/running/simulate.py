@@ -6,9 +6,9 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.game.luck import checked_seed
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
@@ -28,12 +28,12 @@ KEPT_BY_DEFAULT = 10_000_000
 
 
 @dataclasses.dataclass(frozen=True)
-class Share:
+class Summary:
     tally: Tally
     kept: tuple[KeptGames, ...]  # a batch each, or none
 
-    def __add__(self, later: "Share") -> "Share":
-        return Share(self.tally + later.tally, self.kept + later.kept)
+    def __add__(self, later: "Summary") -> "Summary":
+        return Summary(self.tally + later.tally, self.kept + later.kept)
 
 
 @passes_options_to_solver
@@ -64,18 +64,18 @@ def simulate(
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
     seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
-    contestant = Contestant(bot, rules, starts=[start])
-    run = Run.of(contestant, start, seed)
+    prepared = PreparedBot(bot, rules, starts=[start])
+    run = Run.of(prepared, start, seed)
     if file is not None:
-        run, contestant = file.continued(run, contestant)
+        run, prepared = file.continued(run, prepared)
     latest: Record | None = None
 
-    def add(_: int, share: Share) -> None:
+    def add(_: int, summary: Summary) -> None:
         nonlocal latest
         done = 0 if latest is None else latest.game_count()
-        tally = share.tally if latest is None else latest.tally + share.tally
+        tally = summary.tally if latest is None else latest.tally + summary.tally
         if kept is not None:
-            for batch in share.kept:
+            for batch in summary.kept:
                 kept.put(done, batch)
                 done += len(batch.totals)
         latest = Record(run, tally, None if kept is None else kept.part(slice(tally.games)))
@@ -84,12 +84,12 @@ def simulate(
 
     # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
     if stored is not None and stored.game_count() <= count and (stored.kept or not keep):
-        add(0, Share(stored.tally, (stored.kept,) if stored.kept else ()))
-    job = Job(functools.partial(_play, keep=keep), [contestant], start, seed)
+        add(0, Summary(stored.tally, (stored.kept,) if stored.kept else ()))
+    job = Job(functools.partial(_play, keep=keep), [prepared], start, seed)
     to_play = range(0 if latest is None else latest.game_count(), count)
     try:
         if to_play:
-            runner.run(contestant.label, [job], to_play, add)
+            runner.run(prepared.label, [job], to_play, add)
     except (KeyboardInterrupt, CancelledError):
         if file is not None and latest is not None:
             file.save_if_quick(latest)
@@ -106,18 +106,18 @@ def _room_for_games(rules: Rules, games: int) -> KeptGames:
     return KeptGames.room_for(rules, games)
 
 
-def _play(job: Job[Share], games: Array, keep: bool = False) -> Share:
-    played = play_alone(job.contestants[0], job.start, games, job.seed)
+def _play(job: Job[Summary], games: Array, keep: bool = False) -> Summary:
+    played = play_alone(job.prepared_bots[0], job.start, games, job.seed)
     kept = (KeptGames(played.points, played.totals),) if keep else ()
-    return Share(tally_of(job.start.rules, played), kept)
+    return Summary(tally_of(job.start.rules, played), kept)
 
 
 def simulate_each(
-    title: str, contestants: list[Contestant], games: int, seed: int, runner: Runner
+    title: str, prepared_bots: list[PreparedBot], games: int, seed: int, runner: Runner
 ) -> list[Result]:
-    """Each contestant under its own rules, on the same dice, sharing the workers."""
-    jobs = [Job(_play, [contestant], Card(contestant.rules), seed) for contestant in contestants]
+    """Each prepared under its own rules, on the same dice, sharing the workers."""
+    jobs = [Job(_play, [prepared], Card(prepared.rules), seed) for prepared in prepared_bots]
     return [
-        Result(Run.of(job.contestants[0], job.start, seed), share.tally)
-        for job, share in zip(jobs, runner.merged(title, jobs, games), strict=True)
+        Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally)
+        for job, summary in zip(jobs, runner.merged(title, jobs, games), strict=True)
     ]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from yatzy_sim.errors import BotError
-from yatzy_sim.policy.sameness import same
+from yatzy_sim.policy.definition.equality import same
 
 Task = tuple[int, range]
 
@@ -25,9 +25,9 @@ class Jobs(Protocol):
 
 class Done(NamedTuple):
     task: Task
-    share: Any = None  # from a worker also a CarriedError, or None if it lacks the jobs
+    summary: Any = None  # from a worker also a CarriedError, or None if it lacks the jobs
     seconds: float = 0
-    sample: tuple[range, Any] | None = None  # some of the games, with their own share
+    sample: tuple[range, Any] | None = None  # some of the games, with their own summary
 
 
 def perform(jobs: Jobs, task: Task, checked: int = 0) -> Done:
@@ -36,8 +36,8 @@ def perform(jobs: Jobs, task: Task, checked: int = 0) -> Done:
     if not checked:
         return Done(task, job(games), time.perf_counter() - began)
     first = job(games[:checked])
-    share = first + job(games[checked:]) if games[checked:] else first
-    return Done(task, share, time.perf_counter() - began, (games[:checked], first))
+    summary = first + job(games[checked:]) if games[checked:] else first
+    return Done(task, summary, time.perf_counter() - began, (games[:checked], first))
 
 
 def check_sample(jobs: Jobs, done: Done) -> None:

@@ -3,7 +3,7 @@
 from collections import OrderedDict, deque
 
 from yatzy_sim.errors import YatzyError
-from yatzy_sim.running.shipping import CarriedError, unpack
+from yatzy_sim.running.pickling import CarriedError, unpack
 from yatzy_sim.running.tasks import Done, Jobs, Task, perform
 from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.locks import ModuleLock

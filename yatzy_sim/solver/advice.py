@@ -7,20 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.dice import DiceLike, all_holds, all_rolls, parse_roll
+from yatzy_sim.dice import DiceLike, all_holds, parse_roll
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, lattice_of, tables_of
+from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of
 from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
+from yatzy_sim.rules.tables import winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
-from yatzy_sim.solver.curves import Curves
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.one_turn import TIE, plan_turn
-from yatzy_sim.solver.prospects import EXACT, Prospects, prospects_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
-from yatzy_sim.solver.winning import Rivals, winning_chances
+from yatzy_sim.solver.winning.chances import Rivals, winning_chances
+from yatzy_sim.solver.winning.curve_table import EXACT, CurveViews, curve_table_of
+from yatzy_sim.solver.winning.curves import Curves
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array
 
@@ -68,7 +69,7 @@ def advice(
     chances = np.where(values > -np.inf, chances, -np.inf)
     chance = _moves(card, roll, rolls_left, served, chances)[1]
     if rivals is not None and rules.served_wins:
-        is_won = served and len(set(all_rolls(rules.dice)[roll])) == 1
+        is_won = served and winning_rolls(rules)[roll]
         chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
     frame["chance"] = pd.Series(_merge_ties(chance, _TIED_CHANCE).clip(0, 1))
     return frame.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
@@ -106,7 +107,7 @@ def _moves(
         plan_turn(rules, np.array([key_of(card)]), values, with_values=True),
         all_holds(rules.dice),
     )
-    kept = sorted(set(lattice_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
+    kept = sorted(set(dice_tables_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
     moves += [("keep", holds[hold], None) for hold in kept]
     return moves, np.append(by_box[legal], plan.hold_values[0, rolls_left - 1, kept, 0])
 
@@ -147,15 +148,15 @@ def _target_chances(card: Card, target: int) -> Array:
     return outcome_chances(card.rules, table.layout, table.values, keys, missing)
 
 
-def _prospects_from(card: Card) -> tuple[SolvedTable, Prospects]:
+def _curves_from(card: Card) -> tuple[SolvedTable, CurveViews]:
     means = _means_from(card)
-    return means, prospects_of(means, EXACT).views()
+    return means, curve_table_of(means, EXACT).views()
 
 
 def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     heads, values, end = [], [], 0
     for rival in opponents:
-        means, found = _prospects_from(rival)
+        means, found = _curves_from(rival)
         curve = found.numbers[rows_of(means.layout, np.array([key_of(rival)]))[0]]
         start, low, length = found.steady.heads[curve]
         heads.append((end, low, length))
@@ -164,14 +165,14 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     curves = Curves(np.array(heads), np.concatenate(values), EXACT.one)
     leads = np.array([[rival.total - card.total for rival in opponents]])
     rivals = Rivals(curves, np.arange(len(opponents), dtype=np.int32)[None], leads)
-    means, found = _prospects_from(card)
+    means, found = _curves_from(card)
     own = means.layout, found.numbers, found.steady, np.array([key_of(card)])
     return winning_chances(card.rules, *own, rivals, means.values)
 
 
 def _with_outright_wins(card: Card, opponents: Sequence[Card], by_total: Array) -> Array:
     """Whoever is first to be served all alike wins, and totals decide only if nobody is."""
-    served = 6.0 ** (1 - card.rules.dice)
+    served = dice_tables_of(card.rules).chance @ winning_rolls(card.rules)
     own_turns = np.arange(1, len(card.open)) * (len(opponents) + 1)
     turns = len(card.open) - 1 + sum(len(rival.open) for rival in opponents)
     return (served * (1 - served) ** (own_turns - 1)).sum() + (1 - served) ** turns * by_total

@@ -5,20 +5,24 @@ from collections.abc import Callable
 
 import numpy as np
 
-from yatzy_sim.dice import Lattice
+from yatzy_sim.dice import DiceTables
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of, title_of
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
+from yatzy_sim.rules.keys import pack
 from yatzy_sim.rules.tables import (
-    ARMED,
-    NEEDED,
+    GAIN,
+    NEXT_KEY,
+    OUTCOME,
     Tables,
     boxes_in_turn,
-    fill_outcome,
+    list_outcomes,
+    most_points,
+    most_to_come,
     open_boxes,
+    outcome_list,
     stages,
 )
-from yatzy_sim.solver.lanes import LANES, load, splat, store
 from yatzy_sim.solver.layout import (
     Layout,
     card_count,
@@ -36,6 +40,7 @@ from yatzy_sim.solver.one_turn import (
     solve_turn,
     workspace,
 )
+from yatzy_sim.solver.simd import LANES, load, splat, store
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
@@ -47,29 +52,24 @@ _TURNS_PER_TASK = 1 << 14
 @inlined
 def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace) -> int:
     """Value the outcomes of the first `LANES` cards, a lane each. Returns `list_boxes`."""
-    bits = 0
+    bits, listed = 0, work.listed
     for outcome in range(len(work.outcomes)):
         store(work.outcomes, outcome, splat(-np.inf))
     for lane in range(min(LANES, len(keys))):
         key, previous, worth = keys[lane], -1, 0.0
-        in_turn = boxes_in_turn(tables, key)
-        bits |= in_turn
-        for box in range(len(work.boxes)):
-            if not (in_turn >> box) & 1:
-                continue
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
-                if points >= 0:
-                    if after != previous:
-                        previous, worth = after, means[row_of(layout, after), 0]
-                    work.outcomes[np.uint64(outcome), lane] = gain + worth
+        bits |= boxes_in_turn(tables, key)
+        for row in range(list_outcomes(tables, key, listed)):
+            if listed[row, NEXT_KEY] != previous:
+                previous = listed[row, NEXT_KEY]
+                worth = means[row_of(layout, previous), 0]
+            work.outcomes[np.uint64(listed[row, OUTCOME]), lane] = listed[row, GAIN] + worth
     return list_boxes(bits, work)
 
 
 @kernel
 def _solve_means(
     tables: Tables,
-    dice: Lattice,
+    dice: DiceTables,
     layout: Layout,
     keys: Array,
     work: Workspace,
@@ -95,20 +95,10 @@ def _chance(chances: Array, missing: int) -> float:
     return chances[missing - 1] if missing <= len(chances) else 0.0
 
 
-@inlined
-def _most_to_come(tables: Tables, most: Array, key: int) -> int:
-    can_be_armed = key & ARMED or open_boxes(tables, key) & tables.yatzy_box
-    total = tables.bonus_points if key & NEEDED else 0
-    for box in range(len(most)):
-        if (open_boxes(tables, key) >> box) & 1:
-            total += most[box] + (tables.extra_bonus if can_be_armed else 0)
-    return total
-
-
 @kernel
 def _solve_chances(
     tables: Tables,
-    dice: Lattice,
+    dice: DiceTables,
     layout: Layout,
     keys: Array,
     work: Workspace,
@@ -118,42 +108,45 @@ def _solve_chances(
     """Here the lanes are eight numbers of missing points on one card."""
     for key in keys:
         box_count = list_boxes(open_boxes(tables, key), work)
-        for first in range(0, min(chances.shape[1], _most_to_come(tables, most, key)), LANES):
-            for box in work.boxes[:box_count]:
-                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                    points, gain, after = fill_outcome(tables, key, np.int64(box), outcome)
-                    later = chances[row_of(layout, after)]
-                    for lane in range(LANES):
-                        chance = _chance(later, first + lane + 1 - gain)
-                        work.outcomes[outcome, lane] = chance if points >= 0 else -np.inf
+        listed = work.listed[: list_outcomes(tables, key, work.listed)]
+        work.outcomes[:] = -np.inf
+        for first in range(0, min(chances.shape[1], most_to_come(tables, most, key)), LANES):
+            for outcome, _, _, gain, after in listed:
+                later = chances[row_of(layout, after)]
+                for lane in range(LANES):
+                    work.outcomes[outcome, lane] = _chance(later, first + lane + 1 - gain)
             solve_turn(tables, dice, box_count, work, None, None)
             store(chances[row_of(layout, key)], first // LANES, load(work.holds, 0))
 
 
 @kernel
 def _outcome_chances(
-    tables: Tables, layout: Layout, chances: Array, keys: Array, missing: Array, out: Array
+    tables: Tables,
+    layout: Layout,
+    chances: Array,
+    keys: Array,
+    missing: Array,
+    listed: Array,
+    out: Array,
 ) -> None:
     for row in range(len(keys)):
-        for box in range(len(tables.outcome_start) - 1):
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, keys[row], box, outcome)
-                if points >= 0:
-                    out[row, outcome] = _chance(chances[row_of(layout, after)], missing[row] - gain)
+        for outcome, _, _, gain, after in listed[: list_outcomes(tables, keys[row], listed)]:
+            out[row, outcome] = _chance(chances[row_of(layout, after)], missing[row] - gain)
 
 
 def outcome_chances(
     rules: Rules, layout: Layout, chances: Array, keys: Array, missing: Array
 ) -> Array:
     """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
-    out = np.zeros((len(keys), len(tables_of(rules).outcome_roll)))
-    _outcome_chances(tables_of(rules), layout, chances, keys, missing, out)
+    tables = tables_of(rules)
+    out = np.zeros((len(keys), len(tables.outcome_roll)))
+    _outcome_chances(tables, layout, chances, keys, missing, outcome_list(tables), out)
     return out
 
 
 def _fewest_rows(tables: Tables, filled: int) -> int:
     return max(
-        set_count(tables, (stage & open_boxes(tables, filled)).bit_count())
+        set_count(tables, (stage & open_boxes(tables, pack(filled))).bit_count())
         for stage in stages(tables)
     )
 
@@ -183,15 +176,15 @@ def can_solve(rules: Rules) -> bool:
 def solve_table(
     rules: Rules, target: int | None, workers: int, progress: bool | None, filled: int = 0
 ) -> Array:
-    """A row for each card that has the boxes of the key `filled` filled.
+    """A row for each card that has filled the boxes with a bit in `filled`.
 
     With no target it holds the points still to come under optimal play. With one, column d holds
     the best chance of more than d further points.
     """
     values = np.zeros(table_shape(rules, target, filled))
     layout = layout_of(rules, filled=filled)
-    shared = tables_of(rules), lattice_of(rules), layout
-    most = tables_of(rules).points.max(axis=(0, 1))
+    shared = tables_of(rules), dice_tables_of(rules), layout
+    most = most_points(tables_of(rules))
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances
     arguments = (values, None) if target is None else (most, values)
 
@@ -220,7 +213,7 @@ def solve_restricted(
     def solve_chunk(keys: Array) -> None:
         allowed = restrict(keys)
         served = tables.pays_served or bool((allowed.bits[:, 0] != allowed.bits[:, 1]).any())
-        shared = tables._replace(pays_served=served), lattice_of(rules), layout
+        shared = tables._replace(pays_served=served), dice_tables_of(rules), layout
         _solve_means(*shared, keys, workspace(rules), values, allowed)
 
     _go_backwards(rules, layout, solve_chunk, _TURNS_PER_TASK, worker_count(workers), progress)

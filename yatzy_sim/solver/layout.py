@@ -15,12 +15,11 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.keys import bonus_needed, boxes_filled, filled_boxes, is_armed, joined, pack
 from yatzy_sim.rules.tables import (
-    ARMED,
-    FILLED,
-    FILLED_SHIFT,
-    NEEDED,
+    BONUS_STATES,
     Tables,
+    bonus_states,
     has_forced_order,
     has_free_order,
     holdable,
@@ -30,6 +29,7 @@ from yatzy_sim.support.threads import slices
 
 # In forced order the sets of boxes are 0, 1, 11, 111... in binary, which differ modulo this.
 _FORCED_PLACES = 37
+_OUT_OF_REACH = BONUS_STATES.index("out of reach")
 
 
 class Layout(NamedTuple):
@@ -75,7 +75,7 @@ def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> tuple[Arra
 
 
 def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layout:
-    """Of the cards on which at least the boxes of the key `filled` are filled.
+    """Of the cards on which at least the boxes with a bit in `filled` are filled.
 
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
@@ -86,20 +86,20 @@ def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layou
 def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
     tables = tables_of(rules)
     upper_count, is_forced = tables.upper_count, has_forced_order(tables)
-    lower_set, upper_set = divmod(filled >> FILLED_SHIFT, 1 << upper_count)
+    lower_set, upper_set = divmod(filled, 1 << upper_count)
     upper_keys, upper_row = _upper_section(tables, every_total, upper_set)
 
     sets = _filled_sets(tables, len(rules.box_names) - upper_count)
-    keys = sets[sets & lower_set == lower_set] << upper_count + FILLED_SHIFT
-    all_upper = (1 << upper_count) - 1
-    can_be_armed = (keys >> FILLED_SHIFT | all_upper) & tables.arming_box != 0
-    keys = np.sort(np.concatenate([keys, keys[can_be_armed] | ARMED]))
-    lower_sets = keys >> upper_count + FILLED_SHIFT
-    unfinished = 0 if has_free_order(tables) else np.sum(upper_keys >> FILLED_SHIFT != all_upper)
+    lowers, all_upper = sets[sets & lower_set == lower_set], (1 << upper_count) - 1
+    can_be_armed = (lowers << upper_count | all_upper) & tables.arming_box != 0
+    index, armed = np.nonzero(np.column_stack([np.ones(len(lowers), bool), can_be_armed]))
+    lower_sets = lowers[index]
+    keys = pack(lower_sets << upper_count, 0, armed)
+    unfinished = 0 if has_free_order(tables) else np.sum(filled_boxes(upper_keys) != all_upper)
     first_upper = unfinished * (lower_sets != 0)
     ends = np.cumsum(len(upper_keys) - first_upper)
     lower_row = np.zeros((_FORCED_PLACES if is_forced else len(sets), 2), np.int64)
-    lower_row[_place(is_forced, lower_sets), keys // ARMED & 1] = ends - len(upper_keys)
+    lower_row[_place(is_forced, lower_sets), armed] = ends - len(upper_keys)
     return Layout(
         upper_count=upper_count,
         is_forced=is_forced,
@@ -116,10 +116,8 @@ def _upper_section(tables: Tables, every_total: bool, filled: int) -> tuple[Arra
     """A layout's `upper_keys` and `upper_row`."""
     boxes, threshold = list(range(tables.upper_count)), tables.threshold
     sets, reachable = reachable_needs(tables, boxes, threshold)
-    room = np.zeros(len(sets), np.int64)
-    for box in boxes:
-        room += holdable(tables, box)[-1] * (~sets >> box & 1)
-    hopeless = (np.arange(threshold + 1) > room[:, None]) & (not every_total)
+    keys = pack(sets[:, None], np.arange(threshold + 1))
+    hopeless = (bonus_states(tables, keys) == _OUT_OF_REACH) & (not every_total)
     has_row = reachable & ~hopeless
     has_row[:, threshold] |= hopeless[:, threshold]
     has_row &= (sets & filled == filled)[:, None]
@@ -127,8 +125,7 @@ def _upper_section(tables: Tables, every_total: bool, filled: int) -> tuple[Arra
     places = _place(has_forced_order(tables), sets)
     upper_row = np.zeros((places.max() + 1, threshold + 1), np.int32)
     upper_row[places] = np.where(hopeless, rows[:, threshold:], rows)
-    index, needed = np.nonzero(has_row)
-    return sets[index] << FILLED_SHIFT | needed, upper_row
+    return keys[has_row], upper_row
 
 
 @inlined
@@ -138,11 +135,11 @@ def _place(is_forced: bool, boxes: Int) -> Int:
 
 @inlined
 def row_of(layout: Layout, key: int) -> np.uint64:
-    filled = (key & FILLED) >> FILLED_SHIFT
+    filled = filled_boxes(key)
     lower = np.uint64(_place(layout.is_forced, filled >> layout.upper_count))
     upper = np.uint64(_place(layout.is_forced, filled & ((1 << layout.upper_count) - 1)))
-    start = layout.lower_row[lower, np.uint64(key & ARMED != 0)]
-    return np.uint64(start + layout.upper_row[upper, key & NEEDED])
+    start = layout.lower_row[lower, np.uint64(is_armed(key))]
+    return np.uint64(start + layout.upper_row[upper, bonus_needed(key)])
 
 
 @kernel
@@ -170,14 +167,14 @@ def _products(layout: Layout) -> Iterator[tuple[Array, Array]]:
 
 def all_keys(layout: Layout) -> Array:
     """By row."""
-    return np.concatenate([(low[:, None] | up).ravel() for low, up in _products(layout)])
+    return np.concatenate([joined(low[:, None], up).ravel() for low, up in _products(layout)])
 
 
 def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
     """The number of cards with 1, 2, 3... boxes open, as far as there are any."""
     by_filled = np.zeros(len(rules.box_names) + 1, np.int64)
     for parts in _products(layout):
-        lowers, uppers = (np.bincount(np.bitwise_count(keys & FILLED)) for keys in parts)
+        lowers, uppers = (np.bincount(boxes_filled(keys)) for keys in parts)
         counts = np.convolve(lowers, uppers)
         by_filled[: len(counts)] += counts
     return np.trim_zeros(by_filled[-2::-1], "b").tolist()
@@ -185,10 +182,7 @@ def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
 
 def layers_backwards(rules: Rules, layout: Layout, chunk: int) -> Iterator[Iterator[Array]]:
     """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
-    products = [
-        (low, np.bitwise_count(low & FILLED), up, np.bitwise_count(up & FILLED))
-        for low, up in _products(layout)
-    ]
+    products = [(low, boxes_filled(low), up, boxes_filled(up)) for low, up in _products(layout)]
 
     def layer(filled: int) -> Iterator[Array]:
         for in_upper in range(min(filled, layout.upper_count) + 1):
@@ -201,5 +195,5 @@ def layers_backwards(rules: Rules, layout: Layout, chunk: int) -> Iterator[Itera
 
 def _chunks(lowers: Array, uppers: Array, chunk: int) -> Iterator[Array]:
     for part in slices(len(lowers) * bool(len(uppers)), chunk // max(len(uppers), 1) or 1):
-        keys = (lowers[part, None] | uppers).ravel()
+        keys = joined(lowers[part, None], uppers).ravel()
         yield from (keys[piece] for piece in slices(len(keys), chunk))

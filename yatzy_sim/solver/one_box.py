@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, Lattice, all_holds
+from yatzy_sim.dice import Dice, DiceTables, all_holds
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables
 from yatzy_sim.solver.one_turn import Workspace, solve_turn, workspace
 from yatzy_sim.support.compiled import Array, kernel
 
 
 @kernel
-def _solve_first_box(tables: Tables, dice: Lattice, work: Workspace) -> None:
+def _solve_first_box(tables: Tables, dice: DiceTables, work: Workspace) -> None:
     solve_turn(tables, dice, 1, work, None, None)
 
 
@@ -28,6 +28,6 @@ def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Arr
         # The two aims take a lane each, since they call for different holds.
         work.boxes[0], work.outcomes[:] = box, points[:, None]
         work.outcomes[:, 0] = points > 0
-        _solve_first_box(shorter, lattice_of(rules), work)
+        _solve_first_box(shorter, dice_tables_of(rules), work)
         best[box] = work.holds[hold, :2]
     return best

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import Lattice
+from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
-from yatzy_sim.solver.lanes import (
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes, outcome_list
+from yatzy_sim.solver.simd import (
     LANES,
     add,
     aligned,
@@ -29,10 +29,9 @@ from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 
 TIE = 1e-9
 
-# A hold's *ticket* is its place in the order of ties, times this, plus its move. The smallest
-# ticket wins a tie, and its low 16 bits are the move.
-_PLACE = 1 << 16
-_NO_TICKET = 2.0**30
+# tie_key = priority * 65536 + move. Of holds that are equally good, the smallest one wins.
+_PRIORITY_STEP = 1 << 16
+_NO_TIE_KEY = 2.0**30
 
 
 class Allowed(NamedTuple):
@@ -44,20 +43,22 @@ class Allowed(NamedTuple):
 
 class Workspace(NamedTuple):
     outcomes: Array  # the caller fills these: -inf where illegal
+    listed: Array  # for `list_outcomes`
     stop: Array  # by roll: the best box's value
     holds: Array
-    tickets: Array
+    tie_keys: Array
     boxes: Array  # those open in some lane
     usable: Array  # served × roll × lane: the bits of `Allowed`, after any lapse
 
 
 def workspace(rules: Rules, outcome_count: int | None = None) -> Workspace:
-    dice = lattice_of(rules)
+    dice = dice_tables_of(rules)
     return Workspace(
         outcomes=aligned(outcome_count or len(tables_of(rules).outcome_roll)),
+        listed=outcome_list(tables_of(rules)),
         stop=aligned(len(dice.faces)),
         holds=aligned(len(dice.smaller)),
-        tickets=aligned(len(dice.smaller)),
+        tie_keys=aligned(len(dice.smaller)),
         boxes=np.empty(len(rules.box_names), np.uint8),
         usable=np.empty((2, len(dice.faces), LANES), np.uint32),
     )
@@ -107,7 +108,7 @@ def _value_stopping(
 
 
 @inlined
-def _average_over_throws(dice: Lattice, holds: Array) -> None:
+def _average_over_throws(dice: DiceTables, holds: Array) -> None:
     for done in range(dice.first_roll):
         hold = dice.first_roll - 1 - done
         up = dice.larger[np.uint64(hold)]
@@ -117,13 +118,13 @@ def _average_over_throws(dice: Lattice, holds: Array) -> None:
 
 
 @inlined
-def _allow_stopping(dice: Lattice, work: Workspace) -> None:
+def _allow_stopping(dice: DiceTables, work: Workspace) -> None:
     for roll in range(len(work.stop)):
         store(work.holds, dice.first_roll + roll, load(work.stop, roll))
 
 
 @inlined
-def _best_within(dice: Lattice, holds: Array, hold: int) -> object:
+def _best_within(dice: DiceTables, holds: Array, hold: int) -> object:
     best = load(holds, hold)
     for i in range(dice.smaller_count[hold]):
         best = maximum(best, load(holds, dice.smaller[hold, i]))
@@ -163,29 +164,29 @@ def _end_turn(
 
 
 @inlined
-def _pick_holds(dice: Lattice, work: Workspace, out: Array) -> None:
-    nothing = splat(_NO_TICKET)
+def _pick_holds(dice: DiceTables, work: Workspace, out: Array) -> None:
+    nothing = splat(_NO_TIE_KEY)
     for hold in range(len(work.holds)):
         best = _best_within(dice, work.holds, hold)
         bar = add(best, splat(-TIE))
-        place = 0 if hold >= dice.first_roll else 1 + dice.tuple_rank[hold]
-        own = splat(place * _PLACE + min(hold, dice.first_roll))
-        ticket = if_at_least(load(work.holds, hold), bar, own, nothing)
+        priority = 0 if hold >= dice.first_roll else 1 + dice.tuple_rank[hold]
+        own = splat(priority * _PRIORITY_STEP + min(hold, dice.first_roll))
+        tie_key = if_at_least(load(work.holds, hold), bar, own, nothing)
         for i in range(dice.smaller_count[hold]):
             less = dice.smaller[hold, i]
-            tied = if_at_least(load(work.holds, less), bar, load(work.tickets, less), nothing)
-            ticket = minimum(ticket, tied)
+            tied = if_at_least(load(work.holds, less), bar, load(work.tie_keys, less), nothing)
+            tie_key = minimum(tie_key, tied)
         store(work.holds, hold, best)
         if hold < dice.first_roll:
-            store(work.tickets, hold, ticket)
+            store(work.tie_keys, hold, tie_key)
         else:
-            store(out, hold - dice.first_roll, ticket)
+            store(out, hold - dice.first_roll, tie_key)
 
 
 @inlined
 def solve_turn(
     tables: Tables,
-    dice: Lattice,
+    dice: DiceTables,
     box_count: int,
     work: Workspace,
     moves: Array | None,
@@ -220,7 +221,7 @@ def solve_turn(
 @kernel
 def _plan(
     tables: Tables,
-    dice: Lattice,
+    dice: DiceTables,
     keys: Array,
     values: Array,
     work: Workspace,
@@ -273,7 +274,7 @@ def plan_turn(
     Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
     """
     assert allowed is None or not with_values
-    tables, dice, blocks = tables or tables_of(rules), lattice_of(rules), -(-len(keys) // LANES)
+    tables, dice, blocks = tables or tables_of(rules), dice_tables_of(rules), -(-len(keys) // LANES)
     slots = rules.rolls + tables.pays_served
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), LANES), np.int16),

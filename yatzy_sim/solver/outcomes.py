@@ -4,30 +4,38 @@ from collections.abc import Callable
 
 import numpy as np
 
-from yatzy_sim.rules.tables import Tables, fill_outcome, open_boxes
+from yatzy_sim.rules.tables import (
+    GAIN,
+    NEXT_KEY,
+    OUTCOME,
+    Tables,
+    list_outcomes,
+    open_boxes,
+    outcome_list,
+)
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import empty_slots, number_of
 
 
 @kernel
 def _follow(
-    tables: Tables, keys: Array, slots: Array, distinct: Array, gains: Array, leads_to: Array
+    tables: Tables,
+    keys: Array,
+    listed: Array,
+    slots: Array,
+    distinct: Array,
+    gains: Array,
+    leads_to: Array,
 ) -> int:
     count = 0
-    for row in range(len(keys)):
-        key, previous, number = keys[row], -1, -1
-        for box in range(len(tables.outcome_start) - 1):
-            if not (open_boxes(tables, key) >> box) & 1:
-                continue
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                points, gain, after = fill_outcome(tables, key, box, np.uint64(outcome))
-                if points < 0:
-                    continue
-                if after != previous and open_boxes(tables, after):
-                    previous, number = after, number_of(after, slots, distinct, count)
-                    count += number == count
-                gains[row, np.uint64(outcome)] = gain
-                leads_to[row, np.uint64(outcome)] = number + 1
+    for card in range(len(keys)):
+        previous, number = -1, -1
+        for row in range(list_outcomes(tables, keys[card], listed)):
+            outcome, after = np.uint64(listed[row, OUTCOME]), listed[row, NEXT_KEY]
+            if after != previous and open_boxes(tables, after):
+                previous, number = after, number_of(after, slots, distinct, count)
+                count += number == count
+            gains[card, outcome], leads_to[card, outcome] = listed[row, GAIN], number + 1
     return count
 
 
@@ -47,8 +55,8 @@ def outcome_values(tables: Tables, keys: Array, worth: Callable[[Array], Array])
     lower_count = len(tables.outcome_start) - 1 - tables.upper_count
     capacity = len(keys) * int(tables.outcome_start[tables.upper_count] + lower_count + 1)
     values, leads_to = np.full(shape, -np.inf), np.zeros(shape, np.uint32)
-    distinct = np.empty(capacity, np.int64)
-    if count := _follow(tables, keys, empty_slots(capacity), distinct, values, leads_to):
+    slots, distinct = empty_slots(capacity), np.empty(capacity, np.int64)
+    if count := _follow(tables, keys, outcome_list(tables), slots, distinct, values, leads_to):
         estimates = np.concatenate([[0.0], worth(distinct[:count])])
         _add_worth(values.ravel(), leads_to.ravel(), estimates)
     return values

@@ -10,23 +10,23 @@ import numpy as np
 
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.distribution import Distribution
-from yatzy_sim.game.decision import Standing
+from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, tables_of, title_of
-from yatzy_sim.rules.tables import NEEDED
+from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.bonus import solve_bonus_chances
-from yatzy_sim.solver.forward import cards_to_follow, follow_cards, require_room
+from yatzy_sim.solver.forward.best_turn import planned_edges
+from yatzy_sim.solver.forward.reachable import cards_to_follow, follow_cards, require_room
+from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, certain
+from yatzy_sim.solver.frame import cards_frame
 from yatzy_sim.solver.layout import layout_of, row_of
-from yatzy_sim.solver.listing import cards_frame
-from yatzy_sim.solver.planned import planned_edges
-from yatzy_sim.solver.sums import bytes_of_totals, carry, certain
 from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
 from yatzy_sim.solver.values import means_of, outcome_means, solver_options, solving_with
 from yatzy_sim.support.arguments import flag
-from yatzy_sim.support.compiled import Array, source_digest
+from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import worker_count
@@ -58,8 +58,8 @@ class Solution(Shown):
         card, threads = card_for(self.rules, card), worker_count(self._options.get("workers"))
         require_room(card, bytes_of_totals(card))
 
-        def play(standing: Standing, _: Array) -> tuple[Edges, None]:
-            return optimal_edges(self, standing), None
+        def play(state: BatchState, _: Array) -> tuple[Edges, None]:
+            return optimal_edges(self, state), None
 
         totals, progress = certain(card.total), self._options.get("progress")
         with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
@@ -75,7 +75,7 @@ class Solution(Shown):
         key = key_of(card_for(self.rules, card))
         if not tables_of(self.rules).bonus_points:
             return None
-        if not key & NEEDED:
+        if not bonus_needed(key):
             return 1.0
         # Rounding can carry a sum of chances just past 1.
         return min(self._bonus_chances().item(row_of(layout_of(self.rules), key)), 1.0)
@@ -115,8 +115,7 @@ class Solution(Shown):
             threads = worker_count(self._options.get("workers"))
             play, progress = functools.partial(optimal_edges, self), self._options.get("progress")
             compute = functools.partial(solve_bonus_chances, self.rules, play, threads, progress)
-            kind = f"bonus {source_digest(__name__)}"
-            self._table.bonus_chances = cached_table(self.rules, 0, kind, compute, self._cache)
+            self._table.bonus_chances = cached_table(self.rules, 0, "bonus", compute, self._cache)
         return self._table.bonus_chances.values
 
     def _view_(self) -> View:
@@ -134,9 +133,9 @@ def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
     return outcome_means(solution._table, keys)
 
 
-def optimal_edges(solution: Solution, standing: Standing) -> Edges:
+def optimal_edges(solution: Solution, state: BatchState) -> Edges:
     """How a turn of optimal play can end on each of these cards."""
-    return planned_edges(standing, optimal_outcome_values(solution, standing.keys))
+    return planned_edges(state, optimal_outcome_values(solution, state.keys))
 
 
 def solve(

@@ -16,6 +16,7 @@ import platformdirs
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import digest_of
+from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.backward import solve_table
 from yatzy_sim.solver.layout import layout_of
 from yatzy_sim.support.compiled import Array, frozen, source_digest
@@ -24,7 +25,7 @@ from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
 
-_FORMAT = 2
+_SOURCES = ("solver/**/*.py", "game/*.py", "rules/*.py", "dice.py")  # all that makes a table
 _SMALLEST_FILE_BYTES = 500_000  # anything less is solved as fast as it is read
 _FOLDER_BYTES = 4 * 10**9
 _MEMORY_BYTES = 500 * 10**6
@@ -38,13 +39,13 @@ class SolvedTable:
     bonus_chances: "SolvedTable | None" = None  # of a table of means, once they are asked for
 
     def __init__(self, rules: Rules, values: Array, filled: int = 0) -> None:
-        """It has the cards on which the boxes of the key `filled` are filled."""
+        """It has the cards on which the boxes with a bit in `filled` are filled."""
         self.rules, self.values, self.filled = rules, frozen(values), filled
         self.layout = layout_of(rules, filled=filled)
 
     def covers(self, rules: Rules, *keys: Array) -> bool:
-        has_all = not self.filled or all((x & self.filled == self.filled).all() for x in keys)
-        return has_all and rules == self.rules
+        lacking = ((self.filled & ~filled_boxes(x)).any() for x in keys)
+        return not (self.filled and any(lacking)) and rules == self.rules
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -74,7 +75,7 @@ def solved_table(
 def cached_table(
     rules: Rules, filled: int, kind: str, solve: Callable[[], Array], cache: bool
 ) -> SolvedTable:
-    """The table that `solve` makes. `kind` names it, and must change when its code does."""
+    """The table that `solve` makes. `kind` names it."""
     if not cache:
         return SolvedTable(rules, solve(), filled)
     chosen_folder = os.environ.get("YATZY_SIM_CACHE")
@@ -83,7 +84,7 @@ def cached_table(
         return found
     with _solving:
         if (found := _alive.get(key)) is None:
-            identity = repr((_FORMAT, source_digest(__name__), digest_of(rules), filled, kind))
+            identity = repr((source_digest(*_SOURCES), digest_of(rules), filled, kind))
             values = _read_or_solve(identity, solve, chosen_folder)
             found = _alive[key] = _recent[key] = SolvedTable(rules, values, filled)
             _forget_oldest()
@@ -101,7 +102,7 @@ def _forget_oldest() -> None:
 
 def _read_or_solve(identity: str, solve: Callable[[], Array], folder: str | None) -> Array:
     name = f"yatzy-sim-{hashlib.sha256(identity.encode()).hexdigest()[:32]}.table"
-    path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim")) / name
+    path = as_path(folder or platformdirs.user_cache_dir("yatzy-sim", appauthor=False)) / name
     with contextlib.suppress(OSError):
         return _read(path)
     values = solve()

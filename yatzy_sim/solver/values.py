@@ -10,7 +10,7 @@ from typing import Any, cast
 from yatzy_sim.errors import Call
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import key_of, tables_of
-from yatzy_sim.rules.tables import FILLED
+from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.solver.table_cache import SolvedTable, solved_table
@@ -74,8 +74,8 @@ def at_a_table() -> bool:
 
 def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
     """`solved_table`, with the options of the call, for the cards that can follow its start."""
-    keys = [key_of(card) & FILLED if card.rules == rules else 0 for card in _starts.get()]
-    filled = functools.reduce(operator.and_, keys or [0])
+    boxes = [filled_boxes(key_of(card)) if card.rules == rules else 0 for card in _starts.get()]
+    filled = functools.reduce(operator.and_, boxes or [0])
     if filled.bit_count() < _FEWEST_FILLED:
         filled = 0
     return solved_table(rules, target, filled=filled, cache=is_caching(), **solver_options())

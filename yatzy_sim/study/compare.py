@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums
-from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result, figures_of, record_of
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
+from yatzy_sim.results.storage import Stored, register_kind, write_file
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -130,7 +130,7 @@ class Comparison(Shown):
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
         }
-        rows, version = frame_columns(self.table.reset_index()), 1
+        rows, version = [self.table], 1
         if self._losses is not None:  # a reader of format 1 would show the plain means
             content["losses"] = {"products": self._losses.products, "flawed": self._losses.flawed}
             version = 2
@@ -140,7 +140,7 @@ class Comparison(Shown):
         """Stored parameters say nothing of a bot's code and state, but its first games do."""
         run, tally, _ = record_of(self._results[place])
         return (
-            run.first_changed_game(tally, Contestant(bot, self.rules, starts=[run.start])) is None
+            run.first_changed_game(tally, PreparedBot(bot, self.rules, starts=[run.start])) is None
         )
 
     @functools.cached_property
@@ -204,12 +204,12 @@ class _Paired:
 def _play_each(job: Job[_Paired], games: Array, solution: Solution | None) -> _Paired:
     """With a solution, the moves are priced too."""
     losses = []
-    tallies, totals = [], np.ones((len(job.contestants) + 1, len(games)), np.int64)
-    for row, contestant in enumerate(job.contestants):
+    tallies, totals = [], np.ones((len(job.prepared_bots) + 1, len(games)), np.int64)
+    for row, prepared in enumerate(job.prepared_bots):
         if solution is None:
-            played = play_alone(contestant, job.start, games, job.seed)
+            played = play_alone(prepared, job.start, games, job.seed)
         else:
-            played, lost = play_priced(job, contestant, games, solution)
+            played, lost = play_priced(job, prepared, games, solution)
             losses.append(lost)
         tallies.append(tally_of(job.start.rules, played))
         totals[row] = played.totals
@@ -239,15 +239,15 @@ def compare(
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
     if flag(luck_free, "luck_free"):
         require_solvable([rules], "luck_free")
-    contestants, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
+    prepared_bots, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
     optimum = None
     if luck_free or (can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED):
         optimum = solve(rules).value(start)
     play = functools.partial(_play_each, solution=solve(rules) if luck_free else None)
-    job = (PricedJob if luck_free else Job)(play, contestants, start, seed)
+    job = (PricedJob if luck_free else Job)(play, prepared_bots, start, seed)
     (paired,) = runner.merged("compare", [job], count)
     results = [
-        Result(Run.of(contestant, start, seed), tally)
-        for contestant, tally in zip(contestants, paired.tallies, strict=True)
+        Result(Run.of(prepared, start, seed), tally)
+        for prepared, tally in zip(prepared_bots, paired.tallies, strict=True)
     ]
     return Comparison(results, paired.products.tolist(), optimum, entries, paired.losses)

@@ -16,7 +16,7 @@ from yatzy_sim.estimate import (
     percent_text,
     sample_rate,
 )
-from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color, label_axes
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
@@ -132,7 +132,7 @@ class Duel(Shown):
 
 
 def _play(job: Job[_Sums], games: Array) -> _Sums:
-    seatings, starts = (job.contestants, job.contestants[::-1]), [job.start] * 2
+    seatings, starts = (job.prepared_bots, job.prepared_bots[::-1]), [job.start] * 2
     seats = np.array(
         [play_seating(bots, starts, games, job.seed)[seat] for seat, bots in enumerate(seatings)]
     )
@@ -160,6 +160,6 @@ def duel(
     """
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = Card(rules), Runner(workers, executor, progress)
-    contestants, entries = line_up(rules, [start] * 2, [a, b], "a duel", 2, 2)
-    (sums,) = runner.merged("duel", [Job(_play, contestants, start, seed)], count)
+    prepared_bots, entries = line_up(rules, [start] * 2, [a, b], "a duel", 2, 2)
+    (sums,) = runner.merged("duel", [Job(_play, prepared_bots, start, seed)], count)
     return Duel(rules, entries, count, seed, sums)

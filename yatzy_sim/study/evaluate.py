@@ -12,16 +12,14 @@ from yatzy_sim.results.tally import BOX_SUMS, Tally
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, tables_of
-from yatzy_sim.rules.tables import NEEDED
-from yatzy_sim.solver.bonus import BONUS_STATES, bonus_states
-from yatzy_sim.solver.forward import Step
-from yatzy_sim.solver.sums import bytes_of_totals, carry, certain
+from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
+from yatzy_sim.solver.forward.reachable import Transitions
+from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, certain
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.walk import enter, walk
+from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import worker_count
-
-_SAMPLE_INSTEAD = "simulate works from a sample, and regret with games= gives a steadier mean."
 
 
 @passes_options_to_solver
@@ -36,7 +34,7 @@ def evaluate(
     """The exact `Result` of a bot that decides from its card and dice alone."""
     rules, threads = variant(rules), worker_count(workers)
     start = card_for(rules, start)
-    contestant = enter(as_bot(bot), start, bytes_of_totals(start))
+    prepared = prepare_for_exact_play(as_bot(bot), start, bytes_of_totals(start))
 
     keys, totals, uppers = (
         np.array([key_of(start)]),
@@ -52,10 +50,10 @@ def evaluate(
 
     def bonus_shares() -> Array:
         reach = np.add.reduceat(uppers.chances, uppers.start[:-1])
-        return np.bincount(bonus_states(rules, keys), reach, len(BONUS_STATES))
+        return np.bincount(bonus_states(tables_of(rules), keys), reach, len(BONUS_STATES))
 
     by_turn = [bonus_shares()]
-    with contextlib.closing(walk(contestant, start, workers, progress, _SAMPLE_INSTEAD)) as steps:
+    with contextlib.closing(play_every_game(prepared, start, workers, progress)) as steps:
         for step in steps:
             keys = step.next_keys
             _add_to_boxes(boxes, step)
@@ -63,15 +61,15 @@ def evaluate(
             uppers = carry(uppers, step.edges, upper_gains, len(keys), threads)
             by_turn.append(bonus_shares())
 
-    won = (keys & NEEDED == 0) & (tables_of(rules).bonus_points > 0)
+    won = (bonus_needed(keys) == 0) & (tables_of(rules).bonus_points > 0)
     with_bonus, without_bonus = (totals.summed(np.flatnonzero(side)) for side in (won, ~won))
     upper = uppers.summed(np.arange(len(keys)))
     witness = np.empty(0, np.int64)
     tally = Tally(None, with_bonus, without_bonus, upper, boxes, witness, np.array(by_turn))
-    return Result(Run.of(contestant, start, None), tally)
+    return Result(Run.of(prepared, start, None), tally)
 
 
-def _add_to_boxes(boxes: Array, step: Step) -> None:
+def _add_to_boxes(boxes: Array, step: Transitions) -> None:
     for edges in step.edges:
         chance, points = step.reach[edges.source] * edges.chance, edges.points.astype(float)
         box = edges.box.astype(np.intp)

@@ -11,19 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
 from yatzy_sim.running.jobs import Job, Runner
-from yatzy_sim.solver.losses import MistakeFinder, Mistakes, MistakeTotals, unpacked
-from yatzy_sim.solver.pricing import PlayedTurns, Prices
+from yatzy_sim.solver.pricing.mistakes import MistakeFinder, Mistakes, MistakeTotals, unpacked
+from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices
 from yatzy_sim.solver.solution import Solution
+from yatzy_sim.study.exact_play import play_every_game
 from yatzy_sim.study.habits import Habits, habits_of
 from yatzy_sim.study.luck_free import UNIT, LossSums, PricedJob, play_priced
-from yatzy_sim.study.walk import walk
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
-
-SAMPLE_INSTEAD = "With games=10_000, regret works from a sample."
 
 
 class Findings(NamedTuple):
@@ -36,7 +34,7 @@ class Findings(NamedTuple):
 
 
 def find_exactly(
-    contestant: Contestant,
+    prepared: PreparedBot,
     start: Card,
     solution: Solution,
     workers: int | None,
@@ -50,9 +48,7 @@ def find_exactly(
         totals.add(found)
 
     mean = float(start.total)
-    steps = walk(
-        contestant, start, workers, progress, SAMPLE_INSTEAD, finder.in_every_roll, collect
-    )
+    steps = play_every_game(prepared, start, workers, progress, finder.in_every_roll, collect)
     with contextlib.closing(steps):
         for step in steps:
             mean += sum(float((step.reach[e.source] * e.chance * e.gain).sum()) for e in step.edges)
@@ -92,7 +88,7 @@ def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -
         places = np.flatnonzero(costs)
         singles.append((habits.of(found.code).take(rows), places % len(games), costs.take(places)))
 
-    _, lost = play_priced(job, job.contestants[0], games, solution, inspect)
+    _, lost = play_priced(job, job.prepared_bots[0], games, solution, inspect)
     found = totals.merged()
     found = found._replace(cost=found.cost.astype(object))
     sample = _Sample(LossSums.of([lost]), losses, found, Counter(), Counter(), Counter())
@@ -108,10 +104,10 @@ def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -
 
 
 def find_in_sample(
-    contestant: Contestant, start: Card, solution: Solution, games: int, seed: int, runner: Runner
+    prepared: PreparedBot, start: Card, solution: Solution, games: int, seed: int, runner: Runner
 ) -> Findings:
     play = functools.partial(_play, solution=solution, habits=habits_of(start.rules))
-    (sample,) = runner.merged(contestant.label, [PricedJob(play, [contestant], start, seed)], games)
+    (sample,) = runner.merged(prepared.label, [PricedJob(play, [prepared], start, seed)], games)
     order = np.argsort(sample.mistakes.code)  # they came in an order that depends on the tasks
     found = Mistakes(*(column[order] for column in sample.mistakes))
     found = found._replace(

@@ -10,8 +10,8 @@ import numpy as np
 
 from yatzy_sim.dice import FACES, Dice, all_holds, all_rolls
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lattice_of, tables_of
-from yatzy_sim.solver.losses import unpacked
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.solver.pricing.mistakes import unpacked
 from yatzy_sim.support.compiled import Array
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
@@ -56,7 +56,7 @@ class Habits:
     """Numbers each habit, the same way in every process, and puts it into words."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._stop = rules, lattice_of(rules).first_roll
+        self._rules, self._stop = rules, dice_tables_of(rules).first_roll
         self._words: dict[str, int] = {}
         holds, boxes = all_holds(rules.dice), rules.box_names
         self._keeps = self._numbered([[self._keep(h, mark) for h in holds] for mark in (0, 1)])

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.policy.parameters import as_data, parameters_of
-from yatzy_sim.policy.sameness import differing_attributes, same_state
+from yatzy_sim.policy.definition.equality import differing_attributes, same_state
+from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.support.arguments import brief, unknown
 
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 def line_up(
     rules: Rules, starts: Sequence[Card], bots: Bots, call: str, fewest: int, most: int
-) -> tuple[list[Contestant], list[Entry]]:
+) -> tuple[list[PreparedBot], list[Entry]]:
     """A label that is already taken gets " #2", " #3" and so on.
 
     `starts` has one card for bots that play alone, and several for bots that share a table.
@@ -47,10 +47,10 @@ def line_up(
     for label, bot in given:
         choices = (label, *(f"{label} #{copy}" for copy in range(2, len(given) + 1)))
         labelled[next(choice for choice in choices if choice not in labelled)] = bot
-    contestants = [Contestant(bot, rules, label, starts) for label, bot in labelled.items()]
-    return contestants, [
+    prepared_bots = [PreparedBot(bot, rules, label, starts) for label, bot in labelled.items()]
+    return prepared_bots, [
         Entry(c.label, str(bot.label), c.parameters, bot, c.unprepared)
-        for c, bot in zip(contestants, labelled.values(), strict=True)
+        for c, bot in zip(prepared_bots, labelled.values(), strict=True)
     ]
 
 
@@ -74,9 +74,9 @@ def place_of(
     def matches(place: int, entry: Entry) -> bool:
         if entry.as_played is not None:
             return same_state(entry.as_played, bot)
-        parameters = as_data(parameters_of(bot))
-        alike = entry.own_label == str(bot.label) and not _difference(entry.parameters, parameters)
-        return alike and plays_like(bot, place)
+        stored, given = (as_data(x) for x in (entry.parameters, parameters_of(bot)))
+        same_class = entry.own_label.partition("(")[0] == str(bot.label).partition("(")[0]
+        return same_class and not _difference(stored, given) and plays_like(bot, place)
 
     places = [place for place, entry in enumerate(entries) if entry.given is bot]
     places = places or [place for place, entry in enumerate(entries) if matches(place, entry)]

@@ -16,17 +16,17 @@ import numpy as np
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.estimate import Estimate, mean_of_rare, subtracted_from
 from yatzy_sim.game.decision import MOVE, Decision
-from yatzy_sim.game.games import Played
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.game.lockstep import Played
 from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.running.jobs import Job, Runner, Share
+from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.backward import table_shape
-from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.memory import require_memory
@@ -43,12 +43,12 @@ _FIRST_BATCH = 1 << 16
 Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
 
 
-class PricedJob(Job[Share]):
+class PricedJob(Job[Summary]):
     """A card is valued once a batch, so batches begin large, unless the bot is much the slower."""
 
     @property
     def first_batch(self) -> int:
-        if any(contestant.is_plain_python for contestant in self.contestants):
+        if any(prepared.is_plain_python for prepared in self.prepared_bots):
             return super().first_batch
         return min(_FIRST_BATCH, self.largest_batch)
 
@@ -64,7 +64,7 @@ def require_solvable(all_rules: Iterable[Rules], option: str) -> None:
 
 def play_priced(
     job: Job[Any],
-    contestant: Contestant,
+    prepared: PreparedBot,
     games: Array,
     solution: Solution,
     inspect: Inspect = lambda *_: None,
@@ -81,10 +81,10 @@ def play_priced(
             prices = price(solution, turns)
             units = np.rint(prices.losses * UNIT).astype(np.int64)
             np.add(lost, units.sum(axis=0), out=lost)
-            inspect(decision.standing.number, turns, prices, units)
+            inspect(decision.state.number, turns, prices, units)
             moves[:] = NO_MOVE
 
-    return play_alone(contestant, job.start, games, job.seed, watch), lost
+    return play_alone(prepared, job.start, games, job.seed, watch), lost
 
 
 class LossSums(NamedTuple):
@@ -128,22 +128,22 @@ class LossSums(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class _Share:
+class _Summary:
     tally: Tally
     losses: LossSums
 
-    def __add__(self, later: _Share) -> _Share:
-        return _Share(self.tally + later.tally, self.losses.plus(later.losses))
+    def __add__(self, later: _Summary) -> _Summary:
+        return _Summary(self.tally + later.tally, self.losses.plus(later.losses))
 
 
-def _play(job: Job[_Share], games: Array, solution: Solution) -> _Share:
-    played, lost = play_priced(job, job.contestants[0], games, solution)
-    return _Share(tally_of(job.start.rules, played), LossSums.of([lost]))
+def _play(job: Job[_Summary], games: Array, solution: Solution) -> _Summary:
+    played, lost = play_priced(job, job.prepared_bots[0], games, solution)
+    return _Summary(tally_of(job.start.rules, played), LossSums.of([lost]))
 
 
 def results_and_means(
     title: str,
-    contestants: list[Contestant],
+    prepared_bots: list[PreparedBot],
     games: int,
     seed: int,
     runner: Runner,
@@ -151,16 +151,16 @@ def results_and_means(
 ) -> list[tuple[Result, Estimate]]:
     """As `simulate_each`, with each one's mean: the plain one, or with the luck taken out."""
     if not luck_free:
-        return [(r, r.mean) for r in simulate_each(title, contestants, games, seed, runner)]
-    solutions = {rules: solve(rules) for rules in dict.fromkeys(c.rules for c in contestants)}
+        return [(r, r.mean) for r in simulate_each(title, prepared_bots, games, seed, runner)]
+    solutions = {rules: solve(rules) for rules in dict.fromkeys(c.rules for c in prepared_bots)}
     jobs = [
         PricedJob(functools.partial(_play, solution=solutions[c.rules]), [c], Card(c.rules), seed)
-        for c in contestants
+        for c in prepared_bots
     ]
     return [
         (
-            Result(Run.of(job.contestants[0], job.start, seed), share.tally),
-            share.losses.mean(0, solutions[job.start.rules].expected_score, job.start),
+            Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally),
+            summary.losses.mean(0, solutions[job.start.rules].expected_score, job.start),
         )
-        for job, share in zip(jobs, runner.merged(title, jobs, games), strict=True)
+        for job, summary in zip(jobs, runner.merged(title, jobs, games), strict=True)
     ]

@@ -10,13 +10,13 @@ import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sample_rate
-from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors, label_axes
-from yatzy_sim.policy.contestant import Contestant
 from yatzy_sim.policy.play import play_together
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, frame_columns, register_kind, write_file
+from yatzy_sim.results.storage import Stored, register_kind, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
@@ -93,7 +93,7 @@ class Match(Shown):
             {**run.to_data(), "sums": sums}
             for run, sums in zip(self._runs, self._sums, strict=True)
         ]
-        rows = frame_columns(self.table.reset_index())
+        rows = [self.table]
         # A reader of format 1 would show these as whole games.
         version = 2 if self._is_under_way else 1
         write_file(path, "match", {"games": self.games, "seats": seats}, rows, version)
@@ -132,10 +132,10 @@ register_kind("match", _read_match)
 
 
 def play_seating(
-    contestants: Sequence[Contestant], starts: Sequence[Card], games: Array, seed: int
+    prepared_bots: Sequence[PreparedBot], starts: Sequence[Card], games: Array, seed: int
 ) -> Array:
     """Seats × SEAT_SUMS × games."""
-    played, outright = play_together(contestants, starts, games, seed)
+    played, outright = play_together(prepared_bots, starts, games, seed)
     totals, rows = np.array([seat.totals for seat in played], np.int64), []
     for seat, own in enumerate(totals):
         margins = own - np.delete(totals, seat, axis=0).max(axis=0)
@@ -147,7 +147,7 @@ def play_seating(
 
 def play_matches(job: Job[Array], games: Array, starts: Sequence[Card]) -> Array:
     """Seats × SEAT_SUMS, as Python's unbounded ints."""
-    return play_seating(job.contestants, starts, games, job.seed).sum(axis=2).astype(object)
+    return play_seating(job.prepared_bots, starts, games, job.seed).sum(axis=2).astype(object)
 
 
 def _seated_cards(rules: Rules, start: object) -> list[Card]:
@@ -189,12 +189,12 @@ def match(
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
     if start is None:
-        contestants, _ = line_up(rules, [Card(rules)] * 2, bots, "a match", 2, MAX_PLAYERS)
-        starts = [Card(rules)] * len(contestants)
+        prepared_bots, _ = line_up(rules, [Card(rules)] * 2, bots, "a match", 2, MAX_PLAYERS)
+        starts = [Card(rules)] * len(prepared_bots)
     else:
         seats = len(starts := _seated_cards(rules, start))
-        contestants, _ = line_up(rules, starts, bots, f"a match from {seats} cards", seats, seats)
-    job = Job(functools.partial(play_matches, starts=starts), contestants, starts[0], seed)
+        prepared_bots, _ = line_up(rules, starts, bots, f"a match from {seats} cards", seats, seats)
+    job = Job(functools.partial(play_matches, starts=starts), prepared_bots, starts[0], seed)
     (sums,) = runner.merged("match", [job], count)
-    runs = [Run.of(*seat, seed) for seat in zip(contestants, starts, strict=True)]
+    runs = [Run.of(*seat, seed) for seat in zip(prepared_bots, starts, strict=True)]
     return Match(runs, count, [dict(zip(SEAT_SUMS, row, strict=True)) for row in sums])

@@ -12,24 +12,24 @@ from yatzy_sim.dice import all_rolls, dice_text
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
 from yatzy_sim.game.decision import move_text
-from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.habit_bars import habit_bars
 from yatzy_sim.plots.shapes import stacked_bars
 from yatzy_sim.plots.style import bot_color, label_axes
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import Runner, checked_games
-from yatzy_sim.solver.losses import MARK_BITS, Mistakes, grouped, unpacked
+from yatzy_sim.solver.pricing.mistakes import MARK_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.by_rule import CardRun, follows_a_card
+from yatzy_sim.study.exact_play import prepare_for_exact_play
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
 from yatzy_sim.study.habits import habits_of, sentence
 from yatzy_sim.study.luck_free import require_solvable
-from yatzy_sim.study.walk import enter
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.display import Shown, View
 
@@ -216,9 +216,9 @@ def regret(
     start = card_for(rules, start)
 
     def finished(found: Findings, games: int | None = None, seed: int | None = None) -> Regret:
-        run = CardRun(contestant.unprepared, start, games, seed, workers, progress)
+        run = CardRun(prepared.unprepared, start, games, seed, workers, progress)
         card_run = run if follows_a_card(bot) else None
-        return Regret(contestant.label, start, solution.value(start), found, games, seed, card_run)
+        return Regret(prepared.label, start, solution.value(start), found, games, seed, card_run)
 
     if games is None:
         for name, value in {"seed": seed, "executor": executor}.items():
@@ -227,10 +227,10 @@ def regret(
                     f"an exact regret plays no games, so it has no use for {name}=. "
                     "Give games= too, for a regret from a sample"
                 )
-        contestant, solution = enter(bot, start), solve(rules)
-        return finished(find_exactly(contestant, start, solution, workers, progress))
+        prepared, solution = prepare_for_exact_play(bot, start), solve(rules)
+        return finished(find_exactly(prepared, start, solution, workers, progress))
     count, seed = checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
     require_solvable([rules], "regret")
-    contestant, solution = Contestant(bot, rules, starts=[start]), solve(rules)
-    return finished(find_in_sample(contestant, start, solution, count, seed, runner), count, seed)
+    prepared, solution = PreparedBot(bot, rules, starts=[start]), solve(rules)
+    return finished(find_in_sample(prepared, start, solution, count, seed, runner), count, seed)

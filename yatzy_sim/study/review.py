@@ -14,7 +14,7 @@ from yatzy_sim.plots.game_course import game_course
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.compiled import key_of, title_of
-from yatzy_sim.solver.pricing import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.study.luck_free import require_solvable
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game

@@ -10,7 +10,7 @@ import numpy as np
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, sample_rate
-from yatzy_sim.game.luck import checked_seed, derive
+from yatzy_sim.game.dice_source import checked_seed, derive
 from yatzy_sim.plots.shapes import heat_map
 from yatzy_sim.plots.style import label_axes
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
@@ -93,14 +93,14 @@ def round_robin(
     runner = Runner(workers, executor, progress)
     starts = [Card(rules)] * 2
     play = functools.partial(play_matches, starts=starts)
-    contestants, entries = line_up(rules, starts, bots, "a round robin", 2, _MOST_BOTS)
-    seatings = list(itertools.permutations(range(len(contestants)), 2))
+    prepared_bots, entries = line_up(rules, starts, bots, "a round robin", 2, _MOST_BOTS)
+    seatings = list(itertools.permutations(range(len(prepared_bots)), 2))
     # The two seatings of a pair get unrelated dice, so that their games add up as one sample.
     jobs = [
-        Job(play, [contestants[i], contestants[j]], starts[0], derive(seed, i < j))
+        Job(play, [prepared_bots[i], prepared_bots[j]], starts[0], derive(seed, i < j))
         for i, j in seatings
     ]
-    wins = np.zeros((len(contestants), len(contestants)), np.int64)
+    wins = np.zeros((len(prepared_bots), len(prepared_bots)), np.int64)
     for (i, j), sums in zip(seatings, runner.merged("round robin", jobs, count), strict=True):
         first, second = sums[:, SEAT_SUMS.index("wins")]
         wins[i, j] += first

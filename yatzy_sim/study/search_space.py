@@ -10,8 +10,8 @@ import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.parameters import check_names
-from yatzy_sim.policy.variations import Variations
+from yatzy_sim.policy.definition.parameters import check_names
+from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import columns
-from yatzy_sim.game.luck import checked_seed
-from yatzy_sim.policy.contestant import Contestant
-from yatzy_sim.policy.parameters import class_label, parameter_names
-from yatzy_sim.policy.variations import Variations
+from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.policy.definition.parameters import class_label, parameter_names
+from yatzy_sim.policy.definition.variations import Variations
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import FIGURES, figures_of
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
@@ -67,8 +67,8 @@ def sweep(
     ]
     if flag(luck_free, "luck_free"):
         require_solvable((changed for _, changed in entries), "luck_free")
-    contestants = [Contestant(*entry) for entry in entries]
-    outcomes = results_and_means("sweep", contestants, count, seed, runner, luck_free)
+    prepared_bots = [PreparedBot(*entry) for entry in entries]
+    outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, luck_free)
     figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
     frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label

@@ -2,54 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
 import itertools
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.estimate import Estimate, columns
-from yatzy_sim.game.luck import checked_seed, derive
-from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.game.dice_source import checked_seed, derive
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.study.search_result import SearchResult, search_and_score
 from yatzy_sim.study.search_space import SearchSpace
 from yatzy_sim.support.arguments import flag, whole_number
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.progress import Progress
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FIRST_STEP = 0.25  # of each parameter's range
 _SMALLEST_GENERATION = 8
 _FINALISTS = 3
 _MORE_GAMES = 5  # times as many in the final and for the winner's score
-_GAMES_WHEN_INTERRUPTED = 10_000
-
-
-@dataclasses.dataclass(frozen=True, repr=False, eq=False)
-class Tuning(Shown):
-    """`score` is `bot`'s mean on dice that the search never saw. `history` has each candidate."""
-
-    bot: Any
-    score: Estimate | None  # None only after a second Ctrl-C
-    history: pd.DataFrame
-    interrupted: bool
-    seed: int
-
-    def _view_(self) -> View:
-        title = f"Tuned with {len(self.history):,} candidates, seed {self.seed}"
-        facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
-        return View(title + " (interrupted)" * self.interrupted, facts)
 
 
 class _Search:
@@ -68,10 +45,13 @@ class _Search:
         self.history: list[dict[str, Any]] = []
 
     def means(self, points: list[Array], dice: object, games: int) -> list[Estimate]:
-        contestants = [Contestant(self._space.bot(point), self._rules) for point in points]
+        prepared_bots = [PreparedBot(self._space.bot(point), self._rules) for point in points]
         seed = derive(self._seed, "tune", dice)
-        found = results_and_means("tune", contestants, games, seed, self._runner, self._luck_free)
+        found = results_and_means("tune", prepared_bots, games, seed, self._runner, self._luck_free)
         return [mean for _, mean in found]
+
+    def score_best(self, games: int) -> Estimate:
+        return self.means(self.leaders[-1:], "fresh", games)[0]
 
     def run(self, budget: int, bar: Progress) -> None:
         optimiser, size = self._optimiser(self._space.start, 0), len(self._space.start)
@@ -128,7 +108,7 @@ def tune(
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
-) -> Tuning:
+) -> SearchResult:
     """Search `bounds`, {parameter: (low, high)}, for the highest mean, from the bot's own values.
 
     `budget` candidates play `games` games each, the same within a generation. Ctrl-C returns the
@@ -146,17 +126,12 @@ def tune(
         require_solvable([rules], "luck_free")
     runner = Runner(workers, executor, False)
     search = _Search(rules, space, count, seed, runner, luck_free)
-    score, interrupted = None, False
-    try:
-        with runner.repeating(math.ceil(budget / _SMALLEST_GENERATION)):
-            with Progress("tune", budget, "candidates", progress) as bar:
-                search.run(budget, bar)
-            (score,) = search.means(search.leaders[-1:], "fresh", count * _MORE_GAMES)
-    except KeyboardInterrupt:
-        interrupted = True
-        with contextlib.suppress(KeyboardInterrupt):
-            (score,) = search.means(
-                search.leaders[-1:], "fresh", min(count, _GAMES_WHEN_INTERRUPTED)
-            )
-    winner: Bot = space.bot(search.leaders[-1])
-    return Tuning(winner, score, pd.DataFrame(search.history), interrupted, seed)
+
+    def run() -> None:
+        with Progress("tune", budget, "candidates", progress) as bar:
+            search.run(budget, bar)
+
+    with runner.repeating(math.ceil(budget / _SMALLEST_GENERATION)):
+        score, interrupted = search_and_score(run, search.score_best, count, _MORE_GAMES)
+    history, title = pd.DataFrame(search.history), f"Tuned with {len(search.history):,} candidates"
+    return SearchResult(space.bot(search.leaders[-1]), score, history, interrupted, seed, title)

@@ -2,20 +2,18 @@
 
 import math
 import numbers
-import os
 import re
 import reprlib
-import sys
+import traceback
 import unicodedata
 import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.errors import InputError, InputTypeError, is_our_code
 from yatzy_sim.support.spelling import likely_meant
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _shortener = reprlib.Repr()
 _shortener.maxstring = _shortener.maxother = 80
 
@@ -75,7 +73,6 @@ def one_of(name: object, known: Iterable[str], what: str) -> str:
 
 def warn_caller(warning: Warning) -> None:
     """Issue `warning` at the line that called the package, however deep we are in it."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back is not None and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
+    stack = enumerate(reversed(traceback.extract_stack()), start=1)
+    level = next((n for n, call in stack if not is_our_code(call.filename, call.name)), 1)
     warnings.warn(warning, stacklevel=level)

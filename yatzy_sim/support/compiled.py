@@ -1,6 +1,9 @@
-"""How this package uses Numba: serial kernels that release the GIL and are cached on disk."""
+"""How this package uses Numba: serial kernels that release the GIL and are cached on disk.
 
-import functools
+This is the only file that reaches past Numba's public interface: for the option `_nrt`, the lock
+of its compiler, and its cache. That is why `pyproject.toml` has an upper bound on Numba.
+"""
+
 import hashlib
 import os
 import pickle
@@ -14,7 +17,7 @@ import numba
 import numpy as np
 from numba.core import serialize
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -24,8 +27,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can drop Numba's reference counts, which threads contend for.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_IMPORT = re.compile(r"^from (yatzy_sim[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
-_COMPILED = re.compile(rb"@(kernel|inlined|intrinsic)")
+_PACKAGE = Path(__file__).parent.parent
+_USED_BY_KERNELS = re.compile(rb"^@(inlined|summing|vector_operation)", re.MULTILINE)
 
 # A fork waits for another thread's compiling, or the child would inherit it half done and locked.
 if hasattr(os, "register_at_fork"):
@@ -36,34 +39,22 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-@functools.cache
-def _source_of(module: str) -> tuple[bytes, list[str]]:
-    """A module's text if it has compiled code, and the names that it imports from this package."""
-    path = Path(__file__).parent.parent.parent.joinpath(*module.split("."))
-    files = [file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()]
-    source = files[0].read_bytes() if files else b""
-    imported = []
-    for parent, names in _IMPORT.findall(source.decode()):
-        imported += [parent, *(f"{parent}.{name}" for name in re.findall(r"\b[a-z_]+\b", names))]
-    return source if _COMPILED.search(source) else b"", imported
+def source_digest(*patterns: str, having: re.Pattern[bytes] | None = None) -> str:
+    """A hash of the package's files that fit these patterns, to name what is cached from them."""
+    files = sorted(file for pattern in patterns for file in _PACKAGE.glob(pattern))
+    sources = filter(having.search if having else None, map(Path.read_bytes, files))
+    return hashlib.blake2b(b"".join(sources), digest_size=4).hexdigest()
 
 
-@functools.cache
-def source_digest(module: str) -> str:
-    """Changes whenever compiled code does in this module, or in any that it depends on."""
-    found, unvisited = {module}, [module]
-    while unvisited:
-        new = set(_source_of(unvisited.pop())[1]) - found
-        found |= new
-        unvisited += new
-    sources = b"".join(_source_of(name)[0] for name in sorted(found))
-    return hashlib.blake2b(sources, digest_size=4).hexdigest()
+_INLINED_CODE = source_digest("**/*.py", having=_USED_BY_KERNELS)
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. It must write its results into arrays that it is given."""
+    if numba.config.DISABLE_JIT:
+        return np.errstate(over="ignore")(function)  # hashes wrap around on purpose
     # Numba notices edits only in a kernel's own file; this name covers the files it inlines too.
-    function.__qualname__ += f"_{source_digest(function.__module__)}"
+    function.__qualname__ += f"_{_INLINED_CODE}"
     try:
         compiled = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder is writable, so compile in every process
@@ -82,6 +73,11 @@ def summing(function: Function) -> Function:
     return register_jitable(forceinline=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(
         function
     )
+
+
+def vector_operation(in_python: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Numba's `intrinsic`. With `NUMBA_DISABLE_JIT=1`, `in_python` takes its place."""
+    return (lambda _: in_python) if numba.config.DISABLE_JIT else intrinsic
 
 
 class _ForgivingCache:

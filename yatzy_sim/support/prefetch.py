@@ -4,12 +4,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+
+from yatzy_sim.support.compiled import vector_operation
 
 AHEAD = 64  # rows: about as many reads as the processor can wait for at once
 
 
-@intrinsic
+@vector_operation(lambda array, place: None)
 def prefetch(_: Any, array: Any, place: Any) -> Any:
     """Begin to load the item at this flat index. It never faults, even out of bounds."""
 

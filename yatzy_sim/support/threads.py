@@ -2,8 +2,6 @@
 
 import contextlib
 import contextvars
-import math
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +9,6 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from yatzy_sim.support.arguments import whole_number
-from yatzy_sim.support.cgroups import cpu_limit
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -30,8 +27,9 @@ def worker_count(workers: object = None) -> int:
     """`workers`, checked, or else the number of cores that this process may use."""
     if workers is not None:
         return whole_number(workers, "workers", 1, MAX_WORKERS)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return math.ceil(min(cores or 1, cpu_limit()))
+    from loky import cpu_count  # it knows of affinity and of a container's quota
+
+    return cpu_count()
 
 
 def stop_if_asked() -> None:

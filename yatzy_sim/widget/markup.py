@@ -4,6 +4,7 @@ import html
 
 from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.study.one_game.writing import box_words, game_text, rolls_left_words
 from yatzy_sim.widget.play_along import Option, PlayAlong
@@ -44,12 +45,11 @@ def card_html(card: Card) -> str:
         return f'<tr class="{kind}"><th>{html.escape(name)}</th><td>{value}</td></tr>'
 
     rows = [row(box_words(box), card.points.get(box, "")) for box in rules.box_names]
-    extra = card.extra_bonuses * rules.extra_bonus
+    bonus, extra = bonuses_of(card)
     upper = [row("upper subtotal", card.upper_total, "ys-sum")] * bool(rules.upper_boxes)
     if tables.bonus_points:
         missing = tables.threshold - card.upper_total
         is_open = missing > 0 and any(box in card.open for box in rules.upper_boxes)
-        bonus = card.total - sum(card.points.values()) - extra
         upper.append(
             row(f"bonus at {tables.threshold}", f"{missing} to go" if is_open else bonus, "ys-sum")
         )

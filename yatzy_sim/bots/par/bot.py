@@ -17,7 +17,7 @@ from yatzy_sim.bots.par.numbers import (
 )
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.turn import Cards
-from yatzy_sim.policy.planner import Planner
+from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.support.arguments import brief

@@ -4,7 +4,7 @@ import numpy as np
 
 from yatzy_sim.bots.published.one_card import _OneCardBot
 from yatzy_sim.game.turn import Cards
-from yatzy_sim.policy.planner import Planner
+from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.support.compiled import Array
 
 # What `optimal` puts in each box with the free joker, in card order.

@@ -7,18 +7,18 @@ import html
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.lists import lists_for
 from yatzy_sim.bots.rule_card.reading import check_card, read_card, read_line, rules_and_titles
 from yatzy_sim.bots.rule_card.rules import RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
+from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays
 from yatzy_sim.bots.rule_card.words import bare
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.parameters import label_of
+from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import lattice_of, title_of
+from yatzy_sim.rules.compiled import dice_tables_of, title_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
 
@@ -43,11 +43,13 @@ class RuleCard(Bot):
 
     def keep(self, turn: Turn) -> Array:
         sheet, lists = sheet_and_lists(turn.rules, self.text)
-        return lattice_of(turn.rules).kept.take(lists.hold_moves(Glance(sheet, turn)), axis=0)
+        return dice_tables_of(turn.rules).kept.take(
+            lists.hold_moves(TurnArrays(sheet, turn)), axis=0
+        )
 
     def choose(self, turn: Turn) -> Array:
         sheet, lists = sheet_and_lists(turn.rules, self.text)
-        return lists.box_moves(Glance(sheet, turn)).astype(np.int64)
+        return lists.box_moves(TurnArrays(sheet, turn)).astype(np.int64)
 
     def describe(self, rules: RulesLike) -> str:
         """The rule card for these rules, as plain text that is also Markdown."""
@@ -58,7 +60,7 @@ class RuleCard(Bot):
     @property
     def label(self) -> str:
         """A card of one's own goes by a digest of its rules' words."""
-        if self.text is None:
+        if self.text is None or hasattr(self, "_file_"):
             return super().label
         lines = [bare(line.words) for line in rules_and_titles(self.text)[0]]
         wording = ascii([words[words[:1] == ("otherwise",) :] for words in lines])

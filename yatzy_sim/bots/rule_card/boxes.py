@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.rule_card.conditions import PACE_NOTE
-from yatzy_sim.bots.rule_card.glance import NO_MOVE, Glance, first_move, ranked
 from yatzy_sim.bots.rule_card.sheet import UPPER, Kind, Sheet
 from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Number, Points, slot
+from yatzy_sim.bots.rule_card.turn_arrays import NO_MOVE, TurnArrays, first_move, ranked
 from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
 from yatzy_sim.support.compiled import Array
 
@@ -22,22 +22,22 @@ class Fill(Step):
         """Its boxes, in order."""
         raise NotImplementedError
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
         """Boxes × games, and never true of an illegal box."""
         raise NotImplementedError
 
     def possible(self, sheet: Sheet) -> bool:
         return bool(self.tried(sheet))
 
-    def moves(self, glance: Glance) -> Array:
-        if not (boxes := self.tried(glance.sheet)):
-            return np.full(glance.size, NO_MOVE, np.int16)
-        return first_move(self.qualifies(glance, boxes), ranked(boxes))
+    def moves(self, arrays: TurnArrays) -> Array:
+        if not (boxes := self.tried(arrays.sheet)):
+            return np.full(arrays.size, NO_MOVE, np.int16)
+        return first_move(self.qualifies(arrays, boxes), ranked(boxes))
 
 
-def _showing(glance: Glance, boxes: list[int], count: int) -> Array:
+def _showing(arrays: TurnArrays, boxes: list[int], count: int) -> Array:
     """Which of these upper boxes may be filled, with that many dice of its face."""
-    return (glance.counts[glance.sheet.faces(boxes) - 1] >= count) & (glance.points[boxes] >= 0)
+    return (arrays.counts[arrays.sheet.faces(boxes) - 1] >= count) & (arrays.points[boxes] >= 0)
 
 
 @kind
@@ -62,8 +62,8 @@ class Take(Fill):
         boxes = tuple(box for box in self.boxes if sheet.top_scores[box] >= self.at_least)
         return self.with_slots(boxes=boxes)
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return glance.points[boxes] >= self.at_least
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return arrays.points[boxes] >= self.at_least
 
 
 @kind
@@ -78,8 +78,8 @@ class TakeGood(Fill):
     def worth_trying(self, sheet: Sheet) -> bool:
         return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return glance.points[boxes] >= [[glance.sheet.good_score(box)] for box in boxes]
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return arrays.points[boxes] >= [[arrays.sheet.good_score(box)] for box in boxes]
 
 
 @kind
@@ -92,8 +92,8 @@ class Upper(Fill):
     def tried(self, sheet: Sheet) -> list[int]:
         return sheet.boxes(UPPER[::-1] if self.highest else UPPER)
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return _showing(glance, boxes, self.count)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _showing(arrays, boxes, self.count)
 
 
 @kind
@@ -108,8 +108,8 @@ class NamedUpper(Fill):
     def tried(self, sheet: Sheet) -> list[int]:
         return list(self.boxes)
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return _showing(glance, boxes, self.count)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _showing(arrays, boxes, self.count)
 
 
 _ON_PACE = "that leaves you on pace for the bonus ({each} of each face)"
@@ -138,11 +138,11 @@ class OnPace(Fill):
     def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self.with_slots(each=max(self.each + sheet.par - home.par, 1))
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        shares = self.each * glance.sheet.faces(boxes)
-        behind = glance.bonus_needed - glance.open_sum(boxes, shares)
-        on_pace = glance.points[boxes] >= shares[:, None] + behind
-        return on_pace & _showing(glance, boxes, self.count)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        shares = self.each * arrays.sheet.faces(boxes)
+        behind = arrays.bonus_needed - arrays.open_sum(boxes, shares)
+        on_pace = arrays.points[boxes] >= shares[:, None] + behind
+        return on_pace & _showing(arrays, boxes, self.count)
 
 
 @kind
@@ -153,8 +153,8 @@ class WinBonus(Fill):
     def tried(self, sheet: Sheet) -> list[int]:
         return list(reversed(range(len(sheet.rules.upper_boxes)))) if sheet.has_bonus else []
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return (glance.bonus_needed > 0) & (glance.points[boxes] >= glance.bonus_needed)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return (arrays.bonus_needed > 0) & (arrays.points[boxes] >= arrays.bonus_needed)
 
 
 @kind
@@ -174,8 +174,8 @@ class Most(Fill):
     def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self if sheet.rules.upper_boxes else self.with_slots(lower=False)
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        points = glance.points[boxes]
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        points = arrays.points[boxes]
         return (points == points.max(axis=0)) & (points >= self.at_least)
 
 
@@ -195,8 +195,8 @@ class NearTop(Fill):
     def tried(self, sheet: Sheet) -> list[int]:
         return list(range(len(sheet.rules.upper_boxes), len(sheet.kinds)))
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return _least_short(glance, boxes, [glance.sheet.top_scores[box] for box in boxes], self.by)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _least_short(arrays, boxes, [arrays.sheet.top_scores[box] for box in boxes], self.by)
 
 
 @kind
@@ -210,12 +210,12 @@ class LeastShort(Fill):
     def tried(self, sheet: Sheet) -> list[int]:
         return sorted(sheet.boxes(UPPER))
 
-    def qualifies(self, glance: Glance, boxes: list[int]) -> Array:
-        return _least_short(glance, boxes, self.each * glance.sheet.faces(boxes), self.by)
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _least_short(arrays, boxes, self.each * arrays.sheet.faces(boxes), self.by)
 
 
-def _least_short(glance: Glance, boxes: list[int], aims: ArrayLike, most: int) -> Array:
-    points = glance.points[boxes]
+def _least_short(arrays: TurnArrays, boxes: list[int], aims: ArrayLike, most: int) -> Array:
+    points = arrays.points[boxes]
     short = np.array(aims, np.int16)[:, None] - points
     short += (points < 0) * np.int16(2 * _MOST_SHORT)
     return (short == short.min(axis=0)) & (short <= most)

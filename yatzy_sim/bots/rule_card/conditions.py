@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.glance import Glance, bits_of
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
 from yatzy_sim.bots.rule_card.slots import LOWEST_FACE, Boxes, Choice, DiceCount, Number, slot
+from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays, bits_of
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
 from yatzy_sim.dice import FACES
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
@@ -36,8 +36,8 @@ class Open(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if self.boxes else False
 
-    def met(self, glance: Glance) -> Array:
-        return glance.open_bits & bits_of(self.boxes) != 0
+    def met(self, arrays: TurnArrays) -> Array:
+        return arrays.open_bits & bits_of(self.boxes) != 0
 
 
 @kind
@@ -52,8 +52,8 @@ class Filled(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if self.boxes else True
 
-    def met(self, glance: Glance) -> Array:
-        return glance.open_bits & bits_of(self.boxes) == 0
+    def met(self, arrays: TurnArrays) -> Array:
+        return arrays.open_bits & bits_of(self.boxes) == 0
 
 
 @kind
@@ -70,8 +70,8 @@ class OpenCount(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return _settled_between(int(not self.upper), self._among(sheet), self.count, self.at_most)
 
-    def met(self, glance: Glance) -> Array:
-        counted = glance.open_bits & (1 << self._among(glance.sheet)) - 1
+    def met(self, arrays: TurnArrays) -> Array:
+        counted = arrays.open_bits & (1 << self._among(arrays.sheet)) - 1
         return _bounded(np.bitwise_count(counted), self.count, self.at_most)
 
     def _among(self, sheet: Sheet) -> int:
@@ -88,8 +88,8 @@ class Rerolls(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return self.last if sheet.rules.rolls <= 2 else None
 
-    def met(self, glance: Glance) -> Array:
-        return np.full(glance.size, (glance.turn.rolls_left == 1) == self.last)
+    def met(self, arrays: TurnArrays) -> Array:
+        return np.full(arrays.size, (arrays.turn.rolls_left == 1) == self.last)
 
 
 @kind
@@ -102,8 +102,8 @@ class Total(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return _settled_between(sheet.rules.dice, 6 * sheet.rules.dice, self.points, self.at_most)
 
-    def met(self, glance: Glance) -> Array:
-        return _bounded(glance.sheet.counts @ FACES, self.points, self.at_most).take(glance.rolls)
+    def met(self, arrays: TurnArrays) -> Array:
+        return _bounded(arrays.sheet.counts @ FACES, self.points, self.at_most).take(arrays.rolls)
 
 
 @kind
@@ -116,8 +116,8 @@ class Bonus(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if sheet.has_bonus else self.won
 
-    def met(self, glance: Glance) -> Array:
-        return (glance.bonus_needed == 0) == self.won
+    def met(self, arrays: TurnArrays) -> Array:
+        return (arrays.bonus_needed == 0) == self.won
 
 
 @kind
@@ -133,11 +133,11 @@ class BonusInReach(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if sheet.has_bonus else not self.within
 
-    def met(self, glance: Glance) -> Array:
-        boxes = list(range(len(glance.sheet.rules.upper_boxes)))
-        tops = [min(glance.sheet.top_scores[box], MAX_THRESHOLD) for box in boxes]
-        needed = glance.bonus_needed
-        return ((needed > 0) & (needed <= glance.open_sum(boxes, tops))) == self.within
+    def met(self, arrays: TurnArrays) -> Array:
+        boxes = list(range(len(arrays.sheet.rules.upper_boxes)))
+        tops = [min(arrays.sheet.top_scores[box], MAX_THRESHOLD) for box in boxes]
+        needed = arrays.bonus_needed
+        return ((needed > 0) & (needed <= arrays.open_sum(boxes, tops))) == self.within
 
 
 @kind
@@ -155,10 +155,10 @@ class Pace(Condition):
     def adapted(self, home: Sheet, sheet: Sheet) -> Self:
         return self.with_slots(each=min(max(self.each + sheet.par - home.par, 1), len(FACES)))
 
-    def met(self, glance: Glance) -> Array:
-        boxes = glance.sheet.boxes(UPPER)
-        expected = glance.open_sum(boxes, self.each * glance.sheet.faces(boxes))
-        return (glance.bonus_needed <= expected) == self.on
+    def met(self, arrays: TurnArrays) -> Array:
+        boxes = arrays.sheet.boxes(UPPER)
+        expected = arrays.open_sum(boxes, self.each * arrays.sheet.faces(boxes))
+        return (arrays.bonus_needed <= expected) == self.on
 
 
 @kind
@@ -172,8 +172,8 @@ class Showing(Condition):
     def settled(self, sheet: Sheet) -> bool | None:
         return None if self.count <= sheet.rules.dice else not self.shown
 
-    def met(self, glance: Glance) -> Array:
-        return (glance.counts[self.lowest - 1 :].max(axis=0) >= self.count) == self.shown
+    def met(self, arrays: TurnArrays) -> Array:
+        return (arrays.counts[self.lowest - 1 :].max(axis=0) >= self.count) == self.shown
 
 
 @kind
@@ -189,5 +189,5 @@ class Next(Condition):
     def worth_trying(self, sheet: Sheet) -> bool:
         return sheet.rules.order == "forced" and super().worth_trying(sheet)
 
-    def met(self, glance: Glance) -> Array:
-        return glance.open_bits & -glance.open_bits & bits_of(self.boxes) != 0
+    def met(self, arrays: TurnArrays) -> Array:
+        return arrays.open_bits & -arrays.open_bits & bits_of(self.boxes) != 0

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.glance import Glance, bits_of, first_move, ranked
 from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet
 from yatzy_sim.bots.rule_card.slots import (
     HIGH_FACES,
@@ -17,6 +16,7 @@ from yatzy_sim.bots.rule_card.slots import (
     Points,
     slot,
 )
+from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays, bits_of, first_move, ranked
 from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
 from yatzy_sim.dice import FACES, Dice
 from yatzy_sim.support.compiled import Array
@@ -41,9 +41,9 @@ class Hold(Step):
     def possible(self, sheet: Sheet) -> bool:
         return any(True for roll in sheet.rolls for _ in self.options(sheet, roll))
 
-    def moves(self, glance: Glance) -> Array:
-        boxes, holds = (table.take(glance.rolls, axis=1) for table in self._tables(glance.sheet))
-        counted = glance.paying_bits if self.needs_points else glance.open_bits
+    def moves(self, arrays: TurnArrays) -> Array:
+        boxes, holds = (table.take(arrays.rolls, axis=1) for table in self._tables(arrays.sheet))
+        counted = arrays.paying_bits if self.needs_points else arrays.open_bits
         return first_move(boxes & counted != 0, holds)
 
     def _tables(self, sheet: Sheet) -> tuple[Array, Array]:

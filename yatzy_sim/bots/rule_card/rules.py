@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.bots.rule_card.boxes import Most
-from yatzy_sim.bots.rule_card.glance import NO_MOVE, Glance
 from yatzy_sim.bots.rule_card.sheet import Sheet
+from yatzy_sim.bots.rule_card.turn_arrays import NO_MOVE, TurnArrays
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, Step
 from yatzy_sim.rules import Rules, list_variants, variant
 from yatzy_sim.support.compiled import Array
@@ -78,29 +78,31 @@ class RuleLists(NamedTuple):
             paragraphs += [heading, "\n".join(lines), otherwise]
         return "\n\n".join(filter(None, paragraphs))
 
-    def hold_moves(self, glance: Glance) -> Array:
+    def hold_moves(self, arrays: TurnArrays) -> Array:
         """A bit for each die to keep."""
-        return first_that_applies(self.holds, glance) & (1 << glance.sheet.rules.dice) - 1
+        return first_that_applies(self.holds, arrays) & (1 << arrays.sheet.rules.dice) - 1
 
-    def box_moves(self, glance: Glance) -> Array:
-        return first_that_applies([*self.boxes, Rule(Most())], glance)
+    def box_moves(self, arrays: TurnArrays) -> Array:
+        return first_that_applies([*self.boxes, Rule(Most())], arrays)
 
 
-def first_that_applies(rules: Sequence[Rule], glance: Glance, places: Array | None = None) -> Array:
+def first_that_applies(
+    rules: Sequence[Rule], arrays: TurnArrays, places: Array | None = None
+) -> Array:
     """Each game's move, or `NO_MOVE`. To `places` is added how many rules each game passed over."""
-    moves = np.full(glance.size, NO_MOVE, np.int16)
+    moves = np.full(arrays.size, NO_MOVE, np.int16)
     for place, rule in enumerate(rules):
         followed = moves == NO_MOVE
         if not (left := np.count_nonzero(followed)):
             break
-        if places is None and _FEWEST_SKIPPED < glance.size - left > _SKIPPED_PER_LEFT * left:
+        if places is None and _FEWEST_SKIPPED < arrays.size - left > _SKIPPED_PER_LEFT * left:
             rows = np.flatnonzero(followed)
-            moves[rows] = first_that_applies(rules[place:], glance.narrowed(rows))
+            moves[rows] = first_that_applies(rules[place:], arrays.narrowed(rows))
             break
         for condition in rule.conditions:
-            followed &= condition.met(glance)
+            followed &= condition.met(arrays)
         if np.count_nonzero(followed):
-            moves += followed * (rule.step.moves(glance) - NO_MOVE)
+            moves += followed * (rule.step.moves(arrays) - NO_MOVE)
         if places is not None:
             places += moves == NO_MOVE
     return moves

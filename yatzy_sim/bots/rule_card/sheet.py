@@ -11,7 +11,7 @@ import numpy as np
 from yatzy_sim.bots.rule_card.words import BoxNames, Words
 from yatzy_sim.dice import FACES, Dice, all_rolls, roll_numbers
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import has_bonus_to_win, lattice_of, tables_of
+from yatzy_sim.rules.compiled import dice_tables_of, has_bonus_to_win, tables_of
 from yatzy_sim.rules.tables import holdable
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
@@ -67,7 +67,7 @@ class Sheet:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.rolls = all_rolls(rules.dice)
-        self.counts = lattice_of(rules).counts
+        self.counts = dice_tables_of(rules).counts
         self.pays = np.array([[rules.score(box, r) for r in self.rolls] for box in rules.box_names])
         best_rolls = zip(rules.box_names, self.pays.argmax(axis=1), strict=True)
         self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]

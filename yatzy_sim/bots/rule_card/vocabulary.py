@@ -11,9 +11,9 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.sheet import Sheet
 from yatzy_sim.bots.rule_card.slots import Slot, slot
+from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
@@ -102,7 +102,7 @@ class Step(Part):
     def worth_trying(self, sheet: Sheet) -> bool:
         return self.possible(sheet)
 
-    def moves(self, glance: Glance) -> Array:
+    def moves(self, arrays: TurnArrays) -> Array:
         """For each game a box's column, or a bit for each die to keep, or `NO_MOVE`."""
         raise NotImplementedError
 
@@ -117,7 +117,7 @@ class Condition(Part):
     def worth_trying(self, sheet: Sheet) -> bool:
         return self.settled(sheet) is None
 
-    def met(self, glance: Glance) -> Array:
+    def met(self, arrays: TurnArrays) -> Array:
         raise NotImplementedError
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.glance import Glance
 from yatzy_sim.bots.rule_card.rules import Rule
+from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Step
 from yatzy_sim.study.card_search import sums
 from yatzy_sim.study.card_search.sample import PricedDecisions
@@ -39,9 +39,9 @@ class Ledger:
         sample: PricedDecisions,
         steps: Sequence[Step],
         conditions: Sequence[Condition],
-        fallback: Callable[[Glance], Array],
+        fallback: Callable[[TurnArrays], Array],
     ) -> None:
-        self._glances = sample.glances
+        self._glances = sample.turn_arrays
         self.size = size = len(sample.losses)
         worst = sample.losses.max(axis=1).astype(float)
         units = min(2**14 / worst.max(), 2**30 / worst.sum())  # no sum can overflow 32 bits
@@ -104,15 +104,15 @@ class Ledger:
     def _column(self, step: Step) -> Array:
         return self._losses_of(step.moves)
 
-    def _losses_of(self, play: Callable[[Glance], Array]) -> Array:
+    def _losses_of(self, play: Callable[[TurnArrays], Array]) -> Array:
         column = np.empty(self.size, np.int16)
-        moves = np.concatenate([play(glance) for glance in self._glances], dtype=np.int16)
+        moves = np.concatenate([play(arrays) for arrays in self._glances], dtype=np.int16)
         sums.look_up(self._losses, moves, column)
         return column
 
     def _met(self, conditions: tuple[Condition, ...]) -> Array:
         if len(conditions) == 1:
-            return np.concatenate([conditions[0].met(glance) for glance in self._glances])
+            return np.concatenate([conditions[0].met(arrays) for arrays in self._glances])
         each = (self.met((condition,)) for condition in conditions)
         return functools.reduce(np.logical_and, each, np.ones(self.size, bool))
 

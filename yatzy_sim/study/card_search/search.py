@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import itertools
 import os
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +17,12 @@ from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import Sheet, sheet_of
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns
-from yatzy_sim.game.luck import checked_seed, derive
-from yatzy_sim.policy.contestant import Contestant
+from yatzy_sim.game.dice_source import checked_seed, derive
+from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
-from yatzy_sim.solver.pricing import appraiser_for
+from yatzy_sim.solver.pricing.prices import evaluator_for
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.card_search.editor import Editor
@@ -32,14 +31,11 @@ from yatzy_sim.study.card_search.ledger import Ledger
 from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.study.search_result import SearchResult, search_and_score
 from yatzy_sim.support.arguments import brief, warn_caller, whole_number
-from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import as_path
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, worker_count
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_BUDGET = 40
 
@@ -57,23 +53,6 @@ _PLAIN_ROUNDS, _FORECAST_SHARES = 2, (0.5, 1.0, 0.5, 0.0)
 _FINALISTS = 3
 _LONGER_FINAL = 4  # times as many games in the final, and for the winner's score
 _ASTRAY = 0.5  # points behind the leader, from where the search goes back to it
-
-
-@dataclasses.dataclass(frozen=True, repr=False, eq=False)
-class CardSearch(Shown):
-    """`score` is `bot`'s mean on dice that the search never saw. `history` has a row a round."""
-
-    bot: RuleCard
-    score: Estimate | None  # None only after a second Ctrl-C
-    history: pd.DataFrame
-    interrupted: bool
-    seed: int
-
-    def _view_(self) -> View:
-        tries = self.history["tries"].max() if len(self.history) else 0
-        title = f"Searched with {tries:,} tries, seed {self.seed}"
-        facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
-        return View(title + " (interrupted)" * self.interrupted, facts)
 
 
 class _Search:
@@ -94,10 +73,13 @@ class _Search:
         return RuleCard(text=card.text(self._sheet))
 
     def means(self, cards: Iterable[RuleLists], dice: str, games: int) -> list[Estimate]:
-        contestants = [Contestant(self.bot(card), self._sheet.rules) for card in cards]
+        prepared_bots = [PreparedBot(self.bot(card), self._sheet.rules) for card in cards]
         seed = derive(self._seed, "search_card", dice)
-        found = results_and_means("search_card", contestants, games, seed, self._runner, True)
+        found = results_and_means("search_card", prepared_bots, games, seed, self._runner, True)
         return [mean for _, mean in found]
+
+    def score_best(self, games: int) -> Estimate:
+        return self.means([self.leader], "fresh", games)[0]
 
     def run(self, start: RuleLists, bar: Progress) -> None:
         card, done = start, 0
@@ -172,14 +154,16 @@ class _Search:
         most = min(_MOST_GAMES, _MOST_DECISIONS // (len(rules.box_names) * rules.rolls))
         games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
         seed = derive(self._seed, "sample", number)
-        sample = play_sample(Contestant(self.bot(card), rules), games, seed, self._solution)
+        sample = play_sample(PreparedBot(self.bot(card), rules), games, seed, self._solution)
         mixed = sample if self._earlier is None else sample.plus(self._earlier)
-        self._earlier, judge = sample, appraiser_for(self._solution)
+        self._earlier, evaluator = sample, evaluator_for(self._solution)
         if number > _PLAIN_ROUNDS:
             self._forecast.learn(sample)
             if share := _FORECAST_SHARES[(number - _PLAIN_ROUNDS - 1) % len(_FORECAST_SHARES)]:
-                judge = judge._replace(means=self._forecast.taken_from(judge.means, share))
-        return priced(rules, mixed, judge)
+                evaluator = evaluator._replace(
+                    means=self._forecast.taken_from(evaluator.means, share)
+                )
+        return priced(rules, mixed, evaluator)
 
 
 def _start_card(start: object, sheet: Sheet) -> RuleLists:
@@ -208,7 +192,7 @@ def search_card(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-) -> CardSearch:
+) -> SearchResult:
     """The best rule card found with at most that many rules for holds and for boxes.
 
     It begins with the card `start`, or with nothing. In each of `budget` tries, a few rules of both
@@ -227,14 +211,12 @@ def search_card(
     require_solvable([rules], "search_card")
     search = _Search(sheet, (holds * (rules.rolls > 1), boxes), budget, seed, runner)
     search.lead_with(first)
-    score, interrupted = None, False
-    try:
+
+    def run() -> None:
         with bar:
             search.run(first, bar)
-        (score,) = search.means([search.leader], "fresh", search.games * _LONGER_FINAL)
-    except KeyboardInterrupt:
-        interrupted = True
-        with contextlib.suppress(KeyboardInterrupt):
-            (score,) = search.means([search.leader], "fresh", min(search.games, 10_000))
+
+    score, interrupted = search_and_score(run, search.score_best, search.games, _LONGER_FINAL)
+    title = f"Searched with {max((row['tries'] for row in search.history), default=0):,} tries"
     history = pd.DataFrame(search.history)
-    return CardSearch(search.bot(search.leader), score, history, interrupted, seed)
+    return SearchResult(search.bot(search.leader), score, history, interrupted, seed, title)

@@ -21,7 +21,7 @@ import psutil
 
 from yatzy_sim.errors import InputError, is_users_file
 from yatzy_sim.estimate import columns
-from yatzy_sim.game.luck import checked_seed
+from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import SERIES_COLORS, label_axes, plain
 from yatzy_sim.results.result import Result

@@ -139,6 +139,7 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
     """A first turn with a slip in it must not pass for a title."""
     if _REPLAY_TITLE.match(text):
         return False
+    text = re.sub(r"^([-–—~]+)(.*?)\1$", r"\2", text)  # these dashes cross nothing out
     words, numbers = text.split(" "), [int(x) for x in re.findall(r"\b[0-9]+\b", text)]
     for first in range(min(len(words), 8)):
         if not (ending := box_and_numbers(rules, " ".join(words[first:]))):

@@ -6,6 +6,7 @@ from yatzy_sim.dice import dice_text
 from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.rules.card import bonuses_of
 
 
 def box_words(box: str) -> str:
@@ -19,9 +20,8 @@ def move_words(turn: PlayerTurn, move: Choice) -> str:
     before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
     points = after.points[move]
     words = f"write {points} in {box_words(move)}" if points else f"cross out {box_words(move)}"
-    extra = (after.extra_bonuses - before.extra_bonuses) * before.rules.extra_bonus
-    bonuses = {"upper": after.total - before.total - points - extra, "extra": extra}
-    won = [f"{bonus} {kind} bonus" for kind, bonus in bonuses.items() if bonus]
+    bonuses = zip(("upper", "extra"), bonuses_of(before), bonuses_of(after), strict=True)
+    won = [f"{now - earlier} {kind} bonus" for kind, earlier, now in bonuses if now > earlier]
     return words + f" (+{', +'.join(won)})" * bool(won)
 
 

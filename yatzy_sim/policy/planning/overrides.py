@@ -1,0 +1,150 @@
+"""Ask a planner's own `allowed` and `box_values` about every roll that a turn could end with."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.errors import BotError, BotTypeError
+from yatzy_sim.game import reads
+from yatzy_sim.game.decision import BatchState, Decision
+from yatzy_sim.game.fields import by_box, legal_bits
+from yatzy_sim.game.reads import Reads, mask_of
+from yatzy_sim.game.turn import Turn, row_text
+from yatzy_sim.policy.bot_errors import ContractError, raised
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.keys import without_tag
+from yatzy_sim.rules.tables import Tables
+from yatzy_sim.solver.one_turn import Allowed
+from yatzy_sim.support.compiled import Array, table
+from yatzy_sim.support.threads import slices, stop_if_asked
+
+_ROWS_PER_CALL = 1 << 15
+# A legal box stays better than an illegal one, and averages stay numbers.
+_LOWEST_VALUE, _HIGHEST_VALUE = -1e13, 1e13
+
+
+class NeedsGamesError(Exception):
+    """`box_values` read totals or random numbers, so cards alone cannot be planned."""
+
+
+def _ask(planner: Any, method: str, decision: Decision, record: Reads, kinds: str) -> Array:
+    """The method's answer: games × boxes."""
+    stop_if_asked()
+    label, shape = planner.label, (decision.size, len(decision.state.rules.box_names))
+    try:
+        answer = np.asarray(getattr(planner, method)(Turn(decision, record)))
+    except (ContractError, CancelledError):
+        raise
+    except Exception as error:
+        _refuse_games(label, method, decision, record)
+        raise raised(label, method, error, row_text(decision, 0)) from error
+    _refuse_games(label, method, decision, record)
+    if answer.dtype.kind not in kinds or answer.shape != shape:
+        wanted = "a bool array" if kinds == "b" else "numbers"
+        raise BotTypeError(
+            f"{label}.{method} must return {wanted} shaped like turn.legal, {shape}, but returned "
+            f"{answer.dtype} shaped {answer.shape}\n{row_text(decision, 0)}"
+        )
+    return answer
+
+
+def _refuse_games(label: str, method: str, decision: Decision, record: Reads) -> None:
+    if decision.state.games is None and {reads.TOTALS, reads.RANDOM}.intersection(record):
+        if method != "allowed":
+            raise NeedsGamesError from None
+        what = "random numbers" if reads.RANDOM in record else "totals or opponents"
+        raise ContractError(
+            f"{label}.allowed reads {what}, but must depend on the card and the dice alone, since "
+            "it is asked about turns that are only planned. Override box_values or choose instead"
+        ) from None
+
+
+def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
+    """For each row, a bit for each box that `allowed` allows. It is shown no totals."""
+    state = decision.state
+    bare = BatchState(state.rules, state.number, without_tag(state.keys), seat=None)
+    decision = decision._replace(state=bare)
+    answers = []
+    for rows in slices(decision.size, _ROWS_PER_CALL):
+        own = Reads()
+        answer = _ask(planner, "allowed", decision.part(rows), own, "b")
+        record += own
+        padded = np.zeros((len(answer), 32), bool)
+        padded[:, : answer.shape[1]] = answer
+        answers.append(np.packbits(padded, bitorder="little").view("<u4"))
+    return np.concatenate(answers)
+
+
+def usable_boxes(decision: Decision, allowed: Array | None) -> Array:
+    """Games × boxes: legal and allowed, or merely legal where none is both."""
+    rules = decision.state.rules
+    bits = legal_bits(tables_of(rules), decision.keys, decision.rolls)
+    if allowed is not None:
+        bits = np.where(bits & allowed, bits & allowed, bits)
+    return by_box(bits, len(rules.box_names))
+
+
+def every_ending(state: BatchState, served: int, rolls: int) -> Decision:
+    """Each card with the first so many of (not served, served) and of the rolls."""
+    rows, is_served, roll = np.indices((len(state.keys), served, rolls)).reshape(3, -1)
+    return Decision(state, rows, roll.astype(np.int16), is_served > 0, 0)
+
+
+def restriction_on(planner: Any, state: BatchState, record: Reads) -> Allowed:
+    """What `allowed` says on these cards. It is asked once for all that it cannot tell apart."""
+    roll_count, keys = len(dice_tables_of(state.rules).faces), without_tag(state.keys)
+    while True:
+        seen = set(record)
+        everything = reads.ANYTHING in seen
+        served = 2 if everything or reads.SERVED in seen else 1
+        rolls = roll_count if everything or reads.DICE in seen else 1
+        mask = -1 if everything else record.mask
+        _, examples, groups = np.unique(keys & mask, return_index=True, return_inverse=True)
+        asked = every_ending(state.part(examples), served, rolls)
+        bits = allowed_bits(planner, asked, record).reshape(-1, served, rolls)
+        record[:] = set(record)
+        if seen.issuperset(record):
+            return Allowed(np.broadcast_to(bits, (len(bits), 2, roll_count)).copy(), groups)
+
+
+def ask_box_values(planner: Any, decision: Decision, record: Reads) -> Array:
+    return _ask(planner, "box_values", decision, record, "biuf")
+
+
+def comparable(planner: Any, decision: Decision, values: Array, usable: Array) -> Array:
+    """What `box_values` gave, but finite where a box is usable and -inf elsewhere."""
+    values = np.where(usable, np.clip(values, _LOWEST_VALUE, _HIGHEST_VALUE, dtype=float), -np.inf)
+    if np.isnan(values).any():
+        where = row_text(decision, int(np.isnan(values).any(axis=1).argmax()))
+        raise BotError(f"{planner.label}.box_values gives nan for a legal box\n{where}")
+    return values
+
+
+def values_of_endings(
+    value: Callable[[Decision], Array], state: BatchState, record: Reads
+) -> Array:
+    """Cards × outcomes of `with_every_ending`, from `value`, which gives games × boxes."""
+    rules, count = state.rules, len(state.keys)
+    roll_count = len(dice_tables_of(rules).faces)
+    out = np.empty((count, len(rules.box_names), 2, roll_count))
+    for cards in slices(count, _ROWS_PER_CALL // roll_count):
+        plain = every_ending(state.part(cards), 1, roll_count)
+        for served in (0, 1):
+            if not served or record.mask & mask_of(reads.SERVED) or reads.ANYTHING in record:
+                values = value(plain._replace(served=plain.served | bool(served)))
+            out[cards, :, served] = values.reshape(-1, roll_count, out.shape[1]).transpose(0, 2, 1)
+    return out.reshape(count, -1)
+
+
+def with_every_ending(tables: Tables) -> Tables:
+    """Tables for planning, in which each box, roll and way of being served is its own outcome."""
+    _, roll_count, box_count = tables.outcome_of.shape
+    numbers = np.arange(box_count * 2 * roll_count).reshape(box_count, 2, roll_count)
+    return tables._replace(
+        outcome_of=table(numbers.transpose(1, 2, 0), np.uint16),
+        outcome_roll=table(numbers % roll_count, np.uint16).ravel(),
+        outcome_served=table(numbers // roll_count % 2, np.uint8).ravel(),
+        outcome_start=table(np.arange(box_count + 1) * 2 * roll_count, np.int64),
+    )

@@ -1,0 +1,236 @@
+"""Bots that play each turn exactly, against an estimate of what comes after it."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.errors import BotError, BotTypeError
+from yatzy_sim.game import reads
+from yatzy_sim.game.decision import BatchState, Decision
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind, reads_behind, sampled
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.bot_errors import ContractError, raised
+from yatzy_sim.policy.planning.overrides import (
+    NeedsGamesError,
+    allowed_bits,
+    ask_box_values,
+    comparable,
+    restriction_on,
+    usable_boxes,
+    values_of_endings,
+    with_every_ending,
+)
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.keys import without_tag
+from yatzy_sim.rules.tables import Tables
+from yatzy_sim.solver.one_turn import TIE, Allowed, plan_turn
+from yatzy_sim.solver.outcomes import outcome_values
+from yatzy_sim.solver.simd import LANES
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.grouping import group_rows
+from yatzy_sim.support.threads import slices, stop_if_asked
+
+_MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
+
+
+def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
+    """Few enough cards at a time that their moves and values stay in the processor's cache."""
+    per_roll = 4 * len(rules.box_names) if _overrides(planner, "box_values") else rules.rolls
+    return slices(count, _MOVES_PER_CHUNK // (per_roll * len(dice_tables_of(rules).faces)))
+
+
+class TurnValues(NamedTuple):
+    """What a planner makes of a turn on some cards, which settles all its moves."""
+
+    state: BatchState
+    tables: Tables
+    values: Array  # cards × outcomes of `tables`
+    allowed: Allowed | None = None
+
+    def moves(self) -> Array:
+        rules, keys = self.state.rules, self.state.keys
+        return plan_turn(rules, keys, self.values, allowed=self.allowed, tables=self.tables).moves
+
+
+class TurnPlanner(Bot):
+    """Plays each turn for the best mean of `_outcome_values_`. Built-in bots fill in the hooks."""
+
+    def _reads_totals_(self, state: BatchState) -> bool:
+        """Whether its plans depend on the totals, and on the opponents."""
+        return False
+
+    def _plan_keys_(self, state: BatchState) -> Array:
+        """The cards' keys, perhaps `with_tag`. Games with the same one get the same plan."""
+        return state.keys
+
+    def _plans_recur_(self, state: BatchState) -> bool:
+        """Whether a plan key means the same in another batch."""
+        return True
+
+    def _outcome_values_(self, state: BatchState) -> Array:
+        """For a `plans_for` state: what each outcome is worth, and -inf where illegal."""
+        raise NotImplementedError
+
+    def allowed(self, turn: Turn) -> Array:
+        """Games × boxes: where this bot lets itself put these dice. Holds are planned with it.
+
+        Where that leaves no legal box, all legal ones count.
+        """
+        return np.ones((len(turn), len(turn.rules.box_names)), bool)
+
+    def keep(self, turn: Turn) -> Array:
+        decision, dice = decision_behind(turn), dice_tables_of(turn.rules)
+        try:
+            holds = _holds(self, turn, _alike_cards(self, turn))
+        except NeedsGamesError:
+            holds = _holds(self, turn, _single_games(self, decision))
+        holds += decision.rolls * (holds == dice.first_roll)
+        return dice.kept.take(dice.mask_of[decision.rolls, holds], axis=0)
+
+    def choose(self, turn: Turn) -> Array:
+        values = self.box_values(turn)
+        if _overrides(self, "box_values"):
+            values = comparable(self, decision_behind(turn), values, _usable(self, turn))
+        return (values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+
+    def box_values(self, turn: Turn) -> Array:
+        """Games × boxes: the rise in the total plus the next card's worth.
+
+        It is -inf where illegal or not allowed. Holds are planned with an override in mind.
+        """
+        decision, out = decision_behind(turn), np.empty((len(turn), len(turn.rules.box_names)))
+        for rows, plans, state in _alike_cards(self, turn):
+            values = self._outcome_values_(state)
+            served = decision.served[rows].astype(np.intp)
+            outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
+            out[rows] = values.take(outcomes + plans[:, None] * values.shape[1])
+        return np.where(_usable(self, turn), out, -np.inf) if is_restricted(self) else out
+
+
+Groups = Iterator[tuple[Array, Array, BatchState]]  # rows of a turn, each row's plan, the plans
+
+
+def plans_for(state: BatchState, plan_keys: Array, examples: Array) -> BatchState:
+    """A row for each plan, with the totals of one of its games. Users' methods see only cards."""
+    some = state.part(examples)
+    return some._replace(keys=plan_keys, games=None, dice_source=None, seat=None)
+
+
+def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
+    decision = decision_behind(turn)
+    games = decision.state if decision.rows is None else decision.state.part(decision.rows)
+    if planner._reads_totals_(games):
+        sampled(decision, reads_behind(turn), reads.TOTALS)
+    keys, starts, order = group_rows(planner._plan_keys_(games))
+    for chunk in chunks_of_cards(planner, turn.rules, len(keys)):
+        stop_if_asked()
+        bounds = starts[chunk.start : chunk.stop + 1]
+        plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+        yield (
+            order[bounds[0] : bounds[-1]],
+            plans,
+            plans_for(games, keys[chunk], order[bounds[:-1]]),
+        )
+
+
+def _single_games(planner: TurnPlanner, decision: Decision) -> Groups:
+    games = decision.picked(np.arange(len(decision.state.keys)))
+    for chunk in chunks_of_cards(planner, decision.state.rules, decision.size):
+        rows = np.arange(chunk.start, chunk.stop)
+        yield rows, rows - chunk.start, decision.state.part(games[chunk])
+
+
+def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
+    holds, rolls = np.empty(len(turn), np.int64), decision_behind(turn).rolls
+    for rows, plans, state in groups:
+        record = Reads()
+        try:
+            moves = value_turn(planner, state, record).moves()
+        finally:
+            reads_behind(turn).extend(record)
+        holds[rows] = moves[plans // LANES, turn.rolls_left, rolls[rows], plans % LANES]
+    return holds
+
+
+def _usable(planner: TurnPlanner, turn: Turn) -> Array:
+    decision, record = decision_behind(turn), reads_behind(turn)
+    restricted = is_restricted(planner)
+    return usable_boxes(decision, allowed_bits(planner, decision, record) if restricted else None)
+
+
+def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnValues:
+    """`state` has plan keys. What `allowed` and `box_values` read is added to `record`."""
+    tables = planning_tables(planner, state.rules)
+    if _overrides(planner, "box_values"):
+
+        def value(endings: Decision) -> Array:
+            values = ask_box_values(planner, endings, record)
+            return comparable(planner, endings, values, _usable(planner, Turn(endings, record)))
+
+        values = values_of_endings(value, state._replace(keys=without_tag(state.keys)), record)
+        return TurnValues(state, with_every_ending(tables), values)
+    allowed = restriction_on(planner, state, record) if is_restricted(planner) else None
+    values = planner._outcome_values_(state)
+    return TurnValues(state, tables, values, allowed)
+
+
+def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
+    """A user's method may tell served dice apart, even where the rules do not."""
+    is_steered = is_restricted(planner) or _overrides(planner, "box_values")
+    return tables_of(rules)._replace(pays_served=True) if is_steered else tables_of(rules)
+
+
+def _overrides(planner: Bot, method: str) -> bool:
+    return getattr(getattr(planner, method), "__func__", None) is not getattr(TurnPlanner, method)
+
+
+def is_restricted(planner: TurnPlanner) -> bool:
+    """A parameter that happens to be called `allowed` restricts nothing."""
+    return _overrides(planner, "allowed") and callable(planner.allowed)
+
+
+def follows_its_plan(bot: Bot) -> bool:
+    """Whether its plans may stand in for the bot's `keep` and `choose`."""
+    return isinstance(bot, TurnPlanner) and not (
+        _overrides(bot, "keep") or _overrides(bot, "choose")
+    )
+
+
+class Planner(TurnPlanner):
+    """A bot that supplies only `worth`. Each turn is played exactly against that estimate.
+
+    Moves within 1e-9 tie. A tie goes to stopping, then the earliest box, then the smallest hold.
+    """
+
+    def worth(self, cards: Cards) -> Array:
+        """For each card, the points still to come, bonuses not yet won included."""
+        raise NotImplementedError(f"{type(self).__name__} needs a worth(self, cards) method")
+
+    def _outcome_values_(self, state: BatchState) -> Array:
+        rules, keys = state.rules, state.keys
+        return outcome_values(tables_of(rules), keys, lambda after: _worth(self, rules, after))
+
+
+def _worth(planner: Planner, rules: Rules, keys: Array) -> Array:
+    def where(row: int) -> str:
+        return f"  card: {card_text(rules, keys[row])}"
+
+    try:
+        worth = np.asarray(planner.worth(Cards(rules, keys)))
+    except (ContractError, CancelledError):
+        raise
+    except Exception as error:
+        raise raised(planner.label, "worth", error, where(0)) from error
+    if worth.dtype.kind not in "biuf" or worth.shape != keys.shape:
+        raise BotTypeError(
+            f"{planner.label}.worth must return one number for each card, shaped {keys.shape}, "
+            f"but returned {worth.dtype} shaped {worth.shape}\n{where(0)}"
+        )
+    if not np.isfinite(worth).all():
+        row = int(np.isfinite(worth).argmin())
+        raise BotError(f"{planner.label}.worth must be finite, but is {worth[row]}\n{where(row)}")
+    return worth

@@ -1,0 +1,196 @@
+"""The policy of a planner: a card that the table lacks is planned whole, with every roll."""
+
+import contextlib
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.game.decision import BatchState, Decision, WeightedDecision
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.policy.caller import BatchCaller
+from yatzy_sim.policy.contract import Permissions, Values
+from yatzy_sim.policy.move_table import (
+    BLANK,
+    FIRST_MOVE,
+    UNKNOWN,
+    MoveTable,
+    PageIndex,
+    entry_type,
+    look_up,
+    read_pages,
+)
+from yatzy_sim.policy.planning.overrides import NeedsGamesError, every_ending
+from yatzy_sim.policy.planning.planner import (
+    TurnPlanner,
+    chunks_of_cards,
+    planning_tables,
+    plans_for,
+    value_turn,
+)
+from yatzy_sim.policy.policy import Policy, RunSize
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.tables import Tables
+from yatzy_sim.solver.one_turn import move_slot
+from yatzy_sim.solver.simd import LANES
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.grouping import KeyIndex
+from yatzy_sim.support.memory import usable_bytes
+from yatzy_sim.support.threads import stop_if_asked, worker_count
+
+_WHOLE_KEY = -1
+_LARGEST_BATCH = 1 << 19  # games, whose numbers must fit in a plan key
+_ONE_BATCH = 1 << 12  # games
+_FEW_NEW_CARDS = 64  # one for so many games
+_FEWEST_OWN_PAGES = 1 << 14
+_AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
+_FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
+_PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
+
+
+def _page_size(tables: Tables) -> int:
+    return (tables.rolls + tables.pays_served) * len(tables.alike)
+
+
+def _largest_page(rules: Rules) -> int:
+    return _page_size(tables_of(rules)._replace(pays_served=True))
+
+
+def _entry_type(rules: Rules) -> Any:
+    return entry_type(dice_tables_of(rules).first_roll)
+
+
+@kernel
+def _write_pages(plans: Array, pages: Array, entries: Array) -> None:
+    for card in range(len(pages)):
+        lane, page = plans[card // LANES, card % LANES :], entries[pages[card] :]
+        for place in range(plans.shape[1] // LANES):
+            page[place] = lane[np.uint64(place * LANES)] + FIRST_MOVE
+
+
+class PlannedPolicy(Policy[BatchCaller]):
+    """Plans that are not worth keeping, or find no room, stay with the batch for that turn."""
+
+    FIRST_BATCH = 1 << 15
+    SINGLE_ROWS = 1
+    _state: BatchState | None = None
+    _pages: list[tuple[Array, Array]]  # entries, with each game's page in them
+    _own_entries = np.empty(0)
+
+    @classmethod
+    def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable:
+        # An exact run meets each card once, and a short run is one batch.
+        recurs = _ONE_BATCH < run_size.games < math.inf
+        return MoveTable(_entry_type(rules), run_size.most_bytes if recurs else 0)
+
+    @classmethod
+    def largest_batch(cls, rules: Rules) -> int:
+        # Even if all their cards differ and the table is full, the threads' plans must fit.
+        fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _largest_page(rules))
+        return max(min(_LARGEST_BATCH, fitting), 1 << 10)
+
+    def _moves(self, decision: Decision) -> Array:
+        if not (planned := self._planned(decision.state)):
+            return self._where_waiting(decision, self.caller.ask)
+        (first, *others), place = planned, self._place(decision)
+        moves, unknown = look_up(*first, decision, *place)
+        for other in others:
+            moves = np.maximum(moves, look_up(*other, decision, *place)[0])
+        if unknown and moves.min() < 0:
+            with self._table.lock:  # another thread is still writing one of these pages
+                moves = np.maximum(moves, look_up(*first, decision, *place)[0])
+        return moves
+
+    def _known_moves(self, weighted: WeightedDecision) -> Array:
+        found = [
+            read_pages(*x, weighted, *self._place(weighted)) for x in self._planned(weighted.state)
+        ]
+        return functools.reduce(np.maximum, found) if found else super()._known_moves(weighted)
+
+    def _note(self, decision: Decision, moves: Array) -> None:
+        """Where it has plans, its estimates are checked instead, since rounding may tip a tie."""
+        if not self._pages:
+            super()._note(decision, moves)
+
+    def _planned(self, state: BatchState) -> list[tuple[Array, Array]]:
+        """Nothing, where the bot's `box_values` reads more than the card and the dice."""
+        if state is not self._state:
+            self._pages, self._state = [], state
+            with contextlib.suppress(NeedsGamesError):
+                self._pages = self._find_or_plan(state)
+        return self._pages
+
+    def _find_or_plan(self, state: BatchState) -> list[tuple[Array, Array]]:
+        planner, rules, table = self.caller.bot, state.rules, self._table
+        assert isinstance(planner, TurnPlanner)
+        self._tables = planning_tables(planner, rules)
+        keys, size = planner._plan_keys_(state), _page_size(self._tables)
+        if (page_index := table.page_indexes.get(state.number)) is None:
+            page_index = table.page_indexes.setdefault(state.number, PageIndex(_WHOLE_KEY, size))
+        pages = page_index.pages(keys)
+        if not len(rows := np.flatnonzero(pages == 0)):
+            return [(table.entries, pages)]
+        index = KeyIndex()
+        numbers = index.number(keys.take(rows))
+        new, places = index.sorted()  # cards planned side by side then have most boxes in common
+        numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
+        examples = np.empty(len(new), np.int64)
+        examples[numbers] = rows
+        cards = plans_for(state, new, examples)
+
+        keeps = table.has_room and planner._plans_recur_(state)
+        kept = np.flatnonzero(keeps and self._worth_keeping(numbers, len(keys)))
+        for chunk in chunks_of_cards(planner, rules, len(kept)):
+            plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
+            with table.lock:
+                if (stored := table.add_pages(page_index, new[kept[chunk]])) is None:
+                    break
+                _write_pages(plans, stored, table.entries)
+            added[kept[chunk]] = stored
+        pages[rows] = added.take(numbers)
+        if not len(rest := np.flatnonzero(added == 0)):
+            return [(table.entries, pages)]
+
+        if len(self._own_entries) < BLANK + len(rest) * size:  # memory used before is quicker
+            room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_PAGES)) * size
+            self._own_entries = np.empty(BLANK + room, _entry_type(rules))
+            self._own_entries[:BLANK] = UNKNOWN
+        added[:], own_pages = 0, np.zeros_like(pages)
+        added[rest] = BLANK + size * np.arange(len(rest))
+        own_pages[rows] = added.take(numbers)
+        for chunk in chunks_of_cards(planner, rules, len(rest)):
+            plans = self._plans(planner, cards.part(rest[chunk]), audited=chunk.start == 0)
+            _write_pages(plans, added[rest[chunk]], self._own_entries)
+        own = self._own_entries, own_pages
+        return [(table.entries, pages), own] if pages.any() else [own]
+
+    def _worth_keeping(self, numbers: Array, games: int) -> Array:
+        """For each new card: whether later batches are likely enough to meet it again."""
+        counts = np.bincount(numbers)
+        if len(counts) * _FEW_NEW_CARDS < games:  # cheaper than looking up in two places
+            return np.ones(len(counts), bool)
+        # Good and Turing's estimate of how often a card that was met once comes up in a batch.
+        rate_of_singles = (2 * np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 1)
+        rates = np.where(counts == 1, rate_of_singles, counts - 1)
+        return rates * (self._run_size.games / games - 1) >= _FEWEST_MEETINGS
+
+    def _plans(self, planner: TurnPlanner, state: BatchState, audited: bool) -> Array:
+        stop_if_asked()
+        turn_values = value_turn(planner, state, Reads())
+        if audited and (audit := self._audit) is not None:
+            cards = audit.sample(len(state.keys), _AUDITED_CARDS)
+            # One estimate serves all turns, so some of them are enough to try a card alone in.
+            audit.note(Values(state, turn_values.values), cards, singly=state.number % 3 == 1)
+            if (allowed := turn_values.allowed) is not None:
+                endings = every_ending(state.part(cards), *allowed.bits.shape[1:])
+                bits = allowed.bits[allowed.groups[cards]].ravel()
+                audit.note(Permissions(endings, bits), audit.sample(len(bits), _AUDITED_ENDINGS))
+        return turn_values.moves().reshape(-1, _page_size(turn_values.tables) * LANES)
+
+    def _place(self, asked: Decision | WeightedDecision) -> tuple[int, int]:
+        """Where a decision's entries begin in a page, and how much further if served."""
+        tables = self._tables
+        plain, served = (move_slot(tables, asked.rolls_left, flag) for flag in (False, True))
+        return plain * len(tables.alike), (served - plain) * len(tables.alike)

@@ -1,0 +1,97 @@
+"""Ask a `ScalarBot`, one game at a time."""
+
+import itertools
+from concurrent.futures import CancelledError
+
+import numpy as np
+
+from yatzy_sim.errors import BotError
+from yatzy_sim.game import reads
+from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.holds import read_hold
+from yatzy_sim.game.plain_rules import PlainRules, plain_rules
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.scalar_turn import ScalarTurn
+from yatzy_sim.game.state import State
+from yatzy_sim.game.turn import row_text
+from yatzy_sim.policy.bot_errors import (
+    SCALAR_CONTRACT,
+    ContractError,
+    raised_or_refused,
+    unknown_field,
+)
+from yatzy_sim.policy.caller import Caller, method_for
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.threads import stop_if_asked
+
+
+def _states(decision: Decision) -> list[State]:
+    cards, same = decision.state, itertools.repeat
+    totals = same(0) if cards.totals is None else decision.picked(cards.totals).tolist()
+    card = decision.keys.tolist(), totals, same(cards.number)
+    dice = decision.rolls.tolist(), same(decision.rolls_left), decision.served.tolist()
+    return list(map(State, *card, *dice))
+
+
+class ScalarCaller(Caller):
+    contract = SCALAR_CONTRACT
+    sees_arrays = False
+
+    def ask(self, decision: Decision) -> Array:
+        return self.ask_and_log(decision, np.zeros(decision.size, bool))[0]
+
+    def ask_and_log(self, decision: Decision, box_by_box: Array) -> tuple[Array, Array]:
+        """The moves, and a log of each call's reads and then the complement of its move.
+
+        Where `box_by_box` holds, the bot is first given stand-ins for its sets and dicts.
+        """
+        record, log = Reads(), list[int]()
+        plain, states = plain_rules(decision.state.rules), _states(decision)
+        answer = self._keep if decision.rolls_left else self._choose
+        for row, (state, with_proxies) in enumerate(zip(states, box_by_box.tolist(), strict=True)):
+            stop_if_asked()
+            move = None
+            if with_proxies:
+                try:
+                    move = answer(
+                        ScalarTurn(plain, state, decision, row, record, True), plain, state
+                    )
+                except Exception:  # perhaps for want of a real set or dict
+                    move = None
+            if move is None or reads.NEEDS_REAL_OBJECT in record:
+                try:
+                    move = answer(
+                        ScalarTurn(plain, state, decision, row, record, False), plain, state
+                    )
+                except (ContractError, CancelledError):
+                    raise
+                except Exception as error:
+                    self._note(decision, record)
+                    raise self._failure(decision, row, error) from error
+            if not state.rolls_left:  # the box is legal only on cards that agree in this
+                depends = plain.depends_on_other_boxes[state.roll]
+                record.append(reads.FILLED if depends else plain.box_reads[plain.names.boxes[move]])
+            log += record
+            log.append(~move)
+            record.clear()
+        calls = np.array(log, np.int64)
+        self._note(decision, calls[calls <= reads.ANYTHING].tolist())
+        moves = (~calls[calls < 0]).astype(MOVE)
+        return moves if decision.rolls_left else self._legal(decision, moves), calls
+
+    def _keep(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
+        dice = plain.rolls[state.roll]
+        return read_hold(plain, dice, self.bot.keep(turn), False)[0]  # type: ignore[arg-type]
+
+    def _choose(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
+        return plain.column(self.bot.choose(turn))  # type: ignore[arg-type]
+
+    def _where(self, decision: Decision, row: int) -> str:
+        # What a module remembers cannot be seen from here, so any failure may come from that.
+        return f"{row_text(decision, row, columns=False)}\n{self._changes()}{self.contract}"
+
+    def _failure(self, decision: Decision, row: int, cause: Exception) -> BotError:
+        where = self._where(decision, row)
+        if unknown_field(cause):
+            where = row_text(decision, row, columns=False)
+        return raised_or_refused(self.label, method_for(decision), cause, where)

@@ -1,0 +1,133 @@
+"""A `ScalarBot`'s move table: a decision tree over what the bot read.
+
+The root has an entry for each roll, once for holds and once for boxes. An entry is a move, or the
+place of a *branch*. A branch begins with a read. After a read of one bit come the entries for 0 and
+for 1. After a wider read, the next entry is found in a hash table, by branch and value. So a move
+is cached under every value that the bot read for it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.game import reads
+from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.reads import is_one_bit, mask_of, shift_of
+from yatzy_sim.policy.move_table import ASK, BLANK, FIRST_MOVE, UNKNOWN, MoveTable
+from yatzy_sim.support.compiled import Array, Int, inlined, kernel
+from yatzy_sim.support.shared_index import SharedIndex, put, value_of
+
+_BRANCH_SIZE = 3
+_VALUE_BITS = 32
+_ROWS_IN_STEP = 512
+
+
+class Found(NamedTuple):
+    moves: Array  # negative where the bot must be asked
+    gaps: Array  # for an unknown move: the same number for rows that fell off the same branch
+    box_by_box: Array  # False where the bot is known to read all boxes
+
+
+@inlined
+def _next_place(entries: Array, slots: Array, branch: Int, situation: Int) -> Int:
+    """Where the entry after a branch stands; if it has none, the negative of its key."""
+    read = np.int64(entries[np.uint64(branch)])
+    value = (situation & mask_of(read)) >> shift_of(read)
+    if is_one_bit(read):
+        return branch + 1 + value
+    key = branch << _VALUE_BITS | value
+    return value_of(slots, key) or -key
+
+
+@kernel
+def _find(
+    entries: Array, slots: Array, situations: Array, rows: Array, branches: Array, out: Found
+) -> None:
+    """From the places in `out.gaps`, rows go down in step, so they wait for memory together."""
+    for first in range(0, len(situations), len(rows)):
+        count = np.uint64(min(len(rows), len(situations) - first))
+        for i in range(count):
+            rows[i] = first + i
+        while count:
+            going_on = np.uint64(0)
+            for i in range(count):
+                row = rows[i]
+                entry = entries[np.uint64(max(out.gaps[row], 0))]
+                out.moves[row] = entry - FIRST_MOVE
+                rows[going_on], branches[going_on] = row, entry
+                going_on += np.uint64(entry >= BLANK)
+            count = going_on
+            for i in range(count):
+                row, branch = rows[i], np.int64(branches[i])
+                out.box_by_box[row] &= entries[branches[i]] != reads.FILLED
+                out.gaps[row] = _next_place(entries, slots, branch, situations[row])
+
+
+@kernel
+def _insert(
+    entries: Array, slots: Array, end: int, places: Array, situations: Array, log: Array
+) -> tuple[int, int]:
+    """The table's new end, and how many keys the index gained. Each read adds at most one."""
+    at, keys = 0, 0
+    for call in range(len(places)):
+        place, situation, known_bits = places[call], situations[call], 0
+        while place > 0 and entries[place] >= BLANK:
+            branch = np.int64(entries[place])
+            known_bits |= mask_of(np.int64(entries[branch]))
+            place = _next_place(entries, slots, branch, situation)
+        is_open = place < 0 or entries[place] == UNKNOWN  # another thread may have been first
+        while True:
+            item, at = log[at], at + 1
+            unrepeatable = reads.TOTALS <= item <= reads.ANYTHING
+            if item >= 0 and not unrepeatable and not mask_of(item) & ~known_bits:
+                continue
+            if is_open and place < 0:
+                put(slots, -place, end)
+                place, end, keys = end, end + 1, keys + 1
+            if item < 0:
+                if is_open:
+                    entries[place] = FIRST_MOVE + ~item
+                break
+            if not is_open:
+                continue
+            if unrepeatable:
+                entries[place], is_open = ASK, False
+                continue
+            entries[end], entries[place] = item, end
+            known_bits |= mask_of(item)
+            place = _next_place(entries, slots, end, situation)
+            end += _BRANCH_SIZE if is_one_bit(item) else 1
+    return end, keys
+
+
+class DecisionTree(MoveTable):
+    def __init__(self, roll_count: int, most_bytes: float) -> None:
+        super().__init__(np.int32, most_bytes, first_entries=2 * roll_count)
+        self._roll_count, self._index = roll_count, SharedIndex()
+
+    def find(self, decision: Decision) -> Found:
+        found = Found(
+            np.empty(decision.size, MOVE), self._roots(decision), np.ones(decision.size, bool)
+        )
+        rows, branches = np.empty((2, _ROWS_IN_STEP), np.uint32)
+        with self.lock:  # or the index could lead past the end of entries that have since grown
+            _find(self.entries, self._index.slots, decision.situations, rows, branches, found)
+        return found
+
+    def learn(self, decision: Decision, log: Array) -> bool:
+        """Store a call for each row, unless the table is full.
+
+        `log` has each call's reads and then the complement of its move.
+        """
+        index, asked = self._index, (self._roots(decision), decision.situations, log)
+        wide_reads = int(np.sum((log > reads.NEEDS_REAL_OBJECT) & ~is_one_bit(log)))
+        with self.lock:
+            # A call may also begin where the index lacks a key.
+            if not self.make_room(_BRANCH_SIZE * len(log), index, wide_reads + decision.size):
+                return False
+            self.end, keys = _insert(self.entries, index.slots, self.end, *asked)
+            index.count += keys
+        return True
+
+    def _roots(self, decision: Decision) -> Array:
+        return decision.rolls + np.int64(BLANK + (decision.rolls_left > 0) * self._roll_count)

@@ -1,0 +1,47 @@
+"""The policy of a `ScalarBot`: it is called only for rows that fall off the tree of its answers."""
+
+import numpy as np
+
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.policy.move_table import FIRST_MOVE, UNKNOWN, MoveTable
+from yatzy_sim.policy.policy import Policy, RunSize
+from yatzy_sim.policy.scalar.caller import ScalarCaller
+from yatzy_sim.policy.scalar.decision_tree import DecisionTree
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_tables_of
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.threads import slices
+
+_ROWS_AT_ONCE = 1024  # few enough that their lists stay in the cache
+
+
+class ScalarPolicy(Policy[ScalarCaller]):
+    FIRST_BATCH = 1 << 8
+    ALWAYS_AUDITED = True
+    _table: DecisionTree
+
+    @classmethod
+    def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable:
+        return DecisionTree(len(dice_tables_of(rules).faces), run_size.most_bytes)
+
+    def _moves(self, decision: Decision) -> Array:
+        return self._where_waiting(decision, self._recall_or_ask)
+
+    def _recall_or_ask(self, decision: Decision) -> Array:
+        found = self._table.find(decision)
+        moves, rows, has_room = found.moves.copy(), np.arange(decision.size), True
+        while has_room and len(missing := np.flatnonzero(found.moves == UNKNOWN - FIRST_MOVE)):
+            # One row for each gap: its answer may serve the others there.
+            firsts = missing[np.sort(np.unique(found.gaps[missing], return_index=True)[1])]
+            for part in slices(len(firsts), _ROWS_AT_ONCE):
+                chosen = firsts[part]
+                some = decision.subset(rows[chosen])
+                moves[rows[chosen]], log = self.caller.ask_and_log(some, found.box_by_box[chosen])
+                has_room &= self._table.learn(some, log)
+            rows = rows[missing][moves[rows[missing]] < 0]
+            found = self._table.find(decision.subset(rows))
+            moves[rows] = found.moves
+        unanswered = np.flatnonzero(moves < 0)
+        for part in slices(len(unanswered), _ROWS_AT_ONCE):
+            moves[unanswered[part]] = self.caller.ask(decision.subset(unanswered[part]))
+        return moves

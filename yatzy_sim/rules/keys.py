@@ -1,0 +1,58 @@
+"""A card's *key*: all that matters about it for the rest of the game, packed in one integer.
+
+That is which boxes are filled, the points missing for the upper bonus, and whether the card is
+*armed*. Points in the yatzy box arm it, under rules with an extra bonus or a box that waits.
+
+Other folders use these functions, never the bits. Each takes one key or an array of them.
+"""
+
+import numpy as np
+
+from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
+from yatzy_sim.support.compiled import Int, inlined
+
+_NEEDED_SHIFT, _ARMED_SHIFT, _FILLED_SHIFT, _TAG_SHIFT = 0, 10, 11, 43
+
+ALL_BOXES = (1 << MAX_BOXES) - 1
+MOST_NEEDED = (1 << MAX_THRESHOLD.bit_length()) - 1
+_ARMED = 1 << _ARMED_SHIFT
+
+
+@inlined
+def pack(filled: Int, needed: Int = 0, armed: Int = 0) -> Int:
+    """`filled` has a bit for each box."""
+    return filled << _FILLED_SHIFT | needed << _NEEDED_SHIFT | armed * _ARMED
+
+
+@inlined
+def filled_boxes(key: Int) -> Int:
+    return key >> _FILLED_SHIFT & ALL_BOXES
+
+
+@inlined
+def bonus_needed(key: Int) -> Int:
+    return key >> _NEEDED_SHIFT & MOST_NEEDED
+
+
+@inlined
+def is_armed(key: Int) -> Int:
+    return key & _ARMED != 0
+
+
+def boxes_filled(key: Int) -> Int:
+    """How many."""
+    return np.bitwise_count(filled_boxes(key))
+
+
+def joined(key: Int, other: Int) -> Int:
+    """One key from two that describe different sections of a card."""
+    return key | other
+
+
+def with_tag(key: Int, tag: Int) -> Int:
+    """The key with a number of up to 20 bits, to tell games with the same card apart."""
+    return key | tag << _TAG_SHIFT
+
+
+def without_tag(key: Int) -> Int:
+    return key & (1 << _TAG_SHIFT) - 1

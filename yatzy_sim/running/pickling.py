@@ -1,0 +1,122 @@
+"""Carry bots to other processes, and their errors back."""
+
+import contextlib
+import functools
+import io
+import marshal
+import pickle
+import sys
+import traceback
+import types
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, NoReturn, Self
+
+from yatzy_sim.errors import BotTypeError, YatzyError, causes, is_users_file
+from yatzy_sim.support.locks import ModuleLock
+
+_CachedFunction = type(functools.cache(len))
+
+_packing = ModuleLock()  # cloudpickle has one list of modules for all threads
+
+
+def pack(jobs: object, *, with_modules: bool = False) -> bytes:
+    """`with_modules` sends the user's own modules as they are now, and not only their names."""
+    import cloudpickle
+
+    def travels_whole(function: Any) -> bool:
+        module = getattr(function, "__module__", None)
+        is_sent = module in ("__main__", *cloudpickle.list_registry_pickle_by_value())
+        return is_sent or module not in sys.modules or "<locals>" in function.__qualname__
+
+    class Packer(cloudpickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            # cloudpickle drops the file names of code, which a bot's traceback needs.
+            if isinstance(value, types.CodeType):
+                return marshal.loads, (marshal.dumps(value),)
+            # It would travel by name, and a worker may know older code under that name.
+            if isinstance(value, _CachedFunction) and travels_whole(value):
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            recipe = super().reducer_override(value)
+            if isinstance(value, type) and recipe is not NotImplemented and len(recipe) == 6:
+                return *recipe[:5], functools.partial(_renew_class, recipe[5], set(vars(value)))
+            return recipe
+
+    file = io.BytesIO()
+    try:
+        with _packing, _sending_modules() if with_modules else contextlib.nullcontext():
+            Packer(file).dump(jobs)
+    except Exception as error:
+        raise BotTypeError(
+            f"the bot cannot be sent to workers: {type(error).__name__}: {error}"
+        ) from error
+    return file.getvalue()
+
+
+@contextlib.contextmanager
+def _sending_modules() -> Iterator[None]:
+    import cloudpickle
+
+    already = cloudpickle.list_registry_pickle_by_value()
+    with contextlib.ExitStack() as registered:
+        for name, module in list(sys.modules.items()):
+            file = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
+            if file and is_users_file(file) and module.__name__ == name and name not in already:
+                cloudpickle.register_pickle_by_value(module)
+                registered.callback(cloudpickle.unregister_pickle_by_value, module)
+        yield
+
+
+def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    return functools.lru_cache(**options)(function)
+
+
+def _renew_class(set_state: Callable[..., Any], names: set[str], cls: type, state: Any) -> None:
+    """cloudpickle writes into a class that a worker already has, and removes nothing from it."""
+    set_state(cls, state)
+    for name in set(vars(cls)) - names:
+        if not (name.startswith("__") and name.endswith("__")) or callable(vars(cls)[name]):
+            delattr(cls, name)
+
+
+def unpack(payload: bytes) -> Any:
+    try:
+        return pickle.loads(payload)
+    except Exception as error:
+        raise BotTypeError(
+            f"a worker cannot load the bot: {type(error).__name__}: {error}. "
+            "Modules that the bot uses must be installed on every worker"
+        ) from error
+
+
+class WorkerTraceback(Exception):
+    """Stands in for a bot's own exception, which may not survive pickling."""
+
+
+class CarriedError(NamedTuple):
+    kind: type[YatzyError]
+    message: str
+    frames: list[tuple[str, int, str]]
+    cause: str | None
+
+    @classmethod
+    def of(cls, error: YatzyError) -> Self:
+        cause = (chain := causes(error))[-1]
+        stack = [frame for link in chain for frame in traceback.extract_tb(link.__traceback__)]
+        frames = [(frame.filename, frame.lineno or 0, frame.name) for frame in stack]
+        text = None if isinstance(cause, YatzyError) else f"{type(cause).__name__}: {cause}"
+        return cls(type(error), str(error), frames, text)
+
+    def raise_here(self) -> NoReturn:
+        """Source lines are looked up on this side, which alone has a notebook's cells."""
+        steps = None
+        for file, line, function in reversed(self.frames):
+            # A traceback needs real frames, and only running code makes one.
+            code = compile("0 / 0", file, "eval").replace(co_name=function, co_firstlineno=line)
+            try:
+                eval(code)
+            except ZeroDivisionError as error:
+                *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+                steps = types.TracebackType(steps, frame, -1, line)
+        if self.cause is None:
+            raise self.kind(self.message).with_traceback(steps)
+        raise self.kind(self.message) from WorkerTraceback(self.cause).with_traceback(steps)

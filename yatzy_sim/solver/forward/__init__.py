@@ -1,0 +1,1 @@
+"""Go forwards through every card that a way of playing can reach, with its chance."""

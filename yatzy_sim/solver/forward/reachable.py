@@ -1,0 +1,115 @@
+"""Go forwards from a card through all that can follow it, one turn at a time."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.game.every_roll import Edges
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of, title_of
+from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order
+from yatzy_sim.solver.layout import reachable_needs
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.grouping import KeyIndex
+from yatzy_sim.support.memory import require_memory
+from yatzy_sim.support.threads import run_in_order, slices
+
+_SITUATIONS_PER_TASK = 800_000
+_BYTES_PER_EDGE = 26
+
+# play(some cards, their chances) gives their edges and any finding. It runs on a worker thread.
+Play = Callable[[BatchState, Array], tuple[Edges, Any]]
+
+
+class Transitions(NamedTuple):
+    """One turn. Its edges lead from rows of the cards before it to rows of `next_keys`."""
+
+    number: int
+    reach: Array  # the chance of each card before the turn
+    edges: list[Edges]
+    next_keys: Array
+
+
+def cards_by_turn(start: Card) -> Array:
+    """At most about this many distinct cards can follow `start` after 0, 1, 2... turns."""
+    rules, tables, needed = start.rules, tables_of(start.rules), bonus_needed(key_of(start))
+    upper = [rules.box_names.index(box) for box in start.open if box in rules.upper_boxes]
+    if len(upper) <= 12:
+        sets, needs = reachable_needs(tables, upper, needed)
+        by_upper = np.bincount(np.bitwise_count(sets), needs.sum(axis=1))
+    else:
+        by_upper = _sets_by_size(tables, len(upper)) * (needed + 1)
+    by_lower = _sets_by_size(tables, len(start.open) - len(upper))
+    armed = 1.5 if tables.arming_box and "yatzy" in start.open else 1
+    if has_free_order(tables):
+        return armed * np.convolve(by_upper, by_lower)
+    return armed * np.append(by_upper, by_upper[-1] * by_lower[1:])
+
+
+def _sets_by_size(tables: Tables, boxes: int) -> Array:
+    if has_forced_order(tables):
+        return np.ones(boxes + 1)
+    return np.array([math.comb(boxes, size) for size in range(boxes + 1)], float)
+
+
+def cards_to_follow(start: Card) -> int:
+    """What `follow_cards` will have told `advance` by its end."""
+    return int(cards_by_turn(start)[:-1].astype(np.int64).sum())
+
+
+def cards_per_task(rules: Rules) -> int:
+    """How many cards a thread should play with every roll at a time."""
+    return _SITUATIONS_PER_TASK // (rules.rolls * len(dice_tables_of(rules).faces))
+
+
+def require_room(start: Card, bytes_per_card: Array | float) -> None:
+    """Refuse a walk that would not fit in memory, if its caller keeps this much for each card."""
+    rules = start.rules
+    edges = _BYTES_PER_EDGE * len(tables_of(rules).outcome_roll) / 3
+    needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
+    advice = "Use simulate or regret with games=, or start from a card with fewer open boxes."
+    require_memory(needed.max(), f"following every game of {title_of(rules)} exactly", advice)
+
+
+def follow_cards(
+    start: Card,
+    play: Play,
+    threads: int,
+    advance: Callable[[int], None],
+    collect: Callable[[int, Any], None] = lambda *_: None,
+) -> Iterator[Transitions]:
+    """`collect(boxes filled, finding)` gets what `play` finds, in a fixed order."""
+    rules = start.rules
+
+    def take_turn(number: int, keys: Array, reach: Array, work: int) -> Transitions:
+        index, all_edges = KeyIndex(), list[Edges]()
+
+        def follow(rows: slice) -> tuple[slice, Edges, Any]:
+            return rows, *play(BatchState(rules, number, keys[rows]), reach[rows])
+
+        def gather(outcome: tuple[slice, Edges, Any]) -> None:
+            rows, edges, finding = outcome
+            source, target = edges.source + np.int32(rows.start), index.number(edges.target)
+            all_edges.append(edges._replace(source=source, target=target))
+            collect(number, finding)
+            advance(work * rows.stop // len(keys) - work * rows.start // len(keys))
+
+        run_in_order(follow, slices(len(keys), cards_per_task(rules)), gather, threads)
+        next_keys, places = index.sorted()
+        for edges in all_edges:
+            edges.target[:] = places[edges.target]
+        return Transitions(number, reach, all_edges, next_keys)
+
+    keys, reach = np.array([key_of(start)]), np.ones(1)
+    work = cards_by_turn(start)[:-1].astype(np.int64).tolist()
+    for number, expected in enumerate(work, start=len(start.points)):
+        step = take_turn(number, keys, reach, expected)
+        yield step
+        keys, reach = step.next_keys, np.zeros(len(step.next_keys))
+        for edges in step.edges:
+            np.add.at(reach, edges.target, step.reach[edges.source] * edges.chance)
+        step.edges.clear()

@@ -1,0 +1,84 @@
+"""Carry a distribution of points from each card to the next, turn by turn."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.game.every_roll import Edges
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.tables import most_points
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.threads import run_in_order, stop_if_asked
+
+
+class Sums(NamedTuple):
+    """For card c, `chances[start[c] + i]` is the chance of reaching it with `low[c] + i` points."""
+
+    low: Array
+    start: Array
+    chances: Array
+
+    def summed(self, rows: Array) -> Array:
+        """By points: the chance of reaching one of these cards with that many."""
+        ends = self.low[rows] + np.diff(self.start)[rows]
+        total = np.zeros(ends.max(initial=0))
+        for row, end in zip(rows.tolist(), ends.tolist(), strict=True):
+            total[self.low[row] : end] += self.chances[self.start[row] : self.start[row + 1]]
+        return total
+
+
+def bytes_of_totals(start: Card) -> Array:
+    """About what the sums of the total take for each card, after 0, 1, 2... turns."""
+    rules, turns = start.rules, len(start.open)
+    most = most_points(tables_of(rules))
+    spread = sum(int(most[rules.box_names.index(box)]) for box in start.open)
+    return 8 * (1 + np.linspace(0, spread + turns * rules.extra_bonus / 2, turns + 1))
+
+
+def certain(points: int) -> Sums:
+    return Sums(np.array([points]), np.array([0, 1]), np.ones(1))
+
+
+@kernel
+def _widen(sums: Sums, edges: Edges, gains: Array, low: Array, end: Array) -> None:
+    for edge in range(len(gains)):
+        source, target = edges.source[edge], edges.target[edge]
+        lowest = sums.low[source] + gains[edge]
+        low[target] = min(low[target], lowest)
+        end[target] = max(end[target], lowest + sums.start[source + 1] - sums.start[source])
+
+
+@kernel
+def _carry(sums: Sums, edges: Edges, gains: Array, share: int, shares: int, out: Sums) -> None:
+    for edge in range(len(gains)):
+        source, target = edges.source[edge], edges.target[edge]
+        if (target >> 6) % shares != share:
+            continue
+        before = sums.chances[sums.start[source] : sums.start[source + 1]]
+        after = out.chances[out.start[target] + sums.low[source] + gains[edge] - out.low[target] :]
+        chance = edges.chance[edge]
+        for i in range(len(before)):
+            after[i] += chance * before[i]
+
+
+def carry(
+    sums: Sums, turn: list[Edges], gains_of: Callable[[Edges], Array], card_count: int, workers: int
+) -> Sums:
+    """The next cards' sums, after the points that each edge adds."""
+    steps = [(edges, gains_of(edges)) for edges in turn]
+    low, end = np.full(card_count, np.iinfo(np.int64).max), np.zeros(card_count, np.int64)
+    for edges, gains in steps:
+        _widen(sums, edges, gains, low, end)
+    start = np.concatenate([[0], np.cumsum(end - low)])
+    out = Sums(low, start, np.zeros(start[-1]))
+
+    # Each thread owns some of the next cards, so sums are added in one order for any number.
+    def carry_share(share: int) -> None:
+        for edges, gains in steps:
+            stop_if_asked()
+            _carry(sums, edges, gains, share, workers, out)
+
+    run_in_order(carry_share, range(workers), lambda _: None, workers)
+    return out

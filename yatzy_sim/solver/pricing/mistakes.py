@@ -1,0 +1,234 @@
+"""Mistakes, added up by what they have in common: over every roll, or over games that were played.
+
+A mistake's *code* packs the rolls left, the dice, the move made, the best move, and two marks that
+depend on the card. A box is marked if it paid nothing. The hold that was made is marked unless
+it is of one face, and that face has an open upper box.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yatzy_sim.dice import all_holds
+from yatzy_sim.game.decision import WeightedDecision
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
+from yatzy_sim.solver.pricing.prices import (
+    Evaluator,
+    PlayedTurns,
+    Prices,
+    best_move,
+    evaluate_cards,
+    evaluator_for,
+    move_loss,
+)
+from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.solution import Solution
+from yatzy_sim.support.compiled import Array, Int, inlined, kernel
+from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
+
+_FIELD_BITS = 10
+MARK_BITS = 2
+
+
+class Mistake(NamedTuple):
+    """Codes, unpacked."""
+
+    rolls_left: Array
+    roll: Array
+    move: Array
+    best: Array
+    move_marked: Array
+    best_marked: Array
+
+
+def unpacked(code: Array) -> Mistake:
+    shifts = (MARK_BITS + place * _FIELD_BITS for place in (3, 2, 1, 0))
+    rolls_left, roll, move, best = (code >> shift & ((1 << _FIELD_BITS) - 1) for shift in shifts)
+    return Mistake(rolls_left, roll, move, best, code >> 1 & 1, code & 1)
+
+
+class Mistakes(NamedTuple):
+    """A row for each code. Sums are weighted by chance, or are whole numbers from played games."""
+
+    code: Array
+    cost: Array
+    frequency: Array
+    turns: Array  # the sum of the turns, from 1, in which it was made
+    example_cost: Array
+    example_key: Array  # of the card with the highest single cost; among equals, the lowest key
+
+
+def no_mistakes(count: int, sums: Any) -> Mistakes:
+    kinds = (np.int64, sums, sums, sums, np.float64, np.int64)
+    return Mistakes(*(np.zeros(count, kind) for kind in kinds))
+
+
+def grouped(found: Mistakes, labels: Array) -> Mistakes:
+    """A row for each label, in order of appearance, with the code of its costliest example."""
+    index = KeyIndex()
+    rows = index.number(labels)
+    out = no_mistakes(index.count, found.cost.dtype)
+    for name in ("cost", "frequency", "turns"):
+        np.add.at(getattr(out, name), rows, getattr(found, name))
+    order = np.lexsort((found.code, found.example_key, -found.example_cost, rows))
+    first = order[np.flatnonzero(np.diff(rows[order], prepend=-1))]
+    examples = {"example_cost": found.example_cost[first], "example_key": found.example_key[first]}
+    return out._replace(code=found.code[first], **examples)
+
+
+def _upper_boxes_of_holds(rules: Rules) -> Array:
+    holds = all_holds(rules.dice)
+    faces = np.array([h[0] if len(set(h)) == 1 and len(h) < rules.dice else 0 for h in holds])
+    return tables_of(rules).boxes_of_face[faces] * (faces > 0)
+
+
+@inlined
+def _code(
+    tables: Tables,
+    uppers: Array,
+    key: int,
+    left: int,
+    served: bool,
+    roll: Int,
+    move: Int,
+    best: Int,
+) -> int:
+    if left:
+        marks = 2 * (uppers[move] & open_boxes(tables, key) == 0)
+    else:
+        points = tables.points[legal_boxes(tables, key, roll, served)[1], roll]
+        marks = 2 * (points[move] == 0) + (points[best] == 0)
+    code = left << _FIELD_BITS | int(roll)
+    code = (code << _FIELD_BITS | int(move)) << _FIELD_BITS | int(best)
+    return code << MARK_BITS | marks
+
+
+@inlined
+def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: int) -> None:
+    out.cost[row] += cost
+    out.frequency[row] += frequency
+    if cost > out.example_cost[row] or (
+        cost == out.example_cost[row] and key < out.example_key[row]
+    ):
+        out.example_cost[row], out.example_key[row] = cost, key
+
+
+class _Played(NamedTuple):
+    """One decision on some cards, with every roll."""
+
+    chances: Array
+    moves: Array
+    rolls_left: int
+    served: bool
+
+
+@kernel
+def _gather_weighted(
+    evaluator: Evaluator,
+    uppers: Array,
+    keys: Array,
+    reach: Array,
+    decisions: tuple[_Played, ...],
+    slots: Array,
+    out: Mistakes,
+) -> int:
+    count = 0
+    for card in range(len(keys)):
+        lane = card % LANES
+        if lane == 0:
+            evaluate_cards(evaluator, keys[card:])
+        for chances, moves, left, served in decisions:
+            for roll in range(moves.shape[1]):
+                move, best = moves[card, roll], best_move(evaluator, lane, left, served, roll)
+                if move == best or chances[card, roll] == 0:
+                    continue
+                if loss := move_loss(evaluator, lane, left, served, roll, move):
+                    code = _code(
+                        evaluator.tables, uppers, keys[card], left, served, roll, move, best
+                    )
+                    row = number_of(code, slots, out.code, count)
+                    count += row == count
+                    frequency = reach[card] * chances[card, roll]
+                    _note(out, row, frequency * loss, frequency, keys[card])
+    return count
+
+
+@kernel
+def _gather_played(
+    tables: Tables,
+    uppers: Array,
+    turns: PlayedTurns,
+    best_moves: Array,
+    costs: Array,
+    slots: Array,
+    out: Mistakes,
+    rows: Array,
+) -> int:
+    count = done = 0
+    for left in range(len(costs)):
+        for turn in range(costs.shape[1]):
+            if costs[left, turn]:
+                key, roll, move = turns.keys[turn], turns.rolls[left, turn], turns.moves[left, turn]
+                best = best_moves[left, turn]
+                code = _code(tables, uppers, key, left, turns.served[turn], roll, move, best)
+                rows[done] = row = number_of(code, slots, out.code, count)
+                count, done = count + (row == count), done + 1
+                _note(out, row, costs[left, turn], 1, key)
+    return count
+
+
+class MistakeFinder:
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self._tables = solution, tables_of(solution.rules)
+        self._uppers = _upper_boxes_of_holds(solution.rules)
+
+    def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:
+        """From each card's chance, and the turn's decisions with their moves."""
+        state, room = turn[0][0].state, sum(moves.size for _, moves in turn)
+        faced = tuple(_Played(s.chances, moves, s.rolls_left, s.served) for s, moves in turn)
+        evaluator, out = evaluator_for(self._solution), no_mistakes(room, np.float64)
+        slots = empty_slots(room)
+        count = _gather_weighted(evaluator, self._uppers, state.keys, reach, faced, slots, out)
+        return _first(out, count, state.number)
+
+    def in_played(
+        self, filled: int, turns: PlayedTurns, prices: Prices, costs: Array
+    ) -> tuple[Mistakes, Array]:
+        """`costs` are the losses as whole numbers. Also gives the row of each that is not 0."""
+        rows = np.empty(np.count_nonzero(costs), np.int32)
+        out, slots = no_mistakes(len(rows), np.int64), empty_slots(len(rows))
+        made = turns, prices.best_moves, costs
+        count = _gather_played(self._tables, self._uppers, *made, slots, out, rows)
+        return _first(out, count, filled), rows
+
+
+def _first(found: Mistakes, count: int, filled: int) -> Mistakes:
+    found = Mistakes(*(column[:count].copy() for column in found))
+    return found._replace(turns=found.frequency * (filled + 1))
+
+
+class MistakeTotals:
+    """Adds up the mistakes found on different cards, with sums of the type given."""
+
+    def __init__(self, sums: Any) -> None:
+        self._index, self._sums = KeyIndex(), no_mistakes(0, sums)
+
+    def add(self, found: Mistakes) -> None:
+        rows = self._index.number(found.code)
+        if self._index.count > len(self._sums.code):
+            more = no_mistakes(self._index.count, self._sums.cost.dtype)
+            self._sums = Mistakes(*map(np.concatenate, zip(self._sums, more, strict=True)))
+        sums = self._sums
+        sums.code[rows] = found.code
+        sums.cost[rows] += found.cost
+        sums.frequency[rows] += found.frequency
+        sums.turns[rows] += found.turns
+        margin = found.example_cost - sums.example_cost[rows]
+        better = (margin > 0) | (margin == 0) & (found.example_key < sums.example_key[rows])
+        sums.example_cost[rows[better]] = found.example_cost[better]
+        sums.example_key[rows[better]] = found.example_key[better]
+
+    def merged(self) -> Mistakes:
+        return Mistakes(*(column[: self._index.count] for column in self._sums))

@@ -1,0 +1,1 @@
+"""The `chances` of finishing first, from `curves` of the points to come on every card."""
