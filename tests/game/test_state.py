@@ -85,6 +85,6 @@ def test_only_rules_knows_how_a_key_is_packed(tmp_path):
     keys.write_text(source.replace("= 0, 10, 11, 43", "= 33, 0, 1, 44"), "utf-8")
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{FIGURES}"
     file, repacked = json.loads(run_python(code, NUMBA_DISABLE_JIT="1"))
-    exec(FIGURES, ours := {})
+    exec(FIGURES, ours := {"__name__": __name__})
     assert file.startswith(str(tmp_path))
     assert repacked == pytest.approx(ours["figures"], abs=1e-9)

@@ -8,7 +8,7 @@ import pytest
 
 import yatzy_sim as ys
 from yatzy_sim.dice import all_rolls
-from yatzy_sim.rules import highest, tables
+from yatzy_sim.rules import highest, keys, tables
 from yatzy_sim.rules.boxes import Box
 
 
@@ -43,18 +43,17 @@ def awkward_rules(seed, boxes):
 
 
 def by_trying_everything(rules):
-    t, boxes = rules._tables, range(len(rules.box_names))
+    t = rules._tables
 
     @functools.cache
     def best(card):
-        moves = {
-            tables.fill_outcome(t, card, box, outcome)
-            for box in boxes
-            for outcome in range(t.outcome_start[box], t.outcome_start[box + 1])
-        }
-        return max((gain + best(after) for points, gain, after in moves if points >= 0), default=0)
+        listed = tables.outcome_list(t)
+        moves = listed[: tables.list_outcomes(t, card, listed), [tables.GAIN, tables.NEXT_KEY]]
+        return max(
+            (gain + best(after) for gain, after in set(map(tuple, moves.tolist()))), default=0
+        )
 
-    return ys.Card(rules).total + best(t.threshold)
+    return ys.Card(rules).total + best(keys.pack(0, t.threshold))
 
 
 @pytest.mark.parametrize("seeds", [80, pytest.param(1500, marks=pytest.mark.slow)])

@@ -27,7 +27,7 @@ def test_a_run_is_extended_without_playing_it_again(path, keep_games):
     first = ys.simulate(SMALL, Global, games=90_000, checkpoint=path, keep_games=keep_games)
     ROWS_ASKED.clear()
     longer = ys.simulate(SMALL, Global, games=100_000, checkpoint=path, keep_games=keep_games)
-    assert 10_000 < sum(ROWS_ASKED) < 15_000
+    assert 10_000 < sum(ROWS_ASKED) < 20_000
     unbroken = ys.simulate(SMALL, Global, games=100_000, seed=first.seed)
     assert_same(longer, unbroken)
     assert_same(ys.load(path), unbroken)

@@ -35,6 +35,9 @@ def test_ctrl_c_stops_the_call_and_its_threads(name, tmp_path):
         try:
             {CALLS[name]}
         except KeyboardInterrupt:
+            for thread in threading.enumerate():
+                if thread.name == "QueueFeederThread":  # loky tells it to end, and does not wait
+                    thread.join(10)
             print("stopped with", threading.active_count(), "thread")
     """
     with start_python(code) as process:

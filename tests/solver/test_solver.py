@@ -153,7 +153,7 @@ def test_a_damaged_cache_costs_only_time(solve_anew, tmp_path, damage):
 
 def test_an_outdated_cache_is_not_used_and_makes_room(solve_anew, tmp_path, monkeypatch):
     solve_anew()
-    monkeypatch.setattr(table_cache, "_FORMAT", -1)
+    monkeypatch.setattr(table_cache, "_SOURCES", ["errors.py"])
     monkeypatch.setattr(table_cache, "_FOLDER_BYTES", 10**6)
     assert solve_anew()
     assert len(os.listdir(tmp_path / "cache")) == 1

@@ -100,8 +100,8 @@ def _code(
     else:
         points = tables.points[legal_boxes(tables, key, roll, served)[1], roll]
         marks = 2 * (points[move] == 0) + (points[best] == 0)
-    code = left << _FIELD_BITS | int(roll)
-    code = (code << _FIELD_BITS | int(move)) << _FIELD_BITS | int(best)
+    code = left << _FIELD_BITS | np.int64(roll)
+    code = (code << _FIELD_BITS | np.int64(move)) << _FIELD_BITS | np.int64(best)
     return code << MARK_BITS | marks
 
 
@@ -144,7 +144,8 @@ def _gather_weighted(
                 move, best = moves[card, roll], best_move(evaluator, lane, left, served, roll)
                 if move == best or chances[card, roll] == 0:
                     continue
-                if loss := move_loss(evaluator, lane, left, served, roll, move):
+                loss = move_loss(evaluator, lane, left, served, roll, move)
+                if loss > 0:
                     code = _code(
                         evaluator.tables, uppers, keys[card], left, served, roll, move, best
                     )
