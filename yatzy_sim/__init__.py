@@ -74,7 +74,7 @@ __all__ = [
 
 
 def _shorten_tracebacks() -> None:
-    """Of the functions above, and of the methods that run a bot."""
+    """Hide our own frames in errors from the functions above, and from methods that run a bot."""
     for name in __all__:
         if callable(call := globals()[name]) and not isinstance(call, type):
             globals()[name] = errors.short_tracebacks(call)

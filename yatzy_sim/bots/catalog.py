@@ -75,6 +75,6 @@ def as_bot(given: object) -> Bot:
     if isinstance(given, type) and issubclass(given, Bot):
         return given()
     raise InputTypeError(
-        "a bot is an instance of a subclass of Bot, Player or ScalarBot, a built-in bot's name, "
+        "a bot is an instance of a subclass of Player, ScalarBot or Bot, a built-in bot's name, "
         f"or a .py file, not {brief(given)}"
     )

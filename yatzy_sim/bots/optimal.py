@@ -1,6 +1,6 @@
 """The planner whose estimate is exact."""
 
-from yatzy_sim.game.turn import Cards, keys_behind
+from yatzy_sim.game.turn import Cards, read_keys
 from yatzy_sim.policy.definition.parameters import as_data, parameters_of
 from yatzy_sim.policy.planning.planner import Planner, is_restricted
 from yatzy_sim.policy.planning.restricted import RestrictedOptimum
@@ -32,8 +32,8 @@ class Optimal(Planner):
         if is_restricted(self):
             if getattr(self, "_solved_for", None) != (cards.rules, as_data(parameters_of(self))):
                 self._after_prepare_(cards.rules)
-            return self._restricted.worth(keys_behind(cards))
-        means, keys = getattr(self, "_means", None), keys_behind(cards)
+            return self._restricted.worth(read_keys(cards))
+        means, keys = getattr(self, "_means", None), read_keys(cards)
         if means is None or not means.covers(cards.rules, keys):
             means = solved_table(cards.rules, **solver_options())
         return means_of(means, keys)

@@ -1,4 +1,4 @@
-"""The flow of a turn, for all games that are played: on seeded dice, or on every roll at once."""
+"""The order of a turn (roll, keep, reroll, fill a box), shared by `Lockstep` and `EveryRoll`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,11 +6,11 @@ from typing import Generic, TypeVar
 
 from yatzy_sim.rules import Rules
 
-Asked = TypeVar("Asked")
+AnyDecision = TypeVar("AnyDecision")
 Moves = TypeVar("Moves")
 
 
-class Batch(ABC, Generic[Asked, Moves]):
+class Batch(ABC, Generic[AnyDecision, Moves]):
     """Games in lockstep. They show their next `decision`, and `step` with a legal move each."""
 
     rolls_left: int
@@ -20,9 +20,9 @@ class Batch(ABC, Generic[Asked, Moves]):
         self._begin_turn()
 
     @property
-    def decision(self) -> Asked:
+    def decision(self) -> AnyDecision:
         """Which dice to keep, in the games that still roll; then which box to fill, in all."""
-        return self._holding(self._is_first_roll) if self.rolls_left else self._scoring()
+        return self._keep_decision(self._is_first_roll) if self.rolls_left else self._box_decision()
 
     def step(self, moves: Moves) -> None:
         if self.rolls_left:
@@ -33,7 +33,7 @@ class Batch(ABC, Generic[Asked, Moves]):
             self.turns_left -= 1
             self._begin_turn()
 
-    def play_turn(self, decide: Callable[[Asked], Moves]) -> None:
+    def play_turn(self, decide: Callable[[AnyDecision], Moves]) -> None:
         turns_left = self.turns_left
         while self.turns_left == turns_left:
             self.step(decide(self.decision))
@@ -49,17 +49,17 @@ class Batch(ABC, Generic[Asked, Moves]):
 
     @abstractmethod
     def _throw_all(self) -> None:
-        """Throw the turn's first roll, which counts as served until a die is thrown again."""
+        """Throw the turn's first roll. Dice are *served* until one of them is rerolled."""
 
     @abstractmethod
-    def _holding(self, served: bool) -> Asked: ...
+    def _keep_decision(self, served: bool) -> AnyDecision: ...
 
     @abstractmethod
     def _reroll(self, holds: Moves, served: bool) -> bool:
-        """Whether any game threw a die."""
+        """Reroll the dice that are not held, and return whether any game threw a die."""
 
     @abstractmethod
-    def _scoring(self) -> Asked: ...
+    def _box_decision(self) -> AnyDecision: ...
 
     @abstractmethod
     def _fill(self, boxes: Moves) -> None: ...

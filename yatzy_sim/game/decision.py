@@ -1,7 +1,7 @@
-"""The engine's side of a turn: where games stand, and what they wait for. Arrays never change.
+"""What the engine asks a policy: which dice to keep or box to fill, in many games at once.
 
-A *move* is a hold's number, or with no rolls left a box's column. Keeping every die is always the
-number `first_roll` of the dice_tables, whatever the dice show.
+A *move* is a hold's number (see `dice`), or with no rolls left a box's column. Keeping every die is
+always the number `DiceTables.first_roll`, whatever the dice show. These arrays never change.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ class BatchState(NamedTuple):
 
     rules: Rules
     number: int  # of boxes filled
-    keys: Array
+    keys: Array  # each card, packed in an integer: see `rules.keys`
     # An exact evaluation has only the cards' keys.
     totals: Array | None = None
     games: Array | None = None
@@ -43,8 +43,8 @@ class Decision(NamedTuple):
 
     state: BatchState
     rows: Array | None  # which of the state's games; None for all
-    rolls: Array
-    served: Array
+    rolls: Array  # each roll's number
+    served: Array  # whether no die has been rerolled
     rolls_left: int
     # Rows that have kept all their dice. Their moves are ignored, which is quicker than leaving
     # them out, and no bot may be asked about them.
@@ -94,12 +94,12 @@ class WeightedDecision(NamedTuple):
     """One decision with every roll on each card, as an exact evaluation meets it."""
 
     state: BatchState
-    chances: Array  # cards × rolls: of facing this decision, given the card
+    chances: Array  # cards × rolls: the chance of this decision, given the card
     served: bool
     rolls_left: int
 
     def at(self, places: Array) -> Decision:
-        """The decision for some places in the flattened `chances`."""
+        """The decision for these indexes into the flattened `chances`."""
         rows, rolls = np.divmod(places, self.chances.shape[1])
         served = np.full(len(places), self.served)
         return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left)

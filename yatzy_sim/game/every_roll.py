@@ -86,7 +86,7 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
         self._served = True
         self._stopped = {served: np.zeros_like(self._chances) for served in (True, False)}
 
-    def _holding(self, served: bool) -> list[WeightedDecision]:
+    def _keep_decision(self, served: bool) -> list[WeightedDecision]:
         return [WeightedDecision(self._state, self._chances, served, self.rolls_left)]
 
     def _reroll(self, holds: list[Array], served: bool) -> bool:
@@ -97,7 +97,7 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
             thrown += self._stopped[False]
         return True
 
-    def _scoring(self) -> list[WeightedDecision]:
+    def _box_decision(self) -> list[WeightedDecision]:
         endings = {**self._stopped, self._served: self._chances}
         return [
             WeightedDecision(self._state, chances, served, 0) for served, chances in endings.items()
@@ -106,7 +106,7 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     def _fill(self, boxes: list[Array]) -> None:
         tables, keys = tables_of(self.rules), self._state.keys
         chances = np.zeros((len(keys), len(tables.outcome_roll)))
-        for weighted, chosen in zip(self._scoring(), boxes, strict=True):
+        for weighted, chosen in zip(self._box_decision(), boxes, strict=True):
             _add_outcomes(
                 tables.outcome_of[int(weighted.served)], weighted.chances, chosen, chances
             )

@@ -51,7 +51,7 @@ class PlayerTurn(ScalarTurn):
 
     # Nobody notes what a `Player` reads, so these are set at once.
     __slots__ = ("number", "open", "points", "rolls_left", "total")
-    _row, _box_by_box, _forks = 0, False, 0
+    _row, _use_proxies, _forks = 0, False, 0
 
     def __init__(self, game: Game) -> None:
         now, self.dice, self.open = game._state, game._dice, game._open

@@ -1,4 +1,4 @@
-"""Read which dice a bot for one game wants to keep."""
+"""Parse what `keep` returns in a `ScalarBot` or `Player` into a move."""
 
 import functools
 import itertools

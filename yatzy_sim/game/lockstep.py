@@ -1,4 +1,4 @@
-"""One player's games on seeded dice."""
+"""A batch of one player's games on seeded dice, which all take each step together."""
 
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ def _reroll(
     out: Array,
     now_stopped: Array,
 ) -> None:
-    """Short loops with no branch are quickest, since stopping cannot be predicted."""
+    """Throw the dice not held. The loops are branchless, since stopping cannot be predicted."""
     stop = np.uint16(dice.first_roll)
     for first in range(0, len(holds), len(bits)):
         held, source, thrown = holds[first : first + len(bits)], streams[first:], out[first:]
@@ -100,7 +100,7 @@ def _write_cards(boxes: Array, paid: Array, first_turn: int, points: Array, turn
 
 
 class Lockstep(Batch[Decision, Array]):
-    """The games with these numbers, in any order. A decision's arrays stay as they were shown."""
+    """Plays the games with these numbers. It never overwrites the arrays of a `Decision`."""
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, count = start.rules, len(numbers)
@@ -116,7 +116,7 @@ class Lockstep(Batch[Decision, Array]):
         super().__init__(rules, len(start.open))
 
     def face(self, opponents: list["Lockstep"]) -> None:
-        """Let the coming turn see these players as they stand now."""
+        """Set the opponents' states, as the coming turn will see them."""
         others = tuple(other.state._replace(opponents=()) for other in opponents)
         self.state = self.state._replace(opponents=others, seat=self._dice_source.player)
 
@@ -137,7 +137,7 @@ class Lockstep(Batch[Decision, Array]):
         _throw_all(self._dice, self._roll_keys[0], self._streams, self._rolls)
         self._served, self._stopped = self._everywhere[True], self._everywhere[False]
 
-    def _holding(self, served: bool) -> Decision:
+    def _keep_decision(self, served: bool) -> Decision:
         stopped = self._stopped if not served and self._stopped.any() else None
         shown = self._rolls, self._everywhere[served]
         return Decision(self.state, None, *shown, self.rolls_left, stopped)
@@ -151,7 +151,7 @@ class Lockstep(Batch[Decision, Array]):
             self._served = self._stopped
         return not self._stopped.all()
 
-    def _scoring(self) -> Decision:
+    def _box_decision(self) -> Decision:
         return Decision(self.state, None, self._rolls, self._served, 0)
 
     def _fill(self, boxes: Array) -> None:

@@ -1,4 +1,4 @@
-"""Rules as Python's own values, which are quicker than arrays for one game at a time."""
+"""The rules as Python lists and dicts, which are faster than arrays for one game at a time."""
 
 import functools
 import itertools
@@ -46,7 +46,7 @@ class LegalPoints(BoxDict):
 
 
 class _RollNumbers(dict[Dice, int]):
-    """By dice in any order. UNTHROWN where any of them is 0."""
+    """A roll's number, from its dice in any order; UNTHROWN where any of them is 0."""
 
     def __missing__(self, dice: Dice) -> int:
         number = self[dice] = self.get(tuple(sorted(dice)), UNTHROWN)
@@ -58,23 +58,17 @@ class PlainRules:
         self.rules, boxes, tables = rules, rules.box_names, tables_of(rules)
         self.names = standard_names(boxes)
         self.columns = {name: box for box, name in enumerate(boxes)}
-        self.rolls, self.roll_numbers = (
-            all_rolls(rules.dice),
-            _RollNumbers(roll_numbers(rules.dice)),
-        )
+        self.rolls = all_rolls(rules.dice)
+        self.roll_numbers = _RollNumbers(roll_numbers(rules.dice))
         self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
         self.no_dice = (0,) * rules.dice
         self.holds, self.stop = all_holds(rules.dice), dice_tables_of(rules).first_roll
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
         self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
-        self.tables = tables._replace(
-            **{
-                name: getattr(tables, name).tolist()
-                for name in ("alike", "boxes_of_face", "points")
-            }
-        )
+        as_lists = ("alike", "boxes_of_face", "points")
+        self.tables = tables._replace(**{name: getattr(tables, name).tolist() for name in as_lists})
         self.box_reads = {name: reads.is_filled(box) for box, name in enumerate(boxes)}
-        self.points_reads = reads.behind_points(tables)
+        self.points_reads = reads.points_dependencies(tables)
         # By roll: whether one box's being legal, and what it pays, depend on other boxes.
         self.depends_on_other_boxes = [
             bool(face) or not has_free_order(tables) for face in self.tables.alike
@@ -96,7 +90,7 @@ class PlainRules:
         return self._boxes(legal_boxes(self.tables, state.key, state.roll, False)[0])
 
     def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
-        """It is quicker with the state's `open_boxes`."""
+        """What each legal box would hold. Passing the state's `open_boxes` saves time."""
         boxes, layer, roll = open_boxes, 0, state.roll
         if boxes is None or not self._is_plain[roll]:
             legal, layer = legal_boxes(self.tables, state.key, roll, state.served)
@@ -106,7 +100,7 @@ class PlainRules:
         return points
 
     def column(self, name: object) -> int:
-        """Of the box with that name, which may be any of its names."""
+        """The column of the box with this name, which may be any of its names."""
         box = self.columns.get(name) if isinstance(name, str) else None
         return box_index(name, self.rules.box_names) if box is None else box
 

@@ -1,7 +1,7 @@
-"""A log of what a bot has read, which tells when its answer can be used again.
+"""A log of which fields of `turn` a bot has read. Its answer is cached under those alone.
 
 `situation` packs what a bot can see of one game into one integer: the card's key, whether the dice
-are served, the rolls left and the turn's number. A *read* is a small code for one field of that
+are served, the rolls left and the turn's number. A *read* is a small code for one bit field of that
 integer, or for something outside it, such as the dice or the total.
 """
 
@@ -19,7 +19,7 @@ def situation(key: Int, served: Int, rolls_left: int, number: int) -> Int:
 
 
 def part(mask: int) -> int:
-    """The read of some adjacent bits of the situation."""
+    """The code for reading the bit field `mask`: its shift and its width."""
     width = mask.bit_count()
     return mask.bit_length() - width | width << _WIDTH_SHIFT
 
@@ -31,7 +31,7 @@ def shift_of(read: Int) -> int:
 
 @inlined
 def mask_of(read: Int) -> int:
-    """0 for what lies outside the situation."""
+    """The bits of the situation that a read covers; 0 for dice, totals and the like."""
     return ((1 << (read >> _WIDTH_SHIFT)) - 1) << shift_of(read)
 
 
@@ -42,8 +42,8 @@ def is_one_bit(read: Int) -> bool:
 
 NOTHING, DICE, TOTALS, RANDOM = range(4)
 ANYTHING = 4  # the turn was pickled or printed, so anything may have been read
-NEEDS_REAL_OBJECT = 5  # a stand-in for a set or dict was used for more than looking up one box
-UNREPEATABLE = frozenset((TOTALS, RANDOM, ANYTHING))
+NEEDS_REAL_OBJECT = 5  # a proxy for a set or dict was used for more than looking up one box
+UNREPEATABLE = frozenset((TOTALS, RANDOM, ANYTHING))  # an answer that read these is not cached
 
 NEEDED, ARMED, FILLED = part(pack(0, MOST_NEEDED)), part(pack(0, 0, True)), part(pack(ALL_BOXES))
 CARD = (NEEDED, ARMED, FILLED)
@@ -56,13 +56,13 @@ def is_filled(box: int) -> int:
     return part(pack(1 << box))
 
 
-def behind_points(rules: Tables) -> list[int]:
+def points_dependencies(rules: Tables) -> list[int]:
     """What a box's points depend on, besides the dice and which boxes are filled."""
     return [SERVED] * rules.pays_served + [ARMED] * bool(rules.waiting_boxes)
 
 
 class Reads(list[int]):
-    """A bot's reads in order. Copies of a turn go on writing in the same record."""
+    """A bot's reads in order. Copies of a turn append to the same log."""
 
     @property
     def mask(self) -> int:

@@ -1,4 +1,4 @@
-"""`turn` for one game in plain Python. Each field notes its read when it is first used."""
+"""`turn` for one game in plain Python. Each field logs its read when it is first used."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from yatzy_sim.game.plain_rules import PlainRules
 from yatzy_sim.game.proxies import DictProxy, SetProxy
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.state import State
-from yatzy_sim.game.turn import Turn, row_text, sampled, seating
+from yatzy_sim.game.turn import Turn, read_sampled_state, read_seats, row_text
 from yatzy_sim.rules.keys import bonus_needed, is_armed
 from yatzy_sim.support.lazy import lazy
 
@@ -39,16 +39,16 @@ class ScalarTurn:
         decision: Decision,
         row: int,
         record: Reads,
-        box_by_box: bool,
+        use_proxies: bool,
     ) -> None:
         """`state` is that of this `row` of `decision`. What the bot reads is added to `record`.
 
-        With `box_by_box`, its sets and dicts are stand-ins that note each box that is looked up.
+        With `use_proxies`, its sets and dicts are proxies that log each box that is looked up.
         """
         self.rules = decision.state.rules
         self.dice: Dice = plain.rolls[state.roll]
         self._plain, self._state, self._decision, self._row = plain, state, decision, row
-        self._reads, self._box_by_box = record, box_by_box
+        self._reads, self._use_proxies = record, use_proxies
 
     @lazy
     def counts(self) -> tuple[int, ...]:
@@ -78,7 +78,7 @@ class ScalarTurn:
     @lazy
     def open(self) -> frozenset[str]:
         boxes: Any = self._plain.open(self._state.key)
-        if self._box_by_box:
+        if self._use_proxies:
             return SetProxy(boxes, self._reads, self._plain)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
         return boxes
@@ -100,26 +100,26 @@ class ScalarTurn:
 
     @lazy
     def total(self) -> int:
-        sampled(self._decision, self._reads, reads.TOTALS)
+        read_sampled_state(self._decision, self._reads, reads.TOTALS)
         return self._state.total
 
     @lazy
     def opponent_totals(self) -> tuple[int, ...]:
-        sampled(self._decision, self._reads, reads.TOTALS)
-        others = seating(self._decision, self._reads).opponents
+        read_sampled_state(self._decision, self._reads, reads.TOTALS)
+        others = read_seats(self._decision, self._reads).opponents
         return tuple(self._own_row(other.totals) for other in others)
 
     @lazy
     def opponents(self) -> tuple[Opponent, ...]:
         """The other players' cards, in seat order."""
-        others = seating(self._decision, self._reads).opponents
+        others = read_seats(self._decision, self._reads).opponents
         keys = (self._own_row(other.keys) for other in others)
         return tuple(Opponent(self._plain.open(x), bonus_needed(x), is_armed(x)) for x in keys)
 
     @lazy
     def seat(self) -> int:
         """One's own place at the table, from 0."""
-        return seating(self._decision, self._reads).seat or 0
+        return read_seats(self._decision, self._reads).seat or 0
 
     def box(self, name: str) -> str:
         """A box's standard name."""
@@ -152,7 +152,7 @@ class ScalarTurn:
         return by_game.item(self._row if rows is None else rows[self._row])
 
     def _depending_on_dice(self, proxy: type, real: Any) -> Any:
-        if self._box_by_box and not self._plain.depends_on_other_boxes[self._state.roll]:
+        if self._use_proxies and not self._plain.depends_on_other_boxes[self._state.roll]:
             return proxy(real, self._reads, self._plain)
         self._reads.append(reads.FILLED)
         return real
@@ -160,7 +160,7 @@ class ScalarTurn:
 
 def as_batch(turn: ScalarTurn) -> Turn:
     """The turn as a batch of one game, to hand to a bot of another kind."""
-    turn._reads += (reads.NUMBER, reads.ROLLS_LEFT)  # which a `Turn` shows unnoticed
+    turn._reads += (reads.NUMBER, reads.ROLLS_LEFT)  # a `Turn` does not log these
     return turn._batch
 
 

@@ -1,4 +1,4 @@
-"""`turn`: what a bot sees of a batch of games. Each field notes its read when it is first used."""
+"""`turn`: what a bot sees of a batch of games. Each field logs its read when it is first used."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ class Turn(Cards):
     def points(self) -> Array:
         """Games × boxes: what each box would hold, 0 where illegal. Bonuses are not counted."""
         tables = tables_of(self.rules)
-        keys = self._read(reads.FILLED, *reads.behind_points(tables))
+        keys = self._read(reads.FILLED, *reads.points_dependencies(tables))
         return fields.legal_points(tables, keys, self._read_rolls(), self._decision.served)
 
     @lazy
@@ -105,13 +105,13 @@ class Turn(Cards):
     @lazy
     def total(self) -> Array:
         """Points so far, with the bonuses won."""
-        totals = sampled(self._decision, self._reads, reads.TOTALS).totals
+        totals = read_sampled_state(self._decision, self._reads, reads.TOTALS).totals
         return frozen(self._decision.picked(totals).astype(np.int64))
 
     @lazy
     def opponent_totals(self) -> Array:
         """Games × other players, in seat order."""
-        opponents = sampled(self._decision, self._reads, reads.TOTALS).opponents
+        opponents = read_sampled_state(self._decision, self._reads, reads.TOTALS).opponents
         others = [self._decision.picked(other.totals) for other in opponents]
         return frozen(np.array(others, np.int64).reshape(len(others), len(self)).T)
 
@@ -119,13 +119,13 @@ class Turn(Cards):
     def opponents(self) -> tuple[Cards, ...]:
         """The other players' cards, in seat order."""
         decision = self._decision
-        others = seating(decision, self._reads).opponents
+        others = read_seats(decision, self._reads).opponents
         return tuple(Cards(self.rules, decision.picked(other.keys)) for other in others)
 
     @lazy
     def seat(self) -> int:
         """One's own place at the table, from 0."""
-        return seating(self._decision, self._reads).seat or 0
+        return read_seats(self._decision, self._reads).seat or 0
 
     def hold(self, counts: ArrayLike) -> Array:
         """The mask that keeps up to `counts` of each face: six numbers, or six for each game."""
@@ -139,10 +139,8 @@ class Turn(Cards):
 
     def random(self, k: int = 1) -> Array:
         """Games × k: the next uniform numbers of each game's own stream for this decision."""
-        count, state = (
-            whole_number(k, "k", 0),
-            sampled(self._decision, self._reads, reads.RANDOM),
-        )
+        count = whole_number(k, "k", 0)
+        state = read_sampled_state(self._decision, self._reads, reads.RANDOM)
         assert state.dice_source is not None
         first, self._drawn = self._drawn, self._drawn + count
         games = self._decision.picked(state.games)
@@ -161,35 +159,35 @@ class Turn(Cards):
         return self._decision.rolls
 
 
-def sampled(decision: Decision, record: Reads, read: int) -> BatchState:
-    """The state, for a read of what only games on real dice have."""
+def read_sampled_state(decision: Decision, record: Reads, read: int) -> BatchState:
+    """Log a read of totals or random numbers, and return the state, if it has those."""
     record.append(read)
     if decision.state.games is None:
         raise InputError("an exact evaluation has no totals and no random numbers")
     return decision.state
 
 
-def seating(decision: Decision, record: Reads) -> BatchState:
-    """The state, for a read of the table. One who plays alone learns nothing from that."""
+def read_seats(decision: Decision, record: Reads) -> BatchState:
+    """Return the state, for its seat and opponents. With other players, that counts as totals."""
     state = decision.state
     alone = state.seat is not None and not state.opponents
-    return state if alone else sampled(decision, record, reads.TOTALS)
+    return state if alone else read_sampled_state(decision, record, reads.TOTALS)
 
 
-def keys_behind(cards: Cards) -> Array:
-    """The cards' keys, for a built-in bot. That counts as reading the whole card."""
+def read_keys(cards: Cards) -> Array:
+    """The cards' keys, for a built-in bot. It is logged as a read of the whole card."""
     return cards._read(*reads.CARD)
 
 
-def decision_behind(turn: Turn) -> Decision:
-    """The engine's side of a turn, for a built-in bot. That counts as reading card and dice."""
+def read_decision(turn: Turn) -> Decision:
+    """The turn's `Decision`, for a built-in bot. It is logged as a read of card and dice."""
     served = reads.SERVED if tables_of(turn.rules).pays_served else reads.NOTHING
     turn._read(*reads.CARD, reads.DICE, served)
     return turn._decision
 
 
-def reads_behind(turn: Turn) -> Reads:
-    """The record that a built-in bot adds to, when it shows other turns to its user's methods."""
+def read_log(turn: Turn) -> Reads:
+    """The turn's log of reads, so that a planner can add what its user's methods read."""
     return turn._reads
 
 
@@ -203,7 +201,7 @@ def card_text(rules: Rules, key: int) -> str:
 
 
 def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice = ()) -> str:
-    """Where a row stands and what it may do, for an error message.
+    """Describe one row's game and its legal moves, for an error message.
 
     `columns` adds each box's index, and `dice` gives them in another order than sorted.
     """

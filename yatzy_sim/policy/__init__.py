@@ -6,12 +6,12 @@ of games with its moves.
 
 The moves come from a `Policy`. It first looks in the `MoveTable`, which caches the bot's answers by
 what the bot read to give them. For the rest it uses a `Caller`, which builds `turn`, calls the bot
-and checks the answer. `contract` asks a sample again, to catch a bot whose answers do not repeat.
+and checks the answer. `contract` asks a sample again, to catch a bot that is not deterministic.
 
 | Kind of bot | Where |
 | --- | --- |
 | `Bot` | `batch_policy` and `caller` |
-| `ScalarBot` | `scalar/`, whose first lines follow one decision from end to end |
+| `ScalarBot` | `scalar/`, whose `__init__.py` follows one decision from end to end |
 | `Planner` | `planning/` |
 | `Player` | `players/`. It has no policy and no table |
 """

@@ -97,7 +97,7 @@ class Bot:
 
     @staticmethod
     def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
-        """Lets a bot for one game hand over its turn, and get the answer in its own terms."""
+        """Wrap `keep` or `choose` so that a `ScalarBot` or `Player` can delegate to it."""
 
         @functools.wraps(method)
         def decide(self: Bot, turn: Any, *more: object, **named: object) -> object:
@@ -117,7 +117,7 @@ class Bot:
 class ScalarBot(Bot):
     """A bot for one game at a time whose move follows from `turn` and its parameters alone.
 
-    That lets a run remember its answers, so it is much faster than a `Player`.
+    That lets a run cache its answers, so it is much faster than a `Player`.
     """
 
     def keep(self, turn: ScalarTurn) -> DiceLike:  # type: ignore[override]
@@ -130,7 +130,7 @@ class ScalarBot(Bot):
 
     @staticmethod
     def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
-        """A `Player` that hands over its turn has dice that are not sorted."""
+        """Wrap `keep` or `choose` so that it sees sorted dice when a `Player` delegates to it."""
 
         @functools.wraps(method)
         def decide(self: Bot, turn: Any, *more: object, **named: object) -> object:

@@ -64,7 +64,7 @@ class BatchPolicy(Policy[BatchCaller]):
             if (answers := self._learn(cache, some, some.picked(pages))) is not None:
                 moves[rows] = answers
                 return moves
-        return self._where_waiting(decision, self.caller.ask)
+        return self._skipping_stopped(decision, self.caller.ask)
 
     def _known_moves(self, weighted: WeightedDecision) -> Array:
         if (cache := self._cache(weighted)) is None:

@@ -1,4 +1,4 @@
-"""Ask one copy of a bot for its moves, and refuse any answer that is not a legal one."""
+"""Call one copy of a bot for its moves, and refuse any answer that is not a legal one."""
 
 from abc import ABC, abstractmethod
 from concurrent.futures import CancelledError
@@ -59,7 +59,7 @@ def unevaluable(label: str, random: bool) -> BotError:
 
 
 class Caller(ABC):
-    """One copy of a bot, for one thread. `seen` gathers its reads of totals and the like."""
+    """Calls one thread's copy of a bot. `seen` collects the reads that no cache can cover."""
 
     contract: str  # in words, for errors
     sees_arrays: bool
@@ -84,7 +84,7 @@ class Caller(ABC):
 
     @abstractmethod
     def _where(self, decision: Decision, row: int) -> str:
-        """The end of an error's message."""
+        """Describe the row's game, for the end of an error message."""
 
     def _changes(self) -> str:
         now = vars(self.bot)
@@ -111,7 +111,7 @@ class BatchCaller(Caller):
     sees_arrays = True
 
     def ask(self, decision: Decision, record: Reads | None = None) -> Array:
-        """What the bot reads is added to `record`."""
+        """Each row's move. What the bot reads is appended to `record`."""
         record = Reads() if record is None else record
         most = _PLANNER_ROWS_PER_CALL if isinstance(self.bot, TurnPlanner) else ROWS_PER_CALL
         if decision.size <= most:

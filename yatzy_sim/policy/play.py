@@ -1,4 +1,4 @@
-"""Let bots play a batch of seeded games, alone or at one table."""
+"""The game loop: let bots play a batch of seeded games, alone or against each other."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ Watcher = Callable[[Decision, Array], None]
 
 
 @contextlib.contextmanager
-def _deciders(
+def _move_functions(
     prepared_bots: Sequence[PreparedBot],
     starts: Sequence[Card],
     numbers: Array,
@@ -30,7 +30,7 @@ def _deciders(
     """For each seat, a function from a decision in these games to its moves."""
     with contextlib.ExitStack() as audits:
         bots: list[Any] = [
-            c.players or audits.enter_context(c.policy(**audit)) for c in prepared_bots
+            bot.players or audits.enter_context(bot.policy(**audit)) for bot in prepared_bots
         ]
         if any(prepared.players for prepared in prepared_bots):
             bots = record_moves(bots, starts, numbers, seed)
@@ -45,9 +45,9 @@ def play_alone(
     watch: Watcher | None = None,
     **audit: Any,
 ) -> Played:
-    """`watch` is shown each decision with its moves."""
+    """Play the games with these `numbers` to the end. `watch` sees each decision with its moves."""
     games = Lockstep(start, numbers, DiceSource(seed))
-    with _deciders([prepared], [start], numbers, seed, **audit) as (decide,):
+    with _move_functions([prepared], [start], numbers, seed, **audit) as (decide,):
         while games.turns_left:
             stop_if_asked()
             moves = decide(decision := games.decision)
@@ -73,7 +73,7 @@ def play_together(
         Lockstep(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
     ]
     wins, outright = winning_rolls(starts[0].rules), np.full(len(numbers), -1)
-    with _deciders(prepared_bots, starts, numbers, seed, **audit) as deciders:
+    with _move_functions(prepared_bots, starts, numbers, seed, **audit) as deciders:
         for place in seats_in_turn(starts):
             stop_if_asked()
             seat = seats[place]

@@ -36,10 +36,10 @@ def _list_unknown(moves: Array, chances: Array, out: Array) -> int:
 
 
 class Policy(ABC, Generic[AnyCaller]):
-    """It belongs to one thread. The table is shared with the run's other policies for that bot."""
+    """One thread's source of moves. All threads that play the bot share its move table."""
 
     FIRST_BATCH: ClassVar[int] = 1 << 12  # games
-    SINGLE_ROWS: ClassVar[int] = 3  # asked alone, of each decision, in a thread's first audit
+    SINGLE_ROWS: ClassVar[int] = 3  # rows a decision that a thread's first audit asks one by one
     ALWAYS_AUDITED: ClassVar[bool] = False
 
     def __init__(
@@ -57,13 +57,13 @@ class Policy(ABC, Generic[AnyCaller]):
         return 1 << 17
 
     def moves(self, decision: Decision) -> Array:
-        """A legal move for each row that waits for one."""
+        """A legal move for each row of the decision. Rows that have stopped rolling get any."""
         moves = self._moves(decision)
         self._note(decision, moves)
         return moves
 
     def weighted_moves(self, weighted: WeightedDecision) -> Array:
-        """Cards × rolls: a legal move wherever the weighted's chance is above 0."""
+        """Cards × rolls: a legal move wherever the chance is above 0. For exact evaluation."""
         moves = self._known_moves(weighted)
         flat, chances = moves.ravel(), weighted.chances.ravel()
         unknown = np.empty(len(flat), np.int64)
@@ -85,7 +85,7 @@ class Policy(ABC, Generic[AnyCaller]):
             rows, waiting = decision.waiting()
             self._audit.note_moves(waiting, moves[rows], in_one_call=self.caller.sees_arrays)
 
-    def _where_waiting(self, decision: Decision, decide: Callable[[Decision], Array]) -> Array:
+    def _skipping_stopped(self, decision: Decision, decide: Callable[[Decision], Array]) -> Array:
         if decision.stopped is None:
             return decide(decision)
         moves, (rows, waiting) = np.zeros(decision.size, MOVE), decision.waiting()
@@ -96,5 +96,5 @@ class Policy(ABC, Generic[AnyCaller]):
     def _moves(self, decision: Decision) -> Array: ...
 
     def _known_moves(self, weighted: WeightedDecision) -> Array:
-        """What the table has as whole pages: cards × rolls, negative where it has nothing."""
+        """The moves that are cached already: cards × rolls, negative where there is none."""
         return np.full(weighted.chances.shape, -1, MOVE)

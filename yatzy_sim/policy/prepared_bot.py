@@ -29,8 +29,7 @@ from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.values import starting_from
 from yatzy_sim.support.lazy import lazy
 
-_ALWAYS_AUDITED = 2  # of each thread's batches
-_THEN_EVERY = 16
+_FIRST_AUDITED, _THEN_EVERY = 2, 16  # of each thread's batches
 _PLAYERS_FIRST_BATCH = 16  # a game with rollouts may take seconds
 _SHORT_RUN = RunSize(games=1, most_bytes=MOST_BYTES / 10)
 
@@ -51,7 +50,7 @@ class _Copies:
     def __init__(self, bot: Bot, label: str) -> None:
         self._bot, self._label = bot, label
         self.batches = 0
-        self.player = self._caller()
+        self.for_play = self._caller()
 
     @lazy
     def for_audit(self) -> Caller:
@@ -63,7 +62,7 @@ class _Copies:
 
 
 class PreparedBot:
-    """A bot prepared for some rules. Set `run_size` before it plays more than a few games."""
+    """A copy of a bot after its `prepare`. Call `expect` before it plays more than a few games."""
 
     def __init__(
         self, bot: Bot, rules: Rules, label: str | None = None, starts: Sequence[Card] = ()
@@ -113,22 +112,22 @@ class PreparedBot:
         return self._kind.largest_batch(self.rules)
 
     def expect(self, run_size: RunSize) -> None:
-        """Start afresh, for a run of this size."""
+        """Clear the cache, and size the next one for this run."""
         self._run_size = run_size
-        self.forget()
+        self.clear_cache()
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Free the move table and the threads' copies."""
-        self._local = _Local()
+        self._local = _ProcessState()
 
-    def leave_turn(self) -> None:
-        """No game will be in this turn again, so free what only that turn could use."""
+    def free_turn_cache(self) -> None:
+        """Free a table that is indexed by turn, once an exact evaluation has finished that turn."""
         if not self.is_plain_python:
             self._local.table = None
 
     @contextlib.contextmanager
     def policy(self, *, thorough_seed: int | None = None) -> Iterator[Policy[Any]]:
-        """The policy for one batch. On the way out, the bot is held to its contract."""
+        """Yield the policy for one batch. On exit, audit the bot: ask some decisions again."""
         local = self._local
         if not hasattr(local.thread, "copies"):
             local.thread.copies = _Copies(self.bot, self.label)
@@ -140,22 +139,22 @@ class PreparedBot:
             audit = Audit(thorough_seed, single_rows=6, thorough=True)
         elif self._is_audited(batch):
             audit = Audit(batch, single_rows=self._kind.SINGLE_ROWS if batch == 0 else 1)
-        yield self._kind(copies.player, local.table, self._run_size, audit)
+        yield self._kind(copies.for_play, local.table, self._run_size, audit)
         if audit is not None:
             audit.finish(lambda: copies.for_audit)
 
     def _is_audited(self, batch: int) -> bool:
         if runs_only_our_code(self.bot):  # the tests hold these to the contract, on every variant
             return False
-        return self._kind.ALWAYS_AUDITED or batch < _ALWAYS_AUDITED or batch % _THEN_EVERY == 0
+        return self._kind.ALWAYS_AUDITED or batch < _FIRST_AUDITED or batch % _THEN_EVERY == 0
 
 
-class _Local:
-    """What stays behind when a prepared is sent to another process."""
+class _ProcessState:
+    """The move table and the threads' copies of the bot. Pickling gives an empty one."""
 
     def __init__(self) -> None:
         self.thread, self.lock = threading.local(), threading.Lock()
         self.table: MoveTable | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Local, ()
+        return _ProcessState, ()

@@ -1,4 +1,4 @@
-"""Play any number of games on threads or on an executor, a range of them in each task."""
+"""Run jobs on threads, processes or an executor. A task is a range of one job's games."""
 
 import contextlib
 import dataclasses
@@ -16,9 +16,9 @@ from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.policy import RunSize
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
-from yatzy_sim.running.processes import Pool, SharedWork
+from yatzy_sim.running.processes import Pool, PoolDispatcher
 from yatzy_sim.running.remote import Remote, check_executor
-from yatzy_sim.running.tasks import Done, Pace, Task, perform
+from yatzy_sim.running.tasks import Pace, Task, TaskResult, perform
 from yatzy_sim.support.arguments import flag, whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
@@ -29,11 +29,11 @@ Summary = TypeVar("Summary")
 DEFAULT_GAMES = 100_000
 MAX_GAMES = 10**12
 
-_SMALLEST_SHARE = 1 << 12  # of games, for a thread of its own
+_FEWEST_GAMES_A_THREAD = 1 << 12
 _LARGEST_REMOTE_TASK = 1_000_000
-_MOST_SHARES_OF_MEMORY = 4  # an executor's workers may be on one machine, each with a table
-_TRIAL_SECONDS, _LONG_SECONDS = 1, 10  # a run's pace is judged after the first
-_CHECKED_GAMES, _CHECKED_PLAIN_GAMES = 2048, 256  # of each worker, for each class of bot
+_MOST_WORKERS_A_MACHINE = 4  # assumed when memory is divided: each worker has a move table
+_TRIAL_SECONDS, _LONG_SECONDS = 1, 10  # play this long, then add processes to a run this long
+_CHECKED_GAMES, _CHECKED_PLAIN_GAMES = 2048, 256  # replayed here, by worker and bot class
 _FEWEST_CHECKED_GAMES = 8
 
 
@@ -43,7 +43,7 @@ def checked_games(games: object) -> int:
 
 @dataclasses.dataclass(frozen=True)
 class Job(Generic[Summary]):
-    """Games that can be played in any split. `play(job, games)` sums up one batch of them."""
+    """Bots, a start card and a seed. `play(job, game numbers)` plays a batch and summarises it."""
 
     play: Callable[["Job[Any]", Array], Summary]
     prepared_bots: Sequence[PreparedBot]
@@ -66,7 +66,7 @@ class Job(Generic[Summary]):
 
 @dataclasses.dataclass
 class Runner:
-    """Where and how visibly games are played. None of it changes a result."""
+    """Runs jobs on workers and shows their progress. None of its settings changes a result."""
 
     workers: int | None = None
     executor: Any = None
@@ -87,7 +87,7 @@ class Runner:
         games: range,
         consume: Callable[[int, Summary], object],
     ) -> None:
-        """Play these games of each job, and hand over (job's number, summary) in order."""
+        """Play these games of each job, and call `consume(job's index, summary)` in game order."""
         total, done = games.stop * len(jobs), games.start * len(jobs)
         prepared_bots = [prepared for job in jobs for prepared in job.prepared_bots]
         schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
@@ -96,30 +96,30 @@ class Runner:
             contextlib.closing(schedule),
         ):
 
-            def take(done: Done) -> None:
+            def take(done: TaskResult) -> None:
                 consume(done.task[0], done.summary)
                 pace.note(len(done.task[1]), done.seconds)
                 bar.advance(len(done.task[1]))
 
             if self.executor is not None:
                 remote = Remote(self.executor, schedule, self.workers)
-                schedule.share_memory(len(games), processes=remote.slots)
+                schedule.set_run_sizes(len(games), processes=remote.slots)
                 with remote:
                     remote.run(_tasks(jobs, games, remote.slots, pace), take)
             elif any(prepared.is_plain_python for prepared in prepared_bots):
-                schedule.share_memory(len(games), processes=worker_count(self.workers))
+                schedule.set_run_sizes(len(games), processes=worker_count(self.workers))
                 with self.repeating(1):
                     self._run_plain_python(schedule, games, pace, take, bar)
             else:
                 threads = worker_count(self.workers)
-                threads = min(threads, len(jobs) * math.ceil(len(games) / _SMALLEST_SHARE))
-                schedule.share_memory(len(games), threads=threads)
+                threads = min(threads, len(jobs) * math.ceil(len(games) / _FEWEST_GAMES_A_THREAD))
+                schedule.set_run_sizes(len(games), threads=threads)
                 tasks = _tasks(jobs, games, threads, pace)
                 run_in_order(functools.partial(perform, schedule), tasks, take, threads)
 
     @contextlib.contextmanager
     def repeating(self, runs: float) -> Iterator[None]:
-        """About so many like runs follow in this block. They count as one, and share processes."""
+        """Keep one process pool for about so many runs, and start it by their combined length."""
         if self._pool is not None:
             yield
             return
@@ -135,10 +135,10 @@ class Runner:
         schedule: "_Schedule",
         games: range,
         pace: Pace,
-        take: Callable[[Done], None],
+        take: Callable[[TaskResult], None],
         bar: Progress,
     ) -> None:
-        """Threads would only wait for the GIL, so a long run gets more processes instead."""
+        """Play here, and add processes if the run proves long. Threads would wait for the GIL."""
         pool, jobs, began = self._pool, schedule.jobs, time.monotonic()
         assert pool is not None
         pace.local = not pool.size
@@ -157,7 +157,7 @@ class Runner:
                 break
         else:
             return
-        work = SharedWork(schedule, pool)
+        work = PoolDispatcher(schedule, pool)
         shared = iter(lambda: None if pool.failure else next(tasks, None), None)
         run_in_order(work.perform, shared, take, pool.size + 1, window=4 * (pool.size + 1))
         if pool.failure:
@@ -165,7 +165,7 @@ class Runner:
             play_here(tasks)
 
     def merged(self, title: str, jobs: Sequence[Job[Any]], games: int) -> list[Any]:
-        """Each job's summaries, added up."""
+        """Run the jobs, and return the sum of each one's summaries."""
         sums: dict[int, Any] = {}
 
         def add(job: int, summary: Any) -> None:
@@ -180,15 +180,15 @@ class _Schedule:
 
     def __init__(self, jobs: Sequence[Job[Any]]) -> None:
         self.jobs = jobs
-        self._last_job = {c: number for number, job in enumerate(jobs) for c in job.prepared_bots}
+        self._last_job = {bot: n for n, job in enumerate(jobs) for bot in job.prepared_bots}
         self._playing: list[PreparedBot] = []
-        self._to_check: dict[type, int] = {}  # by class of bot, in a worker's own copy of this
+        self._to_check: dict[type, int] = {}  # games left, by bot class; each worker counts its own
 
-    def share_memory(self, games: int, *, threads: int = 1, processes: int = 1) -> None:
+    def set_run_sizes(self, games: int, *, threads: int = 1, processes: int = 1) -> None:
         """Tell each bot how many games it will play in a process, and how much memory it has."""
-        most_bytes = allowed_bytes() / min(processes, _MOST_SHARES_OF_MEMORY)
+        most_bytes = allowed_bytes() / min(processes, _MOST_WORKERS_A_MACHINE)
         games = math.ceil(games / processes)
-        jobs_of = Counter(c for job in self.jobs for c in job.prepared_bots)
+        jobs_of = Counter(bot for job in self.jobs for bot in job.prepared_bots)
         recurring = sum(jobs > 1 for jobs in jobs_of.values())
         in_one_job = max(len(job.prepared_bots) for job in self.jobs)
         at_once = min(max(recurring, in_one_job * threads), len(jobs_of))
@@ -206,24 +206,26 @@ class _Schedule:
 
     def close(self) -> None:
         for prepared in self._last_job:
-            prepared.forget()
+            prepared.clear_cache()
 
     def __getitem__(self, number: int) -> Job[Any]:
         playing = {*self._playing, *self.jobs[number].prepared_bots}
-        self._playing = [c for c in playing if self._last_job[c] >= number]
+        self._playing = [bot for bot in playing if self._last_job[bot] >= number]
         for prepared in playing:
             if self._last_job[prepared] < number:
-                prepared.forget()
+                prepared.clear_cache()
         return self.jobs[number]
 
 
 def _tasks(
     jobs: Sequence[Job[Any]], games: range, workers: int, pace: Pace
 ) -> Iterator[tuple[int, range]]:
-    """(job's number, games). They begin small, so that a bar and a checkpoint come soon."""
+    """Yield (job's index, games). Tasks begin small, so that progress and checkpoints come soon."""
     sharing = math.ceil(workers / len(jobs))
     for number, job in enumerate(jobs):
-        fair_share = max(math.ceil(len(games) / sharing), min(job.first_batch, _SMALLEST_SHARE))
+        fair_share = max(
+            math.ceil(len(games) / sharing), min(job.first_batch, _FEWEST_GAMES_A_THREAD)
+        )
         most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
         first = games.start
         while first < games.stop:

@@ -14,7 +14,7 @@ from typing import Any
 
 from yatzy_sim.errors import BotError
 from yatzy_sim.running.pickling import CarriedError, pack
-from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
+from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.threads import stop_if_asked
 
@@ -33,7 +33,7 @@ class Pool:
     def has_started(self) -> bool:
         return self._executor is not None
 
-    def call(self, function: Callable[..., Done], *arguments: object) -> Done:
+    def call(self, function: Callable[..., TaskResult], *arguments: object) -> TaskResult:
         with self._starting:
             if self._executor is None:
                 from loky import ProcessPoolExecutor
@@ -52,7 +52,7 @@ class Pool:
             self._executor = None
 
 
-class SharedWork:
+class PoolDispatcher:
     """One run's tasks. Call `perform` from a thread for each process, this one included."""
 
     def __init__(self, jobs: Jobs, pool: Pool) -> None:
@@ -66,7 +66,7 @@ class SharedWork:
         except BotError as error:
             pool.failure = str(error)
 
-    def perform(self, task: Task) -> Done:
+    def perform(self, task: Task) -> TaskResult:
         is_here = self._is_free.get()
         try:
             done = None if is_here or self._pool.failure else self._elsewhere(task)
@@ -77,7 +77,7 @@ class SharedWork:
         finally:
             self._is_free.put(is_here)
 
-    def _elsewhere(self, task: Task) -> Done | None:
+    def _elsewhere(self, task: Task) -> TaskResult | None:
         try:
             done = self._pool.call(play_task, self._token, task)
             if done.summary is None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import carrying
 from yatzy_sim.running.pickling import CarriedError, pack
-from yatzy_sim.running.tasks import Done, Jobs, Task, check_sample, perform
+from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.threads import drain, stop_if_asked, stoppable, worker_count
@@ -40,7 +40,7 @@ class Remote:
         self._executor, self._jobs = executor, jobs
         self._token = f"yatzy-sim-{secrets.token_hex(8)}"
         self._payload: bytes | None = None
-        self._play: Callable[..., Done] = play_task
+        self._play: Callable[..., TaskResult] = play_task
         self._cleanup = contextlib.ExitStack()
         self._client: Any = executor if _is_dask(executor) else None
         if self._client is not None:
@@ -67,22 +67,22 @@ class Remote:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def run(self, tasks: Iterable[Task], consume: Callable[[Done], None]) -> None:
+    def run(self, tasks: Iterable[Task], consume: Callable[[TaskResult], None]) -> None:
         checked: set[Task] = set()
 
-        def submit(task: Task, payload: bytes | None = None) -> Future[Done]:
+        def submit(task: Task, payload: bytes | None = None) -> Future[TaskResult]:
             if self._first_deliveries:
                 payload, self._first_deliveries = self._payload, self._first_deliveries - 1
             return self._executor.submit(self._play, self._token, task, payload)
 
-        def resend(reply: Done) -> Future[Done] | None:
+        def resend(reply: TaskResult) -> Future[TaskResult] | None:
             # As soon as it arrives, so that no later game of that worker is counted first.
             if reply.sample and reply.task not in checked:
                 check_sample(self._jobs, reply)
                 checked.add(reply.task)
             return submit(reply.task, self._payload) if reply.summary is None else None
 
-        def take(reply: Done) -> None:
+        def take(reply: TaskResult) -> None:
             if isinstance(reply.summary, CarriedError):
                 reply.summary.raise_here()
             consume(reply)

@@ -30,7 +30,7 @@ KEPT_BY_DEFAULT = 10_000_000
 @dataclasses.dataclass(frozen=True)
 class Summary:
     tally: Tally
-    kept: tuple[KeptGames, ...]  # a batch each, or none
+    kept: tuple[KeptGames, ...]  # the final cards by batch; empty unless games are kept
 
     def __add__(self, later: "Summary") -> "Summary":
         return Summary(self.tally + later.tally, self.kept + later.kept)
@@ -107,6 +107,7 @@ def _room_for_games(rules: Rules, games: int) -> KeptGames:
 
 
 def _play(job: Job[Summary], games: Array, keep: bool = False) -> Summary:
+    """Play one batch: the games with these numbers. This is what the runner's tasks call."""
     played = play_alone(job.prepared_bots[0], job.start, games, job.seed)
     kept = (KeptGames(played.points, played.totals),) if keep else ()
     return Summary(tally_of(job.start.rules, played), kept)
@@ -115,7 +116,7 @@ def _play(job: Job[Summary], games: Array, keep: bool = False) -> Summary:
 def simulate_each(
     title: str, prepared_bots: list[PreparedBot], games: int, seed: int, runner: Runner
 ) -> list[Result]:
-    """Each prepared under its own rules, on the same dice, sharing the workers."""
+    """Simulate several bots, each under its own rules, on the same dice and the same workers."""
     jobs = [Job(_play, [prepared], Card(prepared.rules), seed) for prepared in prepared_bots]
     return [
         Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally)

@@ -1,4 +1,4 @@
-"""A task is some games of one job. Its size follows how fast the earlier ones went."""
+"""A task is a job's index and a range of its games. Tasks are sized by the measured speed."""
 
 import math
 import time
@@ -23,24 +23,24 @@ class Jobs(Protocol):
         """How many of this task's first games a worker must send back on their own."""
 
 
-class Done(NamedTuple):
+class TaskResult(NamedTuple):
     task: Task
     summary: Any = None  # from a worker also a CarriedError, or None if it lacks the jobs
     seconds: float = 0
-    sample: tuple[range, Any] | None = None  # some of the games, with their own summary
+    sample: tuple[range, Any] | None = None  # the first games and their summary, to verify a worker
 
 
-def perform(jobs: Jobs, task: Task, checked: int = 0) -> Done:
-    """The first `checked` games become the sample."""
+def perform(jobs: Jobs, task: Task, checked: int = 0) -> TaskResult:
+    """Run and time a task. The first `checked` games are also returned apart, as the sample."""
     began, job, games = time.perf_counter(), jobs[task[0]], task[1]
     if not checked:
-        return Done(task, job(games), time.perf_counter() - began)
+        return TaskResult(task, job(games), time.perf_counter() - began)
     first = job(games[:checked])
     summary = first + job(games[checked:]) if games[checked:] else first
-    return Done(task, summary, time.perf_counter() - began, (games[:checked], first))
+    return TaskResult(task, summary, time.perf_counter() - began, (games[:checked], first))
 
 
-def check_sample(jobs: Jobs, done: Done) -> None:
+def check_sample(jobs: Jobs, done: TaskResult) -> None:
     """Play a worker's sample again here, and refuse the worker if it played other games."""
     if done.sample is None:
         return
@@ -55,7 +55,7 @@ def check_sample(jobs: Jobs, done: Done) -> None:
 
 
 class Pace:
-    """Tasks on our own threads hear Ctrl-C, so they may grow with the run, as planners like."""
+    """Sizes tasks by the latest speed. `local` ones can be interrupted, so they grow over time."""
 
     def __init__(self, *, local: bool) -> None:
         self.local, self._began = local, time.monotonic()

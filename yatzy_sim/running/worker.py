@@ -4,7 +4,7 @@ from collections import OrderedDict, deque
 
 from yatzy_sim.errors import YatzyError
 from yatzy_sim.running.pickling import CarriedError, unpack
-from yatzy_sim.running.tasks import Done, Jobs, Task, perform
+from yatzy_sim.running.tasks import Jobs, Task, TaskResult, perform
 from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.locks import ModuleLock
 
@@ -39,13 +39,13 @@ def _jobs_for(token: str, payload: bytes | None) -> Jobs | None:
         return _installed.get(token)
 
 
-def play_task(token: str, task: Task, payload: bytes | None = None) -> Done:
+def play_task(token: str, task: Task, payload: bytes | None = None) -> TaskResult:
     if (jobs := _jobs_for(token, payload)) is None:
-        return Done(task)
+        return TaskResult(task)
     try:
         return perform(jobs, task, jobs.games_to_check(task))
     except YatzyError as error:
-        return Done(task, CarriedError.of(error))
+        return TaskResult(task, CarriedError.of(error))
 
 
 def pin(token: str, jobs: bytes | None) -> None:

@@ -83,5 +83,5 @@ def play_every_game(
 
     with Progress(prepared.label, cards_to_follow(start), "cards", progress) as bar:
         for step in follow_cards(start, play, threads, bar.advance, collect):
-            prepared.leave_turn()
+            prepared.free_turn_cache()
             yield step

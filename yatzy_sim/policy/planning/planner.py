@@ -10,7 +10,7 @@ from yatzy_sim.errors import BotError, BotTypeError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
-from yatzy_sim.game.turn import Cards, Turn, card_text, decision_behind, reads_behind, sampled
+from yatzy_sim.game.turn import Cards, Turn, card_text, read_decision, read_log, read_sampled_state
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import ContractError, raised
 from yatzy_sim.policy.planning.overrides import (
@@ -83,7 +83,7 @@ class TurnPlanner(Bot):
         return np.ones((len(turn), len(turn.rules.box_names)), bool)
 
     def keep(self, turn: Turn) -> Array:
-        decision, dice = decision_behind(turn), dice_tables_of(turn.rules)
+        decision, dice = read_decision(turn), dice_tables_of(turn.rules)
         try:
             holds = _holds(self, turn, _alike_cards(self, turn))
         except NeedsGamesError:
@@ -94,7 +94,7 @@ class TurnPlanner(Bot):
     def choose(self, turn: Turn) -> Array:
         values = self.box_values(turn)
         if _overrides(self, "box_values"):
-            values = comparable(self, decision_behind(turn), values, _usable(self, turn))
+            values = comparable(self, read_decision(turn), values, _usable(self, turn))
         return (values >= values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
 
     def box_values(self, turn: Turn) -> Array:
@@ -102,7 +102,7 @@ class TurnPlanner(Bot):
 
         It is -inf where illegal or not allowed. Holds are planned with an override in mind.
         """
-        decision, out = decision_behind(turn), np.empty((len(turn), len(turn.rules.box_names)))
+        decision, out = read_decision(turn), np.empty((len(turn), len(turn.rules.box_names)))
         for rows, plans, state in _alike_cards(self, turn):
             values = self._outcome_values_(state)
             served = decision.served[rows].astype(np.intp)
@@ -121,10 +121,10 @@ def plans_for(state: BatchState, plan_keys: Array, examples: Array) -> BatchStat
 
 
 def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
-    decision = decision_behind(turn)
+    decision = read_decision(turn)
     games = decision.state if decision.rows is None else decision.state.part(decision.rows)
     if planner._reads_totals_(games):
-        sampled(decision, reads_behind(turn), reads.TOTALS)
+        read_sampled_state(decision, read_log(turn), reads.TOTALS)
     keys, starts, order = group_rows(planner._plan_keys_(games))
     for chunk in chunks_of_cards(planner, turn.rules, len(keys)):
         stop_if_asked()
@@ -145,19 +145,19 @@ def _single_games(planner: TurnPlanner, decision: Decision) -> Groups:
 
 
 def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
-    holds, rolls = np.empty(len(turn), np.int64), decision_behind(turn).rolls
+    holds, rolls = np.empty(len(turn), np.int64), read_decision(turn).rolls
     for rows, plans, state in groups:
         record = Reads()
         try:
             moves = value_turn(planner, state, record).moves()
         finally:
-            reads_behind(turn).extend(record)
+            read_log(turn).extend(record)
         holds[rows] = moves[plans // LANES, turn.rolls_left, rolls[rows], plans % LANES]
     return holds
 
 
 def _usable(planner: TurnPlanner, turn: Turn) -> Array:
-    decision, record = decision_behind(turn), reads_behind(turn)
+    decision, record = read_decision(turn), read_log(turn)
     restricted = is_restricted(planner)
     return usable_boxes(decision, allowed_bits(planner, decision, record) if restricted else None)
 

@@ -93,7 +93,7 @@ class PlannedPolicy(Policy[BatchCaller]):
 
     def _moves(self, decision: Decision) -> Array:
         if not (planned := self._planned(decision.state)):
-            return self._where_waiting(decision, self.caller.ask)
+            return self._skipping_stopped(decision, self.caller.ask)
         (first, *others), place = planned, self._place(decision)
         moves, unknown = look_up(*first, decision, *place)
         for other in others:

@@ -1,4 +1,4 @@
-"""Ask a `ScalarBot`, one game at a time."""
+"""Call a `ScalarBot`'s `keep` or `choose`, one game at a time, and log what it reads."""
 
 import itertools
 from concurrent.futures import CancelledError
@@ -40,15 +40,16 @@ class ScalarCaller(Caller):
     def ask(self, decision: Decision) -> Array:
         return self.ask_and_log(decision, np.zeros(decision.size, bool))[0]
 
-    def ask_and_log(self, decision: Decision, box_by_box: Array) -> tuple[Array, Array]:
-        """The moves, and a log of each call's reads and then the complement of its move.
+    def ask_and_log(self, decision: Decision, use_proxies: Array) -> tuple[Array, Array]:
+        """Call the bot for each row. Return the moves, and a log of each call's reads and `~move`.
 
-        Where `box_by_box` holds, the bot is first given stand-ins for its sets and dicts.
+        Where `use_proxies` is true, the bot first gets proxies that log single boxes
+        (`game.proxies`).
         """
         record, log = Reads(), list[int]()
         plain, states = plain_rules(decision.state.rules), _states(decision)
         answer = self._keep if decision.rolls_left else self._choose
-        for row, (state, with_proxies) in enumerate(zip(states, box_by_box.tolist(), strict=True)):
+        for row, (state, with_proxies) in enumerate(zip(states, use_proxies.tolist(), strict=True)):
             stop_if_asked()
             move = None
             if with_proxies:
@@ -56,7 +57,7 @@ class ScalarCaller(Caller):
                     move = answer(
                         ScalarTurn(plain, state, decision, row, record, True), plain, state
                     )
-                except Exception:  # perhaps for want of a real set or dict
+                except Exception:  # a proxy may be the cause, so try again without
                     move = None
             if move is None or reads.NEEDS_REAL_OBJECT in record:
                 try:
@@ -68,7 +69,7 @@ class ScalarCaller(Caller):
                 except Exception as error:
                     self._note(decision, record)
                     raise self._failure(decision, row, error) from error
-            if not state.rolls_left:  # the box is legal only on cards that agree in this
+            if not state.rolls_left:  # a cached box must be legal, so log what that depends on
                 depends = plain.depends_on_other_boxes[state.roll]
                 record.append(reads.FILLED if depends else plain.box_reads[plain.names.boxes[move]])
             log += record
@@ -87,7 +88,7 @@ class ScalarCaller(Caller):
         return plain.column(self.bot.choose(turn))  # type: ignore[arg-type]
 
     def _where(self, decision: Decision, row: int) -> str:
-        # What a module remembers cannot be seen from here, so any failure may come from that.
+        # Any failure may come from state in the bot's module, so always state the contract.
         return f"{row_text(decision, row, columns=False)}\n{self._changes()}{self.contract}"
 
     def _failure(self, decision: Decision, row: int, cause: Exception) -> BotError:

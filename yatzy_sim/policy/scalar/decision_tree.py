@@ -1,9 +1,9 @@
-"""A `ScalarBot`'s move table: a decision tree over what the bot read.
+"""The cache of a `ScalarBot`'s moves: a decision tree that branches on what the bot read.
 
 The root has an entry for each roll, once for holds and once for boxes. An entry is a move, or the
-place of a *branch*. A branch begins with a read. After a read of one bit come the entries for 0 and
-for 1. After a wider read, the next entry is found in a hash table, by branch and value. So a move
-is cached under every value that the bot read for it.
+index of a *branch*. A branch begins with the code of a read. After a read of one bit come the
+entries for 0 and for 1. After a wider read, the next entry is in a hash table, by branch and value.
+So a move is cached under every value that the bot read for it.
 """
 
 from typing import NamedTuple
@@ -22,15 +22,15 @@ _VALUE_BITS = 32
 _ROWS_IN_STEP = 512
 
 
-class Found(NamedTuple):
+class Lookup(NamedTuple):
     moves: Array  # negative where the bot must be asked
-    gaps: Array  # for an unknown move: the same number for rows that fell off the same branch
-    box_by_box: Array  # False where the bot is known to read all boxes
+    miss_ids: Array  # on a miss: equal for rows that lack the same entry
+    use_proxies: Array  # False where the bot is known to read all boxes
 
 
 @inlined
 def _next_place(entries: Array, slots: Array, branch: Int, situation: Int) -> Int:
-    """Where the entry after a branch stands; if it has none, the negative of its key."""
+    """The index of the branch's entry for this situation, or minus its hash key if it has none."""
     read = np.int64(entries[np.uint64(branch)])
     value = (situation & mask_of(read)) >> shift_of(read)
     if is_one_bit(read):
@@ -41,9 +41,9 @@ def _next_place(entries: Array, slots: Array, branch: Int, situation: Int) -> In
 
 @kernel
 def _find(
-    entries: Array, slots: Array, situations: Array, rows: Array, branches: Array, out: Found
+    entries: Array, slots: Array, situations: Array, rows: Array, branches: Array, out: Lookup
 ) -> None:
-    """From the places in `out.gaps`, rows go down in step, so they wait for memory together."""
+    """Descend from the roots in `out.gaps`. Rows go level by level, to overlap memory loads."""
     for first in range(0, len(situations), len(rows)):
         count = np.uint64(min(len(rows), len(situations) - first))
         for i in range(count):
@@ -52,22 +52,22 @@ def _find(
             going_on = np.uint64(0)
             for i in range(count):
                 row = rows[i]
-                entry = entries[np.uint64(max(out.gaps[row], 0))]
+                entry = entries[np.uint64(max(out.miss_ids[row], 0))]
                 out.moves[row] = entry - FIRST_MOVE
                 rows[going_on], branches[going_on] = row, entry
                 going_on += np.uint64(entry >= BLANK)
             count = going_on
             for i in range(count):
                 row, branch = rows[i], np.int64(branches[i])
-                out.box_by_box[row] &= entries[branches[i]] != reads.FILLED
-                out.gaps[row] = _next_place(entries, slots, branch, situations[row])
+                out.use_proxies[row] &= entries[branches[i]] != reads.FILLED
+                out.miss_ids[row] = _next_place(entries, slots, branch, situations[row])
 
 
 @kernel
 def _insert(
     entries: Array, slots: Array, end: int, places: Array, situations: Array, log: Array
 ) -> tuple[int, int]:
-    """The table's new end, and how many keys the index gained. Each read adds at most one."""
+    """Add each call in `log`. Return the table's new end, and how many hash keys were added."""
     at, keys = 0, 0
     for call in range(len(places)):
         place, situation, known_bits = places[call], situations[call], 0
@@ -105,8 +105,8 @@ class DecisionTree(MoveTable):
         super().__init__(np.int32, most_bytes, first_entries=2 * roll_count)
         self._roll_count, self._index = roll_count, SharedIndex()
 
-    def find(self, decision: Decision) -> Found:
-        found = Found(
+    def find(self, decision: Decision) -> Lookup:
+        found = Lookup(
             np.empty(decision.size, MOVE), self._roots(decision), np.ones(decision.size, bool)
         )
         rows, branches = np.empty((2, _ROWS_IN_STEP), np.uint32)
@@ -115,9 +115,9 @@ class DecisionTree(MoveTable):
         return found
 
     def learn(self, decision: Decision, log: Array) -> bool:
-        """Store a call for each row, unless the table is full.
+        """Cache each row's move. Return False if the table is full.
 
-        `log` has each call's reads and then the complement of its move.
+        `log` has each call's reads and then `~move`.
         """
         index, asked = self._index, (self._roots(decision), decision.situations, log)
         wide_reads = int(np.sum((log > reads.NEEDS_REAL_OBJECT) & ~is_one_bit(log)))

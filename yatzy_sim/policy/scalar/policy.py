@@ -1,4 +1,4 @@
-"""The policy of a `ScalarBot`: it is called only for rows that fall off the tree of its answers."""
+"""The policy of a `ScalarBot`: look each row up in the cache, and call the bot on a miss."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from yatzy_sim.rules.compiled import dice_tables_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
 
-_ROWS_AT_ONCE = 1024  # few enough that their lists stay in the cache
+_ROWS_AT_ONCE = 1024  # few enough that their lists stay in the CPU's cache
 
 
 class ScalarPolicy(Policy[ScalarCaller]):
@@ -25,23 +25,23 @@ class ScalarPolicy(Policy[ScalarCaller]):
         return DecisionTree(len(dice_tables_of(rules).faces), run_size.most_bytes)
 
     def _moves(self, decision: Decision) -> Array:
-        return self._where_waiting(decision, self._recall_or_ask)
+        return self._skipping_stopped(decision, self._look_up_or_ask)
 
-    def _recall_or_ask(self, decision: Decision) -> Array:
+    def _look_up_or_ask(self, decision: Decision) -> Array:
         found = self._table.find(decision)
         moves, rows, has_room = found.moves.copy(), np.arange(decision.size), True
         while has_room and len(missing := np.flatnonzero(found.moves == UNKNOWN - FIRST_MOVE)):
-            # One row for each gap: its answer may serve the others there.
-            firsts = missing[np.sort(np.unique(found.gaps[missing], return_index=True)[1])]
+            # Ask about one row for each missing entry, since its answer may serve the others.
+            firsts = missing[np.sort(np.unique(found.miss_ids[missing], return_index=True)[1])]
             for part in slices(len(firsts), _ROWS_AT_ONCE):
                 chosen = firsts[part]
                 some = decision.subset(rows[chosen])
-                moves[rows[chosen]], log = self.caller.ask_and_log(some, found.box_by_box[chosen])
+                moves[rows[chosen]], log = self.caller.ask_and_log(some, found.use_proxies[chosen])
                 has_room &= self._table.learn(some, log)
             rows = rows[missing][moves[rows[missing]] < 0]
             found = self._table.find(decision.subset(rows))
             moves[rows] = found.moves
-        unanswered = np.flatnonzero(moves < 0)
+        unanswered = np.flatnonzero(moves < 0)  # these cannot be cached, or the table is full
         for part in slices(len(unanswered), _ROWS_AT_ONCE):
             moves[unanswered[part]] = self.caller.ask(decision.subset(unanswered[part]))
         return moves
