@@ -84,7 +84,7 @@ def wants_full_traceback() -> bool:
 
 
 def short_tracebacks(call: Call) -> Call:
-    """For public calls. An error that is neither ours nor the user's is a bug, and stays whole."""
+    """Hide our frames in a public call's errors. A bug of ours keeps its whole traceback."""
 
     @functools.wraps(call)
     def public(*values: Any, **named: Any) -> Any:
@@ -123,7 +123,7 @@ def place_text(step: TracebackType) -> str:
 
 
 def is_our_code(file: str, function: str) -> bool:
-    """That includes the `__init__` which `dataclass` writes for a bot."""
+    """Whether a frame is this package's, or the `__init__` that `dataclass` writes for a bot."""
     return file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
 
 

@@ -103,7 +103,7 @@ def sample_mean(
 
 
 def mean_of_sums(total: int, squares: int, count: int, limits: Limits = _NO_LIMITS) -> Estimate:
-    """From Python's ints, so that the variance loses no digits."""
+    """A mean with its interval, from sums as Python's ints, so the variance loses no digits."""
     return sample_mean(total / count, (squares * count - total**2) / count**2, count, limits)
 
 

@@ -105,7 +105,7 @@ def _run(path: Path) -> types.ModuleType:
 
 @contextlib.contextmanager
 def _importing_from(folder: Path, module: types.ModuleType) -> Iterator[None]:
-    """As under `python file.py`. Afterwards the file and the modules beside it are forgotten.
+    """Import as under `python file.py`, then forget the file and the modules beside it.
 
     So another folder's helper of the same name is read anew, and workers are sent all that code.
     """

@@ -53,11 +53,7 @@ class Target(TurnPlanner):
         return with_tag(state.keys, missing)
 
     def _outcome_values_(self, state: BatchState) -> Array:
-        rules, keys, tables = (
-            state.rules,
-            without_tag(state.keys),
-            getattr(self, "_tables", None),
-        )
+        rules, keys, tables = state.rules, without_tag(state.keys), getattr(self, "_tables", None)
         best, means = tables if tables and tables[0].covers(rules, keys) else self._solved(rules)
         assert state.totals is not None
         missing = self.score - state.totals.astype(np.int64)

@@ -45,10 +45,7 @@ class ToWin(TurnPlanner):
 
     def _outcome_values_(self, state: BatchState) -> Array:
         rules, keys = state.rules, without_tag(state.keys)
-        means, everyone = (
-            getattr(self, "_means", None),
-            [keys, *(r.keys for r in state.opponents)],
-        )
+        means, everyone = getattr(self, "_means", None), [keys, *(r.keys for r in state.opponents)]
         if means is None or not means.covers(rules, *everyone):
             means = table_for_run(rules)
         if not state.opponents:

@@ -41,7 +41,7 @@ def _parameters(text: str) -> dict[str, Any]:
 
 
 def parse_card(rules: str, texts: list[str] | None, extra_bonuses: int) -> Card:
-    """From entries such as "sixes=18, full house=25"."""
+    """Read a card from entries such as "sixes=18, full house=25"."""
     entries = card_entries(",".join(filter(str.strip, texts or [])))
     points = {box: parse_number(text, f"the points in {box}") for box, text in entries.items()}
     return Card(rules, points, extra_bonuses)

@@ -15,7 +15,7 @@ _ROUNDED_AWAY = 5e-6
 
 
 def _chance_text(chance: float) -> str:
-    """A slim chance must not read as none, nor a slim risk as safe."""
+    """Format a chance, so that a slim one never reads as 0% or a near certain one as 100%."""
     if 0 < chance < _ROUNDED_AWAY:
         return "<0.001%"
     return ">99.999%" if 1e-12 < 1 - chance < _ROUNDED_AWAY else f"{chance:.3%}"

@@ -33,7 +33,7 @@ def show(as_json: bool, text: object, data: dict[str, Any]) -> None:
 
 
 def chatter_to_stderr() -> contextlib.AbstractContextManager[object]:
-    """Whatever a bot prints must not mix with the answer on standard output."""
+    """Redirect what a bot prints, so that it does not mix with the answer on standard output."""
     return contextlib.redirect_stdout(sys.stderr)
 
 
@@ -82,7 +82,7 @@ class Report:
         return bool(self._save and self._checkpoint and same_place(self._save, self._checkpoint))
 
     def deliver(self, outcome: Any, as_json: bool, data: dict[str, Any]) -> None:
-        """Files come first, since the pipe may be closed. The figures follow even if they fail."""
+        """Write the files first, since the pipe may be closed. Then print, even if they failed."""
         try:
             self._write(outcome)
         except Exception:

@@ -1,8 +1,8 @@
-"""The one source of chance: a function of (seed, game, player, turn, roll), with no state.
+"""A counter-based random generator: dice are a function of (seed, game, player, turn, roll).
 
-A seed is hashed into two keys. One gives each game a stream, the other each moment of a game a
-key, and a draw mixes the two with SplitMix64's finaliser. Published seeds depend on every
-constant here, so tests pin them.
+A seed is hashed into two keys. One gives each game a stream, the other each moment of a game a key,
+and a draw mixes the two with SplitMix64's finaliser. Published seeds depend on every constant here,
+so tests pin them.
 """
 
 import functools
@@ -26,7 +26,7 @@ def checked_seed(seed: object) -> int:
 
 
 def derive(seed: int, *purpose: object) -> int:
-    """64 bits that are unrelated to those of any other seed or purpose."""
+    """A 64-bit seed for this purpose, independent of those for any other seed or purpose."""
     text = ":".join(map(str, (seed, *purpose)))
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
@@ -64,7 +64,7 @@ def _throws(games_key: np.uint64, game: int, keys: Array, out: Array) -> None:
 
 
 class DiceSource(NamedTuple):
-    """All the chance that one player meets in a run."""
+    """The dice, and the numbers of `turn.random`, for one player in a run."""
 
     seed: int
     player: int = 0
@@ -95,6 +95,5 @@ class DiceSource(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def _all_keys(dice_source: DiceSource, turns: int, rolls: int) -> tuple[np.uint64, Array]:
-    return dice_source.games_key, np.array(
-        [dice_source.roll_keys(turn, rolls) for turn in range(turns)]
-    )
+    keys = [dice_source.roll_keys(turn, rolls) for turn in range(turns)]
+    return dice_source.games_key, np.array(keys)

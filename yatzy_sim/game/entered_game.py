@@ -15,7 +15,7 @@ from yatzy_sim.rules import Card
 Choice = Dice | str  # the dice to keep, or the box to fill
 
 
-class Step(NamedTuple):
+class PlayedMove(NamedTuple):
     turn: PlayerTurn
     move: int
 
@@ -32,7 +32,7 @@ class EnteredGame(Game):
 
     def __init__(self, start: Card) -> None:
         super().__init__(start.rules, seed=0, start=start)
-        self.start, self.steps = start, tuple[Step, ...]()
+        self.start, self.steps = start, tuple[PlayedMove, ...]()
 
     @property
     def has_dice(self) -> bool:
@@ -70,14 +70,14 @@ class EnteredGame(Game):
             raise InputError(f"cannot keep {dice_text(dice)} from the roll {dice_text(turn.dice)}")
         if turn.rolls_left or dice != turn.dice:  # people also write "keep all" after the last roll
             super().keep(dice)
-            self.steps += (Step(turn, self._moves[-1]),)
+            self.steps += (PlayedMove(turn, self._moves[-1]),)
 
     def fill(self, box: str) -> None:
         """With rolls left this is two steps: to stop, and then the box."""
         stopped = copy.copy(self)
         stopped.keep(self.turn.dice)
         super().fill(box)
-        self.steps = (*stopped.steps, Step(stopped.turn, self._moves[-1]))
+        self.steps = (*stopped.steps, PlayedMove(stopped.turn, self._moves[-1]))
 
     def _all_throws(self) -> list[tuple[Dice, ...]]:
         rules = self._plain.rules

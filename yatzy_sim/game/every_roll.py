@@ -13,7 +13,7 @@ from yatzy_sim.support.compiled import Array, kernel
 
 
 class Edges(NamedTuple):
-    """The ways in which a turn can end."""
+    """The transitions of a turn: a row for each way in which it can end on each card."""
 
     source: Array  # the card's row
     target: Array  # the next card's key, or later its row
@@ -67,10 +67,10 @@ def _list_edges(tables: Tables, keys: Array, chances: Array, listed: Array, edge
 
 
 class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
-    """Moves are cards × rolls, and matter only where the weighted's chance is above 0.
+    """Plays one turn on probabilities instead of dice. Afterwards `edges` tells where it leads.
 
-    The choice of a box is shown as one weighted for served dice and one for the others. Afterwards
-    `edges` tells where the turn leads.
+    Moves are cards × rolls, and matter only where the chance is above 0. The choice of a box is two
+    decisions: one for served dice, and one for the others.
     """
 
     edges: Edges
@@ -107,9 +107,8 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
         tables, keys = tables_of(self.rules), self._state.keys
         chances = np.zeros((len(keys), len(tables.outcome_roll)))
         for weighted, chosen in zip(self._box_decision(), boxes, strict=True):
-            _add_outcomes(
-                tables.outcome_of[int(weighted.served)], weighted.chances, chosen, chances
-            )
+            outcome_of = tables.outcome_of[int(weighted.served)]
+            _add_outcomes(outcome_of, weighted.chances, chosen, chances)
         kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.uint16)
         count = np.count_nonzero(chances)
         self.edges = Edges(*(np.empty(count, kind) for kind in kinds))

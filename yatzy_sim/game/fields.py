@@ -1,4 +1,4 @@
-"""The kernels behind `turn`'s fields, which every vectorised bot pays for on every decision."""
+"""Kernels that compute the arrays of `turn`. Every `Bot` runs them on every decision."""
 
 from typing import Any
 

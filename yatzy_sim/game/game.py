@@ -49,7 +49,7 @@ class Setup(NamedTuple):
 class PlayerTurn(ScalarTurn):
     """The `turn` of a `Player` or a `Game`. Its dice lie as they were thrown."""
 
-    # Nobody notes what a `Player` reads, so these are set at once.
+    # A `Player`'s reads are not logged, so these fields need not be lazy.
     __slots__ = ("number", "open", "points", "rolls_left", "total")
     _row, _use_proxies, _forks = 0, False, 0
 
@@ -180,7 +180,7 @@ class Game(Shown):
         return copy.copy(self)
 
     def _begin(self, setup: Setup, state: State, dice: Dice = (), filled: Filled = ()) -> None:
-        """With no `dice`, it throws the turn's first roll."""
+        """Start from this state. With no `dice`, throw the turn's first roll."""
         self._setup, self._plain, self._filled = setup, setup.plain, filled
         self._throws = self._all_throws()
         self._dice = dice or self._throws[state.number][0]
@@ -229,7 +229,7 @@ def _as_decision(setup: Setup, state: State) -> Decision:
 
 
 class RunGame(Game):
-    """A game of a run, with what the run needs beyond what users see."""
+    """A `Game` within a run. It also exposes its state and its moves to the engine."""
 
     def __init__(self, setup: Setup, state: State) -> None:
         self._begin(setup, State(*_fields_of(state)))
@@ -253,17 +253,16 @@ class RunGame(Game):
 
     @property
     def decision(self) -> Decision:
-        """As a batch of one game."""
+        """The decision that is due, as a batch of one game."""
         return _as_decision(self._setup, self._state)
 
     def face(self, opponents: Iterable[RunGame]) -> None:
-        """Let the coming turn see these players as they stand now."""
-        self._setup = self._setup._replace(
-            opponents=tuple(State(*_fields_of(x.state)) for x in opponents)
-        )
+        """Set the opponents' states, as the coming turn will see them."""
+        states = tuple(State(*_fields_of(x.state)) for x in opponents)
+        self._setup = self._setup._replace(opponents=states)
 
     def play(self, move: int) -> None:
-        """A legal move, by its number."""
+        """Make a legal move, given by its number."""
         plain = self._plain
         if not self._state.rolls_left:
             self.fill(plain.rules.box_names[move])

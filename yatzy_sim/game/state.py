@@ -5,7 +5,7 @@ always the hold `stop`, whatever the dice show.
 
 `step` is written once. `Game` runs it as plain Python on one `State`, and `States` runs it compiled
 on an array with a row for each game. `lockstep` is a faster form for games that begin together,
-and the tests hold it to this one.
+and the tests check it against this one.
 """
 
 import dataclasses
@@ -92,7 +92,7 @@ class States:
         self.rows: Any = np.rec.array(rows, fields)
 
     def legal(self) -> Array:
-        """Games × moves."""
+        """Games × moves: whether the move is legal."""
         moves = max(self._dice.first_roll + 1, self._tables.points.shape[2])
         out = np.zeros((len(self.rows), moves), bool)
         _mark_legal(self._tables, self._dice, self.rows, out)

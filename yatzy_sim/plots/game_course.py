@@ -18,7 +18,7 @@ _EXPECTED, _LOST = SERIES_COLORS[0], SERIES_COLORS[5]
 def game_course(
     ax: Axes | None, table: pd.DataFrame, optimum: float, worst: list[int], title: str
 ) -> Axes:
-    """From `Review.table`. Luck makes the line slope, and a loss makes it drop straight down."""
+    """Plot `Review.table`. Luck makes the line slope, and a loss makes it drop straight down."""
     from matplotlib.ticker import MaxNLocator
 
     ax, turns = axes(ax), table.groupby("turn")["turn"]

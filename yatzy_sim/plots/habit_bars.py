@@ -17,7 +17,7 @@ _LONGEST_LABEL = 120  # letters
 
 
 def habit_bars(ax: Axes | None, habits: pd.DataFrame, color: str, subject: str) -> Axes:
-    """A bar for each row of `Regret.habits`. Sentences are too long for ticks, so stand above."""
+    """A bar for each row of `Regret.habits`, with its sentence above it: too long for a tick."""
     ax = axes(ax, height=max(2.6, 1.3 + 0.42 * len(habits)))
     rows, cost = np.arange(len(habits)), habits["cost"].to_numpy(float)
     reach = np.abs(habits[["cost_low", "cost_high"]].to_numpy(float).T - cost)

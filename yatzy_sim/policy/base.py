@@ -17,9 +17,9 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.definition.copies import is_run_copy, note_arguments, recipe_for_copy
 from yatzy_sim.policy.definition.dataclass_setup import (
     adopt_methods,
+    finalize_class,
     is_remade,
     make_dataclass,
-    settle,
 )
 from yatzy_sim.policy.definition.equality import same_state
 from yatzy_sim.policy.definition.parameters import label_of
@@ -52,7 +52,7 @@ class Bot:
 
     def __new__(cls, /, *values: Any, **named: Any) -> Self:
         if cls not in _settled:
-            settle(cls, Bot)
+            finalize_class(cls, Bot)
             _settled.add(cls)
         bot = super().__new__(cls)
         note_arguments(bot, values, named)

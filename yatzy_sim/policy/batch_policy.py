@@ -27,11 +27,11 @@ from yatzy_sim.rules.compiled import dice_tables_of
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
 
-_FEWEST_GAMES = 20_000  # in a shorter run, the table's cost for each call is never earned back
+_FEWEST_GAMES = 20_000  # in a shorter run, the cache costs more than it saves
 
 
-class _Answers(PageIndex):
-    """The cache of one decision."""
+class _DecisionCache(PageIndex):
+    """The cache of one decision. Its pages are keyed by the bits of the card in `mask`."""
 
     def __init__(self, mask: int, roll_count: int) -> None:
         self.served_step = roll_count if mask & mask_of(reads.SERVED) else 0
@@ -41,11 +41,11 @@ class _Answers(PageIndex):
 
 @kernel
 def _claim(entries: Array, places: Array, has_page: Array, out: Array) -> None:
-    """Pick one row for each unknown entry, which is marked meanwhile, and all rows with no page."""
+    """Select the rows to ask about: one for each unknown entry, and all that have no page."""
     for row in range(len(places)):
         out[row] = entries[places[row]] == UNKNOWN
         if out[row] and has_page[row]:
-            entries[places[row]] = ASK
+            entries[places[row]] = ASK  # so that no other row asks the same
 
 
 class BatchPolicy(Policy[BatchCaller]):
@@ -80,19 +80,21 @@ class BatchPolicy(Policy[BatchCaller]):
         pages = cache.pages(keys)
         return read_pages(self._table.entries, pages, weighted, 0, cache.served_step)
 
-    def _cache(self, asked: Decision | WeightedDecision) -> _Answers | None:
-        """None where the bot is asked each time."""
+    def _cache(self, asked: Decision | WeightedDecision) -> _DecisionCache | None:
+        """This decision's cache, or None where the bot is asked each time."""
         if self._run_size.games < _FEWEST_GAMES:
             return None
         caches, name = self._table.page_indexes, (asked.state.number, asked.rolls_left)
         if name not in caches:
             # Which boxes are legal depends on the filled ones, whether the bot reads them or not.
             mask = 0 if asked.rolls_left else mask_of(reads.FILLED)
-            caches.setdefault(name, _Answers(mask, len(dice_tables_of(asked.state.rules).faces)))
+            caches.setdefault(
+                name, _DecisionCache(mask, len(dice_tables_of(asked.state.rules).faces))
+            )
         return caches[name] if caches[name].is_usable else None
 
-    def _learn(self, cache: _Answers, decision: Decision, pages: Array) -> Array | None:
-        """Ask about rows that the table lacks. None if the bot then read a new field."""
+    def _learn(self, cache: _DecisionCache, decision: Decision, pages: Array) -> Array | None:
+        """Ask about the cache's misses, and store the moves. None if the bot read a new field."""
         if len(new := np.flatnonzero(pages == 0)):
             index = KeyIndex()
             numbers = index.number(decision.keys.take(new) & cache.mask)
@@ -117,7 +119,7 @@ class BatchPolicy(Policy[BatchCaller]):
             wanted = moves < 0
         return moves
 
-    def _ask(self, cache: _Answers, decision: Decision) -> Array | None:
+    def _ask(self, cache: _DecisionCache, decision: Decision) -> Array | None:
         record = Reads()
         answers = self.caller.ask(decision, record)
         if not reads.UNREPEATABLE.isdisjoint(record):
@@ -126,9 +128,8 @@ class BatchPolicy(Policy[BatchCaller]):
             name = decision.state.number, decision.rolls_left
             with self._table.lock:
                 if self._table.page_indexes[name] is cache:
-                    self._table.page_indexes[name] = _Answers(
-                        mask, cache.page_size - cache.served_step
-                    )
+                    roll_count = cache.page_size - cache.served_step
+                    self._table.page_indexes[name] = _DecisionCache(mask, roll_count)
         else:
             return answers
         return None

@@ -55,7 +55,7 @@ def illegal_move(label: str, method: str, problem: object, where: str) -> BotErr
 
 
 def raised_or_refused(label: str, method: str, error: Exception, where: str) -> BotError:
-    """For an exception from calling a bot for one game, or from reading its answer."""
+    """The error for an exception in a one-game bot, or for an answer that cannot be read."""
     is_refusal = isinstance(error, InputError) and not user_steps(error)
     return (illegal_move if is_refusal else raised)(label, method, error, where)
 

@@ -105,7 +105,7 @@ class Caller(ABC):
 
 
 class BatchCaller(Caller):
-    """For a `Bot`, which answers many rows in one call."""
+    """Calls a `Bot`, which answers many rows in one call."""
 
     contract = BATCH_CONTRACT
     sees_arrays = True

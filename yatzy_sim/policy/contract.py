@@ -1,8 +1,8 @@
-"""The contract's check: ask another copy of the bot again, and refuse a bot that answers otherwise.
+"""Check that a bot is deterministic: ask another copy of it again, and compare the answers.
 
-What is checked are the answers as they were played, whether they came from the bot or from the move
-table. The other copy has played no game, so a cache on `self` cannot answer for it. Asking later
-and out of order exposes memory. Asking about one row alone exposes an `if` over the whole batch.
+The answers are checked as they were played, whether they came from the bot or from the move table.
+The other copy has played no game, so a cache on `self` cannot answer for it. Asking later and out
+of order exposes memory. Asking about one row alone exposes an `if` over the whole batch.
 """
 
 from collections.abc import Callable
@@ -28,11 +28,11 @@ _ROUNDING = 1e-5  # of a model in float32, whose sums differ from one batch to a
 _MOST_NOTES = 2000  # games that are played one at a time would otherwise all be noted
 
 
-class Answered(Protocol):
+class Answers(Protocol):
     """Questions, a row each, with the answers that were used."""
 
     @property
-    def likeness(self) -> Array:
+    def sort_key(self) -> Array:
         """A number for each row, which is close for rows that are alike."""
 
     def subset(self, rows: Array) -> Self: ...
@@ -46,7 +46,7 @@ class Moves(NamedTuple):
     moves: Array
 
     @property
-    def likeness(self) -> Array:
+    def sort_key(self) -> Array:
         return with_tag(self.decision.keys, self.decision.rolls.astype(np.int64))
 
     def subset(self, rows: Array) -> "Moves":
@@ -63,13 +63,13 @@ class Moves(NamedTuple):
 
 
 class Values(NamedTuple):
-    """What a planner takes the outcomes of a turn to be worth, by plan key."""
+    """A planner's values for the outcomes of a turn, by plan key."""
 
     state: BatchState
     values: Array
 
     @property
-    def likeness(self) -> Array:
+    def sort_key(self) -> Array:
         return self.state.keys
 
     def subset(self, rows: Array) -> "Values":
@@ -92,18 +92,18 @@ class Values(NamedTuple):
         return _described(method, first, str(again.values[row, outcome]), where)
 
 
-class Permissions(NamedTuple):
-    """The boxes that a planner allowed itself, as bits."""
+class AllowedBoxes(NamedTuple):
+    """What a planner's `allowed` returned, as a bit for each box."""
 
     decision: Decision
     bits: Array
 
     @property
-    def likeness(self) -> Array:
-        return Moves(*self).likeness
+    def sort_key(self) -> Array:
+        return Moves(*self).sort_key
 
-    def subset(self, rows: Array) -> "Permissions":
-        return Permissions(*Moves(*self).subset(rows))
+    def subset(self, rows: Array) -> "AllowedBoxes":
+        return AllowedBoxes(*Moves(*self).subset(rows))
 
     def difference(self, caller: Caller) -> str | None:
         changes = allowed_bits(caller.bot, self.decision, Reads()) ^ self.bits
@@ -136,7 +136,7 @@ def _described(method: str, first: str, then: str, where: str) -> str:
 
 
 class Audit:
-    """Notes answers during one batch of games, and asks for them again when it is over.
+    """Records answers during one batch of games, and asks for them again when it is over.
 
     It takes a sample, unless it is `thorough`.
     """
@@ -144,31 +144,29 @@ class Audit:
     def __init__(self, seed: int, single_rows: int, thorough: bool = False) -> None:
         self._rng = np.random.default_rng(seed)
         self._single_rows, self._thorough = single_rows, thorough
-        self._noted: list[Answered] = []
+        self._noted: list[Answers] = []
 
     def sample(self, count: int, size: int = _SAMPLE_ROWS) -> Array:
-        """Which of so many rows to note."""
+        """The indexes of the rows to record, out of `count`."""
         if self._thorough or count <= size:
             return self._rng.permutation(count)
         return self._rng.integers(count, size=size)
 
-    def note(self, answered: Answered, rows: Array, *, singly: bool = True) -> None:
+    def note(self, answered: Answers, rows: Array, *, singly: bool = True) -> None:
         if len(self._noted) > _MOST_NOTES and not self._thorough:
             return
         alone = np.roll(rows, -1)[: self._single_rows * (singly or self._thorough), None]
         groups = [rows, *alone]
         if self._thorough:
-            groups += np.array_split(np.argsort(answered.likeness), min(len(rows), 3))
+            groups += np.array_split(np.argsort(answered.sort_key), min(len(rows), 3))
         self._noted += map(answered.subset, groups)
 
     def note_moves(self, decision: Decision, moves: Array, *, in_one_call: bool) -> None:
-        """A bot that answers `in_one_call` may let one row decide for all."""
+        """Record a sample. If the bot answers `in_one_call`, vary which row comes first."""
         is_cheap = in_one_call and decision.size >= _LARGE_BATCH
         rows = self.sample(decision.size, _LARGE_SAMPLE_ROWS if is_cheap else _SAMPLE_ROWS)
-        rows, answered = (
-            _unlike_cards_first(decision.keys, rows, self._single_rows + 1),
-            Moves(decision, moves),
-        )
+        rows = _unlike_cards_first(decision.keys, rows, self._single_rows + 1)
+        answered = Moves(decision, moves)
         self.note(answered, rows)
         for leader in range(1, self._single_rows * is_cheap + 1):
             self._noted.append(answered.subset(rows[leader:]))

@@ -39,14 +39,14 @@ def entry_type(largest_move: int) -> Any:
 
 
 class PageIndex(SharedIndex):
-    """Where the pages of one kind of decision begin, by `key & mask`."""
+    """A hash table from `key & mask` to where that card's page begins."""
 
     def __init__(self, mask: int, page_size: int) -> None:
         super().__init__()
         self.mask, self.page_size = mask, page_size
 
     def pages(self, keys: Array) -> Array:
-        """0 for a card that has no page."""
+        """Where each card's page begins; 0 for a card that has none."""
         pages = np.empty(len(keys), np.uint32)
         _find_pages(self.slots, keys, self.mask, pages if self.mask else pages[:1])
         if not self.mask:
@@ -100,7 +100,7 @@ def _read_pages(entries: Array, pages: Array, out: Array) -> None:
 
 
 class MoveTable:
-    """It grows as needed. Without `most_bytes` or memory it learns no more, and keeps answering."""
+    """A growing array of moves. At `most_bytes`, or out of memory, it stops storing new ones."""
 
     def __init__(self, kind: Any, most_bytes: float, first_entries: int = 0) -> None:
         self.lock = threading.Lock()  # held to add to the table
@@ -110,7 +110,7 @@ class MoveTable:
         self.has_room = most_bytes > 0
 
     def make_room(self, entries: int, index: SharedIndex, keys: int) -> bool:
-        """Whether the table can take so many more entries and keys. The lock must be held."""
+        """Grow for so many more entries and keys, or return False. The lock must be held."""
         growth, needed = index.growth_for(keys), self.end + entries
         most = BLANK + int((self._spare_bytes - growth) // self.entries.itemsize)
         try:

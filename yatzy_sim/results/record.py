@@ -19,7 +19,7 @@ class Record(NamedTuple):
     kept: KeptGames | None = None
 
     def game_count(self) -> int:
-        """How many were played. An exact result is refused."""
+        """The number of games played. It raises for an exact result."""
         if self.tally.games is None:
             raise InputError("an exact result has no single games. Use simulate to get some")
         return self.tally.games
@@ -34,7 +34,7 @@ class Record(NamedTuple):
 
     @classmethod
     def from_file(cls, file: Stored) -> Record:
-        """With the games, if the file has them."""
+        """Read a record, with the games if the file has them."""
         record = cls.from_data(file.content)
         if not file.content["kept_games"]:
             return record

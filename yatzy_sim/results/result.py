@@ -52,7 +52,7 @@ class Result(Shown):
 
     @property
     def games(self) -> int | None:
-        """None for an exact result."""
+        """The number of games; None for an exact result."""
         return self._tally.games
 
     @property
@@ -69,12 +69,12 @@ class Result(Shown):
 
     @property
     def label(self) -> str:
-        """The bot's, or the player's name."""
+        """The bot's label, or the player's name."""
         return self._run.label
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The bot's, as plain data."""
+        """The bot's parameters, as plain data."""
         return dict(self._run.parameters)
 
     @property
@@ -91,16 +91,16 @@ class Result(Shown):
 
     @property
     def distribution(self) -> Distribution:
-        """Of the total."""
+        """The distribution of the total."""
         return Distribution(add_counts(self._tally.with_bonus, self._tally.without_bonus))
 
     @property
     def upper_distribution(self) -> Distribution:
-        """Of the upper section's sum, without the bonus."""
+        """The distribution of the upper section's sum, without the bonus."""
         return Distribution(self._tally.upper)
 
     def distribution_given(self, *, bonus: bool) -> Distribution:
-        """Of the total, in the games where the upper bonus was won, or missed."""
+        """The distribution of the total in the games where the upper bonus was won, or missed."""
         if self.bonus_rate is None:
             raise InputError(f"{title_of(self.rules)} has no upper bonus")
         weights = self._tally.with_bonus if flag(bonus, "bonus") else self._tally.without_bonus

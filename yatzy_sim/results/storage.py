@@ -50,7 +50,7 @@ def write_file(
     rows: Iterable[pd.DataFrame],
     version: int = 1,
 ) -> None:
-    """Written in the oldest format that has all of `content`, so older releases open the most.
+    """Write a file in the oldest format that holds `content`, so that older releases can open it.
 
     That is `version`, unless a run's rules need a later one.
     """

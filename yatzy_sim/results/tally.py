@@ -80,10 +80,8 @@ def tally_of(rules: Rules, played: Played) -> Tally:
     tables, totals = tables_of(rules), played.totals
     points = np.arange(tables.points.max() + 1)
     by_box = np.zeros((len(rules.box_names), len(points)), np.int64)
-    by_upper, by_total = (
-        np.zeros(totals.max() + 1, np.int64),
-        np.zeros((2, totals.max() + 1), np.int64),
-    )
+    by_upper = np.zeros(totals.max() + 1, np.int64)
+    by_total = np.zeros((2, totals.max() + 1), np.int64)
     _count(played, tables, by_box, by_upper, by_total)
     return Tally(
         games=len(totals),

@@ -26,7 +26,7 @@ class UnknownBoxWarning(UserWarning):
 
 
 def warn_afresh() -> None:
-    """Each name is warned of once in a run."""
+    """Reset the warnings, so that each unknown name is warned of once in a run."""
     _warned_of.clear()
 
 
@@ -71,7 +71,7 @@ class BoxTuple(tuple[str, ...]):
 
 
 class BoxSet(frozenset[str]):
-    """It iterates in card order, since hash order would differ from process to process."""
+    """A set of boxes. It iterates in card order, since hash order differs between processes."""
 
     __slots__ = ("_names", "_ordered", "flags")
     flags: bytes  # for each box of the card, whether it is in the set
@@ -141,7 +141,7 @@ class BoxSet(frozenset[str]):
 
 
 class BoxDict(dict[str, Any]):
-    """Whoever makes one sets `names`: a constructor of our own would double its cost."""
+    """A dict by box name. Set `names` after making one: an `__init__` would double its cost."""
 
     __slots__ = ("names",)
     names: StandardNames

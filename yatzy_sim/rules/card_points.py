@@ -59,7 +59,7 @@ def _one_card(points: object) -> Any:
 
 
 def _points_in(value: object, name: str) -> int | None:
-    """None for an open box."""
+    """The points in a cell, or None for an open box."""
     if isinstance(value, str):
         text = value.strip()
         value = 0 if text in _CROSSED_OUT else unquoted(text) if text else None

@@ -18,7 +18,7 @@ import numpy as np
 from yatzy_sim.rules.keys import pack
 from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes, open_boxes, stages, upper_bonus
 
-# The pairs of (points towards the upper bonus, rise in the total) that no other beats in both.
+# The Pareto front of (points towards the upper bonus, rise in the total).
 Choices = tuple[tuple[int, int], ...]
 
 _NOTHING: Choices = ((0, 0),)

@@ -40,7 +40,7 @@ def is_armed(key: Int) -> Int:
 
 
 def boxes_filled(key: Int) -> Int:
-    """How many."""
+    """The number of filled boxes. `filled_boxes` gives their bits."""
     return np.bitwise_count(filled_boxes(key))
 
 

@@ -147,7 +147,7 @@ def boxes_likely_meant(name: str, names: Sequence[str]) -> list[str]:
 
 
 def warn_of_second_name(name: str, names: Sequence[str]) -> None:
-    """Call this when a box `name` is added to a card that has the boxes `names`."""
+    """Warn if a new box's `name` is another name for one of the card's boxes, `names`."""
     if find_box(name, names) is not None:
         return
     meanings, typed = meanings_of(name), spellings(name) - {""}

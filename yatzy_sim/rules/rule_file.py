@@ -92,7 +92,7 @@ def _boxes(
 
 
 def _awaited(box: BoxDefinition, names: list[str]) -> BoxDefinition:
-    """With the standard name of the box that it waits for, which may stand later in the file."""
+    """The box, with `after` as a standard name. The awaited box may come later in the file."""
     if box.after is None:
         return box
     with within(f"box {box.name!r}: after"):
@@ -100,7 +100,7 @@ def _awaited(box: BoxDefinition, names: list[str]) -> BoxDefinition:
 
 
 def _check_bonus(rules: Rules, given: dict[str, object]) -> None:
-    """A bonus setting that could have no effect is a mistake in the file."""
+    """Refuse a bonus setting that could have no effect."""
     if given.get("bonus_points") and not rules.upper_boxes:
         raise InputError("bonus_points needs an upper section, but no box has a face")
     if given.get("bonus_threshold") and "bonus_points" not in given and not rules.bonus_points:

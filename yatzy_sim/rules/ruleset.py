@@ -110,7 +110,7 @@ class Rules(Settings, Shown):
 
     @property
     def _title(self) -> str:
-        """Results under edited rules must not pass for those of the standard game."""
+        """The name, marked if the rules were edited, so that results do not pass for standard."""
         return f"{self.name} (changed)" if self._edited else self.name
 
     @lazy

@@ -42,7 +42,7 @@ class CheckpointWarning(RuntimeWarning):
     """The run goes on, but its games are not in the file that was asked for."""
 
 
-class _Taken(Exception):
+class _OtherRunError(Exception):
     """The file now holds something other than this run."""
 
 
@@ -64,7 +64,7 @@ class Checkpoint:
         check_writable(self._path)
 
     def continued(self, run: Run, prepared: PreparedBot) -> tuple[Run, PreparedBot]:
-        """The run to go on with, and its player. The file must hold that run's beginning."""
+        """The run to resume, and its bot. The file must hold that run's first games."""
         if self.stored is None:
             return run, prepared
         earlier, rules = self.stored.run, prepared.rules
@@ -95,12 +95,12 @@ class Checkpoint:
         self._due = now + max(_SAVE_SECONDS, _PLAY_PER_SAVE * (now - began))
 
     def save_if_quick(self, record: Record) -> None:
-        """On the way out of an interrupted run, which must not keep the user waiting."""
+        """Save an interrupted run, unless that would keep the user waiting."""
         if record.kept is None or record.game_count() <= _QUICKLY_SAVED_GAMES:
             self.save(record)
 
     def save(self, record: Record) -> None:
-        """The last write. It raises no error, which would take the result with it."""
+        """Save the finished run. A failure only warns, since an error would lose the result."""
         if failure := self._try_to_save(record):
             try:
                 self._move_aside(record, failure)
@@ -108,11 +108,11 @@ class Checkpoint:
                 _warn(f"{failure}. The run's last games are not in its checkpoint")
 
     def _try_to_save(self, record: Record) -> str | None:
-        """What went wrong, if anything."""
+        """Save, and return what went wrong, if anything."""
         try:
             try:
                 self._replace_if_longer(record)
-            except _Taken:
+            except _OtherRunError:
                 self._move_aside(record, f"{self._path} now holds something other than this run")
         except FileError as error:
             return str(error)
@@ -137,7 +137,7 @@ class Checkpoint:
 
     @contextlib.contextmanager
     def _locked(self, target: Path) -> Iterator[None]:
-        """The system's own lock, which ends with its process. Without one, carry on unlocked."""
+        """Hold a file lock, which ends with its process. Where there is none, go on unlocked."""
         from filelock import FileLock
 
         with _replacing, contextlib.ExitStack() as held:
@@ -175,10 +175,10 @@ def _extends(record: Record, path: Path) -> bool:
     except MissingFileError:
         return True
     if stored is None or _difference(stored.run, record.run):
-        raise _Taken
+        raise _OtherRunError
     theirs, ours = stored.tally.witness, record.tally.witness
     if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
-        raise _Taken
+        raise _OtherRunError
     return record.game_count() > stored.game_count()
 
 
@@ -197,7 +197,7 @@ def _difference(earlier: Run, run: Run) -> str | None:
 
 
 def _given(run: Run) -> dict[str, object]:
-    """A later release may add a parameter to a built-in bot, and leaves it at None."""
+    """The parameters that are not None. A later release may add one to a built-in bot, as None."""
     return {name: as_data(value) for name, value in run.parameters.items() if value is not None}
 
 

@@ -1,7 +1,7 @@
-"""What a run leaves on a Dask cluster while it lasts.
+"""Dask plugins that keep a run's jobs on every worker while the run lasts.
 
-The classes and the function that go there are local, so they travel as code, and they import this
-package only as they run. A scheduler or a worker without it can then still load them.
+The classes and the function that go there are local, so they are pickled as code, and they import
+this package only as they run. A scheduler or a worker without it can then still load them.
 """
 
 import contextlib
@@ -10,11 +10,11 @@ from typing import Any
 
 
 @contextlib.contextmanager
-def carrying(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., Any]]:
+def jobs_on_workers(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., Any]]:
     """Give each worker the packed jobs, also those that join later. Yields what plays a task."""
     from distributed import SchedulerPlugin, WorkerPlugin
 
-    class CarryJobs(WorkerPlugin):
+    class JobsPlugin(WorkerPlugin):
         def __init__(self, payload: bytes) -> None:
             self.payload = payload
 
@@ -31,8 +31,8 @@ def carrying(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., 
                 return
             pin(token, payload)
 
-    class TidyUp(SchedulerPlugin):
-        """For a client that is killed before it can do so."""
+    class CleanupPlugin(SchedulerPlugin):
+        """Removes the plugins if the client is killed before it can."""
 
         def __init__(self, owner: str) -> None:
             self.owner = owner
@@ -51,8 +51,8 @@ def carrying(client: Any, token: str, payload: bytes) -> Iterator[Callable[..., 
         return play_task(*arguments)
 
     try:
-        client.register_plugin(TidyUp(client.id), name=token)
-        client.register_plugin(CarryJobs(payload), name=token)
+        client.register_plugin(CleanupPlugin(client.id), name=token)
+        client.register_plugin(JobsPlugin(payload), name=token)
         yield play
     finally:
         for unregister in (client.unregister_worker_plugin, client.unregister_scheduler_plugin):

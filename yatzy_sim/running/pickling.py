@@ -1,4 +1,4 @@
-"""Carry bots to other processes, and their errors back."""
+"""Pickle bots for other processes, and their errors for the way back."""
 
 import contextlib
 import functools
@@ -20,7 +20,7 @@ _packing = ModuleLock()  # cloudpickle has one list of modules for all threads
 
 
 def pack(jobs: object, *, with_modules: bool = False) -> bytes:
-    """`with_modules` sends the user's own modules as they are now, and not only their names."""
+    """Pickle the jobs. `with_modules` pickles the user's own modules by value, not by name."""
     import cloudpickle
 
     def travels_whole(function: Any) -> bool:
@@ -71,7 +71,7 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:
 
 
 def _renew_class(set_state: Callable[..., Any], names: set[str], cls: type, state: Any) -> None:
-    """cloudpickle writes into a class that a worker already has, and removes nothing from it."""
+    """Unpickle a class and delete its stale members, which cloudpickle leaves on a worker."""
     set_state(cls, state)
     for name in set(vars(cls)) - names:
         if not (name.startswith("__") and name.endswith("__")) or callable(vars(cls)[name]):
@@ -92,7 +92,7 @@ class WorkerTraceback(Exception):
     """Stands in for a bot's own exception, which may not survive pickling."""
 
 
-class CarriedError(NamedTuple):
+class PickledError(NamedTuple):
     kind: type[YatzyError]
     message: str
     frames: list[tuple[str, int, str]]
@@ -107,7 +107,7 @@ class CarriedError(NamedTuple):
         return cls(type(error), str(error), frames, text)
 
     def raise_here(self) -> NoReturn:
-        """Source lines are looked up on this side, which alone has a notebook's cells."""
+        """Raise it with the worker's traceback. Only this process has a notebook's source lines."""
         steps = None
         for file, line, function in reversed(self.frames):
             # A traceback needs real frames, and only running code makes one.

@@ -1,4 +1,4 @@
-"""Give a long run of a plain Python bot more processes, which join this one as it plays.
+"""A pool of extra processes, which join a long run of a plain Python bot while it plays.
 
 They only ever add speed. Whatever they cannot play, or play otherwise than here, is played here.
 """
@@ -13,7 +13,7 @@ from concurrent.futures import CancelledError, wait
 from typing import Any
 
 from yatzy_sim.errors import BotError
-from yatzy_sim.running.pickling import CarriedError, pack
+from yatzy_sim.running.pickling import PickledError, pack
 from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.threads import stop_if_asked
@@ -53,7 +53,7 @@ class Pool:
 
 
 class PoolDispatcher:
-    """One run's tasks. Call `perform` from a thread for each process, this one included."""
+    """Gives each task to a free process, this one included. Call `perform` from a thread each."""
 
     def __init__(self, jobs: Jobs, pool: Pool) -> None:
         self._jobs, self._pool, self._token = jobs, pool, secrets.token_hex(8)
@@ -82,7 +82,7 @@ class PoolDispatcher:
             done = self._pool.call(play_task, self._token, task)
             if done.summary is None:
                 done = self._pool.call(play_task, self._token, task, self._payload)
-            if isinstance(done.summary, CarriedError):
+            if isinstance(done.summary, PickledError):
                 done.summary.raise_here()
             with self._here if done.sample else contextlib.nullcontext():
                 check_sample(self._jobs, done)

@@ -8,8 +8,8 @@ from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecu
 from typing import Any, Self
 
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
-from yatzy_sim.running.dask_cluster import carrying
-from yatzy_sim.running.pickling import CarriedError, pack
+from yatzy_sim.running.dask_cluster import jobs_on_workers
+from yatzy_sim.running.pickling import PickledError, pack
 from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.arguments import brief
@@ -60,7 +60,7 @@ class Remote:
         if self._client is not None:
             with self._explaining():
                 self._executor = self._client.get_executor(pure=False)
-                plugins = carrying(self._client, self._token, self._payload)
+                plugins = jobs_on_workers(self._client, self._token, self._payload)
                 self._play = self._cleanup.enter_context(plugins)
         return self
 
@@ -83,7 +83,7 @@ class Remote:
             return submit(reply.task, self._payload) if reply.summary is None else None
 
         def take(reply: TaskResult) -> None:
-            if isinstance(reply.summary, CarriedError):
+            if isinstance(reply.summary, PickledError):
                 reply.summary.raise_here()
             consume(reply)
 

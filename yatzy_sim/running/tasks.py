@@ -25,7 +25,7 @@ class Jobs(Protocol):
 
 class TaskResult(NamedTuple):
     task: Task
-    summary: Any = None  # from a worker also a CarriedError, or None if it lacks the jobs
+    summary: Any = None  # from a worker also a PickledError, or None if it lacks the jobs
     seconds: float = 0
     sample: tuple[range, Any] | None = None  # the first games and their summary, to verify a worker
 

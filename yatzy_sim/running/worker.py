@@ -3,7 +3,7 @@
 from collections import OrderedDict, deque
 
 from yatzy_sim.errors import YatzyError
-from yatzy_sim.running.pickling import CarriedError, unpack
+from yatzy_sim.running.pickling import PickledError, unpack
 from yatzy_sim.running.tasks import Jobs, Task, TaskResult, perform
 from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.locks import ModuleLock
@@ -45,7 +45,7 @@ def play_task(token: str, task: Task, payload: bytes | None = None) -> TaskResul
     try:
         return perform(jobs, task, jobs.games_to_check(task))
     except YatzyError as error:
-        return TaskResult(task, CarriedError.of(error))
+        return TaskResult(task, PickledError.of(error))
 
 
 def pin(token: str, jobs: bytes | None) -> None:

@@ -76,7 +76,7 @@ def advice(
 
 
 def _checked_served(served: bool | None, rolls_left: int, rolls: int) -> bool:
-    """No rolls left may also mean that the player stopped, so only there is it a choice."""
+    """Whether the dice are served. That is open only with no rolls left, after a stop."""
     is_first_roll = rolls_left == rolls - 1
     if served is None:
         return is_first_roll
@@ -103,10 +103,8 @@ def _moves(
     moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
     if not rolls_left:
         return moves, by_box[legal]
-    plan, holds = (
-        plan_turn(rules, np.array([key_of(card)]), values, with_values=True),
-        all_holds(rules.dice),
-    )
+    plan = plan_turn(rules, np.array([key_of(card)]), values, with_values=True)
+    holds = all_holds(rules.dice)
     kept = sorted(set(dice_tables_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
     moves += [("keep", holds[hold], None) for hold in kept]
     return moves, np.append(by_box[legal], plan.hold_values[0, rolls_left - 1, kept, 0])
@@ -171,7 +169,7 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
 
 
 def _with_outright_wins(card: Card, opponents: Sequence[Card], by_total: Array) -> Array:
-    """Whoever is first to be served all alike wins, and totals decide only if nobody is."""
+    """Add `served_wins`: the first to be served all alike wins, and else the totals decide."""
     served = dice_tables_of(card.rules).chance @ winning_rolls(card.rules)
     own_turns = np.arange(1, len(card.open)) * (len(opponents) + 1)
     turns = len(card.open) - 1 + sum(len(rival.open) for rival in opponents)

@@ -51,7 +51,7 @@ _TURNS_PER_TASK = 1 << 14
 
 @inlined
 def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace) -> int:
-    """Value the outcomes of the first `LANES` cards, a lane each. Returns `list_boxes`."""
+    """Value the outcomes of the first `LANES` cards, a SIMD lane each. Returns the box count."""
     bits, listed = 0, work.listed
     for outcome in range(len(work.outcomes)):
         store(work.outcomes, outcome, splat(-np.inf))
@@ -105,7 +105,7 @@ def _solve_chances(
     most: Array,
     chances: Array,
 ) -> None:
-    """Here the lanes are eight numbers of missing points on one card."""
+    """Fill each card's row of `chances`. The lanes are eight numbers of missing points."""
     for key in keys:
         box_count = list_boxes(open_boxes(tables, key), work)
         listed = work.listed[: list_outcomes(tables, key, work.listed)]

@@ -1,4 +1,4 @@
-"""Where each card stands in a table of values.
+"""The index of the value table: which row holds which card.
 
 Only upper totals that the filled boxes can add up to get a row, and all those from which the bonus
 is out of reach share one. That halves the table and the work.
@@ -49,20 +49,20 @@ def set_count(tables: Tables, boxes: int) -> int:
 
 
 def layout_bytes(tables: Tables) -> int:
-    """What building the layout and listing its cards takes, known before either is done."""
+    """The memory needed to build the layout and list its cards."""
     lower_count = tables.points.shape[2] - tables.upper_count
     upper_bytes = set_count(tables, tables.upper_count) * (tables.threshold + 1) * 24
     return upper_bytes + set_count(tables, lower_count) * 80
 
 
 def _filled_sets(tables: Tables, boxes: int) -> Array:
-    """Those ways as bits, in ascending order."""
+    """Each way in which so many boxes can be partly filled, as bits, in ascending order."""
     numbers = np.arange(set_count(tables, boxes))
     return (1 << numbers) - 1 if has_forced_order(tables) else numbers
 
 
 def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> tuple[Array, Array]:
-    """The sets of these upper boxes that can be filled, and the needs that each set can leave."""
+    """Each fillable set of these upper boxes, and which values of `bonus_needed` it can leave."""
     reachable = np.arange(tables.threshold + 1)[None, :] == needed
     for box in boxes:
         before = reachable[-1:] if has_forced_order(tables) else reachable
@@ -75,7 +75,7 @@ def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> tuple[Arra
 
 
 def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layout:
-    """Of the cards on which at least the boxes with a bit in `filled` are filled.
+    """The layout of the cards on which at least the boxes with a bit in `filled` are filled.
 
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
@@ -166,7 +166,7 @@ def _products(layout: Layout) -> Iterator[tuple[Array, Array]]:
 
 
 def all_keys(layout: Layout) -> Array:
-    """By row."""
+    """The key of each row's card."""
     return np.concatenate([joined(low[:, None], up).ravel() for low, up in _products(layout)])
 
 

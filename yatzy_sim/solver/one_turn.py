@@ -35,7 +35,7 @@ _NO_TIE_KEY = 2.0**30
 
 
 class Allowed(NamedTuple):
-    """Where a bot lets itself put each roll. It lapses for a roll that it leaves no legal box."""
+    """The boxes that a bot allows for each roll. If none of them is legal, all legal ones count."""
 
     bits: Array  # group × served × roll: a bit for each box
     groups: Array  # by card
@@ -48,7 +48,7 @@ class Workspace(NamedTuple):
     holds: Array
     tie_keys: Array
     boxes: Array  # those open in some lane
-    usable: Array  # served × roll × lane: the bits of `Allowed`, after any lapse
+    usable: Array  # served × roll × lane: a bit for each box that may be used
 
 
 def workspace(rules: Rules, outcome_count: int | None = None) -> Workspace:
@@ -195,7 +195,7 @@ def solve_turn(
 ) -> None:
     """Work back from the last roll to the first, filling one block of a `Plan`.
 
-    With None for that, it leaves the value of the whole turn in `work.holds[0]` instead.
+    If `moves` is None, it leaves the value of the whole turn in `work.holds[0]` instead.
     """
     for rolls_left in range(tables.rolls):
         served = tables.pays_served and rolls_left == tables.rolls - 1
@@ -254,7 +254,7 @@ def move_slot(tables: Tables, rolls_left: int, served: bool) -> int:
 
 
 class Plan(NamedTuple):
-    """Card c is at [c // LANES, ..., c % LANES]."""
+    """The best moves of a turn on some cards. Card c is at [c // LANES, ..., c % LANES]."""
 
     moves: Array  # block × move_slot × roll × lane: the best hold, or box with no rolls left
     hold_values: Array  # block × (rolls_left - 1) × hold × lane; a whole roll's is its best box's

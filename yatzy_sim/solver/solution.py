@@ -20,7 +20,7 @@ from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.bonus import solve_bonus_chances
 from yatzy_sim.solver.forward.best_turn import planned_edges
 from yatzy_sim.solver.forward.reachable import cards_to_follow, follow_cards, require_room
-from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, certain
+from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, point_mass
 from yatzy_sim.solver.frame import cards_frame
 from yatzy_sim.solver.layout import layout_of, row_of
 from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
@@ -54,21 +54,21 @@ class Solution(Shown):
         return card.total + float(optimal_worth(self, np.array([key_of(card)]))[0])
 
     def distribution(self, card: Card) -> Distribution:
-        """Of the final total, with optimal play from this card."""
+        """The distribution of the final total, with optimal play from this card."""
         card, threads = card_for(self.rules, card), worker_count(self._options.get("workers"))
         require_room(card, bytes_of_totals(card))
 
         def play(state: BatchState, _: Array) -> tuple[Edges, None]:
             return optimal_edges(self, state), None
 
-        totals, progress = certain(card.total), self._options.get("progress")
+        totals, progress = point_mass(card.total), self._options.get("progress")
         with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
             for step in follow_cards(card, play, threads, bar.advance):
                 totals = carry(totals, step.edges, lambda x: x.gain, len(step.next_keys), threads)
         return Distribution(totals.summed(np.arange(len(totals.low))))
 
     def bonus_chance(self, card: Card) -> float | None:
-        """Of the upper bonus, with optimal play from this card; None where the rules have none.
+        """The chance of the upper bonus with optimal play from this card; None if there is none.
 
         The first call computes it for every card.
         """

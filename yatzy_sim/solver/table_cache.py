@@ -34,12 +34,12 @@ _PIECE_BYTES = 1 << 25
 
 
 class SolvedTable:
-    """Read-only, so the copies that a run makes of a bot share it."""
+    """A table of values with its layout. It is read-only, so a bot's copies share it."""
 
     bonus_chances: "SolvedTable | None" = None  # of a table of means, once they are asked for
 
     def __init__(self, rules: Rules, values: Array, filled: int = 0) -> None:
-        """It has the cards on which the boxes with a bit in `filled` are filled."""
+        """The table covers the cards on which the boxes with a bit in `filled` are filled."""
         self.rules, self.values, self.filled = rules, frozen(values), filled
         self.layout = layout_of(rules, filled=filled)
 

@@ -24,7 +24,7 @@ _starts: contextvars.ContextVar[tuple[Card, ...]] = contextvars.ContextVar("star
 
 
 def solver_options(workers: int | None = None, progress: bool | None = None) -> dict[str, Any]:
-    """These options, or where one is None, that of the call on whose behalf we solve."""
+    """These options, with those of the enclosing call in place of None."""
     given = {"workers": workers, "progress": progress}
     return _options.get({}) | {name: value for name, value in given.items() if value is not None}
 
@@ -68,7 +68,7 @@ def starting_from(cards: Iterable[Card]) -> Iterator[None]:
 
 
 def at_a_table() -> bool:
-    """False only where the run that is being prepared is known to have one player."""
+    """Whether the run that is being prepared may have several players."""
     return len(_starts.get()) != 1
 
 

@@ -29,16 +29,14 @@ if TYPE_CHECKING:
 
 
 def follows_a_card(bot: Bot) -> bool:
-    """A subclass with moves of its own is not explained by its sentences."""
+    """Whether the bot is a `RuleCard` that overrides neither `keep` nor `choose`."""
     kind = type(bot)
-    return isinstance(bot, RuleCard) and (kind.keep, kind.choose) == (
-        RuleCard.keep,
-        RuleCard.choose,
-    )
+    inherited = RuleCard.keep, RuleCard.choose
+    return isinstance(bot, RuleCard) and (kind.keep, kind.choose) == inherited
 
 
 class CardRun(NamedTuple):
-    """The games of a regret, to go through again. That spares the work where nobody asks."""
+    """What is needed to repeat a regret's games, so that `by_rule` is computed only on demand."""
 
     bot: Bot
     start: Card

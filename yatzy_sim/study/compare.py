@@ -32,8 +32,8 @@ from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import (
     Bots,
     Entry,
+    duplicate_label_notes,
     line_up,
-    namesakes,
     place_of,
     same_bot,
     without_number,
@@ -171,7 +171,7 @@ class Comparison(Shown):
     def _view_(self) -> View:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
         table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
-        facts = {"finding": self._finding(), **namesakes(self._entries)}
+        facts = {"finding": self._finding(), **duplicate_label_notes(self._entries)}
         return View(f"{self._subject}, seed {self.seed}", facts, table)
 
 
@@ -202,7 +202,7 @@ class _Paired:
 
 
 def _play_each(job: Job[_Paired], games: Array, solution: Solution | None) -> _Paired:
-    """With a solution, the moves are priced too."""
+    """Let each bot play these games. With a solution, the moves are priced too."""
     losses = []
     tallies, totals = [], np.ones((len(job.prepared_bots) + 1, len(games)), np.int64)
     for row, prepared in enumerate(job.prepared_bots):

@@ -23,7 +23,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.lineup import Entry, line_up, namesakes, same_bot
+from yatzy_sim.study.lineup import Entry, duplicate_label_notes, line_up, same_bot
 from yatzy_sim.study.match import SEAT_SUMS, play_seating
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -36,7 +36,7 @@ _WINS, _TIES, _MARGINS = map(SEAT_SUMS.index, ("wins", "ties", "margins"))
 
 
 class _Sums(NamedTuple):
-    """Of the first bot's games, as Python's unbounded ints."""
+    """Sums over the first bot's games, as Python's unbounded ints."""
 
     seats: Array  # its seat × SEAT_SUMS
     deals: Array  # how many gave it 0 to 4 half wins
@@ -47,7 +47,7 @@ class _Sums(NamedTuple):
 
 
 def _share(counts: list[int]) -> Estimate:
-    """From how often each of some evenly spaced shares, from 0 to 1, came up."""
+    """Estimate a mean share from the counts of evenly spaced shares, from 0 to 1."""
     count, unit, usual = sum(counts), len(counts) - 1, counts.index(max(counts))
     # Measured from the usual share, since the interval must widen where all others are rare.
     total, squares = (
@@ -128,7 +128,7 @@ class Duel(Shown):
         }
         shown = ["bot", "share", "share_low", "share_high", "tie_rate", "mean", "margin"]
         title = f"{self._subject}, seed {self.seed}"
-        return View(title, facts | namesakes(self._entries), self.table[shown])
+        return View(title, facts | duplicate_label_notes(self._entries), self.table[shown])
 
 
 def _play(job: Job[_Sums], games: Array) -> _Sums:

@@ -15,7 +15,7 @@ from yatzy_sim.rules.compiled import key_of, tables_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward.reachable import Transitions
-from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, certain
+from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, point_mass
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
 from yatzy_sim.support.compiled import Array
@@ -36,11 +36,8 @@ def evaluate(
     start = card_for(rules, start)
     prepared = prepare_for_exact_play(as_bot(bot), start, bytes_of_totals(start))
 
-    keys, totals, uppers = (
-        np.array([key_of(start)]),
-        certain(start.total),
-        certain(start.upper_total),
-    )
+    keys = np.array([key_of(start)])
+    totals, uppers = point_mass(start.total), point_mass(start.upper_total)
     boxes = np.zeros((len(BOX_SUMS), len(rules.box_names)))
     for box, points in start.points.items():
         boxes[:, rules.box_names.index(box)] = points, points**2, points == 0, 0

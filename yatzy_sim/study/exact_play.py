@@ -35,7 +35,7 @@ Inspect = Callable[[Array, list[tuple[WeightedDecision, Array]]], Any]
 
 
 def prepare_for_exact_play(bot: Bot, start: Card, bytes_per_card: Array | float = 0) -> PreparedBot:
-    """Refuse quickly whatever the walk could not finish, then prepare the bot."""
+    """Prepare the bot, after refusing at once whatever cannot be evaluated exactly."""
     rules = start.rules
     if isinstance(bot, Player):
         raise BotError(
@@ -67,7 +67,7 @@ def play_every_game(
     inspect: Inspect = lambda *_: None,
     collect: Callable[[int, Any], None] = lambda *_: None,
 ) -> Generator[Transitions, None, None]:
-    """`collect(boxes filled, finding)` gets what `inspect` returns, in a fixed order."""
+    """Yield each turn's transitions. `collect` gets what `inspect` returns, in a fixed order."""
     threads = worker_count(workers)
     if prepared.is_plain_python:  # threads would only wait for the GIL
         threads = 1

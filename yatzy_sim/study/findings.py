@@ -25,7 +25,7 @@ from yatzy_sim.support.grouping import group_rows
 
 
 class Findings(NamedTuple):
-    """All in points, or times, a game."""
+    """What a bot loses. Costs are points a game, and frequencies are times a game."""
 
     total: Estimate
     losses: Array  # boxes filled × rolls left

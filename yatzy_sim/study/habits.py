@@ -1,6 +1,6 @@
 """Sort mistakes into habits: kinds of move, in the words that a bot's author thinks in.
 
-The move made is told more closely than the best one, since it must point at one line of the bot.
+The move made is described in more detail than the best, as it must point at one line of the bot.
 """
 
 import functools
@@ -59,7 +59,7 @@ class Habits:
         self._rules, self._stop = rules, dice_tables_of(rules).first_roll
         self._words: dict[str, int] = {}
         holds, boxes = all_holds(rules.dice), rules.box_names
-        self._keeps = self._numbered([[self._keep(h, mark) for h in holds] for mark in (0, 1)])
+        self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
         self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
         self._fills = self._numbered([[f"{verb} {box}" for box in boxes] for verb in _VERBS])
         self._best_fills = self._numbered([list(boxes), [f"crossing out {box}" for box in boxes]])
@@ -74,13 +74,13 @@ class Habits:
 
     def of(self, codes: Array) -> Array:
         """The habit of each mistake."""
-        left, roll, move, best, move_marked, best_marked = unpacked(codes)
+        left, roll, move, best, move_flag, best_flag = unpacked(codes)
         made, better = np.empty_like(codes), np.empty_like(codes)
         keep, fill = left > 0, left == 0
-        made[keep] = self._keeps[move_marked[keep], (move + roll * (move == self._stop))[keep]]
+        made[keep] = self._keeps[move_flag[keep], (move + roll * (move == self._stop))[keep]]
         better[keep] = self._best_keeps[best[keep]]
-        made[fill] = self._fills[move_marked[fill], move[fill]]
-        better[fill] = self._best_fills[best_marked[fill], best[fill]]
+        made[fill] = self._fills[move_flag[fill], move[fill]]
+        better[fill] = self._best_fills[best_flag[fill], best[fill]]
         upper = fill & (move < len(self._rules.upper_boxes))
         made[upper] = self._upper_fills[roll[upper], move[upper]]
         return made << _WORD_BITS | better

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 def line_up(
     rules: Rules, starts: Sequence[Card], bots: Bots, call: str, fewest: int, most: int
 ) -> tuple[list[PreparedBot], list[Entry]]:
-    """A label that is already taken gets " #2", " #3" and so on.
+    """Prepare and label the bots. A label that is taken gets " #2", " #3" and so on.
 
     `starts` has one card for bots that play alone, and several for bots that share a table.
     """
@@ -49,8 +49,8 @@ def line_up(
         labelled[next(choice for choice in choices if choice not in labelled)] = bot
     prepared_bots = [PreparedBot(bot, rules, label, starts) for label, bot in labelled.items()]
     return prepared_bots, [
-        Entry(c.label, str(bot.label), c.parameters, bot, c.unprepared)
-        for c, bot in zip(prepared_bots, labelled.values(), strict=True)
+        Entry(prepared.label, str(bot.label), prepared.parameters, bot, prepared.unprepared)
+        for prepared, bot in zip(prepared_bots, labelled.values(), strict=True)
     ]
 
 
@@ -63,7 +63,7 @@ def place_of(
     entries: list[Entry],
     plays_like: Callable[[Bot, int], bool] = lambda *_: True,
 ) -> int:
-    """Where a label or a bot stands. `plays_like(bot, place)` confirms a loaded entry."""
+    """The index of a label or a bot. `plays_like(bot, index)` confirms a loaded entry."""
     labels = [entry.label for entry in entries]
     if not isinstance(wanted, Bot | type):
         if str(wanted) not in labels:
@@ -93,16 +93,13 @@ def same_bot(a: Entry, b: Entry) -> bool:
     return a.own_label == b.own_label and not _difference(a.parameters, b.parameters)
 
 
-def namesakes(entries: list[Entry]) -> dict[str, str]:
+def duplicate_label_notes(entries: list[Entry]) -> dict[str, str]:
     """For each label that was given a number, how its bot differs from the first of that label."""
     by_label, notes = {entry.label: entry for entry in entries}, {}
     for entry in entries:
         first = by_label.get(without_number(entry.label), entry)
-        note, a, b = (
-            _difference(first.parameters, entry.parameters),
-            first.as_played,
-            entry.as_played,
-        )
+        note = _difference(first.parameters, entry.parameters)
+        a, b = first.as_played, entry.as_played
         if not note and type(a) is not type(b):
             note = "another class"
         elif not note and (names := differing_attributes(a, b)):

@@ -44,11 +44,11 @@ Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
 
 
 class PricedJob(Job[Summary]):
-    """A card is valued once a batch, so batches begin large, unless the bot is much the slower."""
+    """A job whose moves are priced. Batches begin large, since a card is valued once in each."""
 
     @property
     def first_batch(self) -> int:
-        if any(prepared.is_plain_python for prepared in self.prepared_bots):
+        if any(prepared.is_plain_python for prepared in self.prepared_bots):  # the bot is slower
             return super().first_batch
         return min(_FIRST_BATCH, self.largest_batch)
 
@@ -69,7 +69,7 @@ def play_priced(
     solution: Solution,
     inspect: Inspect = lambda *_: None,
 ) -> tuple[Played, Array]:
-    """The games, and what each lost in units."""
+    """Play a batch and price every move. Return the games, and what each lost in units."""
     lost, shape = np.zeros(len(games), np.int64), (job.start.rules.rolls, len(games))
     rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
 
@@ -112,7 +112,7 @@ class LossSums(NamedTuple):
         return LossSums(*((np.array(a, object) + np.array(b, object)).tolist() for a, b in pairs))
 
     def loss(self, bot: int, at_stake: float) -> Estimate:
-        """Points a game. `at_stake` is what optimal play would gain from the first card."""
+        """The bot's mean loss a game. `at_stake` is what optimal play gains from the first card."""
         total, games = self.products[-1][bot], self.products[-1][-1]
         return mean_of_rare(total, self.products[bot][bot], games, self.flawed[bot], at_stake, UNIT)
 
@@ -152,10 +152,10 @@ def results_and_means(
     """As `simulate_each`, with each one's mean: the plain one, or with the luck taken out."""
     if not luck_free:
         return [(r, r.mean) for r in simulate_each(title, prepared_bots, games, seed, runner)]
-    solutions = {rules: solve(rules) for rules in dict.fromkeys(c.rules for c in prepared_bots)}
+    solutions = {rules: solve(rules) for rules in dict.fromkeys(p.rules for p in prepared_bots)}
     jobs = [
-        PricedJob(functools.partial(_play, solution=solutions[c.rules]), [c], Card(c.rules), seed)
-        for c in prepared_bots
+        PricedJob(functools.partial(_play, solution=solutions[p.rules]), [p], Card(p.rules), seed)
+        for p in prepared_bots
     ]
     return [
         (

@@ -22,7 +22,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import Runner, checked_games
-from yatzy_sim.solver.pricing.mistakes import MARK_BITS, Mistakes, grouped, unpacked
+from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.by_rule import CardRun, follows_a_card
@@ -126,7 +126,7 @@ class Regret(Shown):
         import pandas as pd
 
         found = self._found.mistakes
-        top = _costliest(grouped(found, found.code >> MARK_BITS), n)
+        top = _costliest(grouped(found, found.code >> FLAG_BITS), n)
         frame = {"cost": top.cost, "frequency": top.frequency, "loss": top.cost / top.frequency}
         return pd.DataFrame(frame | self._examples(top))
 
@@ -182,7 +182,7 @@ class Regret(Shown):
 
 
 def label_of(lost: Regret) -> str:
-    """The bot's."""
+    """The label of the bot whose regret this is."""
     return lost._label
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from yatzy_sim.dice import dice_text, parse_roll
 from yatzy_sim.game.decision import MOVE, move_text
-from yatzy_sim.game.entered_game import EnteredGame, Step
+from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
 from yatzy_sim.plots.game_course import game_course
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
@@ -121,17 +121,17 @@ class Review(Shown):
         return View(self._finding, facts, shown)
 
 
-def _with_waiting_dice(game: EnteredGame) -> tuple[Step, ...]:
-    """Dice that wait for a move have had their luck, which is priced with any legal move."""
+def _with_waiting_dice(game: EnteredGame) -> tuple[PlayedMove, ...]:
+    """The moves, plus any legal one for dice that wait, so that their luck is priced too."""
     if not game.has_dice:
         return game.steps
     at = game.turn
     box = at.rules.box_names.index(next(iter(at.legal)))
-    return (*game.steps, Step(at, 0 if at.rolls_left else box))
+    return (*game.steps, PlayedMove(at, 0 if at.rolls_left else box))
 
 
 def _priced(solution: Solution, game: EnteredGame) -> Prices:
-    """With one entry for each of `_with_waiting_dice`."""
+    """The prices of the moves, with one entry for each of `_with_waiting_dice`."""
     rules, steps = solution.rules, _with_waiting_dice(game)
     last = {at.number: at for at, _ in steps}
     places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
@@ -148,7 +148,7 @@ def _priced(solution: Solution, game: EnteredGame) -> Prices:
 
 
 def figures_of(reviewed: Review) -> dict[str, Any]:
-    """As JSON's types."""
+    """The review's figures and table, as JSON's types."""
     game, _, guesses = reviewed._written
     return {
         "rules": reviewed.rules.name,

@@ -17,7 +17,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.lineup import Bots, Entry, line_up, namesakes, place_of
+from yatzy_sim.study.lineup import Bots, Entry, duplicate_label_notes, line_up, place_of
 from yatzy_sim.study.match import SEAT_SUMS, play_matches
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -73,7 +73,9 @@ class RoundRobin(Shown):
     def _view_(self) -> View:
         facts = {"how often the row beats the column": f"each within {self._reach}"}
         return View(
-            f"{self._subject}, seed {self.seed}", facts | namesakes(self._entries), self.table
+            f"{self._subject}, seed {self.seed}",
+            facts | duplicate_label_notes(self._entries),
+            self.table,
         )
 
 

@@ -117,11 +117,8 @@ def tune(
     import pandas as pd
 
     rules, space = variant(rules), SearchSpace(as_bot(bot), bounds)
-    budget, count, seed = (
-        whole_number(budget, "budget", 1),
-        checked_games(games),
-        checked_seed(seed),
-    )
+    budget = whole_number(budget, "budget", 1)
+    count, seed = checked_games(games), checked_seed(seed)
     if flag(luck_free, "luck_free"):
         require_solvable([rules], "luck_free")
     runner = Runner(workers, executor, False)

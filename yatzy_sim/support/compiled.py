@@ -69,7 +69,7 @@ def inlined(function: Function) -> Function:
 
 
 def summing(function: Function) -> Function:
-    """An `inlined` helper whose sum may be added up in any order, and so with vectors."""
+    """An `inlined` helper whose sums may be reordered, so that they can be vectorised."""
     return register_jitable(forceinline=True, fastmath={"reassoc", "contract"}, **_OPTIONS)(
         function
     )

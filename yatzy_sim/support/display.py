@@ -24,7 +24,7 @@ def _number(value: float) -> str:
 
 
 def printable(text: str) -> str:
-    """`text`, with a stand-in for each character that standard output has no code for."""
+    """`text`, with a substitute for each character that standard output cannot encode."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     for sign, plain in _PLAIN_SIGNS.items():
         if not sign.encode(encoding, "ignore"):

@@ -4,13 +4,13 @@ import numpy as np
 
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
 def home_slot(key: int, slot_count: int) -> Int:
     """Where the search for `key` begins, among a power of two of slots."""
-    return np.int64((np.uint64(key) * _SPREAD) >> np.uint64(32)) & (slot_count - 1)
+    return np.int64((np.uint64(key) * _HASH_MULTIPLIER) >> np.uint64(32)) & (slot_count - 1)
 
 
 @inlined

@@ -44,7 +44,7 @@ def _move(old: Array, new: Array) -> None:
 
 
 class SharedIndex:
-    """Whoever adds keys holds a lock, calls `make_room` first, and keeps `count` up to date."""
+    """The table. To add keys, hold a lock, call `make_room` first, and update `count`."""
 
     def __init__(self) -> None:
         self.slots = np.zeros((_FEWEST_SLOTS, 2), np.int64)

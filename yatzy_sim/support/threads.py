@@ -33,7 +33,7 @@ def worker_count(workers: object = None) -> int:
 
 
 def stop_if_asked() -> None:
-    """Long tasks call this often, because Ctrl-C reaches only the main thread."""
+    """Raise if the run was cancelled. Long tasks poll this: Ctrl-C reaches only the main thread."""
     stop = _this_thread.stop
     if stop is not None and stop.is_set():
         raise CancelledError
@@ -41,7 +41,7 @@ def stop_if_asked() -> None:
 
 @contextlib.contextmanager
 def stoppable(work: Callable[..., Outcome]) -> Iterator[Callable[..., Outcome]]:
-    """`work` for other threads, where it hears `stop_if_asked` once this block is left."""
+    """Wrap `work` for other threads. There, `stop_if_asked` raises once this block is left."""
     stop, context = threading.Event(), contextvars.copy_context()
 
     def listening(*arguments: object) -> Outcome:

@@ -14,7 +14,7 @@ from yatzy_sim.widget.play_along import Moment, Option, PlayAlong
 
 
 def _row(*children: Any) -> Any:
-    """It wraps, so that no control leaves a narrow screen."""
+    """A row of controls that wraps, so that none leaves a narrow screen."""
     return widgets.Box(children, layout={"flex_flow": "row wrap", "align_items": "center"})
 
 

@@ -1,4 +1,4 @@
-"""The adviser's game, with all that can be undone. It knows no widgets."""
+"""The adviser's game and its undo history, with no widgets."""
 
 import copy
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class PlayAlong:
 
     @property
     def dice_to_throw(self) -> int:
-        """In the whole of the coming roll; 0 while a move is due, and at the end."""
+        """How many dice the coming roll throws; 0 while a move is due, and at the end."""
         game = self.now.game
         return 0 if game.has_dice or game.over else game.card.rules.dice - len(game.kept)
 

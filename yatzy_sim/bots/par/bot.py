@@ -136,7 +136,7 @@ class _Estimator:
         return worth
 
     def _lost_by_waiting(self, cards: Cards, early: Array) -> Array:
-        """A box that waits reaches its par only if the yatzy box scores in time."""
+        """What waiting boxes lose: they reach their par only if the yatzy box scores in time."""
         pars = cards.open * (self._final + early[:, None] * self._premium)
         in_time = chance_to_arm(cards.rules, pars[:, cards.box("yatzy")]) / 2
         return pars[:, self._waiting].sum(axis=1) * (1 - in_time) * ~cards.extra_armed

@@ -58,7 +58,7 @@ def top_die(rules: Rules, box: str) -> float:
 
 
 def chance_to_arm(rules: Rules, yatzy_par: ArrayLike) -> Array:
-    """That an open yatzy box with this par will get its points."""
+    """The chance that an open yatzy box with this par will get its points."""
     return np.clip(np.divide(yatzy_par, max(rules.dice * top_die(rules, "yatzy"), 1)), 0, 1)
 
 

@@ -15,7 +15,7 @@ class OldCardWarning(RuntimeWarning):
 
 
 def as_stored(bot: Bot, rules: Rules, stored_parameters: Mapping[str, object]) -> Bot:
-    """The bot that played a stored run, if `bot` is what it was then called. Else `bot` itself."""
+    """The bot that played a stored run: `bot`, or for an old `rule_card` run, that older card."""
     # The first release's RuleCard had no `text`, so its files show none.
     if not isinstance(bot, RuleCard) or bot.text is not None or "text" in stored_parameters:
         return bot
@@ -26,7 +26,7 @@ def as_stored(bot: Bot, rules: Rules, stored_parameters: Mapping[str, object]) -
 
 
 def warn_if_improved(earlier: Bot, rules: Rules) -> None:
-    """`earlier` is from `as_stored`."""
+    """Warn if the card from `as_stored` differs from today's."""
     assert isinstance(earlier, RuleCard)
     if sheet_and_lists(rules, earlier.text)[1] != sheet_and_lists(rules, None)[1]:
         warnings.warn(

@@ -54,7 +54,7 @@ def blank_run_copy(cls: type[Instance]) -> Instance:
 
 
 def recipe_for_copy(bot: object, recipe: Any) -> Any:
-    """Extends what `__reduce_ex__` returns, so that copying and pickling keep the above true."""
+    """Wrap what `__reduce_ex__` returns, so that copies and pickles of a run's copy are one too."""
     if isinstance(recipe, str):
         return recipe
     return _blank, (*recipe[:2], is_run_copy(bot) or _copying_for_run.get()), *recipe[2:]

@@ -1,6 +1,6 @@
 """Make each class of bots a dataclass, in a way that an explicit `@dataclass` can follow.
 
-That decorator runs after `make_dataclass`, keeps its `__init__`, and is tidied up by `settle`.
+That decorator runs after `make_dataclass`, and keeps its `__init__`. `finalize_class` comes last.
 """
 
 import contextlib
@@ -61,7 +61,7 @@ class _Default:
 
 
 class _OpenOptions(types.SimpleNamespace):
-    """`dataclass` wants a base to be frozen just when its subclass is, so ours agree to either."""
+    """Dataclass options that pass for frozen or not, since a base must match its subclass."""
 
     @property
     def frozen(self) -> bool:
@@ -130,8 +130,8 @@ def adopt_methods(cls: type) -> None:
                 cell.cell_contents = cls
 
 
-def settle(cls: Any, root: Any) -> None:
-    """Before the first instance, when decorators have run: restore what `root` promises."""
+def finalize_class(cls: Any, root: Any) -> None:
+    """Restore `root`'s hashing, copying and freezing, once any decorators have run."""
     if cls.__eq__ is root.__eq__:
         cls.__hash__ = root.__hash__
     else:
@@ -158,7 +158,7 @@ def _exempt_run_copies(cls: Any) -> None:
 
 
 def _set_if_unfrozen(bot: object, name: str, value: object) -> None:
-    """A frozen bot is open to its constructor, and its copies to `prepare` and to caches."""
+    """`__setattr__` of a frozen bot: only its constructor and a run's copies may assign."""
     if id(bot) not in _being_built and not is_run_copy(bot):
         raise dataclasses.FrozenInstanceError(f"cannot assign to field {name!r}")
     object.__setattr__(bot, name, value)
@@ -166,7 +166,7 @@ def _set_if_unfrozen(bot: object, name: str, value: object) -> None:
 
 @contextlib.contextmanager
 def _building(bot: object) -> Iterator[None]:
-    """Apart from `__init__`, which travels to workers with copies of the globals that it names."""
+    """Unfreeze the bot. Not inside `__init__`, whose globals are copied when sent to workers."""
     _being_built.add(id(bot))
     try:
         yield

@@ -1,4 +1,4 @@
-"""Whether two values are so alike that no bot could play differently for it."""
+"""Deep equality of bots and their attributes, strict enough that equal bots play alike."""
 
 import types
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Bots like a given one, but for some parameters."""
+"""Make copies of a bot with other parameters, for `sweep` and `tune`."""
 
 import contextlib
 import copy
@@ -14,9 +14,9 @@ from yatzy_sim.policy.definition.parameters import check_names, parameter_names,
 
 
 class Variations:
-    """Calls the constructor as it was called for the bot, then repeats what changed afterwards.
+    """Builds variants of a bot: calls its constructor again, then repeats later assignments.
 
-    Building the bot once more, unchanged, shows which of its attributes those are.
+    Building the bot once more, unchanged, shows which attributes were assigned later.
     """
 
     def __init__(self, bot: Any) -> None:

@@ -87,13 +87,13 @@ def usable_boxes(decision: Decision, allowed: Array | None) -> Array:
 
 
 def every_ending(state: BatchState, served: int, rolls: int) -> Decision:
-    """Each card with the first so many of (not served, served) and of the rolls."""
+    """The choice of a box on each card, for the first `served` flags and `rolls` rolls."""
     rows, is_served, roll = np.indices((len(state.keys), served, rolls)).reshape(3, -1)
     return Decision(state, rows, roll.astype(np.int16), is_served > 0, 0)
 
 
 def restriction_on(planner: Any, state: BatchState, record: Reads) -> Allowed:
-    """What `allowed` says on these cards. It is asked once for all that it cannot tell apart."""
+    """Evaluate `allowed` on these cards, once for each combination of the fields that it reads."""
     roll_count, keys = len(dice_tables_of(state.rules).faces), without_tag(state.keys)
     while True:
         seen = set(record)
@@ -114,7 +114,7 @@ def ask_box_values(planner: Any, decision: Decision, record: Reads) -> Array:
 
 
 def comparable(planner: Any, decision: Decision, values: Array, usable: Array) -> Array:
-    """What `box_values` gave, but finite where a box is usable and -inf elsewhere."""
+    """Clip what `box_values` gave to finite numbers, and put -inf where a box is not usable."""
     values = np.where(usable, np.clip(values, _LOWEST_VALUE, _HIGHEST_VALUE, dtype=float), -np.inf)
     if np.isnan(values).any():
         where = row_text(decision, int(np.isnan(values).any(axis=1).argmax()))

@@ -44,7 +44,7 @@ def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[sl
 
 
 class TurnValues(NamedTuple):
-    """What a planner makes of a turn on some cards, which settles all its moves."""
+    """A planner's values for the outcomes of a turn on some cards. They determine all its moves."""
 
     state: BatchState
     tables: Tables
@@ -68,7 +68,7 @@ class TurnPlanner(Bot):
         return state.keys
 
     def _plans_recur_(self, state: BatchState) -> bool:
-        """Whether a plan key means the same in another batch."""
+        """Whether a plan key means the same in another batch, so that plans can be cached."""
         return True
 
     def _outcome_values_(self, state: BatchState) -> Array:
@@ -85,9 +85,9 @@ class TurnPlanner(Bot):
     def keep(self, turn: Turn) -> Array:
         decision, dice = read_decision(turn), dice_tables_of(turn.rules)
         try:
-            holds = _holds(self, turn, _alike_cards(self, turn))
+            holds = _holds(self, turn, _group_by_plan(self, turn))
         except NeedsGamesError:
-            holds = _holds(self, turn, _single_games(self, decision))
+            holds = _holds(self, turn, _group_by_game(self, decision))
         holds += decision.rolls * (holds == dice.first_roll)
         return dice.kept.take(dice.mask_of[decision.rolls, holds], axis=0)
 
@@ -103,7 +103,7 @@ class TurnPlanner(Bot):
         It is -inf where illegal or not allowed. Holds are planned with an override in mind.
         """
         decision, out = read_decision(turn), np.empty((len(turn), len(turn.rules.box_names)))
-        for rows, plans, state in _alike_cards(self, turn):
+        for rows, plans, state in _group_by_plan(self, turn):
             values = self._outcome_values_(state)
             served = decision.served[rows].astype(np.intp)
             outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
@@ -115,12 +115,12 @@ Groups = Iterator[tuple[Array, Array, BatchState]]  # rows of a turn, each row's
 
 
 def plans_for(state: BatchState, plan_keys: Array, examples: Array) -> BatchState:
-    """A row for each plan, with the totals of one of its games. Users' methods see only cards."""
+    """A state with a row for each plan, and one example game's totals. Users see only its cards."""
     some = state.part(examples)
     return some._replace(keys=plan_keys, games=None, dice_source=None, seat=None)
 
 
-def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
+def _group_by_plan(planner: TurnPlanner, turn: Turn) -> Groups:
     decision = read_decision(turn)
     games = decision.state if decision.rows is None else decision.state.part(decision.rows)
     if planner._reads_totals_(games):
@@ -130,14 +130,11 @@ def _alike_cards(planner: TurnPlanner, turn: Turn) -> Groups:
         stop_if_asked()
         bounds = starts[chunk.start : chunk.stop + 1]
         plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        yield (
-            order[bounds[0] : bounds[-1]],
-            plans,
-            plans_for(games, keys[chunk], order[bounds[:-1]]),
-        )
+        rows = order[bounds[0] : bounds[-1]]
+        yield rows, plans, plans_for(games, keys[chunk], order[bounds[:-1]])
 
 
-def _single_games(planner: TurnPlanner, decision: Decision) -> Groups:
+def _group_by_game(planner: TurnPlanner, decision: Decision) -> Groups:
     games = decision.picked(np.arange(len(decision.state.keys)))
     for chunk in chunks_of_cards(planner, decision.state.rules, decision.size):
         rows = np.arange(chunk.start, chunk.stop)
@@ -163,7 +160,7 @@ def _usable(planner: TurnPlanner, turn: Turn) -> Array:
 
 
 def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnValues:
-    """`state` has plan keys. What `allowed` and `box_values` read is added to `record`."""
+    """Value a turn for each plan key. What `allowed` and `box_values` read is added to `record`."""
     tables = planning_tables(planner, state.rules)
     if _overrides(planner, "box_values"):
 
@@ -179,7 +176,7 @@ def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnVa
 
 
 def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
-    """A user's method may tell served dice apart, even where the rules do not."""
+    """The tables to plan with. A user's method may tell served dice apart under any rules."""
     is_steered = is_restricted(planner) or _overrides(planner, "box_values")
     return tables_of(rules)._replace(pays_served=True) if is_steered else tables_of(rules)
 
@@ -189,12 +186,12 @@ def _overrides(planner: Bot, method: str) -> bool:
 
 
 def is_restricted(planner: TurnPlanner) -> bool:
-    """A parameter that happens to be called `allowed` restricts nothing."""
+    """Whether the planner overrides `allowed`. A mere parameter of that name does not count."""
     return _overrides(planner, "allowed") and callable(planner.allowed)
 
 
 def follows_its_plan(bot: Bot) -> bool:
-    """Whether its plans may stand in for the bot's `keep` and `choose`."""
+    """Whether the bot is a planner that overrides neither `keep` nor `choose`."""
     return isinstance(bot, TurnPlanner) and not (
         _overrides(bot, "keep") or _overrides(bot, "choose")
     )

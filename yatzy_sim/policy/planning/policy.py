@@ -1,4 +1,4 @@
-"""The policy of a planner: a card that the table lacks is planned whole, with every roll."""
+"""The policy of a planner: plan a card's whole turn, for every roll, and cache it as a page."""
 
 import contextlib
 import functools
@@ -10,7 +10,7 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState, Decision, WeightedDecision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.caller import BatchCaller
-from yatzy_sim.policy.contract import Permissions, Values
+from yatzy_sim.policy.contract import AllowedBoxes, Values
 from yatzy_sim.policy.move_table import (
     BLANK,
     FIRST_MOVE,
@@ -46,7 +46,7 @@ _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
-_FEWEST_MEETINGS = 1  # expected in the rest of the run, for a plan to be kept
+_FEWEST_HITS = 1  # expected in the rest of the run, for a plan to be cached
 _PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
@@ -71,7 +71,7 @@ def _write_pages(plans: Array, pages: Array, entries: Array) -> None:
 
 
 class PlannedPolicy(Policy[BatchCaller]):
-    """Plans that are not worth keeping, or find no room, stay with the batch for that turn."""
+    """Plans that are unlikely to recur, or find no room, are kept only for the batch's turn."""
 
     FIRST_BATCH = 1 << 15
     SINGLE_ROWS = 1
@@ -110,12 +110,12 @@ class PlannedPolicy(Policy[BatchCaller]):
         return functools.reduce(np.maximum, found) if found else super()._known_moves(weighted)
 
     def _note(self, decision: Decision, moves: Array) -> None:
-        """Where it has plans, its estimates are checked instead, since rounding may tip a tie."""
+        """Audit moves only without plans. With them it audits values: rounding may tip a tie."""
         if not self._pages:
             super()._note(decision, moves)
 
     def _planned(self, state: BatchState) -> list[tuple[Array, Array]]:
-        """Nothing, where the bot's `box_values` reads more than the card and the dice."""
+        """Each game's plan, as (entries, pages). Empty if `box_values` reads totals or `random`."""
         if state is not self._state:
             self._pages, self._state = [], state
             with contextlib.suppress(NeedsGamesError):
@@ -174,19 +174,19 @@ class PlannedPolicy(Policy[BatchCaller]):
         # Good and Turing's estimate of how often a card that was met once comes up in a batch.
         rate_of_singles = (2 * np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 1)
         rates = np.where(counts == 1, rate_of_singles, counts - 1)
-        return rates * (self._run_size.games / games - 1) >= _FEWEST_MEETINGS
+        return rates * (self._run_size.games / games - 1) >= _FEWEST_HITS
 
     def _plans(self, planner: TurnPlanner, state: BatchState, audited: bool) -> Array:
         stop_if_asked()
         turn_values = value_turn(planner, state, Reads())
         if audited and (audit := self._audit) is not None:
             cards = audit.sample(len(state.keys), _AUDITED_CARDS)
-            # One estimate serves all turns, so some of them are enough to try a card alone in.
+            # One estimate serves all turns, so auditing single cards in every third is enough.
             audit.note(Values(state, turn_values.values), cards, singly=state.number % 3 == 1)
             if (allowed := turn_values.allowed) is not None:
                 endings = every_ending(state.part(cards), *allowed.bits.shape[1:])
                 bits = allowed.bits[allowed.groups[cards]].ravel()
-                audit.note(Permissions(endings, bits), audit.sample(len(bits), _AUDITED_ENDINGS))
+                audit.note(AllowedBoxes(endings, bits), audit.sample(len(bits), _AUDITED_ENDINGS))
         return turn_values.moves().reshape(-1, _page_size(turn_values.tables) * LANES)
 
     def _place(self, asked: Decision | WeightedDecision) -> tuple[int, int]:

@@ -19,11 +19,11 @@ from yatzy_sim.support.compiled import Array, frozen
 
 
 class _TellsTotalsApartError(Exception):
-    """The solver's usual table has one row for all upper totals that cannot win the bonus."""
+    """`allowed` read `bonus_needed`, so totals that cannot win the bonus must not share a row."""
 
 
 class RestrictedOptimum:
-    """It is solved afresh for each run, since nothing tells whether a bot's code has changed."""
+    """The value table under `allowed`. It is not cached, since the bot's code may change."""
 
     def __init__(self, planner: Any, rules: Rules) -> None:
         table_shape(rules)  # refuses rules that are too large

@@ -62,7 +62,7 @@ class PlayerCopies:
 
 
 def _reseed(value: object, seed: int, game: RunGame) -> None:
-    """A copy of the bot's own generator would draw the same numbers in every game."""
+    """Reseed a bot's own generator, whose copies would draw the same numbers in every game."""
     if isinstance(value, random.Random):
         value.seed(derive(seed, *game.place, value.random()))
     elif isinstance(value, np.random.RandomState):

@@ -94,10 +94,10 @@ def record_moves(
 def _play_ahead(
     policy: Policy[Any], seat: int, starts: Sequence[Card], numbers: Array, seed: int
 ) -> Array | None:
-    """Boxes filled × rolls left × game: a seat's moves, from playing all its games at once.
+    """Play one seat's games as a batch, which is far faster than one at a time.
 
-    That is far quicker than one at a time.
-    The others' cards are not known yet, so this gives None for a bot that may look at them.
+    Returns its moves, as boxes filled × rolls left × game. The others' cards are not known yet, so
+    it returns None for a bot that may look at them.
     """
     seats = [
         Lockstep(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)

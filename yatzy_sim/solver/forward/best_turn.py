@@ -1,4 +1,4 @@
-"""From what each outcome is worth to how likely it is, when the turn is played for that worth."""
+"""The transition probabilities of a turn that is played optimally for given outcome values."""
 
 import numpy as np
 

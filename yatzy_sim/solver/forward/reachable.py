@@ -21,7 +21,7 @@ from yatzy_sim.support.threads import run_in_order, slices
 _SITUATIONS_PER_TASK = 800_000
 _BYTES_PER_EDGE = 26
 
-# play(some cards, their chances) gives their edges and any finding. It runs on a worker thread.
+# play(some cards, their chances) gives their edges and a result for `collect`, on a worker thread.
 Play = Callable[[BatchState, Array], tuple[Edges, Any]]
 
 
@@ -57,7 +57,7 @@ def _sets_by_size(tables: Tables, boxes: int) -> Array:
 
 
 def cards_to_follow(start: Card) -> int:
-    """What `follow_cards` will have told `advance` by its end."""
+    """The total for the progress bar of `follow_cards`."""
     return int(cards_by_turn(start)[:-1].astype(np.int64).sum())
 
 
@@ -67,7 +67,7 @@ def cards_per_task(rules: Rules) -> int:
 
 
 def require_room(start: Card, bytes_per_card: Array | float) -> None:
-    """Refuse a walk that would not fit in memory, if its caller keeps this much for each card."""
+    """Refuse a forward pass that would not fit in memory, with this much kept for each card."""
     rules = start.rules
     edges = _BYTES_PER_EDGE * len(tables_of(rules).outcome_roll) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
@@ -82,7 +82,7 @@ def follow_cards(
     advance: Callable[[int], None],
     collect: Callable[[int, Any], None] = lambda *_: None,
 ) -> Iterator[Transitions]:
-    """`collect(boxes filled, finding)` gets what `play` finds, in a fixed order."""
+    """Yield each turn's transitions. `collect(boxes filled, result)` is called in a fixed order."""
     rules = start.rules
 
     def take_turn(number: int, keys: Array, reach: Array, work: int) -> Transitions:

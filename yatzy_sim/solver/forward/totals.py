@@ -13,7 +13,7 @@ from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import run_in_order, stop_if_asked
 
 
-class Sums(NamedTuple):
+class Distributions(NamedTuple):
     """For card c, `chances[start[c] + i]` is the chance of reaching it with `low[c] + i` points."""
 
     low: Array
@@ -30,19 +30,19 @@ class Sums(NamedTuple):
 
 
 def bytes_of_totals(start: Card) -> Array:
-    """About what the sums of the total take for each card, after 0, 1, 2... turns."""
+    """About how much memory one card's distribution of totals takes, after 0, 1, 2... turns."""
     rules, turns = start.rules, len(start.open)
     most = most_points(tables_of(rules))
     spread = sum(int(most[rules.box_names.index(box)]) for box in start.open)
     return 8 * (1 + np.linspace(0, spread + turns * rules.extra_bonus / 2, turns + 1))
 
 
-def certain(points: int) -> Sums:
-    return Sums(np.array([points]), np.array([0, 1]), np.ones(1))
+def point_mass(points: int) -> Distributions:
+    return Distributions(np.array([points]), np.array([0, 1]), np.ones(1))
 
 
 @kernel
-def _widen(sums: Sums, edges: Edges, gains: Array, low: Array, end: Array) -> None:
+def _widen(sums: Distributions, edges: Edges, gains: Array, low: Array, end: Array) -> None:
     for edge in range(len(gains)):
         source, target = edges.source[edge], edges.target[edge]
         lowest = sums.low[source] + gains[edge]
@@ -51,7 +51,9 @@ def _widen(sums: Sums, edges: Edges, gains: Array, low: Array, end: Array) -> No
 
 
 @kernel
-def _carry(sums: Sums, edges: Edges, gains: Array, share: int, shares: int, out: Sums) -> None:
+def _carry(
+    sums: Distributions, edges: Edges, gains: Array, share: int, shares: int, out: Distributions
+) -> None:
     for edge in range(len(gains)):
         source, target = edges.source[edge], edges.target[edge]
         if (target >> 6) % shares != share:
@@ -64,15 +66,19 @@ def _carry(sums: Sums, edges: Edges, gains: Array, share: int, shares: int, out:
 
 
 def carry(
-    sums: Sums, turn: list[Edges], gains_of: Callable[[Edges], Array], card_count: int, workers: int
-) -> Sums:
-    """The next cards' sums, after the points that each edge adds."""
+    sums: Distributions,
+    turn: list[Edges],
+    gains_of: Callable[[Edges], Array],
+    card_count: int,
+    workers: int,
+) -> Distributions:
+    """The next cards' distributions, after the points that each edge adds."""
     steps = [(edges, gains_of(edges)) for edges in turn]
     low, end = np.full(card_count, np.iinfo(np.int64).max), np.zeros(card_count, np.int64)
     for edges, gains in steps:
         _widen(sums, edges, gains, low, end)
     start = np.concatenate([[0], np.cumsum(end - low)])
-    out = Sums(low, start, np.zeros(start[-1]))
+    out = Distributions(low, start, np.zeros(start[-1]))
 
     # Each thread owns some of the next cards, so sums are added in one order for any number.
     def carry_share(share: int) -> None:

@@ -1,1 +1,1 @@
-"""What moves lose against optimal play: their `prices`, and those added up as `mistakes`."""
+"""The regret of moves against optimal play: one by one in `prices`, added up in `mistakes`."""

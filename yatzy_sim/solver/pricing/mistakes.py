@@ -1,8 +1,8 @@
-"""Mistakes, added up by what they have in common: over every roll, or over games that were played.
+"""Add up mistakes of the same kind, over every roll or over games that were played.
 
-A mistake's *code* packs the rolls left, the dice, the move made, the best move, and two marks that
-depend on the card. A box is marked if it paid nothing. The hold that was made is marked unless
-it is of one face, and that face has an open upper box.
+A mistake's *code* packs the rolls left, the dice, the move made, the best move, and a flag for each
+move that depends on the card. A box is flagged if it paid nothing. The hold that was made is
+flagged unless it is of one face, and that face has an open upper box.
 """
 
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
 
 _FIELD_BITS = 10
-MARK_BITS = 2
+FLAG_BITS = 2
 
 
 class Mistake(NamedTuple):
@@ -39,12 +39,12 @@ class Mistake(NamedTuple):
     roll: Array
     move: Array
     best: Array
-    move_marked: Array
-    best_marked: Array
+    move_flag: Array
+    best_flag: Array
 
 
 def unpacked(code: Array) -> Mistake:
-    shifts = (MARK_BITS + place * _FIELD_BITS for place in (3, 2, 1, 0))
+    shifts = (FLAG_BITS + place * _FIELD_BITS for place in (3, 2, 1, 0))
     rolls_left, roll, move, best = (code >> shift & ((1 << _FIELD_BITS) - 1) for shift in shifts)
     return Mistake(rolls_left, roll, move, best, code >> 1 & 1, code & 1)
 
@@ -96,13 +96,13 @@ def _code(
     best: Int,
 ) -> int:
     if left:
-        marks = 2 * (uppers[move] & open_boxes(tables, key) == 0)
+        flags = 2 * (uppers[move] & open_boxes(tables, key) == 0)
     else:
         points = tables.points[legal_boxes(tables, key, roll, served)[1], roll]
-        marks = 2 * (points[move] == 0) + (points[best] == 0)
+        flags = 2 * (points[move] == 0) + (points[best] == 0)
     code = left << _FIELD_BITS | np.int64(roll)
     code = (code << _FIELD_BITS | np.int64(move)) << _FIELD_BITS | np.int64(best)
-    return code << MARK_BITS | marks
+    return code << FLAG_BITS | flags
 
 
 @inlined
@@ -186,7 +186,7 @@ class MistakeFinder:
         self._uppers = _upper_boxes_of_holds(solution.rules)
 
     def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:
-        """From each card's chance, and the turn's decisions with their moves."""
+        """One turn's mistakes, from each card's chance and the decisions with their moves."""
         state, room = turn[0][0].state, sum(moves.size for _, moves in turn)
         faced = tuple(_Played(s.chances, moves, s.rolls_left, s.served) for s, moves in turn)
         evaluator, out = evaluator_for(self._solution), no_mistakes(room, np.float64)
@@ -197,7 +197,7 @@ class MistakeFinder:
     def in_played(
         self, filled: int, turns: PlayedTurns, prices: Prices, costs: Array
     ) -> tuple[Mistakes, Array]:
-        """`costs` are the losses as whole numbers. Also gives the row of each that is not 0."""
+        """The mistakes in played turns, and each one's row. `costs` are the losses as integers."""
         rows = np.empty(np.count_nonzero(costs), np.int32)
         out, slots = no_mistakes(len(rows), np.int64), empty_slots(len(rows))
         made = turns, prices.best_moves, costs

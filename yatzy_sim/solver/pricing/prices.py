@@ -23,14 +23,14 @@ from yatzy_sim.support.grouping import group_rows
 from yatzy_sim.support.threads import slices, stop_if_asked
 
 NO_MOVE = -1
-_CARDS_AT_ONCE = 1 << 13  # between chances to stop
+_CARDS_AT_ONCE = 1 << 13  # between checks for Ctrl-C
 
 
 class PlayedTurns(NamedTuple):
     """Single turns, from any games and at any stage. A turn that stopped early skips decisions."""
 
     keys: Array  # of the card before the turn
-    served: Array  # whether the dice that filled the box were
+    served: Array  # whether the dice that filled the box were served
     rolls: Array  # rolls left × turn
     moves: Array  # rolls left × turn; NO_MOVE where nothing was decided, or it is not known
 
@@ -64,18 +64,10 @@ def evaluator_for(solution: Solution) -> Evaluator:
 
 @kernel
 def evaluate_cards(evaluator: Evaluator, keys: Array) -> None:
-    """Give a lane to each of the first `LANES` keys."""
-    box_count = fill_lanes(
-        evaluator.tables, evaluator.layout, evaluator.means, keys, evaluator.work
-    )
-    solve_turn(
-        evaluator.tables,
-        evaluator.dice,
-        box_count,
-        evaluator.work,
-        evaluator.moves,
-        evaluator.hold_values,
-    )
+    """Value every move on the first `LANES` cards, a lane each."""
+    tables, work = evaluator.tables, evaluator.work
+    box_count = fill_lanes(tables, evaluator.layout, evaluator.means, keys, work)
+    solve_turn(tables, evaluator.dice, box_count, work, evaluator.moves, evaluator.hold_values)
 
 
 @inlined
@@ -132,7 +124,7 @@ def _price(
 
 
 def price(solution: Solution, turns: PlayedTurns) -> Prices:
-    """Each distinct card is valued once, so give many turns at a time. Moves must be legal."""
+    """The best move, loss and luck of legal moves. Give many turns: each card is valued once."""
     cards, starts, order = group_rows(turns.keys)
     shape, evaluator = turns.moves.shape, evaluator_for(solution)
     prices = Prices(np.full(shape, NO_MOVE, MOVE), np.zeros(shape), np.zeros(shape))

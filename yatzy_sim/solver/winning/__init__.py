@@ -1,1 +1,1 @@
-"""The `chances` of finishing first, from `curves` of the points to come on every card."""
+"""The `chances` of finishing first, from each card's distribution of points (`curves`)."""

@@ -27,7 +27,7 @@ class Rivals(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    nodes: Array  # (place, weight) of Gauss's rule on 0 to 1
+    nodes: Array  # (place, weight) of Gauss-Legendre quadrature on 0 to 1
     shares: Array
     steps: Array
     product: Array
@@ -125,7 +125,7 @@ def _chances(
 
 @functools.cache
 def _nodes(rivals: int) -> Array:
-    """Exact for the product over so many rivals."""
+    """Quadrature nodes that are exact for the product over so many rivals."""
     places, weights = np.polynomial.legendre.leggauss(rivals // 2 + 1)
     return np.column_stack([(places + 1) / 2, weights / 2])
 

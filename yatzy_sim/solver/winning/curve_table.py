@@ -72,7 +72,7 @@ def _widths(rules: Rules) -> Array:
 
 
 def curve_table_of(means: SolvedTable, precision: Precision) -> "CurveTable":
-    """For the cards in `means`.
+    """The curves of the cards in `means`, from the cache if they are there.
 
     For play there are aimed curves too, and where those would be too many, only the last turns'.
     """
@@ -147,11 +147,8 @@ def _curves_of(
     rules, layout = means.rules, means.layout
 
     def blank() -> Curves:
-        heads, values = (
-            np.empty((len(keys), 3), np.int64),
-            np.empty(len(keys) * width, precision.kind),
-        )
-        return Curves(heads, values, precision.one)
+        heads = np.empty((len(keys), 3), np.int64)
+        return Curves(heads, np.empty(len(keys) * width, precision.kind), precision.one)
 
     state = BatchState(rules, len(rules.box_names) - turns, keys)
     dice = dice_tables_of(rules)

@@ -1,4 +1,4 @@
-"""For each card, the chance of at least x more points, as a *curve* over x.
+"""For each card, the chance of at least x more points: a survival function, or *curve*.
 
 A *steady* curve is that of optimal play for the mean. An *aimed* one is the best chance for each x
 by itself, as `target` plays. Only the part between certain and impossible is stored.
@@ -101,7 +101,7 @@ def add_aimed(
     chances: Array,
     out: Curves,
 ) -> int:
-    """Solve for every `stride`-th x, eight at a time, and join up the gains over `steady`."""
+    """Compute aimed curves: solve every `stride`-th x, and interpolate the gain over `steady`."""
     end = 0
     for card in range(len(keys)):
         box_count = list_boxes(open_boxes(tables, keys[card]), work)

@@ -1,4 +1,4 @@
-"""Improve one list of rules on one sample: by single edits, and by shaking it when none helps."""
+"""Iterated local search on one list of rules and one sample: edit greedily, then perturb."""
 
 import operator
 from collections.abc import Sequence
@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from yatzy_sim.bots.rule_card.rules import MAX_CONDITIONS, Rule
-from yatzy_sim.study.card_search.ledger import Draft, Ledger, Offer
+from yatzy_sim.study.card_search.ledger import Candidate, Ledger, ScoredList
 from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.support.threads import stop_if_asked
 
-_OFFERS = 12
+_CANDIDATES = 12
 _PASSES = 3
-_DISTURBED = 0.05  # of the decisions that a rule made
-_WORTH_A_WORD = 1 / 500  # of the list's loss: less is more likely the sample's noise
+_CHANGED_SHARE = 0.05  # a rule is refined again if its decisions change by this share
+_MARGIN = 1 / 500  # of the list's loss: a smaller saving is likely noise
 _saving = operator.attrgetter("saving")
 
 
@@ -21,110 +21,106 @@ class Editor:
     """`most` is the number of rules that the list may have."""
 
     def __init__(
-        self,
-        ledger: Ledger,
-        most: int,
-        phrases: Phrases,
-        random: np.random.Generator,
+        self, ledger: Ledger, most: int, phrases: Phrases, random: np.random.Generator
     ) -> None:
         self._ledger, self._most, self._random = ledger, most, random
         self._phrases = phrases
 
-    def completed(self, rules: Sequence[Rule]) -> Draft:
-        """Cut or filled to the allowed length, with every rule polished."""
+    def completed(self, rules: Sequence[Rule]) -> ScoredList:
+        """Cut or fill the list to the allowed length, and optimise every rule."""
         draft = self._cut(self._ledger.draft(rules))
-        return self._polished(self._filled(self._polished(draft)))
+        return self._optimised(self._filled(self._optimised(draft)))
 
-    def shaken(self, draft: Draft) -> Draft:
-        """The better of this list and one that lost or gained a few rules and was then mended."""
+    def perturbed(self, draft: ScoredList) -> ScoredList:
+        """Add or remove a few rules at random, optimise again, and keep the better list."""
         trial, count = draft, int(self._random.integers(1, 4))
         if self._random.random() < 0.5:
             for _ in range(count):
-                trial = self._grown(trial, adventurous=True)
-            trial = self._cut(self._polished(trial, since=draft))
+                trial = self._grown(trial, at_random=True)
+            trial = self._cut(self._optimised(trial, since=draft))
         else:
             for _ in range(min(count, len(trial.rules))):
                 trial = self._without(trial, int(self._random.integers(len(trial.rules))))
             if self._random.random() < 0.3:  # let the other rules take over their work
-                trial = self._polished(trial)
-        trial = self._polished(self._filled(trial, adventurous=True), since=draft)
+                trial = self._optimised(trial)
+        trial = self._optimised(self._filled(trial, at_random=True), since=draft)
         better = self._cost(trial, _margin(draft)) < self._cost(draft, _margin(draft))
-        return self._polished(trial) if better else draft
+        return self._optimised(trial) if better else draft
 
-    def _cost(self, draft: Draft, margin: int) -> int:
-        return draft.total + margin * sum(map(self._phrases.wordiness, draft.rules))
+    def _cost(self, draft: ScoredList, margin: int) -> int:
+        return draft.total + margin * sum(map(self._phrases.complexity, draft.rules))
 
-    def _without(self, draft: Draft, place: int) -> Draft:
+    def _without(self, draft: ScoredList, place: int) -> ScoredList:
         return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
 
-    def _with(self, draft: Draft, offer: Offer) -> Draft:
-        rules = draft.rules
-        return self._ledger.draft((*rules[: offer.place], offer.rule, *rules[offer.place :]))
+    def _with(self, draft: ScoredList, candidate: Candidate) -> ScoredList:
+        rules, place = draft.rules, candidate.place
+        return self._ledger.draft((*rules[:place], candidate.rule, *rules[place:]))
 
-    def _cut(self, draft: Draft) -> Draft:
+    def _cut(self, draft: ScoredList) -> ScoredList:
         while len(draft.rules) > self._most:
             shorter = (self._without(draft, place) for place in range(len(draft.rules)))
             draft = min(shorter, key=operator.attrgetter("total"))
         return draft
 
-    def _filled(self, draft: Draft, adventurous: bool = False) -> Draft:
+    def _filled(self, draft: ScoredList, at_random: bool = False) -> ScoredList:
         for _ in range(self._most - len(draft.rules)):
-            draft = self._grown(draft, adventurous)
+            draft = self._grown(draft, at_random)
         return draft
 
-    def _grown(self, draft: Draft, adventurous: bool) -> Draft:
-        offers = self._ledger.best_additions(draft, _OFFERS)
-        if adventurous:
-            offers = [offers[place] for place in self._random.integers(len(offers), size=2)]
-        best = max((self._refined(draft, offer) for offer in offers[:3]), key=_saving)
+    def _grown(self, draft: ScoredList, at_random: bool) -> ScoredList:
+        candidates = self._ledger.best_additions(draft, _CANDIDATES)
+        if at_random:
+            candidates = [candidates[i] for i in self._random.integers(len(candidates), size=2)]
+        best = max((self._refined(draft, candidate) for candidate in candidates[:3]), key=_saving)
         return self._with(draft, best) if best.saving > _margin(draft) else draft
 
-    def _polished(self, draft: Draft, since: Draft | None = None) -> Draft:
-        """Refine every rule, or those disturbed `since`; then those that this disturbs."""
+    def _optimised(self, draft: ScoredList, since: ScoredList | None = None) -> ScoredList:
+        """Refine each rule whose number of decisions changed `since`, or all, for a few passes."""
         for _ in range(_PASSES):
-            before, now = {} if since is None else _workloads(since), _workloads(draft)
-            due = [r for r in now if abs(now[r] - before.get(r, -1)) > _DISTURBED * now[r]]
+            before, now = {} if since is None else _decision_counts(since), _decision_counts(draft)
+            due = [r for r in now if abs(now[r] - before.get(r, -1)) > _CHANGED_SHARE * now[r]]
             since = draft
             for rule in [due[place] for place in self._random.permutation(len(due))]:
                 place = draft.rules.index(rule)
                 rest = self._without(draft, place)
-                offer = self._refined(rest, Offer(rest.total - draft.total, rule, place))
-                if offer.saving <= _margin(draft):
+                candidate = self._refined(rest, Candidate(rest.total - draft.total, rule, place))
+                if candidate.saving <= _margin(draft):
                     draft = rest
-                elif (offer.rule, offer.place) != (rule, place):
-                    draft = self._with(rest, offer)
+                elif (candidate.rule, candidate.place) != (rule, place):
+                    draft = self._with(rest, candidate)
             if draft is since:
                 break
         return draft
 
-    def _refined(self, rest: Draft, offer: Offer) -> Offer:
+    def _refined(self, rest: ScoredList, candidate: Candidate) -> Candidate:
         """Change the rule's place, conditions and slots while that saves more."""
-        margin = _margin(rest._replace(total=rest.total - offer.saving))
+        margin = _margin(rest._replace(total=rest.total - candidate.saving))
 
-        def merit(offer: Offer) -> float:
-            return offer.saving - margin * self._phrases.wordiness(offer.rule)
+        def merit(candidate: Candidate) -> float:
+            return candidate.saving - margin * self._phrases.complexity(candidate.rule)
 
         while True:
             stop_if_asked()
-            step, conditions = offer.rule.step, offer.rule.conditions
+            step, conditions = candidate.rule.step, candidate.rule.conditions
             fewer = [Rule(step, *(c for c in conditions if c is not x)) for x in conditions]
-            offers = [
+            candidates = [
                 self._ledger.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
-                for rule in (offer.rule, *fewer)
+                for rule in (candidate.rule, *fewer)
             ]
-            offers += self._ledger.at(
-                rest, offer.place, [*fewer, *self._phrases.similar(offer.rule)]
+            candidates += self._ledger.at(
+                rest, candidate.place, [*fewer, *self._phrases.similar(candidate.rule)]
             )
-            least = merit(offer)
-            best = max([offer, *(other for other in offers if other.saving > least)], key=merit)
-            if best is offer:
-                return offer
-            offer = best
+            least = merit(candidate)
+            best = max([candidate, *(x for x in candidates if x.saving > least)], key=merit)
+            if best is candidate:
+                return candidate
+            candidate = best
 
 
-def _workloads(draft: Draft) -> dict[Rule, int]:
+def _decision_counts(draft: ScoredList) -> dict[Rule, int]:
     return {rule: int(np.count_nonzero(draft.deciders == p)) for p, rule in enumerate(draft.rules)}
 
 
-def _margin(draft: Draft) -> int:
-    return int(draft.total * _WORTH_A_WORD)
+def _margin(draft: ScoredList) -> int:
+    return int(draft.total * _MARGIN)

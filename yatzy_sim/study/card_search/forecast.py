@@ -12,7 +12,7 @@ from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.study.card_search.sample import Sample
 from yatzy_sim.support.compiled import Array
 
-_MEMORY = 0.7  # the weight that earlier games keep, each time that new ones are added
+_DECAY = 0.7  # the weight that earlier games keep, each time that new ones are added
 _RIDGE = 1000.0
 _LEADS = (-12, -6, -3, 0, 3, 6)  # points ahead of an even share of the bonus
 
@@ -49,8 +49,8 @@ class Forecast:
         upper_pairs = self._upper[:, :, None] * self._upper[:, None, :]
         squares = np.einsum("abu,ucd->acbd", pairs, upper_pairs).reshape(self._squares.shape)
         products = (by_upper(sample.lost_from_here) @ self._upper).ravel()
-        self._squares = _MEMORY * self._squares + squares
-        self._products = _MEMORY * self._products + products
+        self._squares = _DECAY * self._squares + squares
+        self._products = _DECAY * self._products + products
 
     def taken_from(self, means: Array, share: float) -> Array:
         """The solver's table, less this share of the forecast."""

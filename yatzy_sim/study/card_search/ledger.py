@@ -1,4 +1,4 @@
-"""What any list of rules would lose over one sample of decisions, in whole units."""
+"""Evaluate lists of rules on one sample of decisions. Losses are scaled to integers."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from yatzy_sim.support.compiled import Array
 _CACHE_BYTES = 200e6
 
 
-class Draft(NamedTuple):
+class ScoredList(NamedTuple):
     """A list of rules, and for each decision the place of the rule that decides, and its loss."""
 
     rules: tuple[Rule, ...]
@@ -25,14 +25,14 @@ class Draft(NamedTuple):
     total: int
 
 
-class Offer(NamedTuple):
+class Candidate(NamedTuple):
     saving: int
     rule: Rule
     place: int
 
 
 class Ledger:
-    """`steps` and `conditions` are tried in all pairs; any others can be tried one at a time."""
+    """Finds what a new rule would save. It tries all pairs of `steps` and `conditions` at once."""
 
     def __init__(
         self,
@@ -41,11 +41,11 @@ class Ledger:
         conditions: Sequence[Condition],
         fallback: Callable[[TurnArrays], Array],
     ) -> None:
-        self._glances = sample.turn_arrays
+        self._turn_arrays = sample.turn_arrays
         self.size = size = len(sample.losses)
         worst = sample.losses.max(axis=1).astype(float)
         units = min(2**14 / worst.max(), 2**30 / worst.sum())  # no sum can overflow 32 bits
-        self._losses = np.full((size, sample.losses.shape[1] + 1), sums.SILENT, np.int16)
+        self._losses = np.full((size, sample.losses.shape[1] + 1), sums.NOT_APPLICABLE, np.int16)
         self._losses[:, 1:] = np.rint(sample.losses * np.float32(units))
         cached = functools.lru_cache(int(_CACHE_BYTES / 2 / size) + 1)
         self.column: Callable[[Step], Array] = cached(self._column)
@@ -56,98 +56,99 @@ class Ledger:
             distinct.setdefault(self._column(step).tobytes(), step)
         self._steps = list(distinct.values())
         self._grid = np.frombuffer(b"".join(distinct), np.int16).reshape(-1, size).T.copy()
-        self._mark(conditions)
-        self._tallied: tuple[Draft, Array] | None = None
+        self._build_matrix(conditions)
+        self._tallied: tuple[ScoredList, Array] | None = None
 
     def close(self) -> None:
-        """The caches refer to the ledger, so its memory would wait for the garbage collector."""
+        """Free the memory now. The caches refer to this object, so it is in a reference cycle."""
         vars(self).clear()
 
-    def draft(self, rules: Sequence[Rule]) -> Draft:
+    def draft(self, rules: Sequence[Rule]) -> ScoredList:
         deciders, losses = np.full(self.size, len(rules), np.int8), self._fallback.copy()
         for place, rule in reversed(list(enumerate(rules))):
             column, met = self.column(rule.step), self.met(rule.conditions)
             sums.put_before(column, met, place, deciders, losses)
-        return Draft(tuple(rules), deciders, losses, int(losses.sum(dtype=np.int32)))
+        return ScoredList(tuple(rules), deciders, losses, int(losses.sum(dtype=np.int32)))
 
-    def at(self, draft: Draft, place: int, rules: Sequence[Rule]) -> list[Offer]:
+    def at(self, draft: ScoredList, place: int, rules: Sequence[Rule]) -> list[Candidate]:
         """What each of these rules would save in this place."""
         shown = draft.deciders >= place, draft.losses
-        offers = []
+        candidates = []
         for rule in rules:
             met = self.met(rule.conditions[:1]), self.met(rule.conditions[1:])
-            offers.append(Offer(sums.saving(self.column(rule.step), *met, *shown), rule, place))
-        return offers
+            saving = sums.saving(self.column(rule.step), *met, *shown)
+            candidates.append(Candidate(saving, rule, place))
+        return candidates
 
-    def best_condition(self, draft: Draft, rule: Rule, may_add: bool) -> Offer:
+    def best_condition(self, draft: ScoredList, rule: Rule, may_add: bool) -> Candidate:
         """The rule in its best place, with the one further condition, if any, that saves most."""
-        tally = np.zeros((len(draft.rules) + 1, self._mark_count), np.int32)
+        tally = np.zeros((len(draft.rules) + 1, self._matrix_width), np.int32)
         shown = self.column(rule.step), self.met(rule.conditions), draft.deciders, draft.losses
-        sums.tally_rule(*shown, self._starts, self._marks, self._room, tally)
+        sums.tally_rule(*shown, self._indptr, self._indices, self._room, tally)
         savings = self._by_place(tally)[:, : None if may_add else 1].T
         condition, place = np.unravel_index(savings.argmax(), savings.shape)
         added = Rule(rule.step, *rule.conditions, *self._conditions[condition])
-        return Offer(int(savings.max()), added, int(place))
+        return Candidate(int(savings.max()), added, int(place))
 
-    def best_additions(self, draft: Draft, count: int) -> list[Offer]:
+    def best_additions(self, draft: ScoredList, count: int) -> list[Candidate]:
         """The steps that save most as a new rule, each with its best condition and place."""
         savings = self._by_place(self._tally(draft))
         by_step = savings.max(axis=(0, 1))
-        offers = []
+        candidates = []
         for step in np.argsort(-by_step, kind="stable")[:count]:
             own = savings[:, :, step].T
             condition, place = np.unravel_index(own.argmax(), own.shape)
             rule = Rule(self._steps[step], *self._conditions[condition])
-            offers.append(Offer(int(by_step[step]), rule, int(place)))
-        return offers
+            candidates.append(Candidate(int(by_step[step]), rule, int(place)))
+        return candidates
 
     def _column(self, step: Step) -> Array:
         return self._losses_of(step.moves)
 
     def _losses_of(self, play: Callable[[TurnArrays], Array]) -> Array:
         column = np.empty(self.size, np.int16)
-        moves = np.concatenate([play(arrays) for arrays in self._glances], dtype=np.int16)
+        moves = np.concatenate([play(arrays) for arrays in self._turn_arrays], dtype=np.int16)
         sums.look_up(self._losses, moves, column)
         return column
 
     def _met(self, conditions: tuple[Condition, ...]) -> Array:
         if len(conditions) == 1:
-            return np.concatenate([conditions[0].met(arrays) for arrays in self._glances])
+            return np.concatenate([conditions[0].met(arrays) for arrays in self._turn_arrays])
         each = (self.met((condition,)) for condition in conditions)
         return functools.reduce(np.logical_and, each, np.ones(self.size, bool))
 
-    def _mark(self, conditions: Sequence[Condition]) -> None:
-        """A decision has a *mark* for each condition whose rarer answer it gives, and mark 0.
+    def _build_matrix(self, conditions: Sequence[Condition]) -> None:
+        """Build a sparse matrix of decisions × conditions (CSR), whose column 0 is always true.
 
-        So a condition and its opposite share a mark, and most decisions have few.
+        Mostly true columns are stored negated, so a condition and its opposite share a column.
         """
         numbers = {self.met(()).tobytes(): 0}
         found: dict[tuple[int, bool], tuple[Condition, ...]] = {(0, False): ()}
         for condition in conditions:
             met = self.met((condition,))
             if met.any() and not met.all():
-                common = bool(2 * np.count_nonzero(met) > self.size)
-                mark = numbers.setdefault((met ^ common).tobytes(), len(numbers))
-                found.setdefault((mark, common), (condition,))
-        marked = np.frombuffer(b"".join(numbers), bool).reshape(-1, self.size).T.copy()
-        self._mark_count, self._conditions = len(numbers), list(found.values())
-        self._mark_of, self._is_common = map(np.array, zip(*found, strict=True))
-        self._starts = np.append(0, marked.sum(axis=1).cumsum())
-        self._marks = (np.flatnonzero(marked) % len(numbers)).astype(np.uint16)
+                negated = bool(2 * np.count_nonzero(met) > self.size)
+                index = numbers.setdefault((met ^ negated).tobytes(), len(numbers))
+                found.setdefault((index, negated), (condition,))
+        dense = np.frombuffer(b"".join(numbers), bool).reshape(-1, self.size).T.copy()
+        self._matrix_width, self._conditions = len(numbers), list(found.values())
+        self._matrix_column_of, self._is_negated = map(np.array, zip(*found, strict=True))
+        self._indptr = np.append(0, dense.sum(axis=1).cumsum())
+        self._indices = (np.flatnonzero(dense) % len(numbers)).astype(np.uint16)
 
     def _by_place(self, tally: Array) -> Array:
-        """From deciders × marks to places × conditions. A rule overrules all that come after it."""
-        by_mark = tally.copy()
-        for place in reversed(range(len(tally) - 1)):
-            by_mark[place] += by_mark[place + 1]
-        savings = by_mark.take(self._mark_of, axis=1)
-        savings[:, self._is_common] = by_mark[:, :1] - savings[:, self._is_common]
+        """Turn savings by deciding rule × column into savings by place in the list × condition."""
+        by_column = tally.copy()
+        for place in reversed(range(len(tally) - 1)):  # a rule overrules all that come after it
+            by_column[place] += by_column[place + 1]
+        savings = by_column.take(self._matrix_column_of, axis=1)
+        savings[:, self._is_negated] = by_column[:, :1] - savings[:, self._is_negated]
         return savings
 
-    def _tally(self, draft: Draft) -> Array:
-        """Deciders × marks × steps. Only decisions that changed hands since last time are read."""
-        tally = np.zeros((len(draft.rules) + 1, self._mark_count, len(self._steps)), np.int32)
-        room = self._starts, self._marks, np.empty(len(self._steps), np.int32), tally
+    def _tally(self, draft: ScoredList) -> Array:
+        """Savings by deciding rule × column × step, updated where the deciding rule changed."""
+        tally = np.zeros((len(draft.rules) + 1, self._matrix_width, len(self._steps)), np.int32)
+        room = self._indptr, self._indices, np.empty(len(self._steps), np.int32), tally
         changed = np.ones(self.size, bool)
         if self._tallied is not None:
             before, its_tally = self._tallied

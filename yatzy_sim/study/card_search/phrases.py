@@ -30,8 +30,8 @@ class Phrases:
             similar += [Rule(rule.step, *before, c, *after) for c in self._neighbours(condition)]
         return similar
 
-    def wordiness(self, rule: Rule) -> int:
-        """Each condition counts, and each further box in a list.
+    def complexity(self, rule: Rule) -> int:
+        """A penalty for being hard to read: for each condition, and each further box in a list.
 
         A very long sentence is as good as ruled out, and so are two conditions of one kind.
         """

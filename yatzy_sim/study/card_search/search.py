@@ -42,17 +42,13 @@ DEFAULT_BUDGET = 40
 _LONGEST_ROUND = 15  # tries
 _FIRST_GAMES, _MORE_GAMES, _MOST_GAMES = 800, 40, 4000  # in a round's sample; more with each try
 _MOST_DECISIONS = 200_000  # in a round's sample, where turns or games are long
-_GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = (
-    200,
-    2000,
-    20_000,
-)  # to measure a round's card
+_GAMES_A_TRY, _FEWEST_TRIAL_GAMES, _MOST_TRIAL_GAMES = 200, 2000, 20_000  # to measure a card
 # The forecast helps most where the card is short. It would only teach a first, poor card to live
 # with its faults, and in full it can overshoot; so the rounds take turns.
 _PLAIN_ROUNDS, _FORECAST_SHARES = 2, (0.5, 1.0, 0.5, 0.0)
 _FINALISTS = 3
 _LONGER_FINAL = 4  # times as many games in the final, and for the winner's score
-_ASTRAY = 0.5  # points behind the leader, from where the search goes back to it
+_RESTART_GAP = 0.5  # points behind the leader, from where the search goes back to it
 
 
 class _Search:
@@ -91,7 +87,7 @@ class _Search:
             card = self._edited(card, number, done, tries)
             done += tries
             mean = self._record(card, number, done)
-            if mean < self._measured[self.leader] - _ASTRAY:
+            if mean < self._measured[self.leader] - _RESTART_GAP:
                 card = self.leader
             bar.advance(tries)
         # The best on one set of dice is partly lucky, so a final on new dice decides.
@@ -101,7 +97,7 @@ class _Search:
         self.leader = finalists[int(np.argmax(means))]
 
     def lead_with(self, start: RuleLists) -> None:
-        """Until a round is over, the best so far is the start, or as much of it as is allowed."""
+        """Make `start`, cut to the allowed length, the best card until a round is over."""
         holds, boxes = self._sizes
         self.leader = RuleLists(start.holds[:holds], start.boxes[:boxes])
         if not self._fits(start):
@@ -127,7 +123,7 @@ class _Search:
         return mean
 
     def _edited(self, card: RuleLists, number: int, done: int, tries: int) -> RuleLists:
-        """Over a fixed sample, neither list affects what the other loses."""
+        """Improve both lists, each by itself: on a fixed sample, neither affects the other."""
         samples = self._priced(card, number, done)
         lists: list[tuple[Rule, ...]] = []
 
@@ -142,7 +138,7 @@ class _Search:
                 editor = Editor(ledger, self._sizes[side], self._phrases, random)
                 draft = editor.completed(card[side])
                 for _ in range(tries):
-                    draft = editor.shaken(draft)
+                    draft = editor.perturbed(draft)
             return draft.rules
 
         run_in_order(edit, range(2), lists.append, min(worker_count(self._runner.workers), 2))

@@ -1,15 +1,18 @@
-"""The search's inner loops. A *column* has a loss for each decision, or -1 where it has no move."""
+"""The search's kernels. A step's `column` has its loss in each decision, or -1 if it has no move.
+
+`indptr` and `indices` are the sparse matrix of decisions × conditions, in CSR form.
+"""
 
 import numpy as np
 
 from yatzy_sim.support.compiled import Array, kernel
 
-SILENT = -1
+NOT_APPLICABLE = -1
 
 
 @kernel
 def look_up(losses: Array, moves: Array, column: Array) -> None:
-    """`losses` is decisions × moves, after a first place that holds `SILENT`."""
+    """`losses` is decisions × moves, after a first place that holds `NOT_APPLICABLE`."""
     for row in range(len(moves)):
         column[row] = losses[row, np.uint16(moves[row] + 1)]
 
@@ -39,20 +42,20 @@ def tally_rule(
     met: Array,
     deciders: Array,
     losses: Array,
-    starts: Array,
-    marks: Array,
+    indptr: Array,
+    indices: Array,
     rows: Array,
     savings: Array,
 ) -> None:
-    """Add one rule's savings to deciders × marks. `rows` is room to work in."""
+    """Add one rule's savings to deciding rules × conditions. `rows` is scratch space."""
     count = 0
     for row in range(len(column)):
         rows[count] = row
         count += met[row] & (column[row] >= 0) & (column[row] != losses[row])
     for row in rows[:count]:
         saved, sums = losses[row] - column[row], savings[np.uint8(deciders[row])]
-        for place in range(starts[row], starts[row + 1]):
-            sums[marks[np.uint32(place)]] += saved
+        for place in range(indptr[row], indptr[row + 1]):
+            sums[indices[np.uint32(place)]] += saved
 
 
 @kernel
@@ -62,20 +65,20 @@ def tally_steps(
     sign: int,
     deciders: Array,
     losses: Array,
-    starts: Array,
-    marks: Array,
+    indptr: Array,
+    indices: Array,
     saved: Array,
     savings: Array,
 ) -> None:
-    """Add every step's savings in these rows to deciders × marks × steps.
+    """Add every step's savings in these rows to deciding rules × conditions × steps.
 
-    `grid` is decisions × steps, and `saved` is room for one row of it.
+    `grid` is decisions × steps, and `saved` is scratch space for one row of it.
     """
     for row in rows:
         loss, steps, decider = losses[row], grid[row], deciders[row]
         for step in range(len(steps)):
             saved[step] = np.int16(sign) * np.int16(loss - steps[step]) * (steps[step] >= 0)
-        for place in range(starts[row], starts[row + 1]):
-            sums = savings[decider, marks[place]]
+        for place in range(indptr[row], indptr[row + 1]):
+            sums = savings[decider, indices[place]]
             for step in range(len(steps)):
                 sums[step] += saved[step]

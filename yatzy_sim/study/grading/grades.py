@@ -143,7 +143,7 @@ def grade(
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
-    """By name without the ending, unless two files share that."""
+    """The folder's bot files, by name without the ending, unless two files share that."""
     with reporting("read", folder):
         found = sorted(
             x for x in folder.absolute().iterdir() if x.suffix.lower() in (".py", ".txt")
@@ -159,7 +159,7 @@ def _files_in(folder: Path) -> dict[str, Path]:
 
 
 def _as_text(text: str) -> str:
-    """A file's name may hold bytes that are no letters."""
+    """Escape the bytes of a file's name that are not valid text."""
     return text.encode(errors="backslashreplace").decode()
 
 
@@ -184,7 +184,7 @@ def _play(rules: Rules, games: int, seconds: float, seed: int, file: Path) -> _R
 
 
 def _run(arguments: list[str], folder: Path, seconds: float) -> int | None:
-    """`python -m`, with nothing to read and nowhere to print. None if it was ended."""
+    """Run `python -m` with no input or output. Return its exit code, or None after a timeout."""
     path = os.pathsep.join(map(os.path.abspath, sys.path))
     # One order for sets of strings, so that a seed repeats the games.
     environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}

@@ -14,7 +14,7 @@ def box_words(box: str) -> str:
 
 
 def move_words(turn: PlayerTurn, move: Choice) -> str:
-    """What to do with the dice or the pencil."""
+    """A move as an instruction, such as "keep 33" or "write 9 in threes"."""
     if not isinstance(move, str):
         return "stop" if move == turn.dice else f"keep {dice_text(move)}"
     before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
@@ -36,7 +36,7 @@ def rolls_left_words(rolls_left: int) -> str:
 
 
 def game_text(game: EnteredGame) -> str:
-    """Of a game that began on an empty card and is over."""
+    """Write out a game that began on an empty card and is over."""
     rules, lines = game.card.rules, []
     for _, steps in itertools.groupby(game.steps, lambda step: step.turn.number):
         *holds, (last, box) = steps
