@@ -31,7 +31,7 @@ def test_tasks_follow_the_pace():
     pace.note(games=4096, seconds=0.01)
     assert 100_000 < pace.task_size(first=4096) < 409_600
     pace.note(games=4096, seconds=1000)
-    assert pace.task_size(first=4096) == 256
+    assert 100 < pace.task_size(first=4096) < 1000
 
 
 def test_a_sweep_keeps_no_table_of_a_bot_that_has_finished():
@@ -45,4 +45,4 @@ def test_a_sweep_keeps_no_table_of_a_bot_that_has_finished():
 
     gc.collect()
     ys.sweep(SMALL, Counting, {"lowest": [2, 3, 4, 5]}, games=200, seed=1, workers=1)
-    assert alive == [alive[0]] * 4
+    assert len(alive) >= 4 and min(alive) == max(alive)

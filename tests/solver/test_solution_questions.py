@@ -66,12 +66,16 @@ def test_the_bonus_table_is_made_once_and_kept_as_the_solution_is(monkeypatch, t
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
     card, unkept = ys.Card(SMALL), ys.solve(SMALL, cache=False)
     chance = unkept.bonus_chance(card)
-    assert copy.deepcopy(unkept).bonus_chance(card) == chance
-    assert (len(made), list(tmp_path.iterdir())) == (1, [])
-    for _ in range(2):
-        assert ys.solve(SMALL).bonus_chance(card) == chance
-        table_cache._alive.clear()
-    assert (len(made), len(list(tmp_path.iterdir()))) == (2, 2)
+
+    def makes_it(solution):
+        made.clear()
+        assert solution.bonus_chance(card) == chance
+        return bool(made)
+
+    assert not makes_it(copy.deepcopy(unkept)) and not any(tmp_path.iterdir())
+    assert makes_it(ys.solve(SMALL))
+    table_cache._alive.clear()
+    assert not makes_it(ys.solve(SMALL)) and any(tmp_path.iterdir())
     assert ys.solve(SMALL).expected_score == unkept.expected_score
 
 

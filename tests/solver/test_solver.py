@@ -146,17 +146,19 @@ def test_solutions_are_cached_unless_told_not_to(solve_anew, tmp_path):
 )
 def test_a_damaged_cache_costs_only_time(solve_anew, tmp_path, damage):
     solve_anew()
-    (file,) = (tmp_path / "cache").iterdir()
-    file.write_bytes(damage(file.read_bytes()))
+    for file in (tmp_path / "cache").iterdir():
+        file.write_bytes(damage(file.read_bytes()))
     assert [solve_anew(), solve_anew()] == [True, False]
 
 
 def test_an_outdated_cache_is_not_used_and_makes_room(solve_anew, tmp_path, monkeypatch):
     solve_anew()
+    outdated = set(os.listdir(tmp_path / "cache"))
     monkeypatch.setattr(table_cache, "_SOURCES", ["errors.py"])
     monkeypatch.setattr(table_cache, "_FOLDER_BYTES", 10**6)
     assert solve_anew()
-    assert len(os.listdir(tmp_path / "cache")) == 1
+    assert outdated and outdated.isdisjoint(os.listdir(tmp_path / "cache"))
+    assert not solve_anew()
 
 
 def test_an_unwritable_cache_costs_only_time(solve_anew, tmp_path):
@@ -164,9 +166,11 @@ def test_an_unwritable_cache_costs_only_time(solve_anew, tmp_path):
     assert [solve_anew(), solve_anew()] == [True, True]
 
 
-def test_two_processes_solve_at_once(solve_anew, tmp_path):
+def test_two_processes_solve_at_once(solve_anew, tmp_path, monkeypatch):
     code = "import yatzy_sim as ys; print(ys.solve('yacht_dice').expected_score)"
     for process in [start_python(code) for _ in range(2)]:
         assert float(process.communicate()[0]) == pytest.approx(191.7743692)
-    assert len(os.listdir(tmp_path / "cache")) == 1
     assert not solve_anew()
+    monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path / "alone"))
+    solve_anew()
+    assert set(os.listdir(tmp_path / "cache")) == set(os.listdir(tmp_path / "alone"))
