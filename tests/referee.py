@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
@@ -24,6 +25,8 @@ class Game:
     joker_points: dict = field(default_factory=dict)
     order: str = "free"
     after: dict = field(default_factory=dict)
+    weights: tuple = (1,) * 6  # one for each face
+    saved_rolls: float = 0
 
     def score(self, box, dice, served=False):
         points = self.boxes[box](sorted(dice))
@@ -245,27 +248,46 @@ GAMES["generala_double"] = replace(
 )
 
 
+GAMES["maxi_yatzy_saved"] = replace(GAMES["maxi_yatzy"], saved_rolls=math.inf)
+GAMES["crag"] = Game(
+    {
+        **TOP,
+        "odd_straight": pay(showing("135"), 20),
+        "even_straight": pay(showing("246"), 20),
+        "low_straight": pay(showing("123"), 20),
+        "high_straight": pay(showing("456"), 20),
+        "three_of_a_kind": pay(alike(3), 25),
+        "thirteen": pay(lambda dice: sum(dice) == 13, 26),
+        "crag": pay(lambda dice: sum(dice) == 13 and len(set(dice)) < 3, 50),
+    },
+    dice=3,
+    rolls=2,
+)
+
+
 def check_games(game, result, count):
     """Referee a result's first games move by move. Returns how many jokers' rolls it saw."""
     frame, repeats = result.to_frame(), 0
     for number, steps in result.decisions(range(count)).groupby("game"):
-        card, extra, kept, rerolls = {}, 0, (), 0
+        card, extra, kept, rerolls, left = {}, 0, (), 0, game.rolls - 1
         for step in steps.itertuples():
             assert len(step.dice) == game.dice
+            assert all(game.weights[die - 1] for die in step.dice)
             assert not Counter(kept) - Counter(step.dice)
             assert step.total == sum(card.values()) + game.bonus(card) + extra
             assert (step.turn, step.upper_total) == (len(card) + 1, game.upper_total(card))
             assert step.open == tuple(box for box in game.boxes if box not in card)
             if step.action == "keep":
                 assert len(kept) < game.dice
-                assert step.rolls_left == game.rolls - 1 - rerolls > 0
+                assert step.rolls_left == left - rerolls > 0
                 assert not Counter(step.keep) - Counter(step.dice)
                 kept, rerolls = step.keep, rerolls + (step.keep != step.dice)
                 continue
-            assert len(kept) == game.dice or rerolls == game.rolls - 1
+            assert len(kept) == game.dice or rerolls == left
             assert step.points == game.options(card, step.dice, rerolls == 0)[step.box]
             repeats += len(set(step.dice)) == 1 and "yatzy" in card
             extra += game.extra(card, step.dice)
+            left = game.rolls - 1 + min(left - rerolls, game.saved_rolls)
             card[step.box], kept, rerolls = step.points, (), 0
         total = sum(card.values()) + game.bonus(card) + extra
         ending = {"upper_bonus": game.bonus(card), "extra_bonus": extra, "total": total}
@@ -274,11 +296,12 @@ def check_games(game, result, count):
 
 
 @functools.cache
-def throws(held, dice):
+def throws(held, dice, weights=(1,) * 6):
     """{roll: chance} after throwing the other dice."""
-    others = list(itertools.product(FACES, repeat=dice - len(held)))
-    counts = Counter(tuple(sorted(held + thrown)) for thrown in others)
-    return {roll: count / len(others) for roll, count in counts.items()}
+    faces, counts = [face for face, weight in enumerate(weights, 1) if weight], Counter()
+    for thrown in itertools.product(faces, repeat=dice - len(held)):
+        counts[tuple(sorted(held + thrown))] += math.prod(weights[face - 1] for face in thrown)
+    return {roll: count / counts.total() for roll, count in counts.items()}
 
 
 @functools.cache
@@ -291,39 +314,46 @@ def best_play(game, target=None, combine=None):
 
     With `combine=max` the dice are chosen too, which gives the highest total.
     """
-    rolls, memory = throws((), game.dice), {}
+    rolls, memory = throws((), game.dice, game.weights), {}
 
     def after_throw(values, held):
-        chances = throws(held, game.dice)
+        chances = throws(held, game.dice, game.weights)
         if combine:
             return combine(values[roll] for roll in chances)
         return sum(chance * values[roll] for roll, chance in chances.items())
 
-    def value(card, total):
+    def value(card, total, saved):
         if len(card) == len(game.boxes):
             return total if target is None else total >= target
         upper = min(game.upper_total(card), game.bonus_threshold) if game.bonus_points else 0
-        state = frozenset(card), upper, bool(card.get("yatzy")), target and min(total, target)
+        state = (
+            frozenset(card),
+            upper,
+            bool(card.get("yatzy")),
+            target and min(total, target),
+            saved,
+        )
         base = total if target is None else 0
         if state not in memory:
-            memory[state] = turn(card, total) - base
+            memory[state] = turn(card, total, game.rolls - 1 + saved) - base
         return memory[state] + base
 
-    def turn(card, total):
+    def turn(card, total, rerolls):
         @functools.cache
-        def stop(roll, served):
+        def stop(roll, served, saved):
             return max(
-                value({**card, box: points}, total + game.gain(card, roll, box, points))
+                value({**card, box: points}, total + game.gain(card, roll, box, points), saved)
                 for box, points in game.options(card, roll, served).items()
             )
 
         values = None
-        for rolls_left in range(game.rolls):
-            now = {roll: stop(roll, rolls_left == game.rolls - 1) for roll in rolls}
+        for rolls_left in range(rerolls + 1):
+            saved = min(rolls_left, game.saved_rolls)
+            now = {roll: stop(roll, rolls_left == rerolls, saved) for roll in rolls}
             if values:
                 held = functools.cache(functools.partial(after_throw, values))
                 now = {roll: max(now[roll], *map(held, holds_within(roll))) for roll in rolls}
             values = now
         return after_throw(values, ())
 
-    return value({}, game.bonus({}))
+    return value({}, game.bonus({}), 0)

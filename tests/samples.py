@@ -14,7 +14,7 @@ import yatzy_sim as ys
 
 ROOT = Path(__file__).parent.parent
 MOST_COMMON_MEAN, MOST_COMMON_STD, MOST_COMMON_BONUS = 168.5997391, 39.9288639, 0.1565662
-FIVE_DICE_VARIANTS = [name for name in ys.list_variants() if name != "maxi_yatzy"]
+FIVE_DICE_VARIANTS = [name for name in ys.list_variants() if ys.variant(name).dice == 5]
 
 # Sampled figures must lie within this many standard errors, and tests of fit above this p.
 SIGMAS, LOWEST_P = 4, 1e-4
@@ -22,7 +22,7 @@ SIGMAS, LOWEST_P = 4, 1e-4
 
 class MostCommon(ys.Bot):
     def keep(self, turn):
-        face = 6 - turn.counts[:, ::-1].argmax(axis=1)
+        face = turn.rules.faces - turn.counts[:, ::-1].argmax(axis=1)
         return turn.dice == face[:, None]
 
     def choose(self, turn):

@@ -1,6 +1,7 @@
 """On random rule files, the engine, the referee, the solver and `evaluate` must all agree."""
 
 import json
+import math
 import random
 import tempfile
 from pathlib import Path
@@ -12,30 +13,43 @@ from samples import Satisfied, assert_fits
 import yatzy_sim as ys
 from yatzy_sim.rules.box_entries import BOX_KEYS
 
-QUICK_FILES, ALL_FILES = 25, 150
-GROUP_SIZES = [[2], [3], [4], [2, 2], [3, 2], [5]]
+QUICK_FILES, ALL_FILES = 30, 200
+OTHER_DICE = [(6, 6), (1, 12), (2, 10), (3, 6), (3, 7), (4, 4), (7, 3), (8, 2)]
+GROUP_SIZES = [[1], [2], [3], [4], [2, 2], [3, 2], [5]]
 
 
 def some_of(draw, **entries):
     return {key: value for key, value in entries.items() if draw.random() < 0.5}
 
 
-def condition(draw):
+def condition(draw, dice):
     def one_or_several(make):
         return make() if draw.random() < 0.5 else [make() for _ in range(draw.randint(2, 3))]
 
     def faces(most):
-        return draw.choices(referee.FACES, k=draw.randint(1, most))
+        return draw.choices(range(1, dice["faces"] + 1), k=draw.randint(1, most))
 
+    count, most = dice["dice"], dice["dice"] * dice["faces"]
+    sizes = [x for x in GROUP_SIZES if sum(x) <= count]
     patterns = [
         {},
-        {"groups": one_or_several(lambda: draw.choice(GROUP_SIZES))},
-        {"contains": one_or_several(lambda: faces(3))},
+        {"groups": one_or_several(lambda: draw.choice(sizes))},
+        {"contains": one_or_several(lambda: faces(min(count, 3)))},
         {"only": one_or_several(lambda: faces(4))},
-        {"run": draw.randint(2, 5)},
+        {"run": draw.randint(1, min(count, dice["faces"]))},
     ]
-    sums = some_of(draw, sum_at_least=draw.randint(10, 20), sum_at_most=draw.randint(20, 25))
-    return draw.choice(patterns) | draw.choice([{}, sums])
+    least, top = draw.randint(1, most * 2 // 3), draw.randint(most * 2 // 3, most)
+    return draw.choice(patterns) | draw.choice(
+        [{}, some_of(draw, sum_at_least=least, sum_at_most=top)]
+    )
+
+
+def some_dice(draw):
+    count, faces = draw.choice([(5, 6)] * 3 + OTHER_DICE)
+    weights = [1, *draw.choices([0, 0.5, 1, 3], k=faces - 1)]
+    draw.shuffle(weights)
+    saved = {"saved_rolls": draw.choice([1, 3, "all"])} if count < 5 or faces < 6 else {}
+    return {"dice": count, "faces": faces} | some_of(draw, weights=weights, **saved)
 
 
 def payment(draw):
@@ -45,28 +59,32 @@ def payment(draw):
     return {"points": draw.choice(["matched", "sum", 25, 7, 0]), **extras}
 
 
+def all_rolls(top):
+    return referee.throws((), top["dice"], (1,) * top["faces"])
+
+
 def rule_file(seed):
     """Python's own generator draws the same files whatever the version of any library."""
     draw = random.Random(seed)
     top = {
-        "dice": draw.choice([5, 5, 5, 6]),
+        **some_dice(draw),
         "rolls": draw.randint(1, 4),
         "order": draw.choice(["free", "free", "upper_first", "forced"]),
     }
     boxes = [
-        {"name": f"upper{n}", "face": draw.randint(1, 6), "points": "matched"}
+        {"name": f"upper{n}", "face": draw.randint(1, top["faces"]), "points": "matched"}
         for n in range(draw.randint(0, 2))
     ]
     if boxes:
         top |= {"bonus_threshold": draw.randint(0, 24), "bonus_points": 30}
         boxes[0] |= draw.choice([{}, payment(draw)])
-    lower, rolls = condition(draw), referee.throws((), top["dice"])
+    lower, rolls = condition(draw, top), all_rolls(top)
     while not any(matched(lower, list(roll)) for roll in rolls):
-        lower = condition(draw)
+        lower = condition(draw, top)
     lower |= {"name": "lower", **payment(draw)}
     if draw.random() < 0.25:
         return top, [*boxes, lower]
-    yatzy = {"name": "yatzy", "groups": [draw.choice([3, 5])], "points": 50}
+    yatzy = {"name": "yatzy", "groups": [min(draw.choice([3, 5]), top["dice"])], "points": 50}
     top |= {
         "joker": draw.choice(["forced", "free", "none"]),
         "extra_bonus": draw.choice([100, 0]),
@@ -77,7 +95,7 @@ def rule_file(seed):
 
 
 def matched(box, dice):
-    if not box.get("sum_at_least", 0) <= sum(dice) <= box.get("sum_at_most", 36):
+    if not box.get("sum_at_least", 0) <= sum(dice) <= box.get("sum_at_most", math.inf):
         return 0
     for key in {"groups", "contains", "only"} & set(box):
         if isinstance(box[key][0], list):
@@ -87,7 +105,7 @@ def matched(box, dice):
     if "groups" in box:
         return referee.group_sum(dice, box["groups"])
     if "run" in box:
-        runs = [range(low, low + box["run"]) for low in range(1, 7)]
+        runs = [range(low, low + box["run"]) for low in range(1, 13)]
         return max([sum(run) for run in runs if all(face in dice for face in run)], default=0)
     if "contains" in box:
         wanted = box["contains"]
@@ -101,14 +119,17 @@ def as_game(top, boxes):
             named = {"matched": matched(box, dice), "sum": sum(dice)}
             return named.get(box["points"], box["points"]) if named["matched"] else 0
 
-        table = {roll: once(list(roll)) for roll in referee.throws((), top["dice"])}
+        table = {roll: once(list(roll)) for roll in all_rolls(top)}
         return lambda dice: table[tuple(dice)] * box.get("times", 1)
 
     def by_name(key):
         return {box["name"]: box[key] for box in boxes if key in box}
 
     extras = {key: by_name(key) for key in ("served", "joker_points", "after")}
-    return referee.Game({b["name"]: pays(b) for b in boxes}, by_name("face"), **top, **extras)
+    settings = top | {"weights": tuple(top.get("weights", [1] * top["faces"]))}
+    settings |= {"saved_rolls": math.inf} if top.get("saved_rolls") == "all" else {}
+    pay = {box["name"]: pays(box) for box in boxes}
+    return referee.Game(pay, **settings | extras | {"faces": by_name("face")})
 
 
 def as_rules(top, boxes):
@@ -126,6 +147,8 @@ def seeds(quick, slow):
 def test_the_files_draw_every_order_and_key():
     drawn = [rule_file(seed) for seed in range(QUICK_FILES)]
     assert {top["order"] for top, _ in drawn} == {"free", "upper_first", "forced"}
+    assert {top.get("saved_rolls") for top, _ in drawn} == {None, 1, 3, "all"}
+    assert any(0 in top.get("weights", ()) for top, _ in drawn)
     entries = [entry for _, boxes in drawn for box in boxes for entry in box.items()]
     assert {key for key, _ in entries} == set(BOX_KEYS)
     assert any(isinstance(value, list) and isinstance(value[0], list) for _, value in entries)

@@ -15,9 +15,15 @@ MAIN_VARIANTS = ("yatzy", "yahtzee", "yahtzee_basic", "yacht")
 FREE_JOKER = ys.variant("yahtzee").replace(joker="free", name="yahtzee, free joker")
 
 
+def is_quick_to_solve(variant: str) -> bool:
+    return not ys.variant(variant).saved_rolls
+
+
 def variants(run: Run) -> list[str]:
     """The main variants first, and in a trial no others."""
-    others = [name for name in ys.list_variants() if name not in MAIN_VARIANTS]
+    others = [
+        name for name in ys.list_variants() if name not in MAIN_VARIANTS and is_quick_to_solve(name)
+    ]
     return [*MAIN_VARIANTS, *([] if run.trial else others)]
 
 

@@ -44,7 +44,8 @@ HOUSE_RULES = {
     "upper first with six dice": ys.variant("maxi_yatzy").replace(order="upper_first"),
     "forced with house boxes": YAHTZEE.replace(order="forced").with_box("odd", odd),
 }
-ALL_RULES = {name: ys.variant(name) for name in ys.list_variants()} | HOUSE_RULES
+VARIANTS = [name for name in ys.list_variants() if "rule_card" in ys.list_bots(name)]
+ALL_RULES = {name: ys.variant(name) for name in VARIANTS} | HOUSE_RULES
 every_game = pytest.mark.parametrize("rules", ALL_RULES.values(), ids=ALL_RULES)
 
 
@@ -100,7 +101,7 @@ def test_card_follows_what_boxes_pay_and_not_their_names():
     assert Sheet(YATZY.with_box("chance", odd)).kinds[-2] is Kind.OTHER
 
 
-@pytest.mark.parametrize("name", sorted(set(ys.list_variants()) - {"poker_dice"}))
+@pytest.mark.parametrize("name", sorted(set(VARIANTS) - {"poker_dice"}))
 def test_knows_every_built_in_box(name):
     assert Kind.OTHER not in Sheet(ys.variant(name)).kinds
 

@@ -7,16 +7,17 @@ from samples import LOWEST_P, MostCommon
 from scipy import stats
 
 import yatzy_sim as ys
-from yatzy_sim.dice import all_holds, all_rolls, dice_tables, throw
-from yatzy_sim.game.dice_source import DiceSource, draw, stream
+from yatzy_sim.dice import DiceSet, throw
+from yatzy_sim.game.dice_source import DiceSource, draw
+from yatzy_sim.support.hashing import stream
 
 GAMES = 60_000
 
 
 def drawn(seed=1, player=0, turn=0, roll=0):
     """The 64 bits behind one throw in each game."""
-    luck = DiceSource(seed, player)
-    return draw(stream(luck.games_key, np.arange(GAMES)), luck.roll_keys(turn, 3)[roll])
+    games_key, roll_keys = DiceSource(seed, player).all_keys(ys.variant("yatzy"))
+    return draw(stream(games_key, np.arange(GAMES)), roll_keys[turn, roll])
 
 
 def dice_of(bits):
@@ -52,9 +53,9 @@ def test_neighbours_are_independent(other):
 
 
 def test_a_reroll_takes_the_first_dice_drawn():
-    bits, holds = drawn()[:462], all_holds(5)
+    bits, holds = drawn()[:462], DiceSet().holds
     for number, (hold, word, dice) in enumerate(zip(holds, bits, dice_of(bits) + 1, strict=True)):
-        roll = all_rolls(5)[throw(dice_tables(5), number, word)]
+        roll = DiceSet().rolls[throw(DiceSet().tables, number, word)]
         assert roll == tuple(sorted([*hold, *dice[: 5 - len(hold)]]))
 
 
@@ -74,7 +75,8 @@ def test_the_engine_throws_those_dice():
 
 @pytest.mark.parametrize("dice", [5, 6])
 def test_chances_of_rolls(dice):
-    assert dict(zip(all_rolls(dice), dice_tables(dice).chance, strict=True)) == throws((), dice)
+    chances = zip(DiceSet(dice).rolls, DiceSet(dice).tables.chance, strict=True)
+    assert dict(chances) == throws((), dice)
 
 
 def test_a_bots_own_numbers_are_uniform_and_unrelated_to_the_dice():

@@ -8,44 +8,37 @@ import pytest
 from samples import ROOT, run_python
 
 import yatzy_sim as ys
-from yatzy_sim.dice import all_holds, roll_numbers
 from yatzy_sim.game.dice_source import DiceSource
-from yatzy_sim.game.lockstep import Lockstep
+from yatzy_sim.game.grouped import seeded_batch
 from yatzy_sim.game.state import UNTHROWN, States
 
 GAMES = 60
 
 
 @pytest.mark.parametrize("name", ys.list_variants())
-def test_games_at_different_points_play_as_they_do_in_lockstep(name):
-    rules, source, rng = ys.variant(name), DiceSource(1), np.random.default_rng(1)
-    holds, stop = all_holds(rules.dice), len(all_holds(rules.dice)) - len(roll_numbers(rules.dice))
-    throws = [source.throws(rules, game) for game in range(GAMES)]
-    states, kept = States([ys.Card(rules)] * GAMES), [()] * GAMES
-    seen, rows = {}, states.rows
-    while len(unfinished := np.flatnonzero(rows.number < len(rules.box_names))):
-        for game in unfinished[rows.roll[unfinished] == UNTHROWN]:
-            dice = kept[game] + throws[game][rows.number[game]][-1 - rows.rolls_left[game]]
-            rows.roll[game] = roll_numbers(rules.dice)[tuple(sorted(dice[: rules.dice]))]
+def test_games_at_different_points_play_as_they_do_in_a_batch(name):
+    start, source, rng = ys.Card(name), DiceSource(1), np.random.default_rng(1)
+    states, seen = States(start, np.arange(GAMES), source), {}
+    rows = states.rows
+    while len(unfinished := np.flatnonzero(rows["roll"] != UNTHROWN)):
         games = unfinished[rng.random(len(unfinished)) < 0.7]
         legal = states.legal()[games]
         moves = (legal * (1 + rng.random(legal.shape))).argmax(axis=1)
-        for game, row, move in zip(games, rows[games].tolist(), moves, strict=True):
-            seen[game, row[2], row[4]] = row, move
-            kept[game] = holds[move] if row[4] and move != stop else ()
+        for game, row, move in zip(games, rows[games], moves, strict=True):
+            seen[game, row["number"], row["rolls_left"]] = row, move
         states.step(games, moves)
     assert not states.legal().any()
 
-    lockstep = Lockstep(ys.Card(rules), np.arange(GAMES), source)
-    while lockstep.turns_left:
-        decision, moves = lockstep.decision, np.zeros(GAMES, np.int16)
-        now, left = decision.state, decision.rolls_left
-        for game in decision.among_waiting(np.ones(GAMES, bool)):
-            row, moves[game] = seen.pop((game, now.number, left))
-            dice = decision.rolls[game], left, decision.served[game]
-            assert row == (now.keys[game], now.totals[game], now.number, *dice)
-        lockstep.step(moves)
-    assert not seen and (lockstep.played().totals == rows.total).all()
+    batch = seeded_batch(start, np.arange(GAMES), source)
+    while batch.turns_left:
+        decision, moves = batch.decision, np.zeros(batch.decision.size, np.int16)
+        now, games = decision.state, decision.picked(decision.state.games)
+        for place in decision.among_waiting(np.ones(decision.size, bool)):
+            row, moves[place] = seen.pop((game := games[place], now.number, decision.rolls_left))
+            assert np.array_equal(row["key"], now.keys[game]) and row["total"] == now.totals[game]
+            assert (row["roll"], row["served"]) == (decision.rolls[place], decision.served[place])
+        batch.step(moves)
+    assert not seen and (batch.played().totals == rows["total"]).all()
 
 
 FIGURES = """
@@ -81,8 +74,8 @@ def test_only_rules_knows_how_a_key_is_packed(tmp_path):
         / "rules/keys.py"
     )
     source = keys.read_text("utf-8")
-    assert source.count("= 0, 10, 11, 43") == 1
-    keys.write_text(source.replace("= 0, 10, 11, 43", "= 33, 0, 1, 44"), "utf-8")
+    assert source.count("= 0, 10, 11, 43, 49") == 1
+    keys.write_text(source.replace("= 0, 10, 11, 43, 49", "= 33, 0, 1, 43, 49"), "utf-8")
     code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{FIGURES}"
     file, repacked = json.loads(run_python(code, NUMBA_DISABLE_JIT="1"))
     exec(FIGURES, ours := {"__name__": __name__})

@@ -160,6 +160,7 @@ NEAR_TWINS = ("yatzy_pair_fallback", "yacht_302", "kniffel", "cheerio")  # of ot
         pytest.param(name, bot, marks=[pytest.mark.slow] * slow)
         for name in ys.list_variants()
         for bot in ys.list_bots(name)
+        if (name, bot) != ("maxi_yatzy_saved", "optimal")  # which a benchmark solves
         for slow in [name in NEAR_TWINS or (bot == "optimal" and name not in FIVE_DICE_VARIANTS)]
     ],
 )
@@ -169,8 +170,10 @@ def test_built_in_bots_keep_the_contract(name, bot):
 
 @pytest.mark.parametrize("name", ys.list_variants())
 def test_the_general_bots_are_offered_everywhere(name):
-    general = {"random", "most_common", "bonus_chaser", "rule_card", "greedy", "par", "optimal"}
-    assert general <= set(ys.list_bots(name))
+    general = {"random", "most_common", "bonus_chaser", "greedy", "par"}
+    assert general <= set(offered := ys.list_bots(name))
+    assert ("rule_card" in offered) == (name != "crag")
+    assert "optimal" in offered or name == "maxi_yatzy_saved"  # that depends on the memory
 
 
 def test_a_subclass_of_a_built_in_bot_is_held_to_the_contract():

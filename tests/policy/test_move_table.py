@@ -99,6 +99,15 @@ SCALAR_ROUTES = [
     *("copy.deepcopy(turn).bonus_needed > 9", "B in pickle.loads(pickle.dumps(turn.points))"),
     *("B in pickle.loads(pickle.dumps(turn)).open", "B in repr(turn)", "B in f'{turn.open}'"),
     *("turn.bonus_needed", "turn.bonus_needed > 0", "not turn.bonus_needed"),
+    *(
+        "min(turn.bonus_needed, 9) % 2",
+        "(7 - turn.bonus_needed) // 3 == 1",
+        "json.dumps(turn.bonus_needed) > '2'",
+    ),
+    *(
+        "isinstance(turn.bonus_needed, int) and (0, 1)[turn.bonus_needed % 2]",
+        "np.sqrt(turn.bonus_needed) > 3",
+    ),
     *("turn.bonus_needed == 2", "turn.bonus_needed != 20", "3 < turn.bonus_needed <= 14"),
     *("sum(turn.dice) >= turn.bonus_needed", "turn.bonus_needed < turn.points.get(B, 0)"),
     *("turn.bonus_needed > 7.5", "np.int64(7) < turn.bonus_needed", "turn.bonus_needed > -1"),

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import yatzy_sim as ys
-from yatzy_sim.dice import all_rolls
+from yatzy_sim.dice import DiceSet
 from yatzy_sim.rules import highest, keys, tables
 from yatzy_sim.rules.boxes import Box
 
@@ -18,7 +18,7 @@ def awkward_rules(seed, boxes):
 
     def box(name):
         pays = [draw.choice([0, 0, draw.randrange(60)]) for _ in range(7)]
-        points = tuple(pays[roll[0] if roll[0] == roll[-1] else 0] for roll in all_rolls(5))
+        points = tuple(pays[roll[0] if roll[0] == roll[-1] else 0] for roll in DiceSet(5).rolls)
         face = draw.choice([0, 0, *range(1, draw.choice([3, 7]))])
         joker = draw.choice([None, draw.randrange(70)])
         return Box(name, "", points, face, draw.choice([0, 0, 5]), joker)

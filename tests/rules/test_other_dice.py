@@ -10,7 +10,7 @@ import yatzy_sim as ys
 YATZY = ys.variant("yatzy")
 
 
-@pytest.mark.parametrize("name", sorted(set(ys.list_variants()) - {"poker_dice"}))
+@pytest.mark.parametrize("name", sorted(set(ys.list_variants()) - {"poker_dice", "crag"}))
 def test_it_is_what_a_rule_file_gives(name, tmp_path):
     rules = pickle.loads(pickle.dumps(ys.variant(name)))
     other = 11 - rules.dice

@@ -138,7 +138,7 @@ def test_a_replay_notices_a_changed_global():
         ({"workers": 0}, "workers must be at least 1"),
         ({"executor": 4}, "Executor or a Dask Client"),
         ({"bot": "rule_crad"}, "Did you mean 'rule_card'"),
-        ({"bot": print}, "subclass of Bot"),
+        ({"bot": print}, "subclass of Player, ScalarBot or Bot"),
         ({"bot": "target"}, "missing a required .*argument: 'score'"),
     ],
 )

@@ -3,9 +3,8 @@ import pytest
 from samples import SMALL, MostCommon, Satisfied, only
 
 import yatzy_sim as ys
-from yatzy_sim.dice import all_holds, all_rolls, parse_roll
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules.compiled import dice_tables_of, key_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, key_of
 from yatzy_sim.running.jobs import Job
 from yatzy_sim.solver.pricing import prices as pricing
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, price
@@ -24,13 +23,14 @@ STARTS = {
     "one roll": ys.Card(ys.variant("generala").replace(rolls=1)),
     "five rolls": ys.Card(ys.variant("generala").replace(rolls=5), {"ones": 2}),
     "six dice": ys.Card(only("maxi_yatzy", "sixes", "three_pairs", "chance")),
+    "saved": ys.Card(only("generala", "ones", "straight", "full_house", "yatzy", saved_rolls=3)),
 }
 
 
 @pytest.mark.parametrize("bot", [Satisfied(), Hasty(), ys.bot("random")], ids=str)
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
 def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch):
-    monkeypatch.setattr(pricing, "_CARDS_AT_ONCE", 21)
+    monkeypatch.setattr(pricing, "cards_per_task", lambda _: 3)
     solution, prepared, luck = ys.solve(start.rules), PreparedBot(bot, start.rules), []
 
     def inspect(filled, turns, prices, units):
@@ -47,11 +47,11 @@ def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch)
 def test_each_decision_is_priced_as_the_adviser_prices_it(name):
     card, random = STARTS[name], np.random.default_rng(1)
     rules, solution, stop = card.rules, ys.solve(card.rules), dice_tables_of(card.rules).first_roll
-    rolls = all_rolls(rules.dice)
+    rolls = dice_of(rules).rolls
 
     def number(move):
         if move.action == "keep":
-            return all_holds(rules.dice).index(move.keep)
+            return dice_of(rules).holds.index(move.keep)
         return stop if left else rules.box_names.index(move.box)
 
     for roll in [0, len(rolls) - 1, *random.integers(len(rolls), size=12)]:
@@ -61,7 +61,8 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
         moves = np.full((rules.rolls, len(advice)), NO_MOVE, np.int16)
         moves[left] = advice["move"]
         keys, served = np.full(len(advice), key_of(card)), np.full(len(advice), rules.rolls == 1)
-        prices = price(solution, PlayedTurns(keys, served, np.full_like(moves, roll), moves))
+        saved, thrown = np.zeros_like(keys), np.full_like(moves, roll)
+        prices = price(solution, PlayedTurns(keys, served, saved, thrown, moves))
         assert prices.losses[left] == pytest.approx(advice["loss"].to_numpy(), abs=1e-8)
         assert set(prices.best_moves[left]) == {advice["move"].iloc[0]}
         assert prices.luck[left] == pytest.approx(advice["expected"].max() - solution.value(card))
@@ -69,9 +70,11 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
 
 def test_a_turn_known_only_by_its_last_roll():
     rules = only("yacht", "chance")
-    rolls = np.array([[parse_roll("25566", 5)], [0], [0]], np.int16)
+    rolls = np.array([[dice_of(rules).parse_roll("25566")], [0], [0]], np.int16)
     moves = np.array([[0], [NO_MOVE], [NO_MOVE]], np.int16)
-    turn = PlayedTurns(np.array([key_of(ys.Card(rules))]), np.array([False]), rolls, moves)
+    turn = PlayedTurns(
+        np.array([key_of(ys.Card(rules))]), np.array([False]), np.array([0]), rolls, moves
+    )
     prices = price(ys.solve(rules), turn)
     assert prices.luck[:, 0] == pytest.approx([24 - 70 / 3, 0, 0])
     assert not prices.losses.any()

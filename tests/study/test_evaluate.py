@@ -13,7 +13,7 @@ from samples import (
 )
 
 import yatzy_sim as ys
-from yatzy_sim.dice import dice_tables
+from yatzy_sim.dice import DiceSet
 from yatzy_sim.rules import compiled
 from yatzy_sim.support.compiled import table
 
@@ -42,7 +42,7 @@ def test_most_commons_exact_values():
 
 def test_verhoeffs_figures_for_optimal_yahtzee(monkeypatch):
     """His figures come out when ties go to the largest hold; ours go to the smallest."""
-    dice = dice_tables(5)
+    dice = DiceSet(5).tables
     reversed_ties = dice._replace(tuple_rank=table(461 - dice.tuple_rank, np.int64))
     monkeypatch.setattr(compiled, "dice_tables", lambda _: reversed_ties)
     exact = ys.evaluate(ys.variant("yahtzee").replace(joker="free"), "optimal")

@@ -4,10 +4,8 @@ import numpy as np
 
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.rules.names import FACE_NAMES
 from yatzy_sim.support.compiled import Array
-
-FACES = np.arange(1, 7, dtype=np.int32)
-FACE_BOXES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
 class BonusChaser(Bot):
@@ -27,7 +25,9 @@ class BonusChaser(Bot):
         if is_free:
             wanted &= turn.bonus_needed[:, None] > 0
         # One die of a wanted face beats a pair of another, but not three, if those can be scored.
-        appeal = 8 * turn.counts + FACES + (15 if is_free else 100) * wanted
+        faces = np.arange(1, turn.rules.faces + 1, dtype=np.int32)
+        die = len(faces) + 2
+        appeal = die * turn.counts + faces + (2 * die - 1 if is_free else 12 * die) * wanted
         return turn.dice == appeal.argmax(axis=1)[:, None] + 1
 
     def choose(self, turn: Turn) -> Array:
@@ -41,5 +41,5 @@ class BonusChaser(Bot):
 
 
 def _upper_columns(turn: Turn) -> dict[int, int]:
-    named = enumerate(FACE_BOXES, start=1)
+    named = enumerate(FACE_NAMES[: turn.rules.faces], start=1)
     return {face: turn.box(name) for face, name in named if name in turn.rules.upper_boxes}

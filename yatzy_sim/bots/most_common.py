@@ -11,7 +11,7 @@ class MostCommon(Bot):
     """Keep the most common face, then fill the box that pays most."""
 
     def keep(self, turn: Turn) -> Array:
-        face = 6 - turn.counts[:, ::-1].argmax(axis=1)
+        face = turn.rules.faces - turn.counts[:, ::-1].argmax(axis=1)
         return turn.dice == face[:, None]
 
     def choose(self, turn: Turn) -> Array:

@@ -6,8 +6,7 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of
-from yatzy_sim.rules.keys import with_tag, without_tag
+from yatzy_sim.rules.compiled import key_of, tables_of
 from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
@@ -15,6 +14,7 @@ from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.grouping import ranks_of
 
 # Points only break ties: giving up a hundred of them is worth a chance of 1e-10.
 _POINTS_PER_CERTAINTY = 1e12
@@ -50,10 +50,15 @@ class Target(TurnPlanner):
     def _plan_keys_(self, state: BatchState) -> Array:
         assert state.totals is not None
         missing = np.maximum(self.score - state.totals.astype(np.int64), 0)
-        return with_tag(state.keys, missing)
+        if self._plans_recur_(state):
+            return state.keys * (MAX_TOTAL + 1) + missing
+        return ranks_of(state.keys, missing)
+
+    def _plans_recur_(self, state: BatchState) -> bool:
+        return not tables_of(state.rules).most_saved  # which leave no room in one integer
 
     def _outcome_values_(self, state: BatchState) -> Array:
-        rules, keys, tables = state.rules, without_tag(state.keys), getattr(self, "_tables", None)
+        rules, keys, tables = state.rules, state.keys, getattr(self, "_tables", None)
         best, means = tables if tables and tables[0].covers(rules, keys) else self._solved(rules)
         assert state.totals is not None
         missing = self.score - state.totals.astype(np.int64)

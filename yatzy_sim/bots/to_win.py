@@ -5,13 +5,13 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.keys import with_tag, without_tag
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import at_a_table, outcome_means, table_for_run
 from yatzy_sim.solver.winning.chances import Rivals, winning_chances
 from yatzy_sim.solver.winning.curve_table import FOR_PLAY, CurveTable, curve_table_of
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.grouping import ranks_of
 
 # Points decide where the tables cannot: ten of them are worth their rounding.
 _CHANCE_PER_POINT = 2e-6
@@ -37,14 +37,10 @@ class ToWin(TurnPlanner):
         if not state.opponents:
             return state.keys
         # Numbered in the order of one's own card, whose curves then stay in the cache.
-        ranks = np.unique(state.keys, return_inverse=True)[1]
-        for rival, lead in zip(state.opponents, _leads(state).T, strict=True):
-            for part in (rival.keys, lead - lead.min()):
-                ranks = np.unique(with_tag(part, ranks), return_inverse=True)[1]
-        return with_tag(state.keys, ranks + 1)
+        return ranks_of(state.keys, *(rival.keys for rival in state.opponents), *_leads(state).T)
 
     def _outcome_values_(self, state: BatchState) -> Array:
-        rules, keys = state.rules, without_tag(state.keys)
+        rules, keys = state.rules, state.keys
         means, everyone = getattr(self, "_means", None), [keys, *(r.keys for r in state.opponents)]
         if means is None or not means.covers(rules, *everyone):
             means = table_for_run(rules)

@@ -1,9 +1,8 @@
 """What the `odds` command prints."""
 
 from yatzy_sim.cli.outputs import show
-from yatzy_sim.dice import dice_text
 from yatzy_sim.rules import variant
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.study.odds import checked_throws, odds
 from yatzy_sim.support.display import table_text
 
@@ -12,7 +11,7 @@ def show_odds(rules: str, kept: str, rolls: int | None, json: bool) -> None:
     chosen = variant(rules)
     faces, rolls = checked_throws(chosen, kept, rolls)
     frame = odds(chosen, faces, rolls)
-    heading = f"{title_of(chosen)}: {dice_text(faces)} kept, rolls to come: {rolls}"
+    heading = f"{title_of(chosen)}: {dice_of(chosen).text(faces)} kept, rolls to come: {rolls}"
     table = frame.assign(
         chance=frame["chance"].map("{:.3%}".format), mean=frame["mean"].map("{:.2f}".format)
     )

@@ -16,6 +16,8 @@ from yatzy_sim.cli.move_list import show_moves
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, plain_warnings, show
 from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
+from yatzy_sim.rules.card import rerolls_of
+from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES
@@ -290,11 +292,13 @@ def _advise(
 ) -> None:
     """Rank every legal move: for the mean, to beat other cards, or for a target."""
     start = parse_card(rules, card, extra_bonuses)
-    rolls_left = start.rules.rolls - 1 if rolls_left is None else rolls_left
+    rolls_left = rerolls_of(start) if rolls_left is None else rolls_left
     rivals = parse_cards(
         rules, opponent, opponent_extra_bonuses, "--opponent", "--opponent-extra-bonuses"
     )
-    show_moves(advice(start, dice, rolls_left, rivals, target, served=served), json)
+    show_moves(
+        advice(start, dice, rolls_left, rivals, target, served=served), dice_of(start.rules), json
+    )
 
 
 @app.command("review")

@@ -10,8 +10,8 @@ from yatzy_sim.bots.catalog import bot, with_parameters
 from yatzy_sim.bots.files import bot_in_file, is_bot_file
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.rules import Card
-from yatzy_sim.rules.card_text import card_entries
+from yatzy_sim.rules import Card, variant
+from yatzy_sim.rules.card_text import card_entries, card_of_entries
 from yatzy_sim.support.arguments import brief
 
 _BOT = re.compile(r"(?P<name>.*?)(?:\((?P<parameters>[^/\\]*)\))?", re.DOTALL)
@@ -44,7 +44,7 @@ def parse_card(rules: str, texts: list[str] | None, extra_bonuses: int) -> Card:
     """Read a card from entries such as "sixes=18, full house=25"."""
     entries = card_entries(",".join(filter(str.strip, texts or [])))
     points = {box: parse_number(text, f"the points in {box}") for box, text in entries.items()}
-    return Card(rules, points, extra_bonuses)
+    return card_of_entries(variant(rules), points, extra_bonuses)
 
 
 def parse_cards(

@@ -1,4 +1,4 @@
-"""The order of a turn (roll, keep, reroll, fill a box), shared by `Lockstep` and `EveryRoll`."""
+"""The order of a turn (roll, keep, reroll, fill a box), shared by all batches of games."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -11,7 +11,10 @@ Moves = TypeVar("Moves")
 
 
 class Batch(ABC, Generic[AnyDecision, Moves]):
-    """Games in lockstep. They show their next `decision`, and `step` with a legal move each."""
+    """Games in the same turn. They show their next `decision`, and `step` with a legal move each.
+
+    Where rolls can be saved, the games with the most rolls left decide first.
+    """
 
     rolls_left: int
 
@@ -21,13 +24,12 @@ class Batch(ABC, Generic[AnyDecision, Moves]):
 
     @property
     def decision(self) -> AnyDecision:
-        """Which dice to keep, in the games that still roll; then which box to fill, in all."""
-        return self._keep_decision(self._is_first_roll) if self.rolls_left else self._box_decision()
+        """Which dice to keep, in the games with `rolls_left`; then which box to fill, in all."""
+        return self._keep_decision() if self.rolls_left else self._box_decision()
 
     def step(self, moves: Moves) -> None:
         if self.rolls_left:
-            some_go_on = self._reroll(moves, self._is_first_roll)
-            self.rolls_left = self.rolls_left - 1 if some_go_on else 0
+            self.rolls_left = self._reroll(moves)
         else:
             self._fill(moves)
             self.turns_left -= 1
@@ -39,24 +41,21 @@ class Batch(ABC, Generic[AnyDecision, Moves]):
             self.step(decide(self.decision))
 
     def _begin_turn(self) -> None:
-        self.rolls_left = self.rules.rolls - 1
-        if self.turns_left:
-            self._throw_all()
-
-    @property
-    def _is_first_roll(self) -> bool:
-        return self.rolls_left == self.rules.rolls - 1
+        self.rolls_left = self._throw_all() if self.turns_left else 0
 
     @abstractmethod
-    def _throw_all(self) -> None:
-        """Throw the turn's first roll. Dice are *served* until one of them is rerolled."""
+    def _throw_all(self) -> int:
+        """Throw the turn's first roll, and return the most rolls that any game has left.
+
+        Dice are *served* until one of them is rerolled.
+        """
 
     @abstractmethod
-    def _keep_decision(self, served: bool) -> AnyDecision: ...
+    def _keep_decision(self) -> AnyDecision: ...
 
     @abstractmethod
-    def _reroll(self, holds: Moves, served: bool) -> bool:
-        """Reroll the dice that are not held, and return whether any game threw a die."""
+    def _reroll(self, holds: Moves) -> int:
+        """Reroll the dice that are not held, and return the most rolls that any game has left."""
 
     @abstractmethod
     def _box_decision(self) -> AnyDecision: ...

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import all_holds, dice_text
 from yatzy_sim.game import reads
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_of, tables_of
+from yatzy_sim.rules.keys import with_saved_rolls
 from yatzy_sim.support.compiled import Array
 
 MOVE = np.int16
@@ -46,6 +47,7 @@ class Decision(NamedTuple):
     rolls: Array  # each roll's number
     served: Array  # whether no die has been rerolled
     rolls_left: int
+    saved: Array | None = None  # the rolls that would be carried over if the turn ended now
     # Rows that have kept all their dice. Their moves are ignored, which is quicker than leaving
     # them out, and no bot may be asked about them.
     stopped: Array | None = None
@@ -56,7 +58,9 @@ class Decision(NamedTuple):
 
     @property
     def keys(self) -> Array:
-        return self.picked(self.state.keys)
+        """The cards as a bot sees them: with `saved`, not with the rolls saved before this turn."""
+        keys = self.picked(self.state.keys)
+        return keys if self.saved is None else with_saved_rolls(keys, self.saved)
 
     @property
     def situations(self) -> Array:
@@ -82,12 +86,14 @@ class Decision(NamedTuple):
     def subset(self, rows: Array) -> Decision:
         picked = rows if self.rows is None else self.rows.take(rows)
         rolls, served = self.rolls.take(rows), self.served.take(rows)
-        return Decision(self.state, picked, rolls, served, self.rolls_left)
+        saved = None if self.saved is None else self.saved.take(rows)
+        return Decision(self.state, picked, rolls, served, self.rolls_left, saved)
 
     def part(self, rows: slice) -> Decision:
         state, picked = self.state, None if self.rows is None else self.rows[rows]
         state = state.part(rows) if picked is None else state
-        return Decision(state, picked, self.rolls[rows], self.served[rows], self.rolls_left)
+        saved = None if self.saved is None else self.saved[rows]
+        return Decision(state, picked, self.rolls[rows], self.served[rows], self.rolls_left, saved)
 
 
 class WeightedDecision(NamedTuple):
@@ -97,16 +103,22 @@ class WeightedDecision(NamedTuple):
     chances: Array  # cards × rolls: the chance of this decision, given the card
     served: bool
     rolls_left: int
+    saved: int
+
+    @property
+    def keys(self) -> Array:
+        return with_saved_rolls(self.state.keys, self.saved)
 
     def at(self, places: Array) -> Decision:
         """The decision for these indexes into the flattened `chances`."""
         rows, rolls = np.divmod(places, self.chances.shape[1])
         served = np.full(len(places), self.served)
-        return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left)
+        saved = np.full(len(places), self.saved) if tables_of(self.state.rules).most_saved else None
+        return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left, saved)
 
 
 def move_text(rules: Rules, rolls_left: int, move: int) -> str:
     if rolls_left == 0:
         return f"score {rules.box_names[move]}"
-    hold = all_holds(rules.dice)[move]
-    return "stop" if len(hold) == rules.dice else f"keep {dice_text(hold)}"
+    hold = dice_of(rules).holds[move]
+    return "stop" if len(hold) == rules.dice else f"keep {dice_of(rules).text(hold)}"

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, faces_thrown
+from yatzy_sim.dice import Dice, Load, faces_thrown, weighted
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.support.arguments import whole_number
-from yatzy_sim.support.compiled import Array, inlined, kernel
-
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+from yatzy_sim.support.compiled import Array, brief_kernel, frozen, inlined, kernel
+from yatzy_sim.support.hashing import mix, stream
 
 
 def checked_seed(seed: object) -> int:
@@ -32,20 +32,20 @@ def derive(seed: int, *purpose: object) -> int:
 
 
 @inlined
-def _mix(bits: np.uint64) -> np.uint64:
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
-@inlined
-def stream(games_key: np.uint64, game: int) -> np.uint64:
-    return _mix(games_key + np.uint64(game) * _GOLDEN)
-
-
-@inlined
 def draw(game_stream: np.uint64, moment_key: np.uint64) -> np.uint64:
-    return _mix(game_stream ^ moment_key)
+    return mix(game_stream ^ moment_key)
+
+
+@kernel
+def _streams(games_key: np.uint64, numbers: Array, out: Array) -> None:
+    for game in range(len(numbers)):
+        out[game] = stream(games_key, numbers[game])
+
+
+def game_streams(games_key: np.uint64, numbers: Array) -> Array:
+    out = np.empty(len(numbers), np.uint64)
+    _streams(games_key, numbers, out)
+    return out
 
 
 @kernel
@@ -56,11 +56,14 @@ def _uniforms(games_key: np.uint64, games: Array, key: np.uint64, first: int, ou
             out[row, column] = (stream(start, first + column) >> np.uint64(11)) * 2.0**-53
 
 
-@kernel
-def _throws(games_key: np.uint64, game: int, keys: Array, out: Array) -> None:
+@brief_kernel
+def _throws(
+    faces: int, load: Load, games_key: np.uint64, game: int, keys: Array, out: Array
+) -> None:
     for turn in range(len(keys)):
         for roll in range(keys.shape[1]):
-            faces_thrown(draw(stream(games_key, game), keys[turn, roll]), out[turn, roll])
+            bits = weighted(load, draw(stream(games_key, game), keys[turn, roll]))
+            faces_thrown(faces, bits, out[turn, roll])
 
 
 class DiceSource(NamedTuple):
@@ -73,17 +76,17 @@ class DiceSource(NamedTuple):
     def games_key(self) -> np.uint64:
         return np.uint64(derive(self.seed, "games"))
 
-    def roll_keys(self, turn: int, rolls: int) -> Array:
-        keys = [derive(self.seed, "dice", self.player, turn, roll) for roll in range(rolls)]
-        return np.array(keys, np.uint64)
+    def all_keys(self, rules: Rules) -> tuple[np.uint64, Array]:
+        """The `games_key`, and a key for each turn × roll."""
+        return _all_keys(self, len(rules.box_names), rules.rolls + tables_of(rules).most_saved)
 
     def throws(self, rules: Rules, game: int) -> list[tuple[Dice, ...]]:
         """Turn × roll × die, for one game. A throw of k dice takes the first k."""
-        games_key, keys = _all_keys(self, len(rules.box_names), rules.rolls)
+        games_key, keys = self.all_keys(rules)
         out = np.empty((*keys.shape, rules.dice), np.int8)
-        _throws(games_key, game, keys, out)
+        _throws(rules.faces, dice_tables_of(rules).load, games_key, game, keys, out)
         rolls = zip(*[iter(out.tobytes())] * rules.dice, strict=True)  # tuples of so many each
-        return list(zip(*[rolls] * rules.rolls, strict=True))
+        return list(zip(*[rolls] * keys.shape[1], strict=True))
 
     def uniforms(self, games: Array, turn: int, rolls_left: int, first: int, count: int) -> Array:
         """Numbers `first` to `first + count` of each game's own stream for one decision."""
@@ -95,5 +98,6 @@ class DiceSource(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def _all_keys(dice_source: DiceSource, turns: int, rolls: int) -> tuple[np.uint64, Array]:
-    keys = [dice_source.roll_keys(turn, rolls) for turn in range(turns)]
-    return dice_source.games_key, np.array(keys)
+    seed, player = dice_source
+    keys = [[derive(seed, "dice", player, x, roll) for roll in range(rolls)] for x in range(turns)]
+    return dice_source.games_key, frozen(np.array(keys, np.uint64))

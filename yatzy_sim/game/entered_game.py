@@ -6,7 +6,7 @@ import copy
 from collections import Counter
 from typing import Any, NamedTuple
 
-from yatzy_sim.dice import Dice, dice_text, parse_roll
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.game import Game, PlayerTurn
 from yatzy_sim.game.state import UNTHROWN
@@ -49,11 +49,11 @@ class EnteredGame(Game):
         assert not self.has_dice
         if self.over:
             raise self._no_dice()
-        roll = parse_roll(dice, self._plain.rules.dice)
+        roll = self._plain.dice.parse_roll(dice)
         dice = self._plain.rolls[roll]
         if Counter(self.kept) - Counter(dice):
             raise InputError(
-                f"{dice_text(self.kept)} was kept, but is not in the next roll, {dice_text(dice)}"
+                f"{self._text(self.kept)} was kept, but is not in the next roll, {self._text(dice)}"
             )
         self._dice, self._state.roll = dice, roll
 
@@ -61,13 +61,20 @@ class EnteredGame(Game):
         """Begin a turn of which only the last roll is known."""
         if not served and not self._state.rolls_left:
             raise InputError("a turn has one roll in these rules, so its dice are always served")
+        if not served and self._state.saved:
+            raise InputError(
+                "unused rolls are saved in these rules, so the last roll alone is not enough. "
+                "Write every roll and hold of the turn, or 'served' if there was only this one"
+            )
         self.roll(dice)
         self._state.rolls_left, self._state.served = 0, served
 
     def keep(self, dice: Any) -> None:
         turn = self.turn
         if Counter(dice) - Counter(turn.dice):
-            raise InputError(f"cannot keep {dice_text(dice)} from the roll {dice_text(turn.dice)}")
+            raise InputError(
+                f"cannot keep {self._text(dice)} from the roll {self._text(turn.dice)}"
+            )
         if turn.rolls_left or dice != turn.dice:  # people also write "keep all" after the last roll
             super().keep(dice)
             self.steps += (PlayedMove(turn, self._moves[-1]),)
@@ -80,5 +87,8 @@ class EnteredGame(Game):
         self.steps = (*stopped.steps, PlayedMove(stopped.turn, self._moves[-1]))
 
     def _all_throws(self) -> list[tuple[Dice, ...]]:
-        rules = self._plain.rules
-        return [(self._plain.no_dice,) * rules.rolls] * (len(rules.box_names) + 1)
+        rules, most_saved = self._plain.rules, self._plain.tables.most_saved
+        return [(self._plain.no_dice,) * (rules.rolls + most_saved)] * (len(rules.box_names) + 1)
+
+    def _text(self, dice: Dice) -> str:
+        return self._plain.dice.text(dice)

@@ -1,5 +1,6 @@
 """One turn on some cards with every roll at once, each weighted by its chance."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,14 @@ from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.batch import Batch
 from yatzy_sim.game.decision import BatchState, WeightedDecision
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables, list_outcomes, outcome_list
+from yatzy_sim.rules.tables import (
+    Tables,
+    first_outcome,
+    list_outcomes,
+    outcome_count,
+    outcome_list,
+    rerolls,
+)
 from yatzy_sim.support.compiled import Array, kernel
 
 
@@ -38,20 +46,20 @@ def _reroll(
                     held[np.uint16(holds[card, roll])] += chances[card, roll]
         for hold in range(dice.first_roll):
             if held[hold] > 0:
-                share = held[hold] / 6
-                for face in range(6):
-                    held[dice.larger[hold, face]] += share
+                share = held[hold]
+                for face in range(len(dice.face_chance)):
+                    held[dice.larger[hold, face]] += share * dice.face_chance[face]
         thrown = held[dice.first_roll :]
         for roll in range(chances.shape[1]):
-            out[card, roll] = thrown[roll]
+            out[card, roll] += thrown[roll]
 
 
 @kernel
-def _add_outcomes(outcome_of: Array, chances: Array, boxes: Array, out: Array) -> None:
+def _add_outcomes(outcome_of: Array, first: int, chances: Array, boxes: Array, out: Array) -> None:
     for card in range(len(chances)):
         for roll in range(chances.shape[1]):
             if chances[card, roll] > 0:
-                out[card, outcome_of[roll, boxes[card, roll]]] += chances[card, roll]
+                out[card, first + outcome_of[roll, boxes[card, roll]]] += chances[card, roll]
 
 
 @kernel
@@ -69,8 +77,8 @@ def _list_edges(tables: Tables, keys: Array, chances: Array, listed: Array, edge
 class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     """Plays one turn on probabilities instead of dice. Afterwards `edges` tells where it leads.
 
-    Moves are cards × rolls, and matter only where the chance is above 0. The choice of a box is two
-    decisions: one for served dice, and one for the others.
+    Moves are cards × rolls, and matter only where the chance is above 0. A step has several
+    decisions: served dice stand apart from others, and so does each number of saved rolls.
     """
 
     edges: Edges
@@ -78,38 +86,50 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     def __init__(self, state: BatchState, first_rolls: Array | None = None) -> None:
         """`first_rolls` replaces the chance of each roll in the turn's first throw."""
         self._state, self._dice = state, dice_tables_of(state.rules)
+        self._tables = tables_of(state.rules)
         self._first_rolls = self._dice.chance if first_rolls is None else first_rolls
+        self._first_left = rerolls(self._tables, state.keys)
+        shape = len(state.keys), len(self._first_rolls)
+        # The chances of the turns that have ended, by saved rolls and served.
+        self._ended: dict[tuple[int, bool], Array] = defaultdict(lambda: np.zeros(shape))
         super().__init__(state.rules, turns=1)
 
-    def _throw_all(self) -> None:
-        self._chances = np.tile(self._first_rolls, (len(self._state.keys), 1))
-        self._served = True
-        self._stopped = {served: np.zeros_like(self._chances) for served in (True, False)}
+    def _throw_all(self) -> int:
+        return self._go_on_with({}, int(self._first_left.max()))
 
-    def _keep_decision(self, served: bool) -> list[WeightedDecision]:
-        return [WeightedDecision(self._state, self._chances, served, self.rolls_left)]
+    def _go_on_with(self, rolling: dict[bool, Array], rolls_left: int) -> int:
+        """`rolling` has the chances by served. Add the cards whose turn begins here."""
+        if (begins := self._first_left == rolls_left).any():
+            rolling[True] = np.outer(begins, self._first_rolls)
+        self._rolling = rolling
+        if not rolls_left:
+            self._ended |= {(0, served): chances for served, chances in rolling.items()}
+        return rolls_left
 
-    def _reroll(self, holds: list[Array], served: bool) -> bool:
-        held, thrown = np.empty(len(self._dice.smaller)), np.empty_like(self._chances)
-        _reroll(self._dice, self._chances, holds[0], held, self._stopped[served], thrown)
-        self._chances, self._served = thrown, False
-        if self.rolls_left == 1:
-            thrown += self._stopped[False]
-        return True
+    def _keep_decision(self) -> list[WeightedDecision]:
+        left, saved = self.rolls_left, min(self.rolls_left, self._tables.most_saved)
+        rolling = self._rolling.items()
+        return [WeightedDecision(self._state, x, served, left, saved) for served, x in rolling]
+
+    def _reroll(self, holds: list[Array]) -> int:
+        held, left = np.empty(len(self._dice.smaller)), self.rolls_left - 1
+        thrown = np.zeros(holds[0].shape) if left else self._ended[0, False]
+        for asked, chosen in zip(self._keep_decision(), holds, strict=True):
+            stopped = self._ended[asked.saved, asked.served]
+            _reroll(self._dice, asked.chances, chosen, held, stopped, thrown)
+        return self._go_on_with({False: thrown}, left)
 
     def _box_decision(self) -> list[WeightedDecision]:
-        endings = {**self._stopped, self._served: self._chances}
-        return [
-            WeightedDecision(self._state, chances, served, 0) for served, chances in endings.items()
-        ]
+        ended = self._ended.items()
+        return [WeightedDecision(self._state, x, served, 0, saved) for (saved, served), x in ended]
 
     def _fill(self, boxes: list[Array]) -> None:
-        tables, keys = tables_of(self.rules), self._state.keys
-        chances = np.zeros((len(keys), len(tables.outcome_roll)))
-        for weighted, chosen in zip(self._box_decision(), boxes, strict=True):
-            outcome_of = tables.outcome_of[int(weighted.served)]
-            _add_outcomes(outcome_of, weighted.chances, chosen, chances)
-        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.uint16)
+        tables, keys = self._tables, self._state.keys
+        chances = np.zeros((len(keys), outcome_count(tables, keys)))
+        for asked, chosen in zip(self._box_decision(), boxes, strict=True):
+            outcomes = tables.outcome_of[int(asked.served)], first_outcome(tables, asked.saved)
+            _add_outcomes(*outcomes, asked.chances, chosen, chances)
+        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.int32)
         count = np.count_nonzero(chances)
         self.edges = Edges(*(np.empty(count, kind) for kind in kinds))
         _list_edges(tables, keys, chances, outcome_list(tables), self.edges)

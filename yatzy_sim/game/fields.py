@@ -56,6 +56,8 @@ def _take(source: Array, rolls: Array, out: Array) -> None:
     width = source.shape[1]
     for row in range(len(rolls)):
         _copy_block(out, row * width, source, rolls[row] * width, 255)
+        if width > _BLOCK:  # no die has more faces than two blocks hold
+            _copy_block(out, row * width + _BLOCK, source, rolls[row] * width + _BLOCK, 255)
 
 
 def by_roll(source: Array, rolls: Array) -> Array:

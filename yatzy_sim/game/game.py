@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, DiceLike, dice_text
+from yatzy_sim.dice import Dice, DiceLike
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.dice_source import DiceSource, checked_seed, derive
@@ -25,6 +25,8 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.box_lookup import BoxSet
 from yatzy_sim.rules.card import card_for, card_with, illegal_box
 from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.keys import saved_rolls
+from yatzy_sim.rules.tables import rerolls
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
@@ -58,7 +60,15 @@ class PlayerTurn(ScalarTurn):
         self.total, self.number, self.rolls_left = now.total, now.number, now.rolls_left
         self.points = game._plain.points(now, game._open)
         # The game moves on, and the bot may change the fields above.
-        self._fields = now.key, now.total, now.number, now.roll, now.rolls_left, now.served
+        self._fields = (
+            now.key,
+            now.total,
+            now.number,
+            now.roll,
+            now.rolls_left,
+            now.saved,
+            now.served,
+        )
         self._setup, self._filled, self._dice = game._setup, game._filled, game._dice
 
     @lazy
@@ -145,11 +155,12 @@ class Game(Shown):
             raise self._no_dice()
         if not state.rolls_left:
             raise InputError(
-                f"no roll is left after {dice_text(self._dice)}, so a box must be filled. A turn "
-                f"has at most {plain.rules.rolls} rolls, and keeping every die ends it"
+                f"no roll is left after {plain.dice.text(self._dice)}, so a box must be filled. "
+                f"This turn has at most {len(self._turn_throws)} rolls, and keeping every die "
+                "ends it"
             )
         move, pick = read_hold(plain, self._dice, dice, True)
-        self._dice = thrown = pick(self._dice + self._throws[state.number][-state.rolls_left])
+        self._dice = thrown = pick(self._dice + self._turn_throws[-state.rolls_left])
         step(plain.tables, plain.stop, state, move, plain.roll_numbers[thrown])
         self._moves.append(move)
         self._turn = None
@@ -166,6 +177,7 @@ class Game(Shown):
             self.keep(self._dice)
         self._dice = thrown = self._throws[state.number + 1][0]
         points = step(plain.tables, plain.stop, state, column, plain.roll_numbers[thrown])
+        self._turn_throws = self._throws[state.number][: state.rolls_left + 1]
         self._moves.append(column)
         self._filled += ((column, points),)
         self._open, self._turn = plain.open(state.key), None
@@ -183,7 +195,8 @@ class Game(Shown):
         """Start from this state. With no `dice`, throw the turn's first roll."""
         self._setup, self._plain, self._filled = setup, setup.plain, filled
         self._throws = self._all_throws()
-        self._dice = dice or self._throws[state.number][0]
+        self._turn_throws = self._throws[state.number][: rerolls(self._plain.tables, state.key) + 1]
+        self._dice = dice or self._turn_throws[0]
         self._state, state.roll = state, setup.plain.roll_numbers[self._dice]
         self._open = setup.plain.open(state.key)
         self._moves: list[int] = []
@@ -209,8 +222,8 @@ class Game(Shown):
 
 
 def _card(setup: Setup, filled: Filled, state: State) -> Card:
-    names = setup.plain.rules.box_names
-    return card_with(setup.start, {names[box]: points for box, points in filled}, state.total)
+    named = {setup.plain.rules.box_names[box]: points for box, points in filled}
+    return card_with(setup.start, named, state.total, saved_rolls(state.key))
 
 
 def _as_decision(setup: Setup, state: State) -> Decision:
@@ -225,7 +238,7 @@ def _as_decision(setup: Setup, state: State) -> Decision:
         seat=setup.dice_source.player,
     )
     rolls, served = np.array([state.roll], np.int16), np.array([state.served])
-    return Decision(own, None, rolls, served, state.rolls_left)
+    return Decision(own, None, rolls, served, state.rolls_left, np.array([state.saved]))
 
 
 class RunGame(Game):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, dice_text, parse_faces
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.plain_rules import PlainRules
 from yatzy_sim.support.arguments import brief
@@ -26,7 +26,7 @@ def read_hold(plain: PlainRules, dice: Dice, answer: Any, takes_mask: bool) -> t
     if type(answer) not in (list, tuple):
         if isinstance(answer, dict) or not isinstance(answer, Iterable):
             raise _no_faces(answer)
-        answer = parse_faces(answer) if isinstance(answer, str) else tuple(answer)
+        answer = plain.dice.parse_faces(answer) if isinstance(answer, str) else tuple(answer)
     if answer and type(answer[0]) is not int:  # in a key, True would pass for a one
         return _read(plain, dice, answer, takes_mask)
     try:
@@ -47,18 +47,22 @@ def _read(plain: PlainRules, dice: Dice, answer: Any, takes_mask: bool) -> tuple
     elif any(bools) or (is_whole and 0 in answer and set(answer) <= {0, 1}):
         raise _mask_refusal(answer, len(dice), takes_mask)
     else:
-        unplaced, kept = list(parse_faces(answer)), []
+        unplaced, kept = list(plain.dice.parse_faces(answer)), []
         for die in dice:
             kept.append(unplaced.pop(unplaced.index(die)) if die in unplaced else 0)
         if unplaced:
-            raise InputError(f"it kept {dice_text(answer)}, but the dice are {dice_text(dice)}")
+            text = plain.dice.text
+            raise InputError(f"it kept {text(answer)}, but the dice are {text(dice)}")
     return _hold(plain.hold_numbers[tuple(sorted(filter(None, kept)))], tuple(map(bool, kept)))
 
 
 @functools.cache
 def _hold(move: int, is_kept: tuple[bool, ...]) -> tuple[int, Any]:
     thrown = itertools.count(len(is_kept))
-    return move, operator.itemgetter(*(die if x else next(thrown) for die, x in enumerate(is_kept)))
+    places = [die if x else next(thrown) for die, x in enumerate(is_kept)]
+    if len(places) == 1:  # for one place, `itemgetter` would give no tuple
+        return move, operator.itemgetter(slice(places[0], places[0] + 1))
+    return move, operator.itemgetter(*places)
 
 
 def _no_faces(answer: object) -> InputTypeError:

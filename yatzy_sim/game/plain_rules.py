@@ -1,22 +1,22 @@
 """The rules as Python lists and dicts, which are faster than arrays for one game at a time."""
 
 import functools
-import itertools
 from collections.abc import Callable
-from typing import Any, Self
+from itertools import compress
+from typing import Any, Self, cast
 
-from yatzy_sim.dice import Dice, all_holds, all_rolls, roll_numbers
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.game import reads
 from yatzy_sim.game.state import UNTHROWN, State
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.names import box_index
-from yatzy_sim.rules.tables import has_free_order, legal_boxes, open_boxes
+from yatzy_sim.rules.tables import Tables, has_free_order, legal_boxes, open_boxes
 
-_REMEMBERED_SETS = 1 << 15
+_REMEMBERED_SETS, _REMEMBERED_ROLLS = 1 << 15, 1 << 17
 
 
 class MissingBoxError(KeyError):
@@ -49,8 +49,20 @@ class _RollNumbers(dict[Dice, int]):
     """A roll's number, from its dice in any order; UNTHROWN where any of them is 0."""
 
     def __missing__(self, dice: Dice) -> int:
-        number = self[dice] = self.get(tuple(sorted(dice)), UNTHROWN)
+        number = self.get(tuple(sorted(dice)), UNTHROWN)
+        if len(self) < _REMEMBERED_ROLLS:
+            self[dice] = number
         return number
+
+
+class _PlainTables:
+    """`Tables`, with fields that Python reads faster than a named tuple's."""
+
+    __slots__ = Tables._fields
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        for name, value in fields.items():
+            setattr(self, name, value)
 
 
 class PlainRules:
@@ -58,15 +70,16 @@ class PlainRules:
         self.rules, boxes, tables = rules, rules.box_names, tables_of(rules)
         self.names = standard_names(boxes)
         self.columns = {name: box for box, name in enumerate(boxes)}
-        self.rolls = all_rolls(rules.dice)
-        self.roll_numbers = _RollNumbers(roll_numbers(rules.dice))
+        self.dice = dice_of(rules)
+        self.rolls, self.roll_numbers = self.dice.rolls, _RollNumbers(self.dice.roll_numbers)
         self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
         self.no_dice = (0,) * rules.dice
-        self.holds, self.stop = all_holds(rules.dice), dice_tables_of(rules).first_roll
+        self.holds, self.stop = self.dice.holds, dice_tables_of(rules).first_roll
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
         self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
         as_lists = ("alike", "boxes_of_face", "points")
-        self.tables = tables._replace(**{name: getattr(tables, name).tolist() for name in as_lists})
+        lists = {name: getattr(tables, name).tolist() for name in as_lists}
+        self.tables = cast(Tables, _PlainTables(tables._asdict() | lists))
         self.box_reads = {name: reads.is_filled(box) for box, name in enumerate(boxes)}
         self.points_reads = reads.points_dependencies(tables)
         # By roll: whether one box's being legal, and what it pays, depend on other boxes.
@@ -79,23 +92,28 @@ class PlainRules:
         ]
         self._boxes: Callable[[int], BoxSet]
         self._boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, self.names))
-        self._is_plain = [not (x or self.points_reads) for x in self.depends_on_other_boxes]
+        self._plain_points = [  # by roll; empty where they depend on the card
+            () if depends or self.points_reads else pairs
+            for depends, pairs in zip(self.depends_on_other_boxes, self._points[0], strict=True)
+        ]
 
     def open(self, key: int) -> BoxSet:
         return self._boxes(open_boxes(self.tables, key))
 
     def legal(self, state: State, open_boxes: BoxSet | None = None) -> BoxSet:
-        if open_boxes is not None and self._is_plain[state.roll]:
+        if open_boxes is not None and self._plain_points[state.roll]:
             return open_boxes
         return self._boxes(legal_boxes(self.tables, state.key, state.roll, False)[0])
 
     def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
         """What each legal box would hold. Passing the state's `open_boxes` saves time."""
-        boxes, layer, roll = open_boxes, 0, state.roll
-        if boxes is None or not self._is_plain[roll]:
-            legal, layer = legal_boxes(self.tables, state.key, roll, state.served)
-            boxes = self._boxes(legal)
-        points = LegalPoints(itertools.compress(self._points[layer][roll], boxes.flags))
+        if open_boxes is not None and (pairs := self._plain_points[state.roll]):
+            points = LegalPoints(compress(pairs, open_boxes.flags))
+        else:
+            legal, layer = legal_boxes(self.tables, state.key, state.roll, state.served)
+            points = LegalPoints(
+                compress(self._points[layer][state.roll], self._boxes(legal).flags)
+            )
         points.names, points.rules, points.key = self.names, self.rules, state.key
         return points
 

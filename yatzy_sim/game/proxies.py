@@ -1,16 +1,18 @@
-"""Proxies for `turn.open` and `turn.points` that log which boxes a `ScalarBot` looks up.
+"""Proxies that log how little of a field a `ScalarBot` uses, so that its move serves more cards.
 
-A proxy is no subclass of set or dict, because C code would read those without calling its methods.
-Any other use than looking up one box counts as reading every box. The bot is then called again
-with the real set or dict, and that answer counts.
+Those for `turn.open` and `turn.points` log which boxes it looks up. The one for `bonus_needed` logs
+what it is compared with. A proxy is no subclass of set, dict or int, because C code would read
+those without calling their methods. After any use that a proxy does not know, the bot is called
+again with the real objects, and that answer counts.
 """
 
+import math
 import operator
 from collections.abc import Callable, MutableMapping
 from typing import Any
 
 from yatzy_sim.game.plain_rules import PlainRules
-from yatzy_sim.game.reads import FILLED, NEEDS_REAL_OBJECT, NOTHING, Reads
+from yatzy_sim.game.reads import FILLED, NEEDED, NEEDS_REAL_OBJECT, NOTHING, Reads, needs_at_least
 
 
 class _Proxy:
@@ -57,20 +59,74 @@ class DictProxy(_Proxy):
         return dict.get(self._real, name, default)
 
 
-def _pass_on(name: str, operation: Callable[..., Any]) -> None:
-    setattr(_Proxy, f"__{name}__", lambda self, *others: operation(self._whole(), *others))
+class NeededProxy(_Proxy):
+    __slots__ = ()
+
+    def __ge__(self, other: Any) -> Any:
+        self._reads.append(needs_at_least(other) if type(other) is int else NEEDED)
+        return self._real >= other
+
+    def __gt__(self, other: Any) -> Any:
+        self._reads.append(needs_at_least(other + 1) if type(other) is int else NEEDED)
+        return self._real > other
+
+    def __le__(self, other: Any) -> Any:
+        self._reads.append(needs_at_least(other + 1) if type(other) is int else NEEDED)
+        return self._real <= other
+
+    def __lt__(self, other: Any) -> Any:
+        self._reads.append(needs_at_least(other) if type(other) is int else NEEDED)
+        return self._real < other
+
+    def __bool__(self) -> bool:
+        return self > 0
+
+    def _whole(self) -> Any:
+        self._reads += (NEEDED, NEEDS_REAL_OBJECT)
+        return self._real
+
+    def _number(self) -> int:
+        self._reads.append(NEEDED)  # arithmetic gives real numbers, so no second call is needed
+        return self._real
 
 
-def _swapped(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    return lambda right, left: operation(left, right)
+def _pass_on(proxy: type, real: Callable[[Any], Any], operations: dict[str, Any]) -> None:
+    """Give the proxy these special methods, which work on `real(proxy)`."""
+
+    def method(operation: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, *others: operation(real(self), *others)
+
+    for name, operation in operations.items():
+        setattr(proxy, f"__{name}__", method(operation))
 
 
-for _function in (iter, len, hash, repr, str, format, reversed, dir):
-    _pass_on(_function.__name__, _function)
-for _name in ("eq", "ne", "le", "lt", "ge", "gt", "setitem", "delitem", "ior"):
-    _pass_on(_name, getattr(operator, _name))
-for _name in ("and", "or", "sub", "xor"):
-    _pass_on(_name, getattr(operator, f"__{_name}__"))
-    _pass_on(f"r{_name}", _swapped(getattr(operator, f"__{_name}__")))
-_pass_on("reduce_ex", lambda real, protocol: real.__reduce_ex__(protocol))
+def _operators(names: str) -> dict[str, Any]:
+    return {name: getattr(operator, f"__{name}__") for name in names.split()}
+
+
+def _on_either_side(operations: dict[str, Any]) -> dict[str, Any]:
+    swapped = {f"r{name}": lambda x, left, f=f: f(left, x) for name, f in operations.items()}
+    return operations | swapped
+
+
+def _named(*functions: Any) -> dict[str, Any]:
+    return {function.__name__: function for function in functions}
+
+
+_FOR_ALL = _named(hash, repr, str, format, dir) | {"reduce_ex": lambda x, n: x.__reduce_ex__(n)}
+_FOR_BOXES = (
+    _named(iter, len, reversed)
+    | _operators("eq ne le lt ge gt setitem delitem ior")
+    | _on_either_side(_operators("and or sub xor"))
+)
+_FOR_NUMBERS = (
+    _named(int, float, round, math.trunc)
+    | _operators("eq ne index neg pos abs invert")
+    | _on_either_side(_operators("add sub mul truediv floordiv mod pow lshift rshift and or xor"))
+    | _on_either_side(_named(divmod))
+)
+for _proxy in (SetProxy, DictProxy):
+    _pass_on(_proxy, _proxy._whole, _FOR_ALL | _FOR_BOXES)
+_pass_on(NeededProxy, NeededProxy._whole, _FOR_ALL)
+_pass_on(NeededProxy, NeededProxy._number, _FOR_NUMBERS)
 MutableMapping.register(DictProxy)  # which `match` statements go by

@@ -7,21 +7,22 @@ integer, or for something outside it, such as the dice or the total.
 
 from typing import Any, Self
 
-from yatzy_sim.rules.keys import ALL_BOXES, MOST_NEEDED, pack, with_tag
+from yatzy_sim.rules.keys import ALL_BOXES, MOST_NEEDED, pack, with_saved_rolls, with_tag
+from yatzy_sim.rules.limits import MAX_SAVED_ROLLS
 from yatzy_sim.rules.tables import Tables
 from yatzy_sim.support.compiled import Int, inlined
 
-_WIDTH_SHIFT = 6
+_WIDTH_SHIFT, _LIMIT_SHIFT = 6, 12
 
 
 def situation(key: Int, served: Int, rolls_left: int, number: int) -> Int:
-    return with_tag(key, served | rolls_left << 1 | number << 6)
+    return with_tag(key, served | rolls_left << 1 | number << 8)
 
 
 def part(mask: int) -> int:
     """The code for reading the bit field `mask`: its shift and its width."""
     width = mask.bit_count()
-    return mask.bit_length() - width | width << _WIDTH_SHIFT
+    return mask.bit_length() - width | width << _WIDTH_SHIFT | (width == 1) << _LIMIT_SHIFT
 
 
 @inlined
@@ -32,28 +33,35 @@ def shift_of(read: Int) -> int:
 @inlined
 def mask_of(read: Int) -> int:
     """The bits of the situation that a read covers; 0 for dice, totals and the like."""
-    return ((1 << (read >> _WIDTH_SHIFT)) - 1) << shift_of(read)
+    return ((1 << (read >> _WIDTH_SHIFT & 63)) - 1) << shift_of(read)
 
 
 @inlined
-def is_one_bit(read: Int) -> bool:
-    return read >> _WIDTH_SHIFT == 1
+def limit_of(read: Int) -> Int:
+    """The read tells only whether the field is at least this. 0 where it tells the whole value."""
+    return read >> _LIMIT_SHIFT
 
 
 NOTHING, DICE, TOTALS, RANDOM = range(4)
 ANYTHING = 4  # the turn was pickled or printed, so anything may have been read
-NEEDS_REAL_OBJECT = 5  # a proxy for a set or dict was used for more than looking up one box
+NEEDS_REAL_OBJECT = 5  # a proxy was used in a way that it cannot log
 UNREPEATABLE = frozenset((TOTALS, RANDOM, ANYTHING))  # an answer that read these is not cached
 
 NEEDED, ARMED, FILLED = part(pack(0, MOST_NEEDED)), part(pack(0, 0, True)), part(pack(ALL_BOXES))
-CARD = (NEEDED, ARMED, FILLED)
+SAVED = part(with_saved_rolls(0, MAX_SAVED_ROLLS))
+CARD = (NEEDED, ARMED, FILLED, SAVED)
 SERVED = part(situation(0, 1, 0, 0))
-ROLLS_LEFT, NUMBER = part(situation(0, 0, 31, 0)), part(situation(0, 0, 0, 63))
+ROLLS_LEFT, NUMBER = part(situation(0, 0, 127, 0)), part(situation(0, 0, 0, 63))
 
 
 def is_filled(box: int) -> int:
     """The read of whether one box is filled."""
     return part(pack(1 << box))
+
+
+def needs_at_least(points: int) -> int:
+    """The read of whether `bonus_needed` is at least this."""
+    return NEEDED | points << _LIMIT_SHIFT if 0 < points <= MOST_NEEDED else NOTHING
 
 
 def points_dependencies(rules: Tables) -> list[int]:

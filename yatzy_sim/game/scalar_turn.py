@@ -13,20 +13,24 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.plain_rules import PlainRules
-from yatzy_sim.game.proxies import DictProxy, SetProxy
+from yatzy_sim.game.proxies import DictProxy, NeededProxy, SetProxy
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.state import State
 from yatzy_sim.game.turn import Turn, read_sampled_state, read_seats, row_text
-from yatzy_sim.rules.keys import bonus_needed, is_armed
+from yatzy_sim.rules.keys import bonus_needed, is_armed, saved_rolls
 from yatzy_sim.support.lazy import lazy
 
 
-class Opponent(NamedTuple):
-    """Another player's card, in plain values."""
-
+class _OpponentFields(NamedTuple):
     open: frozenset[str]
     bonus_needed: int
     extra_armed: bool
+
+
+class Opponent(_OpponentFields):
+    """Another player's card, in plain values."""
+
+    saved_rolls = 0  # beside the tuple, which released programs may unpack into three
 
 
 class ScalarTurn:
@@ -85,13 +89,22 @@ class ScalarTurn:
 
     @lazy
     def bonus_needed(self) -> int:
+        needed = bonus_needed(self._state.key)
+        if self._use_proxies:
+            return NeededProxy(needed, self._reads, self._plain)  # type: ignore[return-value]
         self._reads.append(reads.NEEDED)
-        return bonus_needed(self._state.key)
+        return needed
 
     @lazy
     def extra_armed(self) -> bool:
         self._reads.append(reads.ARMED)
         return is_armed(self._state.key)
+
+    @lazy
+    def saved_rolls(self) -> int:
+        """The rolls that would be carried over if the turn ended now."""
+        self._reads.append(reads.SAVED)
+        return self._state.saved
 
     @lazy
     def served(self) -> bool:
@@ -113,8 +126,7 @@ class ScalarTurn:
     def opponents(self) -> tuple[Opponent, ...]:
         """The other players' cards, in seat order."""
         others = read_seats(self._decision, self._reads).opponents
-        keys = (self._own_row(other.keys) for other in others)
-        return tuple(Opponent(self._plain.open(x), bonus_needed(x), is_armed(x)) for x in keys)
+        return tuple(self._opponent(self._own_row(other.keys)) for other in others)
 
     @lazy
     def seat(self) -> int:
@@ -146,6 +158,11 @@ class ScalarTurn:
     @lazy
     def _batch(self) -> Turn:
         return Turn(self._decision.subset(np.array([self._row])), self._reads)
+
+    def _opponent(self, key: int) -> Opponent:
+        opponent = Opponent(self._plain.open(key), bonus_needed(key), is_armed(key))
+        opponent.saved_rolls = saved_rolls(key)
+        return opponent
 
     def _own_row(self, by_game: Any) -> int:
         rows = self._decision.rows

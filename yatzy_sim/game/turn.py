@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yatzy_sim.dice import Dice, dice_text
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.game import fields, reads
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
-from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of, title_of
+from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed, saved_rolls
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, frozen
@@ -44,6 +44,11 @@ class Cards:
     def extra_armed(self) -> Array:
         """The yatzy box holds points, and an extra bonus or a waiting box needs that."""
         return frozen(is_armed(self._read(reads.ARMED)))
+
+    @lazy
+    def saved_rolls(self) -> Array:
+        """The rolls that a card carries. In a turn: what it would carry if the turn ended now."""
+        return frozen(saved_rolls(self._read(reads.SAVED)))
 
     def box(self, name: str) -> int:
         """A box's column."""
@@ -80,7 +85,7 @@ class Turn(Cards):
 
     @lazy
     def counts(self) -> Array:
-        """Games × 6: how many dice show each face."""
+        """Games × faces: how many dice show each face."""
         return fields.by_roll(dice_tables_of(self.rules).counts, self._read_rolls())
 
     @lazy
@@ -128,12 +133,16 @@ class Turn(Cards):
         return read_seats(self._decision, self._reads).seat or 0
 
     def hold(self, counts: ArrayLike) -> Array:
-        """The mask that keeps up to `counts` of each face: six numbers, or six for each game."""
-        wanted = np.asarray(counts)
-        if wanted.dtype.kind not in "biu" or wanted.shape not in ((6,), (1, 6), (len(self), 6)):
+        """The mask that keeps up to `counts` of each face, for all games or for each."""
+        wanted, faces = np.asarray(counts), self.rules.faces
+        if wanted.dtype.kind not in "biu" or wanted.shape not in (
+            (faces,),
+            (1, faces),
+            (len(self), faces),
+        ):
             raise InputError(
-                f"turn.hold needs whole numbers shaped (6,) or ({len(self)}, 6), one for each "
-                f"face, not {wanted.dtype} shaped {wanted.shape}"
+                f"turn.hold needs whole numbers shaped ({faces},) or ({len(self)}, {faces}), one "
+                f"for each face, not {wanted.dtype} shaped {wanted.shape}"
             )
         return fields.hold_masks(dice_tables_of(self.rules), self._read_rolls(), wanted)
 
@@ -196,6 +205,8 @@ def card_text(rules: Rules, key: int) -> str:
     text = "open boxes " + ", ".join(np.array(rules.box_names)[card.open[0]])
     if tables_of(rules).bonus_points:
         text += f"; bonus_needed {card.bonus_needed[0]}"
+    if tables_of(rules).most_saved:
+        text += f"; saved_rolls {card.saved_rolls[0]}"
     armed = "; extra bonus armed" if rules.extra_bonus else "; the yatzy box holds points"
     return text + (armed if card.extra_armed[0] else "")
 
@@ -215,6 +226,6 @@ def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice =
     legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
     moves = ", ".join(rules.box_names[box] + f" ({box})" * columns for box in legal)
     return (
-        f"  in {where}\n  card: {card}\n  dice: {dice_text(dice)} {dice}\n"
+        f"  in {where}\n  card: {card}\n  dice: {dice_of(rules).text(dice)} {dice}\n"
         f"  legal moves: {'keep any of these dice' if turn.rolls_left else moves}"
     )

@@ -46,6 +46,8 @@ def _start(result: Result) -> str:
     filled = [f"{box}={points}" for box, points in result.start.points.items()]
     if result.start.extra_bonuses:
         filled.append(f"extra_bonuses={result.start.extra_bonuses}")
+    if result.start.saved_rolls:
+        filled.append(f"saved_rolls={result.start.saved_rolls}")
     return f"from {' '.join(filled) or 'an empty card'}"
 
 

@@ -136,7 +136,7 @@ class ScalarBot(Bot):
         def decide(self: Bot, turn: Any, *more: object, **named: object) -> object:
             if type(turn) is PlayerTurn and not isinstance(self, Player):
                 turn = with_sorted_dice(turn)
-            return method(self, turn, *more, **named)
+            return method(self, turn, *more, **named) if more or named else method(self, turn)
 
         return decide
 

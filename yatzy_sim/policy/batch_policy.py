@@ -38,6 +38,10 @@ class _DecisionCache(PageIndex):
         super().__init__(mask, roll_count + self.served_step)
         self.is_usable = True  # until the bot reads a total or a random number
 
+    def places(self, pages: Array, served: Array | bool) -> Array:
+        """Where the entry of the first roll is."""
+        return pages + served * np.uint32(self.served_step) if self.served_step else pages
+
 
 @kernel
 def _claim(entries: Array, places: Array, has_page: Array, out: Array) -> None:
@@ -56,12 +60,11 @@ class BatchPolicy(Policy[BatchCaller]):
 
     def _moves(self, decision: Decision) -> Array:
         while (cache := self._cache(decision)) is not None:
-            pages = cache.pages(decision.state.keys)
-            moves, unknown = look_up(self._table.entries, pages, decision, 0, cache.served_step)
+            places = cache.places(pages := cache.pages(decision.keys), decision.served)
+            moves, unknown = look_up(self._table.entries, places, decision.rolls)
             if not unknown or not len(rows := decision.among_waiting(moves < 0)):
                 return moves
-            some = decision.subset(rows)
-            if (answers := self._learn(cache, some, some.picked(pages))) is not None:
+            if (answers := self._learn(cache, decision.subset(rows), pages.take(rows))) is not None:
                 moves[rows] = answers
                 return moves
         return self._skipping_stopped(decision, self.caller.ask)
@@ -69,7 +72,7 @@ class BatchPolicy(Policy[BatchCaller]):
     def _known_moves(self, weighted: WeightedDecision) -> Array:
         if (cache := self._cache(weighted)) is None:
             return super()._known_moves(weighted)
-        keys, roll_count = weighted.state.keys, weighted.chances.shape[1]
+        keys, roll_count = weighted.keys, weighted.chances.shape[1]
         # One card for each page first, which leaves little to ask about the others.
         cards = np.unique(keys & cache.mask, return_index=True)[1]
         if 2 * len(cards) <= len(keys) and (chances := weighted.chances[cards]).any():
@@ -77,8 +80,8 @@ class BatchPolicy(Policy[BatchCaller]):
             self._moves(weighted.at(cards[rows] * roll_count + rolls))
             if self._cache(weighted) is not cache:
                 return self._known_moves(weighted)
-        pages = cache.pages(keys)
-        return read_pages(self._table.entries, pages, weighted, 0, cache.served_step)
+        places = cache.places(cache.pages(keys), weighted.served)
+        return read_pages(self._table.entries, places, roll_count)
 
     def _cache(self, asked: Decision | WeightedDecision) -> _DecisionCache | None:
         """This decision's cache, or None where the bot is asked each time."""
@@ -102,7 +105,7 @@ class BatchPolicy(Policy[BatchCaller]):
                 if (added := self._table.add_pages(cache, index.keys)) is not None:
                     pages[new] = added.take(numbers)
         entries = self._table.entries
-        places = pages.astype(np.int64) + decision.rolls + decision.served * cache.served_step
+        places = cache.places(pages, decision.served).astype(np.int64) + decision.rolls
         has_page, wanted = pages != 0, np.empty(decision.size, bool)
         _claim(entries, places, has_page, wanted)
         moves = np.full(decision.size, -1, MOVE)

@@ -30,10 +30,12 @@ _PLANNER_ROWS_PER_CALL = 1 << 18
 def _holds_of(dice: DiceTables, rolls: Array, masks: Array, out: Array) -> None:
     for row in range(len(rolls)):
         bits = 0
-        for die in range(5):  # a fixed count unrolls
-            bits |= masks[row, die] << die
-        if masks.shape[1] == 6:
-            bits |= masks[row, 5] << 5
+        if masks.shape[1] == 5:  # a fixed count unrolls
+            for die in range(5):
+                bits |= masks[row, die] << die
+        else:
+            for die in range(masks.shape[1]):
+                bits |= masks[row, die] << die
         out[row] = min(dice.hold_of[np.uint16(rolls[row]), np.uint64(bits)], dice.first_roll)
 
 

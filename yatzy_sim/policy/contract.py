@@ -20,7 +20,7 @@ from yatzy_sim.policy.planning.overrides import allowed_bits
 from yatzy_sim.policy.planning.planner import TurnPlanner, value_turn
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, with_tag
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.compiled import Array, kernel
 
 _SAMPLE_ROWS = 48
 _LARGE_BATCH, _LARGE_SAMPLE_ROWS = 4096, 400  # beside such a batch, more checks cost little
@@ -79,13 +79,15 @@ class Values(NamedTuple):
         planner, rules, keys = caller.bot, self.state.rules, self.state.keys
         assert isinstance(planner, TurnPlanner)
         again = value_turn(planner, self.state, Reads())
-        if (again.values == self.values).all():
+        before = self.values[:, : again.values.shape[1]]  # these cards may save fewer rolls
+        if (again.values == before).all():
             return None
-        differs = ~np.isclose(again.values, self.values, _ROUNDING, 100 * _ROUNDING)
+        differs = ~np.isclose(again.values, before, _ROUNDING, 100 * _ROUNDING)
         if not differs.any():
             return None
         row, outcome = np.argwhere(differs)[0]
-        box = rules.box_names[np.searchsorted(again.tables.outcome_start, outcome, "right") - 1]
+        starts = again.tables.outcome_start
+        box = rules.box_names[np.searchsorted(starts, outcome % starts[-1], "right") - 1]
         first = f"filling {box} was worth {self.values[row, outcome]}"
         method = "worth" if again.tables.outcome_of is tables_of(rules).outcome_of else "box_values"
         where = f"  card: {card_text(rules, keys[row])}"
@@ -117,18 +119,23 @@ class AllowedBoxes(NamedTuple):
         )
 
 
-def _unlike_cards_first(keys: Array, rows: Array, count: int) -> Array:
-    """`rows`, led by up to `count` of them that between them show each box both open and filled.
+@kernel
+def _put_unlike_cards_first(keys: Array, rows: Array, count: int) -> None:
+    """Lead `rows` with up to `count` of them that between them show each box both open and filled.
 
     A bot that looks only at the first row of its batch then meets both cases.
     """
-    rows, unseen = rows.copy(), ALL_BOXES
+    unseen, first = ALL_BOXES, filled_boxes(keys[rows[0]])
     for place in range(1, min(count, len(rows))):
-        filled = filled_boxes(keys.take(rows))
-        news = (filled[place:] ^ filled[0]) & unseen
-        best = np.bitwise_count(news).argmax()
-        rows[[place, place + best]], unseen = rows[[place + best, place]], unseen & ~news[best]
-    return rows
+        best, most = place, 0
+        for other in range(place, len(rows)):
+            news, bits = 0, (filled_boxes(keys[rows[other]]) ^ first) & unseen
+            while bits:
+                news, bits = news + 1, bits & (bits - 1)
+            if news > most:
+                best, most = other, news
+        rows[place], rows[best] = rows[best], rows[place]
+        unseen &= ~(filled_boxes(keys[rows[place]]) ^ first)
 
 
 def _described(method: str, first: str, then: str, where: str) -> str:
@@ -155,8 +162,8 @@ class Audit:
     def note(self, answered: Answers, rows: Array, *, singly: bool = True) -> None:
         if len(self._noted) > _MOST_NOTES and not self._thorough:
             return
-        alone = np.roll(rows, -1)[: self._single_rows * (singly or self._thorough), None]
-        groups = [rows, *alone]
+        singles = min(self._single_rows * (singly or self._thorough), len(rows))
+        groups = [rows, *(rows[[place % len(rows)]] for place in range(1, singles + 1))]
         if self._thorough:
             groups += np.array_split(np.argsort(answered.sort_key), min(len(rows), 3))
         self._noted += map(answered.subset, groups)
@@ -165,7 +172,8 @@ class Audit:
         """Record a sample. If the bot answers `in_one_call`, vary which row comes first."""
         is_cheap = in_one_call and decision.size >= _LARGE_BATCH
         rows = self.sample(decision.size, _LARGE_SAMPLE_ROWS if is_cheap else _SAMPLE_ROWS)
-        rows = _unlike_cards_first(decision.keys, rows, self._single_rows + 1)
+        if in_one_call:
+            _put_unlike_cards_first(decision.keys, rows, self._single_rows + 1)
         answered = Moves(decision, moves)
         self.note(answered, rows)
         for leader in range(1, self._single_rows * is_cheap + 1):

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.game.decision import MOVE, Decision, WeightedDecision
+from yatzy_sim.game.decision import MOVE
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import home_slot
 from yatzy_sim.support.memory import usable_bytes
@@ -142,24 +142,15 @@ class MoveTable:
         return pages
 
 
-def look_up(
-    entries: Array, pages: Array, decision: Decision, first: int, served_step: int
-) -> tuple[Array, bool]:
-    """Each row's move, negative where it is not known, and whether any is.
-
-    A row's entry is `first + roll` of its game's page, and `served_step` further if served.
-    """
-    moves, pages = np.empty(decision.size, MOVE), decision.picked(pages)
-    if served_step:
-        pages = pages + decision.served * np.uint32(served_step)
-    is_cold = bool(pages[0] != pages[-1])  # one page for all is in the cache already
-    return moves, _look_up(entries[first:], pages, decision.rolls, is_cold, moves)
+def look_up(entries: Array, places: Array, rolls: Array) -> tuple[Array, bool]:
+    """Each row's move, at its place plus its roll, and whether any is negative: not known."""
+    moves = np.empty(len(rolls), MOVE)
+    is_cold = bool(places[0] != places[-1])  # one page for all is in the cache already
+    return moves, _look_up(entries, places, rolls, is_cold, moves)
 
 
-def read_pages(
-    entries: Array, pages: Array, weighted: WeightedDecision, first: int, served_step: int
-) -> Array:
+def read_pages(entries: Array, places: Array, roll_count: int) -> Array:
     """`look_up` for every roll: cards × rolls."""
-    moves = np.empty(weighted.chances.shape, MOVE)
-    _read_pages(entries[first + weighted.served * served_step :], pages, moves)
+    moves = np.empty((len(places), roll_count), MOVE)
+    _read_pages(entries, places, moves)
     return moves

@@ -8,7 +8,8 @@ import numpy as np
 
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.dice_source import DiceSource
-from yatzy_sim.game.lockstep import Lockstep, Played
+from yatzy_sim.game.grouped import seeded_batch
+from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.policy.players.one_at_a_time import record_moves, seats_in_turn
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
@@ -46,7 +47,7 @@ def play_alone(
     **audit: Any,
 ) -> Played:
     """Play the games with these `numbers` to the end. `watch` sees each decision with its moves."""
-    games = Lockstep(start, numbers, DiceSource(seed))
+    games = seeded_batch(start, numbers, DiceSource(seed))
     with _move_functions([prepared], [start], numbers, seed, **audit) as (decide,):
         while games.turns_left:
             stop_if_asked()
@@ -70,7 +71,7 @@ def play_together(
     All cards are played to the end, also after an outright win.
     """
     seats = [
-        Lockstep(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
+        seeded_batch(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
     ]
     wins, outright = winning_rolls(starts[0].rules), np.full(len(numbers), -1)
     with _move_functions(prepared_bots, starts, numbers, seed, **audit) as deciders:
@@ -78,7 +79,7 @@ def play_together(
             stop_if_asked()
             seat = seats[place]
             if wins.any():
-                outright[wins[seat.decision.rolls] & (outright < 0)] = place
+                outright[wins[seat.rolls] & (outright < 0)] = place
             seat.face([other for other in seats if other is not seat])
             seat.play_turn(deciders[place])
     return [seat.played() for seat in seats], outright

@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.dice import all_holds, all_rolls, dice_text
 from yatzy_sim.game.decision import Decision
-from yatzy_sim.game.lockstep import Played
 from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_text
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
@@ -44,7 +43,7 @@ def record_decisions(run: Run, prepared: PreparedBot, games: Array) -> tuple[pd.
     import pandas as pd
 
     rules = run.start.rules
-    holds, rolls = all_holds(rules.dice), all_rolls(rules.dice)
+    holds, rolls = dice_of(rules).holds, dice_of(rules).rolls
     rows: dict[int, list[tuple[Any, ...]]] = {game: [] for game in games.tolist()}
     upper_totals = dict.fromkeys(rows, run.start.upper_total)
 
@@ -79,6 +78,7 @@ class Replay(Shown):
 
         self._title = f"Game {game} of {run.label} playing {title_of(run.start.rules)}"
         self._start, self.total = run.start, total
+        dice_text = dice_of(run.start.rules).text
         throws: dict[int, list[str]] = {}
         for step in decisions.to_dict("records"):
             shown = throws.setdefault(step["turn"], [])

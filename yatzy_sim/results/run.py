@@ -19,6 +19,13 @@ from yatzy_sim.support.threads import slices
 _LONGEST_CHECK_SECONDS = 5  # a `Player` with rollouts would take as long as its whole run
 
 
+def _card_data(card: Card) -> dict[str, Any]:
+    saved = (
+        {"saved_rolls": card.saved_rolls} if card.saved_rolls else {}
+    )  # as older formats have it
+    return {"points": dict(card.points), "extra_bonuses": card.extra_bonuses, **saved}
+
+
 @dataclasses.dataclass(frozen=True, eq=False)
 class Run:
     start: Card
@@ -29,13 +36,13 @@ class Run:
 
     @classmethod
     def of(cls, prepared: PreparedBot, start: Card, seed: int | None) -> Run:
-        start = Card(prepared.rules, start.points, start.extra_bonuses)  # under this run's name
+        start = Card(prepared.rules, **_card_data(start))  # under this run's name
         return cls(start, seed, prepared.label, prepared.parameters, prepared.unprepared)
 
     def to_data(self) -> dict[str, Any]:
         return {
             "rules": rules_to_data(self.start.rules),
-            "start": {"points": dict(self.start.points), "extra_bonuses": self.start.extra_bonuses},
+            "start": _card_data(self.start),
             "seed": self.seed,
             "bot": {"label": self.label, "parameters": self.parameters},
         }

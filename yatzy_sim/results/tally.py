@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.game.lockstep import Played
+from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.tables import Tables, upper_bonus

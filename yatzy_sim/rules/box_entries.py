@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from yatzy_sim.dice import all_rolls
+from yatzy_sim.dice import DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import patterns
 from yatzy_sim.rules.boxes import BoxDefinition
-from yatzy_sim.rules.limits import MAX_ALTERNATIVES, MAX_POINTS
+from yatzy_sim.rules.limits import MAX_ALTERNATIVES, MAX_DICE, MAX_POINTS
 from yatzy_sim.support.arguments import brief, one_of, whole_number
 from yatzy_sim.support.numerals import unquoted
 
@@ -23,7 +23,7 @@ def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def read_box(name: str, fields: Fields, dice: int, face: int) -> BoxDefinition:
+def read_box(name: str, fields: Fields, dice: DiceSet, face: int) -> BoxDefinition:
     """`face` is that of the box which this one replaces. `after` stays as it was written."""
     condition = _pattern(fields, dice)
     if any(key in fields for key in _SUMS):
@@ -36,7 +36,7 @@ def read_box(name: str, fields: Fields, dice: int, face: int) -> BoxDefinition:
     else:
         points = _number(fields, "points", 0, MAX_POINTS)
     times = _number(fields, "times", 1, MAX_POINTS) if "times" in fields else 1
-    face = _number(fields, "face", 1, 6) if "face" in fields else face
+    face = _number(fields, "face", 1, dice.faces) if "face" in fields else face
     extras = {key: _number(fields, key, 0, MAX_POINTS) for key in _EXTRAS if key in fields}
     scoring = patterns.scoring(condition, points, times)
     return BoxDefinition(name, scoring, face, after=fields.get("after"), **extras)
@@ -46,14 +46,14 @@ def _number(fields: Fields, key: str, low: int, high: int) -> int:
     return whole_number(unquoted(fields[key]), key, low, high)
 
 
-def _pattern(fields: Fields, dice: int) -> patterns.Condition:
+def _pattern(fields: Fields, dice: DiceSet) -> patterns.Condition:
     match [key for key in _PATTERNS if key in fields]:
         case []:
             return patterns.ANY_DICE
         case ["face"]:
-            return patterns.showing(_number(fields, "face", 1, 6))
+            return patterns.showing(_number(fields, "face", 1, dice.faces))
         case ["run"]:
-            return patterns.run(_number(fields, "run", 1, dice))
+            return patterns.run(_number(fields, "run", 1, min(dice.number, dice.faces)))
         case [key]:
             return patterns.any_of(*(_listed(key, x, dice) for x in _alternatives(key, fields)))
         case keys:
@@ -75,20 +75,25 @@ def _alternatives(key: str, fields: Fields) -> list[list[Any]]:
     return items
 
 
-def _listed(key: str, items: list[Any], dice: int) -> patterns.Condition:
-    values = [whole_number(unquoted(item), f"each of {key}", 1, 6) for item in items]
+def _listed(key: str, items: list[Any], dice: DiceSet) -> patterns.Condition:
+    most = MAX_DICE if key == "groups" else dice.faces
+    values = [whole_number(unquoted(item), f"each of {key}", 1, most) for item in items]
     if not values:
         raise InputError(f"{key} is empty")
     needed = {"groups": sum(values), "contains": len(values), "only": 1}[key]
-    if needed > dice:
-        raise InputError(f"{key} = {brief(values)} needs {needed} dice, and there are {dice}")
+    if needed > dice.number:
+        raise InputError(
+            f"{key} = {brief(values)} needs {needed} dice, and there are {dice.number}"
+        )
+    if key == "groups" and len(values) > dice.faces:
+        raise InputError(f"groups = {values} needs {len(values)} faces, and there are {dice.faces}")
     return _LISTS[key](*values)
 
 
-def _with_sum(pattern: patterns.Condition, fields: Fields, dice: int) -> patterns.Condition:
+def _with_sum(pattern: patterns.Condition, fields: Fields, dice: DiceSet) -> patterns.Condition:
     least, most = (_number(fields, key, 1, MAX_POINTS) if key in fields else None for key in _SUMS)
     condition = patterns.with_sum(pattern, least, most)
-    if not any(map(condition.matched, all_rolls(dice))):
+    if not any(map(condition.matched, dice.rolls)):
         given = " and ".join(f"{k} = {brief(fields[k])}" for k in _PATTERNS + _SUMS if k in fields)
-        raise InputError(f"no roll of {dice} dice can meet {given}")
+        raise InputError(f"no roll of {dice_words(dice.number)} can meet {given}")
     return condition

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from yatzy_sim.dice import DiceLike, all_rolls, dice_text, parse_roll
+from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.box_lookup import box_dict, box_tuple, standard_names
 from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
-from yatzy_sim.rules.keys import is_armed, pack
+from yatzy_sim.rules.keys import is_armed, pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules
@@ -20,6 +20,7 @@ from yatzy_sim.rules.tables import (
     boxes_in_turn,
     fill_box,
     legal_boxes,
+    most_carried,
     open_boxes,
     paid_by_further_alike,
     stages,
@@ -35,10 +36,15 @@ class Card(Shown):
     The points may also be a pandas row or column. None, NaN or "" leaves a box open.
     """
 
-    __slots__ = ("_extra_bonuses", "_points", "_rules")
+    __slots__ = ("_extra_bonuses", "_points", "_rules", "_saved_rolls")
 
     def __init__(
-        self, rules: RulesLike, points: PointsLike | None = None, extra_bonuses: int = 0
+        self,
+        rules: RulesLike,
+        points: PointsLike | None = None,
+        extra_bonuses: int = 0,
+        *,
+        saved_rolls: int = 0,
     ) -> None:
         self._rules = variant(rules)
         names, worth = self._rules.box_names, self._rules.extra_bonus
@@ -47,6 +53,8 @@ class Card(Shown):
         self._extra_bonuses = whole_number(extra_bonuses, "extra_bonuses", 0)
         if worth and not self._extra_bonuses:  # a row of a result's frame has them as points
             self._extra_bonuses = sums.get("extra_bonus", 0) // worth
+        self._saved_rolls = whole_number(saved_rolls, "saved_rolls", 0)
+        self._check_saved_rolls()
         self._check_order(filled)
         self._check_points(filled)
         self._check_extra_bonuses(filled)
@@ -66,6 +74,11 @@ class Card(Shown):
         return self._extra_bonuses
 
     @property
+    def saved_rolls(self) -> int:
+        """The unused rolls that it carries into the next turn."""
+        return self._saved_rolls
+
+    @property
     def open(self) -> tuple[str, ...]:
         boxes = self._rules.box_names
         return box_tuple((box for box in boxes if box not in self._points), standard_names(boxes))
@@ -81,33 +94,51 @@ class Card(Shown):
 
     def options(self, dice: DiceLike, served: bool = False) -> dict[str, int]:
         """Each legal box for these dice, and how much filling it raises the total."""
-        roll, tables = parse_roll(dice, self._rules.dice), self._rules._tables
+        roll, tables = self._rules._dice.parse_roll(dice), self._rules._tables
         return {
             self._rules.box_names[box]: int(fill_box(tables, self._key, roll, box, points)[0])
             for box, points in self._legal_points(roll, served).items()
         }
 
-    def fill(self, box: str, dice: DiceLike, served: bool = False) -> Card:
-        """The card after writing these dice in `box`."""
-        rules = self._rules
-        column, roll = box_index(box, rules.box_names), parse_roll(dice, rules.dice)
+    def fill(
+        self, box: str, dice: DiceLike, served: bool = False, *, rolls_left: int | None = None
+    ) -> Card:
+        """The card after writing these dice in `box`.
+
+        `rolls_left` are saved, as far as the rules allow. By default there are none, or all if the
+        dice were served.
+        """
+        rules, most = self._rules, rerolls_of(self)
+        left = most * flag(served, "served") if rolls_left is None else rolls_left
+        saved = min(whole_number(left, "rolls_left", 0, most), rules._tables.most_saved)
+        column, roll = box_index(box, rules.box_names), rules._dice.parse_roll(dice)
         if column not in (legal := self._legal_points(roll, served)):
             raise illegal_box(rules, self._key, roll, column)
         gain = int(fill_box(rules._tables, self._key, roll, column, legal[column])[0])
-        return card_with(self, {rules.box_names[column]: legal[column]}, self.total + gain)
+        return card_with(self, {rules.box_names[column]: legal[column]}, self.total + gain, saved)
 
     @property
     def _key(self) -> int:
         filled = sum(1 << self._rules.box_names.index(name) for name in self._points)
         armed = bool(self._rules._tables.arming_box and self._points.get("yatzy"))
         needed = max(self._rules._tables.threshold - self.upper_total, 0)
-        return pack(filled, needed, armed)
+        return with_saved_rolls(pack(filled, needed, armed), self._saved_rolls)
 
     def _legal_points(self, roll: int, served: bool) -> dict[int, int]:
         tables = self._rules._tables
         legal, layer = legal_boxes(tables, self._key, roll, flag(served, "served"))
         row = tables.points[layer, roll].tolist()
         return {box: points for box, points in enumerate(row) if legal >> box & 1}
+
+    def _check_saved_rolls(self) -> None:
+        rules, turns = self._rules, len(self._points)
+        if self._saved_rolls and not rules._tables.most_saved:
+            raise InputError(f"{rules._title} has no saved rolls, so saved_rolls must be 0")
+        if self._saved_rolls > (most := most_carried(rules._tables, turns)):
+            raise InputError(
+                f"after {turns} turn{'s' * (turns != 1)} of {rules._title}, a card has at most "
+                f"{most} saved rolls, not {self._saved_rolls}"
+            )
 
     def _check_order(self, filled: dict[int, int]) -> None:
         rules = self._rules
@@ -176,10 +207,12 @@ class Card(Shown):
         return isinstance(other, Card) and self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
-        return hash((self._rules, tuple(self._points.items()), self._extra_bonuses))
+        return hash(
+            (self._rules, tuple(self._points.items()), self._extra_bonuses, self._saved_rolls)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Card, (self._rules, self._points, self._extra_bonuses)
+        return _card, (self._rules, self._points, self._extra_bonuses, self._saved_rolls)
 
     def _view_(self) -> View:
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
@@ -189,7 +222,18 @@ class Card(Shown):
             facts["upper bonus"] = f"{upper} ({progress})"
         if self._rules.extra_bonus:
             facts["extra bonus"] = extra
+        if self._rules._tables.most_saved:
+            facts["saved rolls"] = self._saved_rolls
         return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
+
+
+def _card(rules: Rules, points: PointsLike, extra_bonuses: int, saved_rolls: int) -> Card:
+    return Card(rules, points, extra_bonuses, saved_rolls=saved_rolls)
+
+
+def rerolls_of(card: Card) -> int:
+    """The rolls that are left after the first of the card's next turn."""
+    return card.rules.rolls - 1 + card.saved_rolls
 
 
 def bonuses_of(card: Card) -> tuple[int, int]:
@@ -198,10 +242,10 @@ def bonuses_of(card: Card) -> tuple[int, int]:
     return upper_bonus(rules._tables, card.upper_total), card.extra_bonuses * rules.extra_bonus
 
 
-def card_with(card: Card, filled: Mapping[str, int], total: int) -> Card:
+def card_with(card: Card, filled: Mapping[str, int], total: int, saved_rolls: int) -> Card:
     """`card` after legal moves that filled these boxes and led to this total, unchecked."""
     later, rules, points = object.__new__(Card), card.rules, {**card._points, **filled}
-    later._rules, later._extra_bonuses = rules, 0
+    later._rules, later._extra_bonuses, later._saved_rolls = rules, 0, saved_rolls
     later._points = {box: points[box] for box in rules.box_names if box in points}
     later._extra_bonuses = (total - later.total) // (rules.extra_bonus or 1)
     return later
@@ -226,7 +270,7 @@ def why_illegal(rules: Rules, key: int, box: int) -> str:
 def illegal_box(rules: Rules, key: int, roll: int, box: int) -> InputError:
     names, legal = rules.box_names, legal_boxes(rules._tables, key, roll, False)[0]
     return InputError(
-        f"{dice_text(all_rolls(rules.dice)[roll])} may not go in {names[box]!r}, which "
+        f"{rules._dice.text(rules._dice.rolls[roll])} may not go in {names[box]!r}, which "
         f"{why_illegal(rules, key, box)}. The legal boxes are: "
         + ", ".join(name for place, name in enumerate(names) if legal >> place & 1)
     )

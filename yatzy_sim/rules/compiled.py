@@ -1,6 +1,6 @@
 """What the other layers read of rules and cards, beyond what users see."""
 
-from yatzy_sim.dice import DiceTables, dice_tables
+from yatzy_sim.dice import DiceSet, DiceTables
 from yatzy_sim.rules.card import Card
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.tables import Tables
@@ -11,9 +11,14 @@ def tables_of(rules: Rules) -> Tables:
     return rules._tables
 
 
+def dice_of(rules: Rules) -> DiceSet:
+    """The rules' dice, with their rolls and holds."""
+    return rules._dice
+
+
 def dice_tables_of(rules: Rules) -> DiceTables:
-    """The rolls and holds of these rules' dice."""
-    return dice_tables(rules.dice)
+    """The rules' dice as arrays, for kernels."""
+    return rules._dice_tables
 
 
 def has_bonus_to_win(rules: Rules) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.boxes import Box
-from yatzy_sim.rules.settings import ORDER_TEXTS, WITHOUT_YATZY, Settings
+from yatzy_sim.rules.limits import MAX_SAVED_ROLLS
+from yatzy_sim.rules.settings import ORDER_TEXTS, WITHOUT_YATZY, Settings, most_saved_rolls
 
 
 def settings_lost(box_names: Iterable[str]) -> dict[str, Any]:
@@ -26,6 +27,11 @@ def check_consistent(settings: Settings, boxes: Sequence[Box]) -> None:
         raise InputError(
             f"forced_yatzy cannot be combined with order={settings.order!r}: it sends five alike "
             f"to the 'yatzy' box at any time, but {ORDER_TEXTS[settings.order]}"
+        )
+    if (most := most_saved_rolls(settings, len(boxes))) > MAX_SAVED_ROLLS:
+        raise InputError(
+            f'with saved_rolls="all" a card could come to carry {most} rolls, and the limit is '
+            f"{MAX_SAVED_ROLLS}. Set saved_rolls to a number"
         )
     for box in boxes:
         if box.after is not None and (problem := _endless_wait(box, boxes, settings.order)):

@@ -2,10 +2,13 @@
 
 The order of boxes matters only to rolls that are all alike. What those pay changes when the yatzy
 box is filled, and after that only when a *group* is completed: the upper boxes of one face, or the
-lower section. So the search goes through the orders of at most seven groups, however many boxes
-there are. As groups are completed, a roll can only turn from a plain one into a joker, or become
+lower section. So the search goes through the orders of the groups, however many boxes there are.
+ As groups are completed, a roll can only turn from a plain one into a joker, or become
 legal. A box therefore does best at one of three moments: before the yatzy box, straight after it,
 or as its group is completed. One box of the group must wait for that last moment.
+
+That search is slow with many faces. It is skipped where the obvious order, the yatzy box first and
+the lower section last, gives every box the best that it could get at any moment.
 
 Where the rules have an order, each of its stages is searched in that way, one after the other.
 """
@@ -17,6 +20,7 @@ import numpy as np
 
 from yatzy_sim.rules.keys import pack
 from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes, open_boxes, stages, upper_bonus
+from yatzy_sim.support.compiled import Array
 
 # The Pareto front of (points towards the upper bonus, rise in the total).
 Choices = tuple[tuple[int, int], ...]
@@ -32,10 +36,11 @@ def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
     return tuple(kept)
 
 
-def highest_total(tables: Tables) -> int:
-    served = tables.points[1]  # which never pays less
-    alike = np.flatnonzero(tables.alike).tolist()
-    best_other = np.where(tables.alike[:, None], -1, served).argmax(axis=0).tolist()
+def highest_total(tables: Tables, possible: Array) -> int:
+    """`possible` tells for each roll whether it can come up."""
+    served = np.where(possible[:, None], tables.points[1], -2)  # which never pays less than plain
+    alike = np.flatnonzero(tables.alike * possible).tolist()
+    best_other = np.where(tables.alike[:, None], np.minimum(served, -1), served).argmax(axis=0)
 
     def boxes_in(bits: int) -> list[int]:
         return [box for box in range(bits.bit_length()) if bits >> box & 1]
@@ -50,7 +55,7 @@ def highest_total(tables: Tables) -> int:
     @functools.cache
     def filling(box: int, key: int) -> Choices:
         pairs = []
-        for roll in (best_other[box], *alike):
+        for roll in (int(best_other[box]), *alike):
             legal, layer = legal_boxes(tables, key, roll, 1)
             if legal >> box & 1:
                 points = int(tables.points[layer, roll, box])
@@ -95,6 +100,24 @@ def highest_total(tables: Tables) -> int:
             after_yatzy = int(fill_box(tables, start, roll, box, int(served[roll, box]))[1])
             for group in groups:
                 early_groups += [bits | group for bits in early_groups]
+
+        def at_any_moment(group: int) -> Choices:
+            lower = faces[0] & stage & ~group
+            done = (0, lower, stage & ~group & ~lower, stage & ~group)
+            keys = (start, *(after_yatzy | pack(bits) for bits in done))
+            return together(
+                _best(sum(x, ())) for x in zip(*(paying(group, k) for k in keys), strict=True)
+            )
+
+        obvious = bound = together(paying(yatzy, start))
+        key = after_yatzy
+        for group in reversed(groups):
+            moments = (paying(group, at) for at in (start, after_yatzy, key))
+            obvious, bound = both(obvious, completing(*moments)), both(bound, at_any_moment(group))
+            key |= pack(group)
+        if obvious == bound:
+            return obvious, after_yatzy | pack(stage)
+
         pairs = Choices()
         for early in early_groups:
             first = after_yatzy | pack(early)

@@ -1,17 +1,18 @@
 """A card's *key*: all that matters about it for the rest of the game, packed in one integer.
 
-That is which boxes are filled, the points missing for the upper bonus, and whether the card is
-*armed*. Points in the yatzy box arm it, under rules with an extra bonus or a box that waits.
+That is which boxes are filled, the points missing for the upper bonus, the saved rolls, and whether
+the card is *armed*. Points in the yatzy box arm it, under rules with an extra bonus or a box that
+waits.
 
 Other folders use these functions, never the bits. Each takes one key or an array of them.
 """
 
 import numpy as np
 
-from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
+from yatzy_sim.rules.limits import MAX_BOXES, MAX_SAVED_ROLLS, MAX_THRESHOLD
 from yatzy_sim.support.compiled import Int, inlined
 
-_NEEDED_SHIFT, _ARMED_SHIFT, _FILLED_SHIFT, _TAG_SHIFT = 0, 10, 11, 43
+_NEEDED_SHIFT, _ARMED_SHIFT, _FILLED_SHIFT, _SAVED_SHIFT, _TAG_SHIFT = 0, 10, 11, 43, 49
 
 ALL_BOXES = (1 << MAX_BOXES) - 1
 MOST_NEEDED = (1 << MAX_THRESHOLD.bit_length()) - 1
@@ -39,6 +40,17 @@ def is_armed(key: Int) -> Int:
     return key & _ARMED != 0
 
 
+@inlined
+def saved_rolls(key: Int) -> Int:
+    return key >> _SAVED_SHIFT & MAX_SAVED_ROLLS
+
+
+@inlined
+def with_saved_rolls(key: Int, saved: Int) -> Int:
+    """`saved` is an int, or an array of int64."""
+    return key & ~(MAX_SAVED_ROLLS << _SAVED_SHIFT) | saved << _SAVED_SHIFT
+
+
 def boxes_filled(key: Int) -> Int:
     """The number of filled boxes. `filled_boxes` gives their bits."""
     return np.bitwise_count(filled_boxes(key))
@@ -50,9 +62,5 @@ def joined(key: Int, other: Int) -> Int:
 
 
 def with_tag(key: Int, tag: Int) -> Int:
-    """The key with a number of up to 20 bits, to tell games with the same card apart."""
+    """The key with a number of up to 14 bits, to tell games with the same card apart."""
     return key | tag << _TAG_SHIFT
-
-
-def without_tag(key: Int) -> Int:
-    return key & (1 << _TAG_SHIFT) - 1

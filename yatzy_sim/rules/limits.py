@@ -1,7 +1,8 @@
 """How large a game may be. The manual's page on rule files states these."""
 
 MAX_BOXES = 32
-MAX_ROLLS = 20
+MAX_DICE, MAX_FACES, MAX_HOLDS = 8, 12, 10_000
+MAX_ROLLS, MAX_SAVED_ROLLS = 20, 63
 MAX_POINTS = 10_000
 MAX_TOTAL = 3 * MAX_BOXES * MAX_POINTS
 MAX_PLAYERS = 10

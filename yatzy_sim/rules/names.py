@@ -16,6 +16,8 @@ from yatzy_sim.support.arguments import brief, standard_spelling, unknown, warn_
 from yatzy_sim.support.spelling import likely_meant, misspelled, spellings
 
 UPPER_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
+FACE_NAMES = (*UPPER_NAMES, "sevens", "eights", "nines", "tens", "elevens", "twelves")
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 # A card with one of these is for six dice, and its `yatzy` box for six alike.
 _SIX_DICE_BOXES = {"five_of_a_kind", "three_pairs", "full_straight", "castle", "tower"}

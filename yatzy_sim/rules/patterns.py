@@ -52,9 +52,13 @@ def groups(*sizes: int) -> Condition:
     return Condition(text, partial(_groups, sizes))
 
 
+def _run(length: int, dice: Dice) -> int:
+    runs = (range(low, low + length) for low in set(dice))
+    return max((sum(faces) for faces in runs if set(faces) <= set(dice)), default=0)
+
+
 def run(length: int) -> Condition:
-    runs = [contains(*range(low, low + length)) for low in range(1, 8 - length)]
-    return Condition(f"{length} in a row", any_of(*runs).matched)
+    return Condition(f"{length} in a row", partial(_run, length))
 
 
 def _contains(faces: Dice, dice: Dice) -> int:
@@ -91,7 +95,7 @@ def _with_sum(condition: Condition, least: int | None, most: int | None, dice: D
 def with_sum(condition: Condition, least: int | None, most: int | None) -> Condition:
     """The condition, where the sum of all dice is also within these bounds."""
     bounds = [f"at least {least}"] * bool(least) + [f"at most {most}"] * bool(most)
-    text = f"a sum of {' and '.join(bounds)}"
+    text = f"a sum of {least if least == most else ' and '.join(bounds)}"
     text = text if condition is ANY_DICE else f"{condition.text}, with {text}"
     return Condition(text, partial(_with_sum, condition, least, most))
 

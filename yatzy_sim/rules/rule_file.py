@@ -4,9 +4,10 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
+from yatzy_sim.dice import DiceSet
 from yatzy_sim.errors import InputError, within
 from yatzy_sim.rules.box_entries import BOX_KEYS, as_list, read_box
-from yatzy_sim.rules.boxes import BoxDefinition
+from yatzy_sim.rules.boxes import BoxDefinition, check_can_be_met, for_other_faces
 from yatzy_sim.rules.consistency import settings_lost
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
 from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
@@ -28,7 +29,11 @@ def read_rule_file(path: Path) -> Rules:
         if "base" in entries:
             base = VARIANTS[one_of(entries["base"], VARIANTS, "base variant")]
         given = {key: _setting(key, entries[key]) for key in SETTINGS if key in entries}
-        boxes = _boxes(base.boxes, entries, dice_in({**base.settings, **given}))
+        base_dice, dice = dice_in(base.settings), dice_in({**base.settings, **given})
+        inherited = for_other_faces(base.boxes, base_dice.faces, dice.faces)
+        boxes = _boxes(inherited, entries, dice)
+        unchanged = [box.for_dice(dice) for box in boxes if box in base.boxes]
+        check_can_be_met(unchanged, base_dice, dice)
         settings = {**base.settings, **settings_lost(box.name for box in boxes), **given}
         rules = Definition(boxes, settings).build(path.stem[:MAX_NAME_LENGTH].strip() or "house")
         _check_bonus(rules, given)
@@ -55,7 +60,7 @@ def _setting(key: str, value: object) -> object:
         return _text(value)
     if isinstance(SETTINGS[key].default, bool) and isinstance(value, str):
         return _FLAGS.get(value.strip().lower(), value)
-    return unquoted(value)
+    return list(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
 
 
 def _text(value: object) -> Any:
@@ -63,7 +68,7 @@ def _text(value: object) -> Any:
 
 
 def _boxes(
-    base: tuple[BoxDefinition, ...], entries: dict[str, Any], dice: int
+    base: tuple[BoxDefinition, ...], entries: dict[str, Any], dice: DiceSet
 ) -> tuple[BoxDefinition, ...]:
     with within("without"):
         names = [box.name for box in base]

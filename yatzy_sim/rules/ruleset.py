@@ -7,21 +7,27 @@ import hashlib
 from collections.abc import Callable
 from typing import Any, Self
 
-from yatzy_sim.dice import Dice, DiceLike, all_rolls, parse_roll
+from yatzy_sim.dice import Dice, DiceLike, DiceSet, DiceTables, dice_words
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.rules.boxes import Box, BoxDefinition
+from yatzy_sim.rules.boxes import Box, BoxDefinition, check_can_be_met, for_other_faces
 from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
-from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
+from yatzy_sim.rules.names import (
+    NUMBER_WORDS,
+    box_index,
+    find_box,
+    new_box_name,
+    warn_of_second_name,
+)
 from yatzy_sim.rules.patterns import UsersScoring
-from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in
+from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in, is_usual
 from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
 
-_FORMAT_OF_AFTER = 3
+_FORMAT_OF_AFTER, _FORMAT_OF_OTHER_DICE = 3, 4
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -36,6 +42,7 @@ class Rules(Settings, Shown):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        dice_in(vars(self))
         check_box_count(len(self._boxes))
         upper_first = sorted(self._boxes, key=lambda box: box.face == 0)
         object.__setattr__(self, "_boxes", tuple(upper_first))
@@ -51,25 +58,31 @@ class Rules(Settings, Shown):
 
     @lazy
     def max_score(self) -> int:
-        return highest_total(self._tables)
+        return highest_total(self._tables, self._dice.possible)
 
     def score(self, box: str, dice: DiceLike, served: bool = False) -> int:
         """What `box` pays for `dice`, with no joker. A box that waits counts as ready."""
-        column, roll = box_index(box, self.box_names), parse_roll(dice, self.dice)
+        column, roll = box_index(box, self.box_names), self._dice.parse_roll(dice)
         return int(self._tables.points[int(flag(served, "served")), roll, column])
 
     def replace(self, **settings: Any) -> Self:
         """A copy with other settings.
 
-        They are `dice`, `rolls`, `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or
-        "none"), `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or
-        "forced") and `name`.
+        They are `dice`, `faces`, `weights` (one for each face), `rolls`, `saved_rolls` (a number or
+        "all"), `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or "none"),
+        `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or "forced")
+        and `name`.
         """
         for setting in settings:
             if setting not in SETTINGS:
                 raise InputTypeError(str(unknown("setting", setting, SETTINGS)))
-        if (dice := dice_in({"dice": self.dice, **settings})) != self.dice:
-            settings["_boxes"] = tuple(box.for_other_dice(self.dice, dice) for box in self._boxes)
+        settings = {name: SETTINGS[name].check(value, name) for name, value in settings.items()}
+        old, new = self._dice, dice_in(vars(self) | settings)
+        if (new.number, new.faces) != (old.number, old.faces):
+            definitions = [box.definition(old) for box in self._boxes]
+            boxes = [x.for_dice(new) for x in for_other_faces(definitions, old.faces, new.faces)]
+            check_can_be_met(boxes, old, new)
+            settings["_boxes"] = tuple(boxes)
         return self._changed(**settings)
 
     def without(self, *boxes: str) -> Self:
@@ -96,11 +109,11 @@ class Rules(Settings, Shown):
         if place is None:
             warn_of_second_name(name, self.box_names)
             new = BoxDefinition(new_box_name(name), scoring, 0, served, joker_points)
-            boxes.append(new.for_dice(self.dice))
+            boxes.append(new.for_dice(self._dice))
         else:
             old = boxes[place]
             new = BoxDefinition(old.name, scoring, old.face, served, joker_points, old.after)
-            boxes[place] = new.for_dice(self.dice)
+            boxes[place] = new.for_dice(self._dice)
         return self._changed(_boxes=tuple(boxes))
 
     def _changed(self, **changes: Any) -> Self:
@@ -114,8 +127,16 @@ class Rules(Settings, Shown):
         return f"{self.name} (changed)" if self._edited else self.name
 
     @lazy
+    def _dice(self) -> DiceSet:
+        return dice_in(vars(self))
+
+    @lazy
+    def _dice_tables(self) -> DiceTables:
+        return self._dice.tables
+
+    @lazy
     def _tables(self) -> Tables:
-        return build_tables(self, self._boxes)
+        return build_tables(self, self._dice, self._boxes)
 
     @lazy
     def _holdable(self) -> list[tuple[list[int], set[int]]]:
@@ -129,6 +150,7 @@ class Rules(Settings, Shown):
         settings = {name: getattr(self, name) for name, row in SETTINGS.items() if row.affects_play}
         # The tables have 0 for both where there is no upper bonus, whatever was set.
         settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
+        settings.update(weights=self._dice.chances, saved_rolls=tables.most_saved)
         boxes = [(box.name, box.face) for box in self._boxes]
         content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
         return hashlib.sha256(content).hexdigest()
@@ -148,8 +170,14 @@ class Rules(Settings, Shown):
     def _view_(self) -> View:
         import pandas as pd
 
-        alike = f"{'five' if self.dice == 5 else 'six'} alike"
-        facts = {"turn": f"{self.dice} dice, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
+        alike = f"{NUMBER_WORDS[self.dice]} alike"
+        dice = dice_words(self.dice) + f" with {self.faces} faces" * (self.faces != 6)
+        facts = {"turn": f"{dice}, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
+        if chances := self._dice.chances:
+            facts["chances of the faces"] = ", ".join(f"{float(x):.1%}" for x in chances)
+        if self._tables.most_saved:
+            cap = f", up to {self.saved_rolls}" * (self.saved_rolls != "all")
+            facts["saved rolls"] = f"unused rolls are carried over to later turns{cap}"
         if self.order != "free":
             facts["order"] = ORDER_TEXTS[self.order]
         if self._tables.bonus_points:
@@ -203,14 +231,15 @@ def format_of(data: dict[str, Any]) -> int:
     """The first version of saved files that has all of this data from `rules_to_data`."""
     waits = any("after" in box for box in data["boxes"])
     formats = [setting.format for name, setting in SETTINGS.items() if name in data]
-    return max(*formats, _FORMAT_OF_AFTER if waits else 1)
+    formats += [_FORMAT_OF_AFTER] * waits + [_FORMAT_OF_OTHER_DICE] * (not is_usual(dice_in(data)))
+    return max(formats)
 
 
 def rules_from_data(data: dict[str, Any]) -> Rules:
     """A setting that is newer than the data gets its default."""
     dice = dice_in(data)
     boxes = tuple(Box(**{**box, "points": tuple(box["points"])}) for box in data["boxes"])
-    if any(len(box.points) != len(all_rolls(dice)) for box in boxes):
+    if any(len(box.points) != len(dice.rolls) for box in boxes):
         raise InputError("a box does not have points for every roll")
     settings = {name: data[name] for name in SETTINGS if name in data}
     return Rules(_boxes=boxes, _edited=data["edited"], **settings)

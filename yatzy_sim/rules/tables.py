@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import all_rolls
+from yatzy_sim.dice import DiceSet
 from yatzy_sim.rules.boxes import Box
 from yatzy_sim.rules.keys import (
     _ARMED,
@@ -20,8 +20,10 @@ from yatzy_sim.rules.keys import (
     bonus_needed,
     is_armed,
     pack,
+    saved_rolls,
+    with_saved_rolls,
 )
-from yatzy_sim.rules.settings import ORDERS, Settings
+from yatzy_sim.rules.settings import ORDERS, Settings, dice_in, most_saved_rolls
 from yatzy_sim.support.compiled import Array, Int, inlined, table
 
 _JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
@@ -52,15 +54,17 @@ class Tables(NamedTuple):
     forced_yatzy: bool
     pays_served: bool
     rolls: int
-    # An *outcome* stands for all (served, roll, box) that affect every card in the same way.
+    most_saved: int  # 0 where rolls cannot be saved
+    # An *outcome* stands for all (served, roll, box) that affect every card in the same way. These
+    # arrays have those that save no roll; `first_outcome` tells where the others are numbered.
     outcome_of: Array  # served × roll × box
     outcome_roll: Array
     outcome_served: Array
     outcome_start: Array  # a box's outcomes are outcome_start[box] to outcome_start[box + 1]
 
 
-def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
-    rolls, upper_count = all_rolls(rules.dice), sum(box.face > 0 for box in boxes)
+def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tables:
+    rolls, upper_count = dice.rolls, sum(box.face > 0 for box in boxes)
     alike = np.array([roll[0] if roll[0] == roll[-1] else 0 for roll in rolls])
     if rules.joker == "none" and not rules.extra_bonus and not rules.forced_yatzy:
         alike[:] = 0
@@ -92,7 +96,9 @@ def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
     return Tables(
         points=table(points, np.int32),
         alike=table(alike, np.int64),
-        boxes_of_face=table([bits([b.face == face for b in boxes]) for face in range(7)], np.int64),
+        boxes_of_face=table(
+            [bits([x.face == face for x in boxes]) for face in (0, *dice.all_faces)], np.int64
+        ),
         all_boxes=(1 << len(boxes)) - 1,
         upper_count=upper_count,
         yatzy_box=yatzy_box,
@@ -107,11 +113,16 @@ def build_tables(rules: Settings, boxes: tuple[Box, ...]) -> Tables:
         forced_yatzy=rules.forced_yatzy,
         pays_served=bool((plain != served).any()),
         rolls=rules.rolls,
-        outcome_of=table(outcome_of, np.uint16),
+        most_saved=most_saved_rolls(rules, len(boxes)),
+        outcome_of=outcome_table(outcome_of),
         outcome_roll=table(outcome_roll, np.uint16),
         outcome_served=table(outcome_served, np.uint8),
         outcome_start=table(starts, np.int64),
     )
+
+
+def outcome_table(numbers: Array) -> Array:
+    return table(numbers, np.promote_types(np.uint16, np.min_scalar_type(numbers.max())))
 
 
 def holdable(tables: Tables, box: int) -> list[int]:
@@ -212,14 +223,53 @@ def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tupl
     return gain, after - (counted << _NEEDED_SHIFT)
 
 
+@inlined
+def rerolls(tables: Tables, key: Int) -> Int:
+    """The rolls that are left after a turn's first, on this card or an array of cards."""
+    return tables.rolls - 1 + saved_rolls(key)
+
+
+def most_carried(tables: Tables, filled: Int) -> Int:
+    """The most saved rolls on a card with so many boxes filled."""
+    return np.minimum(tables.most_saved, (tables.rolls - 1) * filled)
+
+
+@inlined
+def first_outcome(tables: Tables, rolls_left: Int) -> Int:
+    """What is added to an outcome's number if the turn ends with so many rolls left."""
+    return min(rolls_left, tables.most_saved) * len(tables.outcome_roll)
+
+
+def outcome_count(tables: Tables, keys: Array | None = None) -> int:
+    """How many numbers the outcomes of a turn take, on these cards or on any."""
+    most = tables.most_saved
+    if most and keys is not None:
+        most = int(rerolls(tables, keys).max(initial=0))
+    return first_outcome(tables, most) + len(tables.outcome_roll)
+
+
 def outcome_list(tables: Tables) -> Array:
     """Room for `list_outcomes`."""
-    return np.empty((len(tables.outcome_roll), 5), np.int64)
+    return np.empty((outcome_count(tables), 5), np.int64)
 
 
 @inlined
 def list_outcomes(tables: Tables, key: int, out: Array) -> int:
     """Write a row for each legal way to end a turn on this card, and return how many there are."""
+    count, most = list_fills(tables, key, out), min(rerolls(tables, key), tables.most_saved)
+    for saved in range(1, most + 1):
+        for row in range(count):
+            same = out[saved * count + row]
+            same[OUTCOME] = out[row, OUTCOME] + first_outcome(tables, saved)
+            same[BOX], same[POINTS], same[GAIN] = out[row, BOX], out[row, POINTS], out[row, GAIN]
+            same[NEXT_KEY] = with_saved_rolls(out[row, NEXT_KEY], saved)
+    return count * (most + 1)
+
+
+@inlined
+def list_fills(tables: Tables, key: int, out: Array) -> int:
+    """`list_outcomes`, for those alone that save no roll."""
+    key = with_saved_rolls(key, 0)
     count, boxes = np.uint64(0), boxes_in_turn(tables, key)
     for box in range(len(tables.outcome_start) - 1):
         if not (boxes >> box) & 1:
@@ -261,4 +311,5 @@ def bonus_states(tables: Tables, keys: Array) -> Array:
 
 def winning_rolls(rules: Settings) -> Array:
     """By roll: whether it wins a match at once, if it is served."""
-    return np.array([rules.served_wins and roll[0] == roll[-1] for roll in all_rolls(rules.dice)])
+    rolls = dice_in(vars(rules)).rolls
+    return np.array([rules.served_wins and roll[0] == roll[-1] for roll in rolls])

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from yatzy_sim.dice import Dice, all_rolls
-from yatzy_sim.rules.boxes import BoxDefinition
-from yatzy_sim.rules.names import UPPER_NAMES
+from yatzy_sim.dice import Dice, DiceSet
+from yatzy_sim.rules.boxes import BoxDefinition, upper_box
 from yatzy_sim.rules.patterns import (
     ANY_DICE,
     Condition,
@@ -19,7 +18,7 @@ from yatzy_sim.rules.patterns import (
     groups,
     run,
     scoring,
-    showing,
+    with_sum,
 )
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.settings import dice_in
@@ -58,12 +57,12 @@ def _poker_strength(dice: Dice) -> tuple[int, list[int]]:
 
 @functools.cache
 def _poker_hands() -> list[Dice]:
-    return sorted(all_rolls(5), key=_poker_strength)
+    return sorted(DiceSet().rolls, key=_poker_strength)
 
 
 def _poker_rank(dice: Dice) -> int:
-    if len(dice) != 5:
-        raise ValueError("poker hands have five dice")
+    if len(dice) != 5 or dice[-1] > 6:
+        raise ValueError("poker hands have five dice of six faces")
     return _poker_hands().index(dice) + 1
 
 
@@ -72,16 +71,14 @@ def _exactly_four(dice: Dice) -> int:
 
 
 def _five_as_a_pair(dice: Dice) -> int:
-    return 2 * dice[2] * (dice.count(dice[2]) >= 5)
+    return 2 * groups(5).matched(dice) // 5
 
 
 _LOW_STRAIGHT, _HIGH_STRAIGHT = contains(1, 2, 3, 4, 5), contains(2, 3, 4, 5, 6)
 _EXACTLY_FOUR = Condition("exactly 4 alike", _exactly_four)
 _FIVE_AS_A_PAIR = Condition("2 of 5 alike", _five_as_a_pair)
 
-_UPPER = tuple(
-    _box(name, showing(face), "matched", face=face) for face, name in enumerate(UPPER_NAMES, 1)
-)
+_UPPER = tuple(upper_box(face) for face in range(1, 7))
 _CHANCE = _box("chance", ANY_DICE, "sum")
 _FIVE_ALIKE = _box("yatzy", groups(5), 50)
 
@@ -128,6 +125,25 @@ _GENERALA = (
     _box("four_of_a_kind", groups(4), 40, served=5),
     _FIVE_ALIKE,
 )
+
+_MAXI_YATZY = (
+    *_UPPER,
+    _box("one_pair", groups(2), "matched"),
+    _box("two_pairs", groups(2, 2), "matched"),
+    _box("three_pairs", groups(2, 2, 2), "matched"),
+    _box("three_of_a_kind", groups(3), "matched"),
+    _box("four_of_a_kind", groups(4), "matched"),
+    _box("five_of_a_kind", groups(5), "matched"),
+    _box("small_straight", _LOW_STRAIGHT, 15),
+    _box("large_straight", _HIGH_STRAIGHT, 20),
+    _box("full_straight", run(6), 21),
+    _box("full_house", groups(3, 2), "matched"),
+    _box("castle", groups(3, 3), "matched"),
+    _box("tower", groups(4, 2), "matched"),
+    _CHANCE,
+    _box("yatzy", groups(6), 100),
+)
+_MAXI_YATZY_SETTINGS = {"dice": 6, "bonus_threshold": 84, "bonus_points": 100}
 
 VARIANTS = {
     "yatzy": Definition(
@@ -217,24 +233,8 @@ VARIANTS = {
         "One box, which pays the hand's rank among the 252 rolls.",
     ),
     "maxi_yatzy": Definition(
-        (
-            *_UPPER,
-            _box("one_pair", groups(2), "matched"),
-            _box("two_pairs", groups(2, 2), "matched"),
-            _box("three_pairs", groups(2, 2, 2), "matched"),
-            _box("three_of_a_kind", groups(3), "matched"),
-            _box("four_of_a_kind", groups(4), "matched"),
-            _box("five_of_a_kind", groups(5), "matched"),
-            _box("small_straight", _LOW_STRAIGHT, 15),
-            _box("large_straight", _HIGH_STRAIGHT, 20),
-            _box("full_straight", run(6), 21),
-            _box("full_house", groups(3, 2), "matched"),
-            _box("castle", groups(3, 3), "matched"),
-            _box("tower", groups(4, 2), "matched"),
-            _CHANCE,
-            _box("yatzy", groups(6), 100),
-        ),
-        {"dice": 6, "bonus_threshold": 84, "bonus_points": 100},
+        _MAXI_YATZY,
+        _MAXI_YATZY_SETTINGS,
         "The Scandinavian six-dice game",
         "Six dice and twenty boxes. Unused rolls are not saved for later turns.",
     ),
@@ -249,5 +249,26 @@ VARIANTS = {
         {"served_wins": True},
         "Generala with the double",
         "An eleventh box pays 100 for five alike, once the yatzy box holds points.",
+    ),
+    "maxi_yatzy_saved": Definition(
+        _MAXI_YATZY,
+        {**_MAXI_YATZY_SETTINGS, "saved_rolls": "all"},
+        "The six-dice game as maxiyatzy.com gives it",
+        "Maxi Yatzy where unused rolls are saved, and may be spent in any later turn.",
+    ),
+    "crag": Definition(
+        (
+            *_UPPER,
+            _box("odd_straight", contains(1, 3, 5), 20),
+            _box("even_straight", contains(2, 4, 6), 20),
+            _box("low_straight", contains(1, 2, 3), 20),
+            _box("high_straight", contains(4, 5, 6), 20),
+            _box("three_of_a_kind", groups(3), 25),
+            _box("thirteen", with_sum(ANY_DICE, 13, 13), 26),
+            _box("crag", with_sum(groups(2), 13, 13), 50),
+        ),
+        {"dice": 3, "rolls": 2},
+        "English Wikipedia",
+        "Three dice, two rolls and no bonus; a sum of 13 pays 26, or 50 with a pair.",
     ),
 }

@@ -105,7 +105,8 @@ class Runner:
                 remote = Remote(self.executor, schedule, self.workers)
                 schedule.set_run_sizes(len(games), processes=remote.slots)
                 with remote:
-                    remote.run(_tasks(jobs, games, remote.slots, pace), take)
+                    pace.workers = remote.slots
+                    remote.run(_tasks(jobs, games, pace), take)
             elif any(prepared.is_plain_python for prepared in prepared_bots):
                 schedule.set_run_sizes(len(games), processes=worker_count(self.workers))
                 with self.repeating(1):
@@ -114,7 +115,8 @@ class Runner:
                 threads = worker_count(self.workers)
                 threads = min(threads, len(jobs) * math.ceil(len(games) / _FEWEST_GAMES_A_THREAD))
                 schedule.set_run_sizes(len(games), threads=threads)
-                tasks = _tasks(jobs, games, threads, pace)
+                pace.workers = threads
+                tasks = _tasks(jobs, games, pace)
                 run_in_order(functools.partial(perform, schedule), tasks, take, threads)
 
     @contextlib.contextmanager
@@ -142,7 +144,7 @@ class Runner:
         pool, jobs, began = self._pool, schedule.jobs, time.monotonic()
         assert pool is not None
         pace.local = not pool.size
-        tasks, left = _tasks(jobs, games, pool.size + 1, pace), len(jobs) * len(games)
+        tasks, left = _tasks(jobs, games, pace), len(jobs) * len(games)
 
         def play_here(tasks: Iterable[Task]) -> None:
             run_in_order(functools.partial(perform, schedule), tasks, take, 1)
@@ -157,7 +159,7 @@ class Runner:
                 break
         else:
             return
-        work = PoolDispatcher(schedule, pool)
+        work, pace.workers = PoolDispatcher(schedule, pool), pool.size + 1
         shared = iter(lambda: None if pool.failure else next(tasks, None), None)
         run_in_order(work.perform, shared, take, pool.size + 1, window=4 * (pool.size + 1))
         if pool.failure:
@@ -217,19 +219,14 @@ class _Schedule:
         return self.jobs[number]
 
 
-def _tasks(
-    jobs: Sequence[Job[Any]], games: range, workers: int, pace: Pace
-) -> Iterator[tuple[int, range]]:
+def _tasks(jobs: Sequence[Job[Any]], games: range, pace: Pace) -> Iterator[tuple[int, range]]:
     """Yield (job's index, games). Tasks begin small, so that progress and checkpoints come soon."""
-    sharing = math.ceil(workers / len(jobs))
     for number, job in enumerate(jobs):
-        fair_share = max(
-            math.ceil(len(games) / sharing), min(job.first_batch, _FEWEST_GAMES_A_THREAD)
-        )
-        most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
-        first = games.start
+        first, fewest = games.start, min(job.first_batch, _FEWEST_GAMES_A_THREAD)
         while first < games.stop:
-            left = games.stop - first
+            left, sharing = games.stop - first, math.ceil(pace.workers / len(jobs))
+            fair_share = max(math.ceil(len(games) / sharing), fewest)
+            most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
             # Towards the end they shrink again, so that the workers finish together.
             ending = max(math.ceil(left / sharing), job.first_batch)
             size = min(pace.task_size(job.first_batch), most, ending, left)

@@ -59,6 +59,7 @@ class Pace:
 
     def __init__(self, *, local: bool) -> None:
         self.local, self._began = local, time.monotonic()
+        self.workers = 1  # that share the tasks
         self._games_a_second: float | None = None
 
     def note(self, games: int, seconds: float) -> None:

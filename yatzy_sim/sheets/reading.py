@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError, within
-from yatzy_sim.game.lockstep import Played
+from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.dice import DiceLike, all_holds, parse_roll
+from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of
+from yatzy_sim.rules.card import card_for, rerolls_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, key_of, tables_of
 from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
-from yatzy_sim.rules.tables import winning_rolls
+from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.one_turn import TIE, plan_turn
+from yatzy_sim.solver.one_turn import TIE, move_slot, plan_turn
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
 from yatzy_sim.solver.winning.chances import Rivals, winning_chances
@@ -39,23 +39,29 @@ def advice(
     target: int | None = None,
     means: SolvedTable | None = None,
     served: bool | None = None,
+    unused: int | None = None,
 ) -> pd.DataFrame:
-    """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`."""
+    """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`.
+
+    `unused` is what the turn would save, for a player who has stopped.
+    """
     import pandas as pd
 
     rules, keys = card.rules, np.array([key_of(card)])
     if not card.open:
         raise InputError("the card is full, so there is no move to advise on")
-    roll = parse_roll(dice, rules.dice)
-    rolls_left = whole_number(rolls_left, "rolls_left", 0, rules.rolls - 1)
-    served = _checked_served(served, rolls_left, rules.rolls)
+    roll, most = dice_of(rules).parse_roll(dice), rerolls_of(card)
+    hint = f" (with {card.saved_rolls} saved rolls on the card)" * bool(tables_of(rules).most_saved)
+    rolls_left = whole_number(rolls_left, f"rolls_left{hint}", 0, most)
+    served = _checked_served(served, rolls_left, most + 1)
+    unused = (most if served else rolls_left) if unused is None else unused
     if opponents is not None and target is not None:
         raise InputError("give opponents or a target, not both: a move can serve only one aim")
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
     values = outcome_means(means or _means_from(card), keys)
-    moves, worth = _moves(card, roll, rolls_left, served, values)
+    moves, worth = _moves(card, roll, rolls_left, served, unused, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)
     frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
@@ -67,7 +73,7 @@ def advice(
         _target_chances(card, target or 0) if rivals is None else _chances_against(card, rivals)
     )
     chances = np.where(values > -np.inf, chances, -np.inf)
-    chance = _moves(card, roll, rolls_left, served, chances)[1]
+    chance = _moves(card, roll, rolls_left, served, unused, chances)[1]
     if rivals is not None and rules.served_wins:
         is_won = served and winning_rolls(rules)[roll]
         chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
@@ -94,20 +100,20 @@ def _checked_served(served: bool | None, rolls_left: int, rolls: int) -> bool:
 
 
 def _moves(
-    card: Card, roll: int, rolls_left: int, served: bool, values: Array
+    card: Card, roll: int, rolls_left: int, served: bool, unused: int, values: Array
 ) -> tuple[list[Any], Array]:
     """The legal moves in the order that wins ties, and their worth, given each outcome's."""
-    rules = card.rules
-    by_box = values[0, tables_of(rules).outcome_of[int(served), roll]]
+    rules, tables = card.rules, tables_of(card.rules)
+    by_box = values[0, first_outcome(tables, unused) :][tables.outcome_of[int(served), roll]]
     legal = np.flatnonzero(by_box > -np.inf)
     moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
     if not rolls_left:
         return moves, by_box[legal]
     plan = plan_turn(rules, np.array([key_of(card)]), values, with_values=True)
-    holds = all_holds(rules.dice)
+    holds, slot = dice_of(rules).holds, move_slot(tables, rolls_left, served, 0)
     kept = sorted(set(dice_tables_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
     moves += [("keep", holds[hold], None) for hold in kept]
-    return moves, np.append(by_box[legal], plan.hold_values[0, rolls_left - 1, kept, 0])
+    return moves, np.append(by_box[legal], plan.hold_values[0, slot, kept, 0])
 
 
 def _merge_ties(values: Array, tie: float) -> Array:

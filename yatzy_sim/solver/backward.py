@@ -9,18 +9,22 @@ from yatzy_sim.dice import DiceTables
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
-from yatzy_sim.rules.keys import pack
+from yatzy_sim.rules.keys import pack, saved_rolls, with_saved_rolls
 from yatzy_sim.rules.tables import (
     GAIN,
     NEXT_KEY,
     OUTCOME,
     Tables,
     boxes_in_turn,
+    first_outcome,
+    list_fills,
     list_outcomes,
     most_points,
     most_to_come,
     open_boxes,
+    outcome_count,
     outcome_list,
+    rerolls,
     stages,
 )
 from yatzy_sim.solver.layout import (
@@ -29,6 +33,7 @@ from yatzy_sim.solver.layout import (
     layers_backwards,
     layout_bytes,
     layout_of,
+    row_count,
     row_of,
     set_count,
 )
@@ -36,6 +41,7 @@ from yatzy_sim.solver.one_turn import (
     Allowed,
     Workspace,
     list_boxes,
+    most_rerolls,
     restrict_lanes,
     solve_turn,
     workspace,
@@ -46,23 +52,30 @@ from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, worker_count
 
-_TURNS_PER_TASK = 1 << 14
+_MOST_CARDS_PER_TASK, _MOST_ROLLS_PER_TASK = 1 << 14, 1 << 24
 
 
 @inlined
 def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace) -> int:
     """Value the outcomes of the first `LANES` cards, a SIMD lane each. Returns the box count."""
     bits, listed = 0, work.listed
-    for outcome in range(len(work.outcomes)):
+    for outcome in range(
+        first_outcome(tables, most_rerolls(tables, keys)) + len(tables.outcome_roll)
+    ):
         store(work.outcomes, outcome, splat(-np.inf))
     for lane in range(min(LANES, len(keys))):
-        key, previous, worth = keys[lane], -1, 0.0
+        key, previous, after = keys[lane], -1, np.uint64(0)
         bits |= boxes_in_turn(tables, key)
-        for row in range(list_outcomes(tables, key, listed)):
+        for row in range(list_fills(tables, key, listed)):
             if listed[row, NEXT_KEY] != previous:
                 previous = listed[row, NEXT_KEY]
-                worth = means[row_of(layout, previous), 0]
-            work.outcomes[np.uint64(listed[row, OUTCOME]), lane] = listed[row, GAIN] + worth
+                after = row_of(layout, previous)
+            outcome, gain = listed[row, OUTCOME], listed[row, GAIN]
+            work.outcomes[np.uint64(outcome), lane] = gain + means[after, 0]
+            if tables.most_saved:  # the next card's rows follow each other, by saved rolls
+                for saved in range(1, min(rerolls(tables, key), tables.most_saved) + 1):
+                    place = np.uint64(first_outcome(tables, saved) + outcome)
+                    work.outcomes[place, lane] = gain + means[after + np.uint64(saved), 0]
     return list_boxes(bits, work)
 
 
@@ -76,15 +89,20 @@ def _solve_means(
     means: Array,
     allowed: Allowed | None,
 ) -> None:
+    """Fill the rows of these cards, and of the same cards with fewer saved rolls."""
     for first in range(0, len(keys), LANES):
         box_count = fill_lanes(tables, layout, means, keys[first:], work)
+        most_left = most_rerolls(tables, keys[first:])
         if allowed is None:
-            solve_turn(tables, dice, box_count, work, None, None)
+            solve_turn(tables, dice, box_count, most_left, work, None, None)
         else:
             restrict_lanes(tables, keys, first, allowed, work.usable)
-            solve_turn(tables, dice, box_count, work, None, None, work.usable)
+            solve_turn(tables, dice, box_count, most_left, work, None, None, work.usable)
         for lane in range(min(LANES, len(keys) - first)):
-            means[row_of(layout, keys[first + lane]), 0] = work.holds[0, lane]
+            key = keys[first + lane]
+            rows = means[row_of(layout, with_saved_rolls(key, 0)) :]
+            for saved in range(saved_rolls(key) + 1):
+                rows[saved, 0] = work.worth[tables.rolls - 1 + saved, lane]
 
 
 @inlined
@@ -115,7 +133,7 @@ def _solve_chances(
                 later = chances[row_of(layout, after)]
                 for lane in range(LANES):
                     work.outcomes[outcome, lane] = _chance(later, first + lane + 1 - gain)
-            solve_turn(tables, dice, box_count, work, None, None)
+            solve_turn(tables, dice, box_count, rerolls(tables, key), work, None, None)
             store(chances[row_of(layout, key)], first // LANES, load(work.holds, 0))
 
 
@@ -139,7 +157,7 @@ def outcome_chances(
 ) -> Array:
     """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
     tables = tables_of(rules)
-    out = np.zeros((len(keys), len(tables.outcome_roll)))
+    out = np.zeros((len(keys), outcome_count(tables, keys)))
     _outcome_chances(tables, layout, chances, keys, missing, outcome_list(tables), out)
     return out
 
@@ -155,12 +173,14 @@ def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tup
     """The shape of the solver's table, which is refused if it would not fit in memory."""
     width = 1 if target is None else math.ceil(target / LANES) * LANES
     what = f"solving {title_of(rules)}" + ("" if target is None else f" for a target of {target}")
-    advice = "Each box less halves that. Simulating other bots needs no such table."
+    advice = "Each box less halves that"
+    advice += ", and a lower saved_rolls helps too" * bool(tables_of(rules).most_saved)
+    advice += ". The bot 'par' plays well with no such table, and simulate measures any bot."
     listing = layout_bytes(tables_of(rules))
     if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
         fewest_rows = _fewest_rows(tables_of(rules), filled)
         require_memory(listing + 8 * width * fewest_rows, what, advice)
-    shape = layout_of(rules, filled=filled).rows, width
+    shape = row_count(rules, filled), width
     require_memory(listing + 8 * math.prod(shape), what, advice)
     return shape
 
@@ -193,8 +213,8 @@ def solve_table(
 
     # Compile here, where Ctrl-C is heard, and not in the workers.
     solve_chunk(np.empty(0, np.int64))
-    chunk = max(1, _TURNS_PER_TASK // max(values.shape[1], 1))
-    _go_backwards(rules, layout, solve_chunk, chunk, workers, progress)
+    chunk = _cards_per_task(rules) // max(values.shape[1], 1) or 1
+    _go_backwards(rules, layout, solve_chunk, chunk, workers, progress, target is None)
     return values
 
 
@@ -216,8 +236,15 @@ def solve_restricted(
         shared = tables._replace(pays_served=served), dice_tables_of(rules), layout
         _solve_means(*shared, keys, workspace(rules), values, allowed)
 
-    _go_backwards(rules, layout, solve_chunk, _TURNS_PER_TASK, worker_count(workers), progress)
+    _go_backwards(
+        rules, layout, solve_chunk, _cards_per_task(rules), worker_count(workers), progress, True
+    )
     return values[:, 0]
+
+
+def _cards_per_task(rules: Rules) -> int:
+    rolls = (rules.rolls + tables_of(rules).most_saved) * len(dice_tables_of(rules).faces)
+    return min(_MOST_ROLLS_PER_TASK // rolls, _MOST_CARDS_PER_TASK)
 
 
 def _go_backwards(
@@ -227,13 +254,14 @@ def _go_backwards(
     chunk: int,
     workers: int,
     progress: bool | None,
+    most_saved_only: bool,
 ) -> None:
     def solve_and_count(keys: Array) -> int:
         solve_chunk(keys)
-        return len(keys)
+        return len(keys) + most_saved_only * int(saved_rolls(keys).sum())
 
     with Progress(
         f"solving {title_of(rules)}", card_count(rules, layout), "cards", progress
     ) as bar:
-        for layer in layers_backwards(rules, layout, chunk):
+        for layer in layers_backwards(rules, layout, chunk, most_saved_only):
             run_in_order(solve_and_count, layer, bar.advance, workers)

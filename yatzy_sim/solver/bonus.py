@@ -13,6 +13,7 @@ from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward.reachable import cards_per_task
 from yatzy_sim.solver.layout import Layout, card_count, layers_backwards, layout_of, row_of
 from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order
 
@@ -32,6 +33,8 @@ def solve_bonus_chances(
 ) -> Array:
     """A row for each card: its chance of a bonus that is not yet won. `edges_of` plays a turn."""
     layout = layout_of(rules)
+    title = f"bonus chances of {title_of(rules)}"
+    require_memory(2 * 8 * layout.rows, f"the {title}", "Use simulate with the bot 'optimal'.")
     chances = np.zeros((layout.rows, 1))
 
     def solve_chunk(keys: Array) -> int:
@@ -40,7 +43,6 @@ def solve_bonus_chances(
             _add_chances(layout, undecided, edges_of(state), chances)
         return len(keys)
 
-    title = f"bonus chances of {title_of(rules)}"
     with Progress(title, card_count(rules, layout), "cards", progress) as bar:
         for layer in layers_backwards(rules, layout, cards_per_task(rules)):
             run_in_order(solve_chunk, layer, bar.advance, workers)

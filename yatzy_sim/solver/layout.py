@@ -5,9 +5,13 @@ is out of reach share one. That halves the table and the work.
 
 The table is made of *blocks*: one for each state of the lower section, with a row for each state of
 the upper section that can go with it. Where the rules have an order, that leaves few rows.
+
+Where rolls can be saved, each of those rows becomes several: one for each number that the card can
+have saved so far.
 """
 
 import functools
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +19,16 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.rules.keys import bonus_needed, boxes_filled, filled_boxes, is_armed, joined, pack
+from yatzy_sim.rules.keys import (
+    bonus_needed,
+    boxes_filled,
+    filled_boxes,
+    is_armed,
+    joined,
+    pack,
+    saved_rolls,
+    with_saved_rolls,
+)
 from yatzy_sim.rules.tables import (
     BONUS_STATES,
     Tables,
@@ -23,8 +36,9 @@ from yatzy_sim.rules.tables import (
     has_forced_order,
     has_free_order,
     holdable,
+    most_carried,
 )
-from yatzy_sim.support.compiled import Array, Int, inlined, kernel, table
+from yatzy_sim.support.compiled import Array, Int, frozen, inlined, kernel, table
 from yatzy_sim.support.threads import slices
 
 # In forced order the sets of boxes are 0, 1, 11, 111... in binary, which differ modulo this.
@@ -41,6 +55,7 @@ class Layout(NamedTuple):
     first_upper: Array  # by block: it has the `upper_keys` from this one on
     lower_row: Array  # place of the filled lower boxes × armed: what to add to `upper_row`
     rows: int
+    first_rows: Array  # where rolls can be saved, for each card: its row when it has saved none
 
 
 def set_count(tables: Tables, boxes: int) -> int:
@@ -79,7 +94,28 @@ def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layou
 
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
-    return _layout(rules, every_total, filled)
+    layout = _layout_with_savings if tables_of(rules).most_saved else _layout
+    return layout(rules, every_total, filled)
+
+
+def row_count(rules: Rules, filled: int) -> int:
+    """`layout_of(...).rows`, without the work of building it."""
+    return int(_rows_by_filled(rules, _layout(rules, False, filled)).sum())
+
+
+@functools.lru_cache(maxsize=4)
+def _layout_with_savings(rules: Rules, every_total: bool, filled: int) -> Layout:
+    layout = _layout(rules, every_total, filled)
+    turns = [np.add.outer(*map(boxes_filled, parts)) for parts in _products(layout)]
+    widths = _savings(rules).astype(np.uint8)[np.concatenate(turns, axis=None)]
+    first_rows = np.zeros(len(widths) + 1, np.int64)
+    np.cumsum(widths, dtype=np.int64, out=first_rows[1:])
+    return layout._replace(rows=int(first_rows[-1]), first_rows=frozen(first_rows))
+
+
+def _savings(rules: Rules) -> Array:
+    """By boxes filled: how many different numbers of saved rolls a card can have."""
+    return most_carried(tables_of(rules), np.arange(len(rules.box_names) + 1)) + 1
 
 
 @functools.lru_cache(maxsize=32)
@@ -109,6 +145,7 @@ def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
         first_upper=table(first_upper, np.int32),
         lower_row=table(lower_row, np.int64),
         rows=int(ends[-1]),
+        first_rows=table([], np.int64),
     )
 
 
@@ -139,7 +176,8 @@ def row_of(layout: Layout, key: int) -> np.uint64:
     lower = np.uint64(_place(layout.is_forced, filled >> layout.upper_count))
     upper = np.uint64(_place(layout.is_forced, filled & ((1 << layout.upper_count) - 1)))
     start = layout.lower_row[lower, np.uint64(is_armed(key))]
-    return np.uint64(start + layout.upper_row[upper, bonus_needed(key)])
+    row = np.uint64(start + layout.upper_row[upper, bonus_needed(key)])
+    return np.uint64(layout.first_rows[row] + saved_rolls(key)) if len(layout.first_rows) else row
 
 
 @kernel
@@ -165,30 +203,46 @@ def _products(layout: Layout) -> Iterator[tuple[Array, Array]]:
         yield layout.lower_keys[layout.first_upper == first], layout.upper_keys[first:]
 
 
-def all_keys(layout: Layout) -> Array:
+def all_keys(rules: Rules, layout: Layout) -> Array:
     """The key of each row's card."""
-    return np.concatenate([joined(low[:, None], up).ravel() for low, up in _products(layout)])
+    keys = np.concatenate([joined(low[:, None], up).ravel() for low, up in _products(layout)])
+    if not len(layout.first_rows):
+        return keys
+    widths = _savings(rules)[boxes_filled(keys)]
+    saved = np.arange(layout.rows) - layout.first_rows[:-1].repeat(widths)
+    return with_saved_rolls(keys.repeat(widths), saved)
 
 
-def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
-    """The number of cards with 1, 2, 3... boxes open, as far as there are any."""
+def _rows_by_filled(rules: Rules, layout: Layout) -> Array:
     by_filled = np.zeros(len(rules.box_names) + 1, np.int64)
     for parts in _products(layout):
         lowers, uppers = (np.bincount(boxes_filled(keys)) for keys in parts)
         counts = np.convolve(lowers, uppers)
         by_filled[: len(counts)] += counts
-    return np.trim_zeros(by_filled[-2::-1], "b").tolist()
+    return by_filled * _savings(rules)
 
 
-def layers_backwards(rules: Rules, layout: Layout, chunk: int) -> Iterator[Iterator[Array]]:
+def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
+    """The number of cards with 1, 2, 3... boxes open, as far as there are any."""
+    return np.trim_zeros(_rows_by_filled(rules, layout)[-2::-1], "b").tolist()
+
+
+def layers_backwards(
+    rules: Rules, layout: Layout, chunk: int, most_saved_only: bool = False
+) -> Iterator[Iterator[Array]]:
     """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
     products = [(low, boxes_filled(low), up, boxes_filled(up)) for low, up in _products(layout)]
 
     def layer(filled: int) -> Iterator[Array]:
-        for in_upper in range(min(filled, layout.upper_count) + 1):
+        most = int(most_carried(tables_of(rules), filled))
+        savings, in_uppers = (
+            range(most * most_saved_only, most + 1),
+            range(min(filled, layout.upper_count) + 1),
+        )
+        for saved, in_upper in itertools.product(savings, in_uppers):
             for lower_keys, lower_filled, upper_keys, upper_filled in products:
-                uppers = upper_keys[upper_filled == in_upper]
-                yield from _chunks(lower_keys[lower_filled == filled - in_upper], uppers, chunk)
+                lowers = with_saved_rolls(lower_keys[lower_filled == filled - in_upper], saved)
+                yield from _chunks(lowers, upper_keys[upper_filled == in_upper], chunk)
 
     return map(layer, reversed(range(len(rules.box_names))))
 

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from yatzy_sim.dice import Dice, DiceTables, all_holds
+from yatzy_sim.dice import Dice, DiceTables
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables
 from yatzy_sim.solver.one_turn import Workspace, solve_turn, workspace
+from yatzy_sim.solver.simd import aligned
 from yatzy_sim.support.compiled import Array, kernel
 
 
 @kernel
 def _solve_first_box(tables: Tables, dice: DiceTables, work: Workspace) -> None:
-    solve_turn(tables, dice, 1, work, None, None)
+    solve_turn(tables, dice, 1, tables.rolls - 1, work, None, None)
 
 
 def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Array:
@@ -20,9 +21,10 @@ def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Arr
 
     The first of `rolls` throws the dice not `kept`, and `served` is whether it ends as served.
     """
-    tables, work = tables_of(rules), workspace(rules)
-    shorter = tables._replace(rolls=rolls, pays_served=served)
-    best, hold = np.empty((len(rules.box_names), 2)), all_holds(rules.dice).index(kept)
+    tables, work = tables_of(rules), workspace(rules, len(tables_of(rules).outcome_roll))
+    work = work._replace(worth=aligned(rolls))
+    shorter = tables._replace(rolls=rolls, pays_served=served, most_saved=0)
+    best, hold = np.empty((len(rules.box_names), 2)), dice_of(rules).holds.index(kept)
     for box in range(len(best)):
         points = tables.points[tables.outcome_served, tables.outcome_roll, box]
         # The two aims take a lane each, since they call for different holds.

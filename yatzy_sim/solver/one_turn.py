@@ -1,7 +1,10 @@
 """The best play of one turn, given what each outcome is worth, for eight cards at a time.
 
-Holds are visited one die at a time. A hold's value is the mean of its six larger neighbours, and
+Holds are visited one die at a time. A hold's value is the mean of those with one die more, and
 the best hold within a roll is a running maximum over the smaller ones.
+
+What a roll is worth with k rolls left does not depend on how many the turn began with. So where
+rolls can be saved, one pass from k = 0 upwards serves a card with any number of them.
 """
 
 from typing import NamedTuple
@@ -11,7 +14,16 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes, outcome_list
+from yatzy_sim.rules.keys import saved_rolls
+from yatzy_sim.rules.tables import (
+    Tables,
+    first_outcome,
+    legal_boxes,
+    open_boxes,
+    outcome_count,
+    outcome_list,
+    rerolls,
+)
 from yatzy_sim.solver.simd import (
     LANES,
     add,
@@ -46,18 +58,22 @@ class Workspace(NamedTuple):
     listed: Array  # for `list_outcomes`
     stop: Array  # by roll: the best box's value
     holds: Array
+    spare_holds: Array
+    worth: Array  # by the rolls left after the first: the value of the whole turn
     tie_keys: Array
     boxes: Array  # those open in some lane
     usable: Array  # served × roll × lane: a bit for each box that may be used
 
 
-def workspace(rules: Rules, outcome_count: int | None = None) -> Workspace:
-    dice = dice_tables_of(rules)
+def workspace(rules: Rules, outcomes: int | None = None) -> Workspace:
+    tables, dice = tables_of(rules), dice_tables_of(rules)
     return Workspace(
-        outcomes=aligned(outcome_count or len(tables_of(rules).outcome_roll)),
-        listed=outcome_list(tables_of(rules)),
+        outcomes=aligned(outcomes or outcome_count(tables)),
+        listed=outcome_list(tables),
         stop=aligned(len(dice.faces)),
         holds=aligned(len(dice.smaller)),
+        spare_holds=aligned(len(dice.smaller)),
+        worth=aligned(rules.rolls + tables.most_saved),
         tie_keys=aligned(len(dice.smaller)),
         boxes=np.empty(len(rules.box_names), np.uint8),
         usable=np.empty((2, len(dice.faces), LANES), np.uint32),
@@ -88,9 +104,9 @@ def list_boxes(bits: int, work: Workspace) -> int:
 
 @inlined
 def _box_value(
-    outcome_of: Array, usable: Array | None, roll: int, box: Int, work: Workspace
+    outcome_of: Array, usable: Array | None, roll: int, box: Int, outcomes: Array
 ) -> object:
-    value = load(work.outcomes, outcome_of[roll, box])
+    value = load(outcomes, outcome_of[roll, box])
     if usable is None:
         return value
     return if_has_bit(usable, roll, box, value, splat(-np.inf))
@@ -98,13 +114,13 @@ def _box_value(
 
 @inlined
 def _value_stopping(
-    outcome_of: Array, usable: Array | None, box_count: int, work: Workspace
+    outcome_of: Array, usable: Array | None, boxes: Array, outcomes: Array, stop: Array
 ) -> None:
-    for roll in range(len(work.stop)):
+    for roll in range(len(stop)):
         best = splat(-np.inf)
-        for i in range(box_count):
-            best = maximum(best, _box_value(outcome_of, usable, roll, work.boxes[i], work))
-        store(work.stop, roll, best)
+        for i in range(len(boxes)):
+            best = maximum(best, _box_value(outcome_of, usable, roll, boxes[i], outcomes))
+        store(stop, roll, best)
 
 
 @inlined
@@ -112,15 +128,21 @@ def _average_over_throws(dice: DiceTables, holds: Array) -> None:
     for done in range(dice.first_roll):
         hold = dice.first_roll - 1 - done
         up = dice.larger[np.uint64(hold)]
-        low = add(add(load(holds, up[0]), load(holds, up[1])), load(holds, up[2]))
-        high = add(add(load(holds, up[3]), load(holds, up[4])), load(holds, up[5]))
-        store(holds, hold, multiply(add(low, high), splat(1 / 6)))
+        if dice.is_standard:  # written out, which is faster
+            low = add(add(load(holds, up[0]), load(holds, up[1])), load(holds, up[2]))
+            high = add(add(load(holds, up[3]), load(holds, up[4])), load(holds, up[5]))
+            mean = multiply(add(low, high), splat(1 / 6))
+        else:
+            mean = splat(0)
+            for face in range(len(up)):
+                mean = add(mean, multiply(load(holds, up[face]), splat(dice.face_chance[face])))
+        store(holds, hold, mean)
 
 
 @inlined
-def _allow_stopping(dice: DiceTables, work: Workspace) -> None:
-    for roll in range(len(work.stop)):
-        store(work.holds, dice.first_roll + roll, load(work.stop, roll))
+def _copy(source: Array, target: Array) -> None:
+    for row in range(len(source)):
+        store(target, row, load(source, row))
 
 
 @inlined
@@ -133,34 +155,37 @@ def _best_within(dice: DiceTables, holds: Array, hold: int) -> object:
 
 @inlined
 def _pick_boxes(
-    outcome_of: Array, usable: Array | None, box_count: int, work: Workspace, out: Array
+    outcome_of: Array, usable: Array | None, boxes: Array, outcomes: Array, stop: Array, out: Array
 ) -> None:
     """`_value_stopping`, with the box. Going from the last box back lets the earliest win a tie."""
-    for roll in range(len(work.stop)):
+    for roll in range(len(stop)):
         best, picked = splat(-np.inf), splat(0)
-        for done in range(box_count):
-            box = work.boxes[np.uint64(box_count - 1 - done)]
-            value = _box_value(outcome_of, usable, roll, box, work)
+        for done in range(len(boxes)):
+            box = boxes[np.uint64(len(boxes) - 1 - done)]
+            value = _box_value(outcome_of, usable, roll, box, outcomes)
             best = maximum(best, value)
             picked = if_at_least(value, add(best, splat(-TIE)), splat(box), picked)
-        store(work.stop, roll, best)
+        store(stop, roll, best)
         store(out, roll, picked)
 
 
 @inlined
 def _end_turn(
     tables: Tables,
-    served: bool,
+    served: Int,
+    saved: int,
     usable: Array | None,
     box_count: int,
     work: Workspace,
     moves: Array | None,
 ) -> None:
-    outcome_of = tables.outcome_of[int(served)]
+    outcome_of, boxes = tables.outcome_of[served], work.boxes[:box_count]
+    outcomes = work.outcomes[first_outcome(tables, saved) :]
     if moves is None:
-        _value_stopping(outcome_of, usable, box_count, work)
+        _value_stopping(outcome_of, usable, boxes, outcomes, work.stop)
     else:
-        _pick_boxes(outcome_of, usable, box_count, work, moves[move_slot(tables, 0, served)])
+        picked = moves[move_slot(tables, 0, served, saved)]
+        _pick_boxes(outcome_of, usable, boxes, outcomes, work.stop, picked)
 
 
 @inlined
@@ -188,34 +213,55 @@ def solve_turn(
     tables: Tables,
     dice: DiceTables,
     box_count: int,
+    most_left: int,
     work: Workspace,
     moves: Array | None,
     hold_values: Array | None,
     usable: Array | None = None,
 ) -> None:
-    """Work back from the last roll to the first, filling one block of a `Plan`.
+    """Work back from no rolls left to `most_left`, filling one block of a `Plan`.
 
-    If `moves` is None, it leaves the value of the whole turn in `work.holds[0]` instead.
+    If `moves` is None, it fills `work.worth` instead.
     """
-    for rolls_left in range(tables.rolls):
-        served = tables.pays_served and rolls_left == tables.rolls - 1
-        if rolls_left == 0 or served:
-            if usable is None:
-                _end_turn(tables, served, None, box_count, work, moves)
-            else:
-                _end_turn(tables, served, usable[int(served)], box_count, work, moves)
-        _allow_stopping(dice, work)
-        if rolls_left:
-            if hold_values is not None:
-                for hold in range(len(work.holds)):
-                    store(hold_values[rolls_left - 1], hold, load(work.holds, hold))
-            if moves is None:
-                for hold in range(1, len(work.holds)):
-                    store(work.holds, hold, _best_within(dice, work.holds, hold))
-            else:
-                _pick_holds(dice, work, moves[rolls_left])
-        if moves is None or rolls_left < tables.rolls - 1:
-            _average_over_throws(dice, work.holds)
+    stop_is_for = -1, -1
+    for rolls_left in range(most_left + 1):
+        saved = min(rolls_left, tables.most_saved)
+        may_be_served = tables.pays_served and rolls_left >= tables.rolls - 1
+        may_be_rerolled = not tables.pays_served or rolls_left < most_left
+        if may_be_served and may_be_rerolled:
+            _copy(work.holds, work.spare_holds)
+        for served in range(int(may_be_served), -int(may_be_rerolled), -1):
+            if may_be_served and not served:
+                _copy(work.spare_holds, work.holds)
+            if stop_is_for != (served, saved):
+                stop_is_for = served, saved
+                if usable is None:
+                    _end_turn(tables, served, saved, None, box_count, work, moves)
+                else:
+                    _end_turn(tables, served, saved, usable[served], box_count, work, moves)
+            _copy(work.stop, work.holds[dice.first_roll :])
+            if rolls_left:
+                slot = move_slot(tables, rolls_left, served, saved)
+                if hold_values is not None:
+                    _copy(work.holds, hold_values[slot])
+                if moves is None:
+                    for hold in range(1, len(work.holds)):
+                        store(work.holds, hold, _best_within(dice, work.holds, hold))
+                else:
+                    _pick_holds(dice, work, moves[slot])
+            if moves is None or (rolls_left < most_left and not served):
+                _average_over_throws(dice, work.holds)
+            if moves is None and served == may_be_served:
+                store(work.worth, rolls_left, load(work.holds, 0))
+
+
+@inlined
+def most_rerolls(tables: Tables, keys: Array) -> int:
+    """The most of any of the first `LANES` cards."""
+    most = 0
+    for key in keys[:LANES]:
+        most = max(most, rerolls(tables, key))
+    return most
 
 
 @kernel
@@ -234,30 +280,45 @@ def _plan(
         for lane in range(LANES):
             bits |= open_boxes(tables, keys[min(block * LANES + lane, last)])
         box_count = list_boxes(bits, work)
-        for box in work.boxes[:box_count]:
-            for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                for lane in range(LANES):
-                    row, column = np.uint64(min(block * LANES + lane, last)), np.uint64(outcome)
-                    work.outcomes[column, lane] = values[row, column]
+        most_left = most_rerolls(tables, keys[block * LANES :])
+        for saved in range(min(most_left, tables.most_saved) + 1):
+            first = first_outcome(tables, saved)
+            for box in work.boxes[:box_count]:
+                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
+                    column = np.uint64(first + outcome)
+                    for lane in range(LANES):
+                        row = np.uint64(min(block * LANES + lane, last))
+                        work.outcomes[column, lane] = values[row, column]
         if allowed is not None:
             restrict_lanes(tables, keys, block * LANES, allowed, work.usable)
-            solve_turn(tables, dice, box_count, work, moves[block], None, work.usable)
+            solve_turn(tables, dice, box_count, most_left, work, moves[block], None, work.usable)
         elif hold_values is None:
-            solve_turn(tables, dice, box_count, work, moves[block], None)
+            solve_turn(tables, dice, box_count, most_left, work, moves[block], None)
         else:
-            solve_turn(tables, dice, box_count, work, moves[block], hold_values[block])
+            solve_turn(tables, dice, box_count, most_left, work, moves[block], hold_values[block])
 
 
 @inlined
-def move_slot(tables: Tables, rolls_left: int, served: bool) -> int:
-    return tables.rolls if rolls_left == 0 and served and tables.pays_served else rolls_left
+def move_slot(tables: Tables, rolls_left: Int, served: Int, saved: Int) -> Int:
+    """Where a plan has this decision's moves. `saved` counts only with no rolls left."""
+    served = served * tables.pays_served
+    if tables.most_saved:
+        return (2 * rolls_left if rolls_left else 2 * saved + 1) * (1 + tables.pays_served) + served
+    return rolls_left if rolls_left else tables.rolls * served
+
+
+def slot_count(tables: Tables, saved: int) -> int:
+    """How many slots a plan takes for a card with up to so many saved rolls."""
+    if tables.most_saved:
+        return 2 * (tables.rolls + int(saved)) * (1 + tables.pays_served)
+    return tables.rolls + tables.pays_served
 
 
 class Plan(NamedTuple):
     """The best moves of a turn on some cards. Card c is at [c // LANES, ..., c % LANES]."""
 
     moves: Array  # block × move_slot × roll × lane: the best hold, or box with no rolls left
-    hold_values: Array  # block × (rolls_left - 1) × hold × lane; a whole roll's is its best box's
+    hold_values: Array  # block × move_slot × hold × lane; a whole roll's is its best box's
 
 
 def plan_turn(
@@ -275,10 +336,10 @@ def plan_turn(
     """
     assert allowed is None or not with_values
     tables, dice, blocks = tables or tables_of(rules), dice_tables_of(rules), -(-len(keys) // LANES)
-    slots = rules.rolls + tables.pays_served
+    slots = slot_count(tables, saved_rolls(keys).max(initial=0))
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
-        np.empty((blocks * with_values, rules.rolls - 1, len(dice.smaller), LANES)),
+        np.empty((blocks * with_values, slots, len(dice.smaller), LANES)),
     )
     hold_values = plan.hold_values if with_values else None
     work = workspace(rules, values.shape[1])

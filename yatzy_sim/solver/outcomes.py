@@ -11,6 +11,7 @@ from yatzy_sim.rules.tables import (
     Tables,
     list_outcomes,
     open_boxes,
+    outcome_count,
     outcome_list,
 )
 from yatzy_sim.support.compiled import Array, kernel
@@ -50,10 +51,11 @@ def outcome_values(tables: Tables, keys: Array, worth: Callable[[Array], Array])
 
     `worth` is asked once about each distinct next card, and never about a full one.
     """
-    shape = (len(keys), len(tables.outcome_roll))
+    shape = (len(keys), outcome_count(tables, keys))
     # Outcomes in a lower box lead to one card, or in the yatzy box to two.
     lower_count = len(tables.outcome_start) - 1 - tables.upper_count
     capacity = len(keys) * int(tables.outcome_start[tables.upper_count] + lower_count + 1)
+    capacity *= shape[1] // len(tables.outcome_roll)
     values, leads_to = np.full(shape, -np.inf), np.zeros(shape, np.uint32)
     slots, distinct = empty_slots(capacity), np.empty(capacity, np.int64)
     if count := _follow(tables, keys, outcome_list(tables), slots, distinct, values, leads_to):

@@ -12,6 +12,7 @@ from yatzy_sim.dice import DiceLike
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
+from yatzy_sim.game.game import PlayerTurn
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, tables_of, title_of
@@ -83,6 +84,8 @@ class Solution(Shown):
     def to_frame(self) -> pd.DataFrame:
         """A row a card: whether each box is open, `bonus_needed`, `extra_armed` and `worth`.
 
+        Where rolls can be saved, `saved_rolls` comes before `worth`.
+
         `worth` is the mean of the points still to come. Cards that differ only in how far the
         bonus is out of reach share a row, whose `bonus_needed` is the whole threshold.
         """
@@ -104,6 +107,7 @@ class Solution(Shown):
         opponents it is the chance of winning, if after this turn everyone plays for the mean.
 
         A turn's first roll is served. If you stopped on it, say `served=True` with no rolls left.
+        `rolls_left` counts the card's saved rolls too.
         """
         card = card_for(self.rules, card)
         with solving_with(**self._options, cache=self._cache):
@@ -121,6 +125,12 @@ class Solution(Shown):
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
         return View(f"Optimal play of {title_of(self.rules)}", facts)
+
+
+def advice_in(solution: Solution, turn: PlayerTurn) -> pd.DataFrame:
+    """`advise`, for a game's turn."""
+    position = turn.card, turn.dice, turn.rolls_left
+    return advice(*position, means=solution._table, served=turn.served, unused=turn.saved_rolls)
 
 
 def optimal_worth(solution: Solution, keys: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from yatzy_sim.bots.rule_card.bot import RuleCard, sheet_and_lists
 from yatzy_sim.bots.rule_card.rules import NO_BOX, NO_HOLD, first_that_applies
 from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays
-from yatzy_sim.game.decision import BatchState, Decision, WeightedDecision
+from yatzy_sim.game.decision import Decision, WeightedDecision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
@@ -96,12 +96,9 @@ def _play(job: Job[Array], games: Array, solution: Solution) -> Array:
     sums = np.zeros((2, len(_sentences(prepared))), np.int64)
 
     def inspect(filled: int, turns: PlayedTurns, _: Prices, costs: Array) -> None:
-        state = BatchState(rules, filled, turns.keys)
-        for left in range(rules.rolls):
+        for left in range(len(turns.moves)):
             if len(rows := np.flatnonzero(turns.moves[left] != NO_MOVE)):
-                served = np.full(len(rows), left == rules.rolls - 1) if left else turns.served[rows]
-                decision = Decision(state, rows, turns.rolls[left, rows], served, left)
-                labels = _deciders(prepared, decision)
+                labels = _deciders(prepared, turns.decision(rules, filled, left, rows))
                 sums[0] += np.bincount(labels, minlength=sums.shape[1])
                 np.add.at(sums[1], labels, costs[left, rows])
 

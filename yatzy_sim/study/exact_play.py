@@ -10,7 +10,7 @@ from yatzy_sim.errors import BotError
 from yatzy_sim.game.decision import BatchState, WeightedDecision
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.every_roll import Edges, EveryRoll
-from yatzy_sim.game.lockstep import Lockstep
+from yatzy_sim.game.grouped import seeded_batch
 from yatzy_sim.policy.base import Bot, Player
 from yatzy_sim.policy.caller import unevaluable
 from yatzy_sim.policy.move_table import allowed_bytes
@@ -50,7 +50,7 @@ def prepare_for_exact_play(bot: Bot, start: Card, bytes_per_card: Array | float 
     prepared = PreparedBot(bot, rules, starts=[start])
 
     # Whole games expose at once a bot that reads totals late, or remembers earlier turns.
-    trial = Lockstep(start, np.arange(_TRIAL_GAMES), DiceSource(0))
+    trial = seeded_batch(start, np.arange(_TRIAL_GAMES), DiceSource(0))
     with prepared.policy() as policy:
         while trial.turns_left:
             trial.play_turn(policy.moves)

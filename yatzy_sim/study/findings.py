@@ -12,7 +12,8 @@ import numpy as np
 
 from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules import Card
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.running.jobs import Job, Runner
 from yatzy_sim.solver.pricing.mistakes import MistakeFinder, Mistakes, MistakeTotals, unpacked
 from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices
@@ -28,9 +29,18 @@ class Findings(NamedTuple):
     """What a bot loses. Costs are points a game, and frequencies are times a game."""
 
     total: Estimate
-    losses: Array  # boxes filled × rolls left
+    losses: Array  # boxes filled × `_kind_of` the rolls left
     mistakes: Mistakes
     habit_costs: dict[int, Estimate] | None  # None where they are exact
+
+
+def _kind_of(rules: Rules, rolls_left: Array) -> Array:
+    """All decisions with more rolls left than a turn has of its own count as one kind."""
+    return np.minimum(rolls_left, rules.rolls)
+
+
+def _no_losses(rules: Rules, sums: type) -> Array:
+    return np.zeros((len(rules.box_names), rules.rolls + bool(tables_of(rules).most_saved)), sums)
 
 
 def find_exactly(
@@ -41,10 +51,10 @@ def find_exactly(
     progress: bool | None,
 ) -> Findings:
     rules, finder = start.rules, MistakeFinder(solution)
-    losses, totals = np.zeros((len(rules.box_names), rules.rolls)), MistakeTotals(np.float64)
+    losses, totals = _no_losses(rules, float), MistakeTotals(np.float64)
 
     def collect(filled: int, found: Mistakes) -> None:
-        losses[filled] += np.bincount(unpacked(found.code).rolls_left, found.cost, rules.rolls)
+        np.add.at(losses[filled], _kind_of(rules, unpacked(found.code).rolls_left), found.cost)
         totals.add(found)
 
     mean = float(start.total)
@@ -78,11 +88,12 @@ class _Sample:
 
 def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -> _Sample:
     rules, totals = job.start.rules, MistakeTotals(np.int64)
-    finder, losses = MistakeFinder(solution), np.zeros((len(rules.box_names), rules.rolls), object)
+    finder, losses = MistakeFinder(solution), _no_losses(rules, object)
     singles: list[tuple[Array, Array, Array]] = []  # each mistake's habit, game and cost
 
     def inspect(filled: int, turns: PlayedTurns, prices: Prices, costs: Array) -> None:
-        losses[filled] = costs.sum(axis=1).tolist()
+        kinds = _kind_of(rules, np.arange(len(costs)))
+        np.add.at(losses[filled], kinds, costs.sum(axis=1).astype(object))
         found, rows = finder.in_played(filled, turns, prices, costs)
         totals.add(found)
         places = np.flatnonzero(costs)

@@ -8,20 +8,20 @@ from collections import Counter
 
 import numpy as np
 
-from yatzy_sim.dice import FACES, Dice, all_holds, all_rolls
+from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
+from yatzy_sim.rules.names import NUMBER_WORDS
 from yatzy_sim.solver.pricing.mistakes import unpacked
 from yatzy_sim.support.compiled import Array
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 _WORD_BITS = 10
 _UPPER_BOX = "an upper box"
 _VERBS = ("fills", "crosses out")  # by whether the box paid nothing
 
 
 def _longest_run(dice: Dice) -> int:
-    runs = (range(low, high + 1) for low in FACES for high in FACES)
+    runs = (range(low, high + 1) for low in dice for high in dice)
     return max(len(run) for run in runs if set(run) <= set(dice))
 
 
@@ -32,19 +32,19 @@ def shape_of(dice: Dice) -> str:
         return "one die" if dice else "nothing"
     run, sizes = _longest_run(dice), Counter(n for n in Counter(dice).values() if n > 1)
     if run >= 4 or run == len(dice) == 3:
-        parts, rest = [f"{_NUMBERS[run]} in a row"], len(dice) - run
+        parts, rest = [f"{NUMBER_WORDS[run]} in a row"], len(dice) - run
     elif not sizes:
-        return f"{_NUMBERS[len(dice)]} different dice"
+        return f"{NUMBER_WORDS[len(dice)]} different dice"
     else:
         parts = [_groups(size, sizes[size]) for size in sorted(sizes, reverse=True)]
         rest = len(dice) - sum(sizes.elements())
-    return " and ".join(parts + [f"{_NUMBERS[rest]} more"] * (rest > 0))
+    return " and ".join(parts + [f"{NUMBER_WORDS[rest]} more"] * (rest > 0))
 
 
 def _groups(size: int, count: int) -> str:
     if size == 2:
-        return "a pair" if count == 1 else f"{_NUMBERS[count]} pairs"
-    return f"{_NUMBERS[size]} alike" + " twice" * (count > 1)
+        return "a pair" if count == 1 else f"{NUMBER_WORDS[count]} pairs"
+    return f"{NUMBER_WORDS[size]} alike" + " twice" * (count > 1)
 
 
 def sentence(move: str, best_move: str) -> str:
@@ -58,18 +58,23 @@ class Habits:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._stop = rules, dice_tables_of(rules).first_roll
         self._words: dict[str, int] = {}
-        holds, boxes = all_holds(rules.dice), rules.box_names
+        holds, boxes = dice_of(rules).holds, rules.box_names
         self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
         self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
         self._fills = self._numbered([[f"{verb} {box}" for box in boxes] for verb in _VERBS])
         self._best_fills = self._numbered([list(boxes), [f"crossing out {box}" for box in boxes]])
         self._best_fills[:, : len(rules.upper_boxes)] = self._numbered([[_UPPER_BOX]])
         par = rules.dice // 2 + 1
-        amounts = f"fewer than {_NUMBERS[par]}", f"{_NUMBERS[par]} or more"
+        amounts = f"fewer than {NUMBER_WORDS[par]}", f"{NUMBER_WORDS[par]} or more"
         uppers = self._numbered([[f"fills {_UPPER_BOX} with {n} of its face" for n in amounts]])[0]
         bits = tables_of(rules).boxes_of_face
-        faces = [f for box in range(len(rules.upper_boxes)) for f in FACES if bits[f] >> box & 1]
-        enough = [[roll.count(face) >= par for face in faces] for roll in all_rolls(rules.dice)]
+        faces = [
+            f
+            for box in range(len(rules.upper_boxes))
+            for f in dice_of(rules).all_faces
+            if bits[f] >> box & 1
+        ]
+        enough = [[roll.count(face) >= par for face in faces] for roll in dice_of(rules).rolls]
         self._upper_fills = uppers[np.array(enough, int)]
 
     def of(self, codes: Array) -> Array:

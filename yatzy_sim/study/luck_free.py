@@ -15,8 +15,8 @@ import numpy as np
 
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.estimate import Estimate, mean_of_rare, subtracted_from
-from yatzy_sim.game.decision import MOVE, Decision
-from yatzy_sim.game.lockstep import Played
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import Result
@@ -26,7 +26,7 @@ from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.backward import table_shape
-from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices, played_turns, price
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.memory import require_memory
@@ -70,19 +70,17 @@ def play_priced(
     inspect: Inspect = lambda *_: None,
 ) -> tuple[Played, Array]:
     """Play a batch and price every move. Return the games, and what each lost in units."""
-    lost, shape = np.zeros(len(games), np.int64), (job.start.rules.rolls, len(games))
-    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
+    lost, turn = np.zeros(len(games), np.int64), list[tuple[Decision, Array]]()
 
     def watch(decision: Decision, made: Array) -> None:
-        place = decision.rolls_left, slice(None) if decision.rows is None else decision.rows
-        rolls[place], moves[place] = decision.rolls, made
+        turn.append((decision, made))
         if decision.rolls_left == 0:
-            turns = PlayedTurns(decision.keys, decision.served, rolls, moves)
+            turns = played_turns(turn)
             prices = price(solution, turns)
             units = np.rint(prices.losses * UNIT).astype(np.int64)
             np.add(lost, units.sum(axis=0), out=lost)
             inspect(decision.state.number, turns, prices, units)
-            moves[:] = NO_MOVE
+            turn.clear()
 
     return play_alone(prepared, job.start, games, job.seed, watch), lost
 

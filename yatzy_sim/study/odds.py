@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from yatzy_sim.dice import DiceLike, dice_text, parse_faces
+from yatzy_sim.dice import DiceLike, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.solver.one_box import best_for_each_box
 from yatzy_sim.support.arguments import whole_number
 
@@ -19,31 +19,35 @@ def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.
     """By box, for a turn played for it alone: the best `chance` that it scores, and best `mean`.
 
     The first of `rolls` throws the dice not `kept`, and later ones may throw any. By default they
-    are all that a turn has, less the one that the kept dice came from.
+    are all that a turn has, less the one that the kept dice came from. Saved rolls allow more.
     """
     import pandas as pd
 
     rules = variant(rules)
     kept, rolls = checked_throws(rules, kept, rolls)
     # Dice are served until one is thrown a second time.
-    served = len(kept) in (0, rules.dice) and rolls == rules.rolls - bool(kept)
+    served = len(kept) in (0, rules.dice) and rolls >= rules.rolls - bool(kept)
     index = pd.Index(rules.box_names, name="box")
     return pd.DataFrame(best_for_each_box(rules, kept, rolls, served), index, ["chance", "mean"])
 
 
 def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tuple[int, ...], int]:
     """The kept dice, sorted, and the number of rolls, if a turn can stand like that."""
-    faces = parse_faces(kept)
+    dice, saved = dice_of(rules), tables_of(rules).most_saved
+    faces = dice.parse_faces(kept)
     if len(faces) > rules.dice:
         raise InputError(
-            f"these rules use {rules.dice} dice, so {len(faces)} cannot be kept: {dice_text(faces)}"
+            f"these rules use {dice_words(rules.dice)}, so {len(faces)} cannot be kept: "
+            f"{dice.text(faces)}"
         )
     most = rules.rolls - bool(faces)
     if not most:
         raise InputError(f"a turn of {title_of(rules)} has one roll, so no dice can be kept")
-    if rolls is not None and (rolls := whole_number(rolls, "rolls", 1)) > most:
+    if rolls is not None and (rolls := whole_number(rolls, "rolls", 1)) > most + saved:
         raise InputError(
-            f"rolls must be at most {most}, not {rolls:,}: a turn of {title_of(rules)} has "
-            f"{rules.rolls}" + ", and the kept dice came from one of them" * bool(faces)
+            f"rolls must be at most {most + saved}, not {rolls:,}: a turn of {title_of(rules)} has "
+            f"{rules.rolls}"
+            + f" and up to {saved} saved ones" * bool(saved)
+            + ", and the kept dice came from one of them" * bool(faces)
         )
     return faces, rolls or most

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.dice import all_rolls, dice_text
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
 from yatzy_sim.game.decision import move_text
@@ -20,7 +19,7 @@ from yatzy_sim.plots.style import bot_color, label_axes
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.solution import solve
@@ -95,7 +94,7 @@ class Regret(Shown):
         """
         import pandas as pd
 
-        kinds, found = habits_of(self.rules), self._found
+        kinds, found, dice_text = habits_of(self.rules), self._found, dice_of(self.rules).text
         ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
         top = _costliest(grouped(ranked, kinds.of(ranked.code)), n)
         numbers, examples = kinds.of(top.code).tolist(), self._examples(top)
@@ -146,14 +145,14 @@ class Regret(Shown):
             return list(map(move_text, itertools.repeat(rules), rolls_left, chosen))
 
         return {
-            "dice": [all_rolls(rules.dice)[roll] for roll in rolls],
+            "dice": [dice_of(rules).rolls[roll] for roll in rolls],
             "rolls_left": rolls_left,
             "move": texts(moves),
             "best_move": texts(best_moves),
             "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
             "bonus_needed": cards.bonus_needed,
             "extra_armed": cards.extra_armed,
-        }
+        } | ({"saved_rolls": cards.saved_rolls} if tables_of(rules).most_saved else {})
 
     def _frame(self) -> pd.DataFrame:
         import pandas as pd
@@ -161,6 +160,8 @@ class Regret(Shown):
         first = len(self._start.points)
         turns = pd.RangeIndex(first + 1, len(self._found.losses) + 1, name="turn")
         kinds = [f"keep, {n} roll{'s' * (n > 1)} left" for n in range(self.rules.rolls - 1, 0, -1)]
+        if tables_of(self.rules).most_saved:
+            kinds.insert(0, f"keep, {self.rules.rolls} or more rolls left")
         decisions = pd.Index([*kinds, "box"], name="decision")
         return pd.DataFrame(self._found.losses[first:, ::-1], turns, decisions)
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.dice import dice_text, parse_roll
 from yatzy_sim.game.decision import MOVE, move_text
 from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
 from yatzy_sim.plots.game_course import game_course
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
-from yatzy_sim.rules.compiled import key_of, title_of
+from yatzy_sim.rules.card import rerolls_of
+from yatzy_sim.rules.compiled import dice_of, key_of, title_of
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
-from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.solver.solution import Solution, advice_in, solve
 from yatzy_sim.study.luck_free import require_solvable
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
 from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words
@@ -82,10 +82,12 @@ class Review(Shown):
         step, loss = self._written.game.steps[row], self._table["loss"][row]
         at = step.turn
         # The table says only "stop", where the advice also names the box.
-        best = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served).iloc[0]
+        best = advice_in(self._solution, at).iloc[0]
         when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
         words = mistake_words(at, step.choice, loss, best["box"] or best["keep"])
-        return f"In turn {at.number + 1}, with {dice_text(at.dice)}{when}, you {words}"
+        return (
+            f"In turn {at.number + 1}, with {dice_of(self.rules).text(at.dice)}{when}, you {words}"
+        )
 
     @property
     def _finding(self) -> str:
@@ -103,15 +105,15 @@ class Review(Shown):
             "loss": f"{self.loss:.2f}",
         }
         facts |= dict(zip(_WORST, map(self._mistake, self._worst_rows()), strict=False))
-        first_rows = self._table.drop_duplicates("turn")
-        alone = first_rows["turn"][first_rows["rolls_left"] < self.rules.rolls - 1].tolist()
+        firsts = {at.number + 1: at for at, _ in reversed(game.steps)}
+        alone = sorted(turn for turn, at in firsts.items() if at.rolls_left < rerolls_of(at.card))
         if alone:
             turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
         if guesses:
             facts["assumed"] = f"{', '.join(guesses)}. Write 'served' or 'not served' to settle it"
         shown = self._table.assign(
-            dice=self._table["dice"].map(dice_text),
+            dice=self._table["dice"].map(dice_of(self.rules).text),
             best_move=self._table["best_move"].where(
                 (self._table["loss"] > 0) | (self._table["move"] == ""), ""
             ),
@@ -135,13 +137,14 @@ def _priced(solution: Solution, game: EnteredGame) -> Prices:
     rules, steps = solution.rules, _with_waiting_dice(game)
     last = {at.number: at for at, _ in steps}
     places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
-    shape = rules.rolls, len(last)
+    shape = max(places[0]) + 1, len(last)
     rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
-    rolls[places] = [parse_roll(at.dice, rules.dice) for at, _ in steps]
+    rolls[places] = [dice_of(rules).parse_roll(at.dice) for at, _ in steps]
     moves[places] = [move for _, move in steps]
     keys = np.array([key_of(at.card) for at in last.values()])
     served = np.array([at.served for at in last.values()])
-    found = price(solution, PlayedTurns(keys, served, rolls, moves))
+    saved = np.array([at.saved_rolls for at in last.values()])
+    found = price(solution, PlayedTurns(keys, served, saved, rolls, moves))
     prices = Prices(*(column[places] for column in found))
     prices.losses[len(game.steps) :] = 0
     return prices

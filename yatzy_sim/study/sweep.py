@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _MOST_COMBINATIONS = 10_000
 # Released programs may sweep a bot's parameter of these names, so such a parameter comes first.
-_YIELDING_SETTINGS = ("dice", "order")
+_YIELDING_SETTINGS = ("dice", "order", "faces", "weights", "saved_rolls")
 
 
 @passes_options_to_solver

@@ -49,18 +49,23 @@ def source_digest(*patterns: str, having: re.Pattern[bytes] | None = None) -> st
 _INLINED_CODE = source_digest("**/*.py", having=_USED_BY_KERNELS)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, nogil: bool = True) -> Function:
     """Compile `function` on first use. It must write its results into arrays that it is given."""
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # hashes wrap around on purpose
     # Numba notices edits only in a kernel's own file; this name covers the files it inlines too.
     function.__qualname__ += f"_{_INLINED_CODE}"
     try:
-        compiled = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+        compiled = numba.njit(nogil=nogil, cache=True, **_OPTIONS)(function)
     except RuntimeError:  # no folder is writable, so compile in every process
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+        return numba.njit(nogil=nogil, **_OPTIONS)(function)
     compiled._cache = _ForgivingCache(compiled._cache)
     return compiled
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel that keeps the GIL. Letting go of it often and briefly starves other threads."""
+    return kernel(function, nogil=False)
 
 
 def inlined(function: Function) -> Function:

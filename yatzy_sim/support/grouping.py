@@ -105,3 +105,12 @@ def group_rows(keys: Array) -> tuple[Array, Array, Array]:
     starts, order = np.zeros(len(distinct) + 2, np.int32), np.empty(len(keys), np.int32)
     _sort_by_group(numbers, places, starts, order)
     return distinct, starts[:-1], order
+
+
+def ranks_of(*columns: Array) -> Array:
+    """A number for each row of these columns: equal for equal rows, and in the rows' order."""
+    ranks = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        own = np.unique(column, return_inverse=True)[1]
+        ranks = np.unique(ranks * len(ranks) + own, return_inverse=True)[1]
+    return ranks

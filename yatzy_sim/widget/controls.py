@@ -6,9 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from yatzy_sim.dice import FACES
 from yatzy_sim.errors import InputError
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.widget import markup
 from yatzy_sim.widget.play_along import Moment, Option, PlayAlong
 
@@ -45,7 +44,8 @@ class Adviser(widgets.VBox):
             placeholder="or type, then Enter", continuous_update=False, layout={"width": "12em"}
         )
         self._typed.observe(self._on_typed, "value")
-        faces = [self._button(str(face), functools.partial(play.add_die, face)) for face in FACES]
+        all_faces = dice_of(play.now.game.card.rules).all_faces
+        faces = [self._button(str(x), functools.partial(play.add_die, x)) for x in all_faces]
         self._entry = _row(*faces, self._typed)
         self._card = widgets.HTML(layout={"flex": "0 0 205px", "margin": "2px 16px 8px 2px"})
         self._status, self._note, self._ending = widgets.HTML(), widgets.HTML(), widgets.HTML()

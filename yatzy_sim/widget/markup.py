@@ -56,6 +56,7 @@ def card_html(card: Card) -> str:
     rows[len(rules.upper_boxes) : len(rules.upper_boxes)] = upper
     rows += [row("extra bonus", extra, "ys-sum")] * bool(rules.extra_bonus)
     rows.append(row("total", card.total, "ys-sum"))
+    rows += [row("saved rolls", card.saved_rolls)] * bool(tables.most_saved)
     return f'<table class="ys-card">{"".join(rows)}</table>'
 
 

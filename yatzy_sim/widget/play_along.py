@@ -3,11 +3,12 @@
 import copy
 from typing import NamedTuple
 
-from yatzy_sim.dice import Dice, parse_faces
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.rules import Card
-from yatzy_sim.solver.solution import Solution
+from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.solver.solution import Solution, advice_in
 from yatzy_sim.study.one_game.reading import WrittenGame
 from yatzy_sim.study.one_game.writing import mistake_words, move_words
 from yatzy_sim.study.review import Review
@@ -55,7 +56,8 @@ class PlayAlong:
 
     def enter(self, text: str) -> None:
         """A whole roll: the dice just thrown, or all that lie on the table."""
-        faces, kept, wanted = parse_faces(text), self.now.game.kept, self.dice_to_throw
+        faces = dice_of(self._solution.rules).parse_faces(text)
+        kept, wanted = self.now.game.kept, self.dice_to_throw
         if not wanted:
             raise InputError("no roll is due now")
         if len(faces) not in (wanted, wanted + len(kept)):
@@ -68,7 +70,7 @@ class PlayAlong:
         if not self.now.game.has_dice:
             return []
         at = self.now.game.turn
-        advice = self._solution.advise(at.card, at.dice, at.rolls_left, served=at.served)
+        advice = advice_in(self._solution, at)
         return [
             Option(
                 choice := row["box"] or row["keep"],

@@ -58,12 +58,26 @@ class Par(Planner):
     yatzy: float | None = None
     hand: float | None = None
     double_generala: float | None = None
+    sevens: float | None = None
+    eights: float | None = None
+    nines: float | None = None
+    tens: float | None = None
+    elevens: float | None = None
+    twelves: float | None = None
+    odd_straight: float | None = None
+    even_straight: float | None = None
+    low_straight: float | None = None
+    high_straight: float | None = None
+    thirteen: float | None = None
+    crag: float | None = None
 
     fade_turns: float | None = None  # the higher, the earlier each par sinks to its final value
     bonus_pace: float | None = None  # dice that an open upper box is good for, at the start
     bonus_final_pace: float | None = None  # the same in the last turn
     bonus_spread: float | None = None  # the width of the bonus curve, in dice
     armed_worth: float | None = None  # points for each turn left with the extra bonus armed
+    saved_worth: float | None = None  # points for the first saved roll
+    saved_pace: float | None = None  # saved rolls a turn at which their average worth is halved
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(Par):  # type: ignore[arg-type]
@@ -78,8 +92,9 @@ class Par(Planner):
             if (name := field.name) in given and name not in own:
                 if name not in SHAPE_NUMBERS:
                     raise InputError(f"{self.label} has a par for {name!r}, a box these rules lack")
-                bonus = "extra" if name == "armed_worth" else "upper"
-                raise InputError(f"{self.label} sets {name}, but these rules have no {bonus} bonus")
+                lacking = {"armed": "extra bonus", "bonus": "upper bonus", "saved": "saved rolls"}
+                what = lacking[name.partition("_")[0]]
+                raise InputError(f"{self.label} sets {name}, but these rules have no {what}")
         return {name: float(given.get(name, number)) for name, number in own.items()}
 
     def prepare(self, rules: Rules) -> None:
@@ -96,7 +111,7 @@ def _check_number(name: str, value: object) -> None:
         raise InputTypeError(f"par: {name} must be a number or None, not {brief(value)}")
     if not math.isfinite(value):
         raise InputError(f"par: {name} must be finite, not {brief(value)}")
-    if name in ("fade_turns", "bonus_spread") and value < 0:
+    if name in ("fade_turns", "bonus_spread", "saved_pace") and value < 0:
         raise InputError(f"par: {name} must be at least 0, not {brief(value)}")
 
 
@@ -129,6 +144,9 @@ class _Estimator:
         worth = final + early * premium
         if cards.rules.extra_bonus:
             worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed
+        if tables_of(cards.rules).most_saved:
+            room, saved = self._chosen["saved_pace"] * turns_left, cards.saved_rolls
+            worth += self._chosen["saved_worth"] * saved * room / np.maximum(room + saved, 1)
         if len(self._waiting):
             worth -= self._lost_by_waiting(cards, early)
         if has_bonus_to_win(cards.rules):

@@ -8,16 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.par.fitted import FITTED
-from yatzy_sim.dice import all_rolls
 from yatzy_sim.rules import Card, Rules, variant
 from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.rules.ruleset import without_waiting
 from yatzy_sim.rules.settings import WITHOUT_YATZY
 from yatzy_sim.rules.tables import stages
+from yatzy_sim.solver.one_box import best_for_each_box
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
 
-SHAPE_NUMBERS = ("fade_turns", "bonus_pace", "bonus_final_pace", "bonus_spread", "armed_worth")
+SHAPE_NUMBERS = (
+    "fade_turns",
+    "bonus_pace",
+    "bonus_final_pace",
+    "bonus_spread",
+    "armed_worth",
+    "saved_worth",
+    "saved_pace",
+)
 
 _SMALL_GAME_BOXES = 8
 _SMALL_GAMES_PER_BOX = 4
@@ -26,6 +34,7 @@ _SMALL_GAMES_PER_BOX = 4
 _FADE_TURNS = 4.0
 _PACE_LEAD, _FINAL_PACE_LEAD, _SPREAD = 0.9, 0.17, 0.47
 _SHARE_OF_LEAD = {"free": 1, "upper_first": 0.5, "forced": 0}  # with less choice, it is smaller
+_SAVED_SHARE, _SAVED_PACE = 2.75, 6.0  # as `experiments/saved_rolls.py --par` compares them
 _CHASED_SHARE = 2 / 3  # five alike comes this often, relative to playing for nothing else
 
 
@@ -54,7 +63,7 @@ def final_pars(rules: Rules) -> tuple[float, ...]:
 @functools.lru_cache(maxsize=1024)
 def top_die(rules: Rules, box: str) -> float:
     """The most that the box pays, for each die: in a usual upper box, its face."""
-    return max(rules.score(box, roll, served=True) for roll in all_rolls(rules.dice)) / rules.dice
+    return int(tables_of(rules).points[1, :, rules.box_names.index(box)].max()) / rules.dice
 
 
 def chance_to_arm(rules: Rules, yatzy_par: ArrayLike) -> Array:
@@ -85,7 +94,16 @@ def _derived_numbers(rules: Rules) -> dict[str, float]:
         # An open yatzy box may yet arm the extra bonus, on average with half of the game to go.
         arms = float(chance_to_arm(rules, numbers["yatzy"]))
         numbers["yatzy"] += arms * numbers["armed_worth"] * (len(rules.box_names) - 1) / 2
+    if tables_of(rules).most_saved:
+        numbers["saved_worth"] = _SAVED_SHARE * _gain_of_one_more_roll(rules)
+        numbers["saved_pace"] = _SAVED_PACE
     return {name: round(float(number), 2) for name, number in numbers.items()}
+
+
+def _gain_of_one_more_roll(rules: Rules) -> float:
+    """On average over turns that are played for one box each."""
+    one_more = (best_for_each_box(rules, (), rules.rolls + n, False)[:, 1] for n in (1, 0))
+    return float(np.subtract(*one_more).mean())
 
 
 def _derived_pars(rules: Rules, boxes: list[str]) -> dict[str, float]:

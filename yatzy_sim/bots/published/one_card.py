@@ -16,8 +16,8 @@ class _OneCardBot(Bot):
     def prepare(self, rules: Rules) -> None:
         if not self._suits_(rules):
             raise InputError(
-                f"{self.label} was made for the boxes of {self._CARD}, in any order, and these "
-                "rules differ. The bot 'par' plays any rules"
+                f"{self.label} was made for the boxes of {self._CARD}, in any order, with five "
+                "dice of six faces, and these rules differ. The bot 'par' plays any rules"
             )
 
     @classmethod
@@ -26,4 +26,5 @@ class _OneCardBot(Bot):
 
 
 def _boxes_alone(rules: Rules) -> Rules:
-    return rules.replace(**PLAY_DEFAULTS | {"dice": rules.dice, "order": rules.order})
+    kept = {name: getattr(rules, name) for name in ("dice", "faces", "order")}
+    return rules.replace(**PLAY_DEFAULTS | kept)

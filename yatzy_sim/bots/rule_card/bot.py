@@ -18,7 +18,8 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import dice_tables_of, title_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, title_of
+from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
 
@@ -50,6 +51,10 @@ class RuleCard(Bot):
     def choose(self, turn: Turn) -> Array:
         sheet, lists = sheet_and_lists(turn.rules, self.text)
         return lists.box_moves(TurnArrays(sheet, turn)).astype(np.int64)
+
+    @classmethod
+    def _suits_(cls, rules: Rules) -> bool:
+        return is_usual(dice_of(rules))
 
     def describe(self, rules: RulesLike) -> str:
         """The rule card for these rules, as plain text that is also Markdown."""

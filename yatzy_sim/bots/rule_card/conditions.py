@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.sheet import UPPER, Sheet
 from yatzy_sim.bots.rule_card.slots import LOWEST_FACE, Boxes, Choice, DiceCount, Number, slot
 from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays, bits_of
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Wording, kind
-from yatzy_sim.dice import FACES
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
 from yatzy_sim.support.compiled import Array
 
@@ -86,7 +86,7 @@ class Rerolls(Condition):
     holds_only = True
 
     def settled(self, sheet: Sheet) -> bool | None:
-        return self.last if sheet.rules.rolls <= 2 else None
+        return self.last if sheet.rules.rolls <= 2 and not sheet.saves_rolls else None
 
     def met(self, arrays: TurnArrays) -> Array:
         return np.full(arrays.size, (arrays.turn.rolls_left == 1) == self.last)

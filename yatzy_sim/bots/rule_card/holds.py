@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.sheet import RUNS, UPPER, Kind, Sheet
 from yatzy_sim.bots.rule_card.slots import (
     HIGH_FACES,
@@ -18,7 +19,7 @@ from yatzy_sim.bots.rule_card.slots import (
 )
 from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays, bits_of, first_move, ranked
 from yatzy_sim.bots.rule_card.vocabulary import Step, Wording, kind
-from yatzy_sim.dice import FACES, Dice
+from yatzy_sim.dice import Dice
 from yatzy_sim.support.compiled import Array
 
 # The dice to keep, provided that one of these boxes (as bits) is open.

@@ -4,11 +4,11 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.boxes import LeastShort, NamedUpper, OnPace, Upper, WinBonus
 from yatzy_sim.bots.rule_card.conditions import Next, OpenCount, Rerolls
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.holds import Alike, FitNext, High, RerollAll
 from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
 from yatzy_sim.bots.rule_card.sheet import Kind as K
 from yatzy_sim.bots.rule_card.sheet import Sheet
-from yatzy_sim.dice import FACES
 
 _ANY_SHORTFALL = 36  # points
 

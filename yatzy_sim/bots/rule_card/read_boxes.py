@@ -3,6 +3,7 @@
 from yatzy_sim.bots.rule_card import boxes as steps
 from yatzy_sim.bots.rule_card.boxes import Fill, NamedUpper, Take
 from yatzy_sim.bots.rule_card.conditions import Open, Showing
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.parsing import Clause
 from yatzy_sim.bots.rule_card.read_conditions import (
     boxes_of,
@@ -16,7 +17,6 @@ from yatzy_sim.bots.rule_card.read_conditions import (
 )
 from yatzy_sim.bots.rule_card.sentence import Columns, Sentence
 from yatzy_sim.bots.rule_card.sheet import GROUPS, UPPER
-from yatzy_sim.dice import FACES
 from yatzy_sim.errors import InputError
 
 

@@ -14,10 +14,11 @@ from yatzy_sim.bots.rule_card.conditions import (
     Showing,
     Total,
 )
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.parsing import Clause
 from yatzy_sim.bots.rule_card.sheet import Sheet
 from yatzy_sim.bots.rule_card.vocabulary import Condition
-from yatzy_sim.dice import FACES
+from yatzy_sim.rules.compiled import tables_of
 
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3}
 
@@ -197,11 +198,13 @@ def _rerolls(clause: Clause, sheet: Sheet) -> Condition:
     left = clause.number("NUMBER", _ORDINALS.get(ordinal, 0))
     if ordinal in ("last", "final"):
         left = 0 if clause.has("AFTER") else 1  # "on the last roll" is the hold for that roll
+    elif sheet.saves_rolls and (clause.has("REROLL") or clause.kind == "roll"):
+        raise clause.refusal("Where rolls are saved, a hold can ask only how many rerolls are left")
     elif clause.has("REROLL"):
         left = rolls - left - clause.has("AFTER")
     elif clause.kind == "roll":
         left = rolls - left + clause.has("BEFORE")
-    possible = set(range(1, max(rolls, 3)))
+    possible = set(range(1, max(rolls + tables_of(sheet.rules).most_saved, 3)))
     if clause.kind == "rolls_left" and (bound := bound_of(clause)):
         meant = set(filter(bound.allows, possible))
     else:

@@ -2,6 +2,7 @@
 
 from yatzy_sim.bots.rule_card import holds
 from yatzy_sim.bots.rule_card.conditions import Open
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.holds import Alike, High, Hold, InARow, Stop, TwoPairs
 from yatzy_sim.bots.rule_card.parsing import Clause
 from yatzy_sim.bots.rule_card.read_conditions import (
@@ -14,7 +15,6 @@ from yatzy_sim.bots.rule_card.read_conditions import (
 )
 from yatzy_sim.bots.rule_card.sentence import Columns, Sentence
 from yatzy_sim.bots.rule_card.sheet import GROUPS, RUNS, UPPER, Kind, Sheet
-from yatzy_sim.dice import FACES
 from yatzy_sim.errors import InputError
 
 

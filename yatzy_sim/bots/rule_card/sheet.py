@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from yatzy_sim.bots.rule_card.faces import FACES, require_usual_dice
 from yatzy_sim.bots.rule_card.words import BoxNames, Words
-from yatzy_sim.dice import FACES, Dice, all_rolls, roll_numbers
+from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, has_bonus_to_win, tables_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, has_bonus_to_win, tables_of
 from yatzy_sim.rules.tables import holdable
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
@@ -65,14 +66,16 @@ class Sheet:
     """The boxes of a game: their kinds, their names, and what each roll pays in them."""
 
     def __init__(self, rules: Rules) -> None:
+        require_usual_dice(rules)
         self.rules = rules
-        self.rolls = all_rolls(rules.dice)
+        self.rolls = dice_of(rules).rolls
         self.counts = dice_tables_of(rules).counts
         self.pays = np.array([[rules.score(box, r) for r in self.rolls] for box in rules.box_names])
         best_rolls = zip(rules.box_names, self.pays.argmax(axis=1), strict=True)
         self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]
-        self.row = roll_numbers(rules.dice)
+        self.row = dice_of(rules).roll_numbers
         self.kinds = [self._kind_of(box) for box in range(len(rules.box_names))]
+        self.saves_rolls = bool(tables_of(rules).most_saved)
         self.waiting_bits = tables_of(rules).waiting_boxes
         # A box that waits for another of its kind is the one to take, or to cross out, first.
         columns = sorted(range(len(self.kinds)), key=lambda box: not self.waiting_bits >> box & 1)

@@ -4,9 +4,9 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.bots.rule_card.sheet import Sheet
 from yatzy_sim.bots.rule_card.words import NUMBERS, listed
-from yatzy_sim.dice import FACES
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_POINTS
 

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from yatzy_sim.dice import FACES
+from yatzy_sim.bots.rule_card.faces import FACES
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.names import UPPER_NAMES, box_index, boxes_called, defining_names, meanings_of
 

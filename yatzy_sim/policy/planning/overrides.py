@@ -14,8 +14,7 @@ from yatzy_sim.game.reads import Reads, mask_of
 from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.bot_errors import ContractError, raised
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.keys import without_tag
-from yatzy_sim.rules.tables import Tables
+from yatzy_sim.rules.tables import Tables, outcome_table, rerolls
 from yatzy_sim.solver.one_turn import Allowed
 from yatzy_sim.support.compiled import Array, table
 from yatzy_sim.support.threads import slices, stop_if_asked
@@ -64,12 +63,17 @@ def _refuse_games(label: str, method: str, decision: Decision, record: Reads) ->
 def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
     """For each row, a bit for each box that `allowed` allows. It is shown no totals."""
     state = decision.state
-    bare = BatchState(state.rules, state.number, without_tag(state.keys), seat=None)
+    bare = BatchState(state.rules, state.number, state.keys, seat=None)
     decision = decision._replace(state=bare)
     answers = []
     for rows in slices(decision.size, _ROWS_PER_CALL):
         own = Reads()
         answer = _ask(planner, "allowed", decision.part(rows), own, "b")
+        if reads.SAVED in own and tables_of(state.rules).most_saved:
+            raise ContractError(
+                f"{planner.label}.allowed reads saved_rolls, but one answer must serve the whole "
+                "turn, however many rolls it saves. Override box_values or choose instead"
+            )
         record += own
         padded = np.zeros((len(answer), 32), bool)
         padded[:, : answer.shape[1]] = answer
@@ -94,7 +98,7 @@ def every_ending(state: BatchState, served: int, rolls: int) -> Decision:
 
 def restriction_on(planner: Any, state: BatchState, record: Reads) -> Allowed:
     """Evaluate `allowed` on these cards, once for each combination of the fields that it reads."""
-    roll_count, keys = len(dice_tables_of(state.rules).faces), without_tag(state.keys)
+    roll_count, keys = len(dice_tables_of(state.rules).faces), state.keys
     while True:
         seen = set(record)
         everything = reads.ANYTHING in seen
@@ -126,15 +130,20 @@ def values_of_endings(
     value: Callable[[Decision], Array], state: BatchState, record: Reads
 ) -> Array:
     """Cards × outcomes of `with_every_ending`, from `value`, which gives games × boxes."""
-    rules, count = state.rules, len(state.keys)
+    rules, count, tables = state.rules, len(state.keys), tables_of(state.rules)
     roll_count = len(dice_tables_of(rules).faces)
-    out = np.empty((count, len(rules.box_names), 2, roll_count))
-    for cards in slices(count, _ROWS_PER_CALL // roll_count):
-        plain = every_ending(state.part(cards), 1, roll_count)
-        for served in (0, 1):
-            if not served or record.mask & mask_of(reads.SERVED) or reads.ANYTHING in record:
-                values = value(plain._replace(served=plain.served | bool(served)))
-            out[cards, :, served] = values.reshape(-1, roll_count, out.shape[1]).transpose(0, 2, 1)
+    most_saved = np.minimum(rerolls(tables, state.keys), tables.most_saved)
+    out = np.full((count, most_saved.max() + 1, len(rules.box_names), 2, roll_count), -np.inf)
+    for saved in range(out.shape[1]):
+        able = np.flatnonzero(most_saved >= saved)
+        for part in slices(len(able), _ROWS_PER_CALL // roll_count):
+            plain = every_ending(state.part(able[part]), 1, roll_count)
+            plain = plain._replace(saved=np.full(plain.size, saved))
+            for served in (0, 1):
+                if not served or record.mask & mask_of(reads.SERVED) or reads.ANYTHING in record:
+                    values = value(plain._replace(served=plain.served | bool(served)))
+                by_box = values.reshape(-1, roll_count, out.shape[2]).transpose(0, 2, 1)
+                out[able[part], saved, :, served] = by_box
     return out.reshape(count, -1)
 
 
@@ -143,7 +152,7 @@ def with_every_ending(tables: Tables) -> Tables:
     _, roll_count, box_count = tables.outcome_of.shape
     numbers = np.arange(box_count * 2 * roll_count).reshape(box_count, 2, roll_count)
     return tables._replace(
-        outcome_of=table(numbers.transpose(1, 2, 0), np.uint16),
+        outcome_of=outcome_table(numbers.transpose(1, 2, 0)),
         outcome_roll=table(numbers % roll_count, np.uint16).ravel(),
         outcome_served=table(numbers // roll_count % 2, np.uint8).ravel(),
         outcome_start=table(np.arange(box_count + 1) * 2 * roll_count, np.int64),

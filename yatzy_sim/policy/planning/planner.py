@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.errors import BotError, BotTypeError
-from yatzy_sim.game import reads
+from yatzy_sim.game import fields, reads
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Cards, Turn, card_text, read_decision, read_log, read_sampled_state
@@ -24,10 +24,9 @@ from yatzy_sim.policy.planning.overrides import (
     with_every_ending,
 )
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.keys import without_tag
-from yatzy_sim.rules.tables import Tables
-from yatzy_sim.solver.one_turn import TIE, Allowed, plan_turn
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
+from yatzy_sim.rules.tables import Tables, first_outcome
+from yatzy_sim.solver.one_turn import TIE, Allowed, move_slot, plan_turn
 from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array
@@ -40,7 +39,8 @@ _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
 def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
     """Few enough cards at a time that their moves and values stay in the processor's cache."""
     per_roll = 4 * len(rules.box_names) if _overrides(planner, "box_values") else rules.rolls
-    return slices(count, _MOVES_PER_CHUNK // (per_roll * len(dice_tables_of(rules).faces)))
+    per_card = per_roll * len(dice_tables_of(rules).faces) * (1 + tables_of(rules).most_saved // 2)
+    return slices(count, max(_MOVES_PER_CHUNK // per_card, LANES))
 
 
 class TurnValues(NamedTuple):
@@ -64,7 +64,7 @@ class TurnPlanner(Bot):
         return False
 
     def _plan_keys_(self, state: BatchState) -> Array:
-        """The cards' keys, perhaps `with_tag`. Games with the same one get the same plan."""
+        """A number for each game. Games with the same one get the same plan."""
         return state.keys
 
     def _plans_recur_(self, state: BatchState) -> bool:
@@ -89,7 +89,7 @@ class TurnPlanner(Bot):
         except NeedsGamesError:
             holds = _holds(self, turn, _group_by_game(self, decision))
         holds += decision.rolls * (holds == dice.first_roll)
-        return dice.kept.take(dice.mask_of[decision.rolls, holds], axis=0)
+        return fields.hold_masks(dice, decision.rolls, dice_of(turn.rules).hold_counts[holds])
 
     def choose(self, turn: Turn) -> Array:
         values = self.box_values(turn)
@@ -103,21 +103,26 @@ class TurnPlanner(Bot):
         It is -inf where illegal or not allowed. Holds are planned with an override in mind.
         """
         decision, out = read_decision(turn), np.empty((len(turn), len(turn.rules.box_names)))
+        tables = tables_of(turn.rules)
         for rows, plans, state in _group_by_plan(self, turn):
             values = self._outcome_values_(state)
             served = decision.served[rows].astype(np.intp)
-            outcomes = tables_of(turn.rules).outcome_of[served, decision.rolls[rows]]
-            out[rows] = values.take(outcomes + plans[:, None] * values.shape[1])
+            outcomes, first = (
+                tables.outcome_of[served, decision.rolls[rows]],
+                plans * values.shape[1],
+            )
+            if decision.saved is not None:
+                first += decision.saved[rows] * first_outcome(tables, 1)
+            out[rows] = values.take(outcomes + first[:, None])
         return np.where(_usable(self, turn), out, -np.inf) if is_restricted(self) else out
 
 
 Groups = Iterator[tuple[Array, Array, BatchState]]  # rows of a turn, each row's plan, the plans
 
 
-def plans_for(state: BatchState, plan_keys: Array, examples: Array) -> BatchState:
-    """A state with a row for each plan, and one example game's totals. Users see only its cards."""
-    some = state.part(examples)
-    return some._replace(keys=plan_keys, games=None, dice_source=None, seat=None)
+def plans_for(state: BatchState, examples: Array) -> BatchState:
+    """A state with one example game for each plan. Users see only its cards."""
+    return state.part(examples)._replace(games=None, dice_source=None, seat=None)
 
 
 def _group_by_plan(planner: TurnPlanner, turn: Turn) -> Groups:
@@ -131,7 +136,7 @@ def _group_by_plan(planner: TurnPlanner, turn: Turn) -> Groups:
         bounds = starts[chunk.start : chunk.stop + 1]
         plans = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
         rows = order[bounds[0] : bounds[-1]]
-        yield rows, plans, plans_for(games, keys[chunk], order[bounds[:-1]])
+        yield rows, plans, plans_for(games, order[bounds[:-1]])
 
 
 def _group_by_game(planner: TurnPlanner, decision: Decision) -> Groups:
@@ -142,14 +147,15 @@ def _group_by_game(planner: TurnPlanner, decision: Decision) -> Groups:
 
 
 def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
-    holds, rolls = np.empty(len(turn), np.int64), read_decision(turn).rolls
+    holds, decision = np.empty(len(turn), np.int64), read_decision(turn)
     for rows, plans, state in groups:
         record = Reads()
         try:
-            moves = value_turn(planner, state, record).moves()
+            planned = value_turn(planner, state, record)
         finally:
             read_log(turn).extend(record)
-        holds[rows] = moves[plans // LANES, turn.rolls_left, rolls[rows], plans % LANES]
+        slots = move_slot(planned.tables, turn.rolls_left, decision.served[rows], 0)
+        holds[rows] = planned.moves()[plans // LANES, slots, decision.rolls[rows], plans % LANES]
     return holds
 
 
@@ -168,7 +174,7 @@ def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnVa
             values = ask_box_values(planner, endings, record)
             return comparable(planner, endings, values, _usable(planner, Turn(endings, record)))
 
-        values = values_of_endings(value, state._replace(keys=without_tag(state.keys)), record)
+        values = values_of_endings(value, state, record)
         return TurnValues(state, with_every_ending(tables), values)
     allowed = restriction_on(planner, state, record) if is_restricted(planner) else None
     values = planner._outcome_values_(state)

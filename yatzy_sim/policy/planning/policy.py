@@ -12,7 +12,6 @@ from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.caller import BatchCaller
 from yatzy_sim.policy.contract import AllowedBoxes, Values
 from yatzy_sim.policy.move_table import (
-    BLANK,
     FIRST_MOVE,
     UNKNOWN,
     MoveTable,
@@ -32,8 +31,8 @@ from yatzy_sim.policy.planning.planner import (
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables
-from yatzy_sim.solver.one_turn import move_slot
+from yatzy_sim.rules.tables import Tables, most_carried
+from yatzy_sim.solver.one_turn import move_slot, slot_count
 from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
@@ -41,7 +40,8 @@ from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
-_LARGEST_BATCH = 1 << 19  # games, whose numbers must fit in a plan key
+_LARGEST_BATCH = 1 << 19  # games
+_MOST_OWN_ENTRIES = 1 << 31  # a page's place is a uint32
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
@@ -50,12 +50,12 @@ _FEWEST_HITS = 1  # expected in the rest of the run, for a plan to be cached
 _PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
-def _page_size(tables: Tables) -> int:
-    return (tables.rolls + tables.pays_served) * len(tables.alike)
+def _page_size(tables: Tables, filled: int) -> int:
+    return slot_count(tables, most_carried(tables, filled)) * len(tables.alike)
 
 
 def _largest_page(rules: Rules) -> int:
-    return _page_size(tables_of(rules)._replace(pays_served=True))
+    return _page_size(tables_of(rules)._replace(pays_served=True), len(rules.box_names))
 
 
 def _entry_type(rules: Rules) -> Any:
@@ -83,31 +83,43 @@ class PlannedPolicy(Policy[BatchCaller]):
     def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable:
         # An exact run meets each card once, and a short run is one batch.
         recurs = _ONE_BATCH < run_size.games < math.inf
-        return MoveTable(_entry_type(rules), run_size.most_bytes if recurs else 0)
+        most_bytes = run_size.most_bytes if recurs else 0
+        # The page of a missing card, at 0, must be unknown from end to end.
+        return MoveTable(_entry_type(rules), most_bytes, first_entries=_largest_page(rules))
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
         # Even if all their cards differ and the table is full, the threads' plans must fit.
-        fitting = usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count() * _largest_page(rules))
-        return max(min(_LARGEST_BATCH, fitting), 1 << 10)
+        entries = min(
+            usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count()), _MOST_OWN_ENTRIES
+        )
+        return max(min(_LARGEST_BATCH, entries // _largest_page(rules)), 1 << 10)
 
     def _moves(self, decision: Decision) -> Array:
         if not (planned := self._planned(decision.state)):
             return self._skipping_stopped(decision, self.caller.ask)
-        (first, *others), place = planned, self._place(decision)
-        moves, unknown = look_up(*first, decision, *place)
-        for other in others:
-            moves = np.maximum(moves, look_up(*other, decision, *place)[0])
+        first, steps = self._place(decision), self._steps(decision)
+
+        def moves_in(entries: Array, pages: Array) -> tuple[Array, bool]:
+            return look_up(entries[first:], sum(steps, decision.picked(pages)), decision.rolls)
+
+        moves, unknown = moves_in(*planned[0])
+        for other in planned[1:]:
+            moves = np.maximum(moves, moves_in(*other)[0])
         if unknown and moves.min() < 0:
             with self._table.lock:  # another thread is still writing one of these pages
-                moves = np.maximum(moves, look_up(*first, decision, *place)[0])
+                moves = np.maximum(moves, moves_in(*planned[0])[0])
         return moves
 
     def _known_moves(self, weighted: WeightedDecision) -> Array:
-        found = [
-            read_pages(*x, weighted, *self._place(weighted)) for x in self._planned(weighted.state)
-        ]
-        return functools.reduce(np.maximum, found) if found else super()._known_moves(weighted)
+        if not (planned := self._planned(weighted.state)):
+            return super()._known_moves(weighted)
+        first, rolls = (
+            self._place(weighted, weighted.served, weighted.saved),
+            weighted.chances.shape[1],
+        )
+        found = (read_pages(entries[first:], pages, rolls) for entries, pages in planned)
+        return functools.reduce(np.maximum, found)
 
     def _note(self, decision: Decision, moves: Array) -> None:
         """Audit moves only without plans. With them it audits values: rounding may tip a tie."""
@@ -126,10 +138,11 @@ class PlannedPolicy(Policy[BatchCaller]):
         planner, rules, table = self.caller.bot, state.rules, self._table
         assert isinstance(planner, TurnPlanner)
         self._tables = planning_tables(planner, rules)
-        keys, size = planner._plan_keys_(state), _page_size(self._tables)
+        keys, size = planner._plan_keys_(state), _page_size(self._tables, state.number)
         if (page_index := table.page_indexes.get(state.number)) is None:
             page_index = table.page_indexes.setdefault(state.number, PageIndex(_WHOLE_KEY, size))
-        pages = page_index.pages(keys)
+        recurs = planner._plans_recur_(state)
+        pages = page_index.pages(keys) if recurs else np.zeros(len(keys), np.uint32)
         if not len(rows := np.flatnonzero(pages == 0)):
             return [(table.entries, pages)]
         index = KeyIndex()
@@ -138,9 +151,9 @@ class PlannedPolicy(Policy[BatchCaller]):
         numbers, added = places.take(numbers), np.zeros(len(new), np.uint32)
         examples = np.empty(len(new), np.int64)
         examples[numbers] = rows
-        cards = plans_for(state, new, examples)
+        cards = plans_for(state, examples)
 
-        keeps = table.has_room and planner._plans_recur_(state)
+        keeps = table.has_room and recurs
         kept = np.flatnonzero(keeps and self._worth_keeping(numbers, len(keys)))
         for chunk in chunks_of_cards(planner, rules, len(kept)):
             plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
@@ -153,12 +166,13 @@ class PlannedPolicy(Policy[BatchCaller]):
         if not len(rest := np.flatnonzero(added == 0)):
             return [(table.entries, pages)]
 
-        if len(self._own_entries) < BLANK + len(rest) * size:  # memory used before is quicker
+        blank = _largest_page(rules)
+        if len(self._own_entries) < blank + len(rest) * size:  # memory used before is quicker
             room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_PAGES)) * size
-            self._own_entries = np.empty(BLANK + room, _entry_type(rules))
-            self._own_entries[:BLANK] = UNKNOWN
+            self._own_entries = np.empty(blank + room, _entry_type(rules))
+            self._own_entries[:blank] = UNKNOWN
         added[:], own_pages = 0, np.zeros_like(pages)
-        added[rest] = BLANK + size * np.arange(len(rest))
+        added[rest] = blank + size * np.arange(len(rest))
         own_pages[rows] = added.take(numbers)
         for chunk in chunks_of_cards(planner, rules, len(rest)):
             plans = self._plans(planner, cards.part(rest[chunk]), audited=chunk.start == 0)
@@ -187,10 +201,18 @@ class PlannedPolicy(Policy[BatchCaller]):
                 endings = every_ending(state.part(cards), *allowed.bits.shape[1:])
                 bits = allowed.bits[allowed.groups[cards]].ravel()
                 audit.note(AllowedBoxes(endings, bits), audit.sample(len(bits), _AUDITED_ENDINGS))
-        return turn_values.moves().reshape(-1, _page_size(turn_values.tables) * LANES)
+        moves = turn_values.moves()
+        return moves.reshape(len(moves), -1)
 
-    def _place(self, asked: Decision | WeightedDecision) -> tuple[int, int]:
-        """Where a decision's entries begin in a page, and how much further if served."""
-        tables = self._tables
-        plain, served = (move_slot(tables, asked.rolls_left, flag) for flag in (False, True))
-        return plain * len(tables.alike), (served - plain) * len(tables.alike)
+    def _place(
+        self, asked: Decision | WeightedDecision, served: bool = False, saved: int = 0
+    ) -> int:
+        """Where a decision's entries begin in a page."""
+        return move_slot(self._tables, asked.rolls_left, served, saved) * len(self._tables.alike)
+
+    def _steps(self, decision: Decision) -> list[Array]:
+        """How much further each row's entries are, by its served dice and by its saved rolls."""
+        first = self._place(decision)
+        served, saved = self._place(decision, served=True), self._place(decision, saved=1)
+        steps = ((decision.served, served - first), (decision.saved, saved - first))
+        return [x.astype(np.uint32) * step for x, step in steps if step and x is not None]

@@ -1,6 +1,6 @@
 """Play games one after the other, as a `Player` needs, and record every seat's moves.
 
-The lockstep engine then repeats those moves. So whatever watches or prices games works for a
+A batch of games then repeats those moves. So whatever watches or prices games works for a
 `Player` as it does for any bot.
 """
 
@@ -15,12 +15,13 @@ from yatzy_sim.errors import BotError
 from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.game import RunGame, Setup
-from yatzy_sim.game.lockstep import Lockstep
+from yatzy_sim.game.grouped import seeded_batch
 from yatzy_sim.game.plain_rules import plain_rules
 from yatzy_sim.game.state import first_state
 from yatzy_sim.policy.players.fresh_copies import PlayerCopies, borrowing_random, seed_random
 from yatzy_sim.policy.policy import Policy
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
 
@@ -34,8 +35,9 @@ class RecordedMoves:
         self._next = np.cumsum([0, *map(len, by_game[:-1])])
 
     def moves(self, decision: Decision) -> Array:
-        moves = self._all.take(self._next)
-        self._next += 1 if decision.stopped is None else ~decision.stopped
+        rows = slice(None) if decision.rows is None else decision.rows
+        moves = self._all.take(self._next[rows])
+        self._next[rows] += 1 if decision.stopped is None else ~decision.stopped
         return moves
 
 
@@ -100,19 +102,21 @@ def _play_ahead(
     it returns None for a bot that may look at them.
     """
     seats = [
-        Lockstep(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
+        seeded_batch(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
     ]
     games, rules = seats.pop(seat), starts[seat].rules
-    table = np.zeros((len(rules.box_names), rules.rolls, len(numbers)), MOVE)
+    most_rolls = rules.rolls + tables_of(rules).most_saved
+    table = np.zeros((len(rules.box_names), most_rolls, len(numbers)), MOVE)
     games.face(seats)
     may_look = functools.partial(policy.reads_totals, games.state)
     while games.turns_left and not may_look():
         try:
-            moves = policy.moves(games.decision)
+            moves = policy.moves(decision := games.decision)
         except BotError:
             if not may_look():
                 raise
         else:
-            table[games.state.number, games.rolls_left] = moves
+            rows = slice(None) if decision.rows is None else decision.rows
+            table[games.state.number, games.rolls_left, rows] = moves
             games.step(moves)
     return None if may_look() else table

@@ -1,6 +1,7 @@
 """Call a `ScalarBot`'s `keep` or `choose`, one game at a time, and log what it reads."""
 
 import itertools
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 
 import numpy as np
@@ -25,12 +26,13 @@ from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
 
 
-def _states(decision: Decision) -> list[State]:
+def _states(decision: Decision) -> Iterator[State]:
     cards, same = decision.state, itertools.repeat
     totals = same(0) if cards.totals is None else decision.picked(cards.totals).tolist()
     card = decision.keys.tolist(), totals, same(cards.number)
-    dice = decision.rolls.tolist(), same(decision.rolls_left), decision.served.tolist()
-    return list(map(State, *card, *dice))
+    saved = same(0) if decision.saved is None else decision.saved.tolist()
+    dice = decision.rolls.tolist(), same(decision.rolls_left), saved, decision.served.tolist()
+    return map(State, *card, *dice)  # a list of them would keep the garbage collector busy
 
 
 class ScalarCaller(Caller):

@@ -1,8 +1,8 @@
 """The cache of a `ScalarBot`'s moves: a decision tree that branches on what the bot read.
 
 The root has an entry for each roll, once for holds and once for boxes. An entry is a move, or the
-index of a *branch*. A branch begins with the code of a read. After a read of one bit come the
-entries for 0 and for 1. After a wider read, the next entry is in a hash table, by branch and value.
+index of a *branch*. A branch begins with the code of a read. After a yes-or-no read come the
+entries for no and for yes. After any other, the next entry is in a hash table, by branch and value.
 So a move is cached under every value that the bot read for it.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
-from yatzy_sim.game.reads import is_one_bit, mask_of, shift_of
+from yatzy_sim.game.reads import limit_of, mask_of, shift_of
 from yatzy_sim.policy.move_table import ASK, BLANK, FIRST_MOVE, UNKNOWN, MoveTable
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.shared_index import SharedIndex, put, value_of
@@ -20,6 +20,7 @@ from yatzy_sim.support.shared_index import SharedIndex, put, value_of
 _BRANCH_SIZE = 3
 _VALUE_BITS = 32
 _ROWS_IN_STEP = 512
+_LONGEST_PATH = 2048  # each read is on it at most once, and there are fewer than that
 
 
 class Lookup(NamedTuple):
@@ -33,8 +34,8 @@ def _next_place(entries: Array, slots: Array, branch: Int, situation: Int) -> In
     """The index of the branch's entry for this situation, or minus its hash key if it has none."""
     read = np.int64(entries[np.uint64(branch)])
     value = (situation & mask_of(read)) >> shift_of(read)
-    if is_one_bit(read):
-        return branch + 1 + value
+    if limit_of(read):
+        return branch + 1 + (value >= limit_of(read))
     key = branch << _VALUE_BITS | value
     return value_of(slots, key) or -key
 
@@ -43,7 +44,7 @@ def _next_place(entries: Array, slots: Array, branch: Int, situation: Int) -> In
 def _find(
     entries: Array, slots: Array, situations: Array, rows: Array, branches: Array, out: Lookup
 ) -> None:
-    """Descend from the roots in `out.gaps`. Rows go level by level, to overlap memory loads."""
+    """Descend from the roots in `out.miss_ids`. Rows go level by level, to overlap memory loads."""
     for first in range(0, len(situations), len(rows)):
         count = np.uint64(min(len(rows), len(situations) - first))
         for i in range(count):
@@ -63,23 +64,38 @@ def _find(
                 out.miss_ids[row] = _next_place(entries, slots, branch, situations[row])
 
 
+@inlined
+def _is_known(read: Int, path: Array) -> bool:
+    """Whether the reads on the path from the root already answer this one."""
+    for earlier in path:
+        if earlier == read or (not limit_of(earlier) and not mask_of(read) & ~mask_of(earlier)):
+            return True
+    return not mask_of(read)
+
+
 @kernel
 def _insert(
-    entries: Array, slots: Array, end: int, places: Array, situations: Array, log: Array
+    entries: Array,
+    slots: Array,
+    end: int,
+    places: Array,
+    situations: Array,
+    log: Array,
+    path: Array,
 ) -> tuple[int, int]:
     """Add each call in `log`. Return the table's new end, and how many hash keys were added."""
     at, keys = 0, 0
     for call in range(len(places)):
-        place, situation, known_bits = places[call], situations[call], 0
+        place, situation, depth = places[call], situations[call], 0
         while place > 0 and entries[place] >= BLANK:
             branch = np.int64(entries[place])
-            known_bits |= mask_of(np.int64(entries[branch]))
+            path[depth], depth = entries[branch], depth + 1
             place = _next_place(entries, slots, branch, situation)
         is_open = place < 0 or entries[place] == UNKNOWN  # another thread may have been first
         while True:
             item, at = log[at], at + 1
             unrepeatable = reads.TOTALS <= item <= reads.ANYTHING
-            if item >= 0 and not unrepeatable and not mask_of(item) & ~known_bits:
+            if item >= 0 and not unrepeatable and _is_known(item, path[:depth]):
                 continue
             if is_open and place < 0:
                 put(slots, -place, end)
@@ -94,9 +110,9 @@ def _insert(
                 entries[place], is_open = ASK, False
                 continue
             entries[end], entries[place] = item, end
-            known_bits |= mask_of(item)
+            path[depth], depth = item, depth + 1
             place = _next_place(entries, slots, end, situation)
-            end += _BRANCH_SIZE if is_one_bit(item) else 1
+            end += _BRANCH_SIZE if limit_of(item) else 1
     return end, keys
 
 
@@ -120,12 +136,13 @@ class DecisionTree(MoveTable):
         `log` has each call's reads and then `~move`.
         """
         index, asked = self._index, (self._roots(decision), decision.situations, log)
-        wide_reads = int(np.sum((log > reads.NEEDS_REAL_OBJECT) & ~is_one_bit(log)))
+        wide_reads = int(np.sum((log > reads.NEEDS_REAL_OBJECT) & (limit_of(log) == 0)))
+        path = np.empty(_LONGEST_PATH, np.int64)
         with self.lock:
             # A call may also begin where the index lacks a key.
             if not self.make_room(_BRANCH_SIZE * len(log), index, wide_reads + decision.size):
                 return False
-            self.end, keys = _insert(self.entries, index.slots, self.end, *asked)
+            self.end, keys = _insert(self.entries, index.slots, self.end, *asked, path)
             index.count += keys
         return True
 

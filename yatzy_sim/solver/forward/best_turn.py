@@ -18,7 +18,8 @@ def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = 
     moves = plan_turn(rules, keys, values).moves
 
     def moves_for(weighted: WeightedDecision) -> Array:
-        blocks = moves[:, move_slot(tables_of(rules), weighted.rolls_left, weighted.served)]
+        slot = move_slot(tables_of(rules), weighted.rolls_left, weighted.served, weighted.saved)
+        blocks = moves[:, slot]
         by_card = np.ascontiguousarray(blocks.transpose(0, 2, 1))
         return by_card.reshape(-1, blocks.shape[1])[: len(keys)]
 

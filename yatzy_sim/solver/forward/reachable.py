@@ -11,7 +11,7 @@ from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed
-from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order
+from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order, outcome_count
 from yatzy_sim.solver.layout import reachable_needs
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import KeyIndex
@@ -19,7 +19,7 @@ from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import run_in_order, slices
 
 _SITUATIONS_PER_TASK = 800_000
-_BYTES_PER_EDGE = 26
+_BYTES_PER_EDGE = 28
 
 # play(some cards, their chances) gives their edges and a result for `collect`, on a worker thread.
 Play = Callable[[BatchState, Array], tuple[Edges, Any]]
@@ -45,9 +45,11 @@ def cards_by_turn(start: Card) -> Array:
         by_upper = _sets_by_size(tables, len(upper)) * (needed + 1)
     by_lower = _sets_by_size(tables, len(start.open) - len(upper))
     armed = 1.5 if tables.arming_box and "yatzy" in start.open else 1
+    unused = start.saved_rolls + (rules.rolls - 1) * np.arange(len(start.open) + 1)
+    savings = np.append(1, np.minimum(unused[1:], tables.most_saved) + 1)
     if has_free_order(tables):
-        return armed * np.convolve(by_upper, by_lower)
-    return armed * np.append(by_upper, by_upper[-1] * by_lower[1:])
+        return armed * savings * np.convolve(by_upper, by_lower)
+    return armed * savings * np.append(by_upper, by_upper[-1] * by_lower[1:])
 
 
 def _sets_by_size(tables: Tables, boxes: int) -> Array:
@@ -63,13 +65,14 @@ def cards_to_follow(start: Card) -> int:
 
 def cards_per_task(rules: Rules) -> int:
     """How many cards a thread should play with every roll at a time."""
-    return _SITUATIONS_PER_TASK // (rules.rolls * len(dice_tables_of(rules).faces))
+    decisions = rules.rolls + 2 * tables_of(rules).most_saved
+    return _SITUATIONS_PER_TASK // (decisions * len(dice_tables_of(rules).faces)) or 1
 
 
 def require_room(start: Card, bytes_per_card: Array | float) -> None:
     """Refuse a forward pass that would not fit in memory, with this much kept for each card."""
     rules = start.rules
-    edges = _BYTES_PER_EDGE * len(tables_of(rules).outcome_roll) / 3
+    edges = _BYTES_PER_EDGE * outcome_count(tables_of(rules)) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
     advice = "Use simulate or regret with games=, or start from a card with fewer open boxes."
     require_memory(needed.max(), f"following every game of {title_of(rules)} exactly", advice)

@@ -9,18 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from yatzy_sim.dice import all_holds
 from yatzy_sim.game.decision import WeightedDecision
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.compiled import dice_of, tables_of
+from yatzy_sim.rules.keys import with_saved_rolls
 from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
 from yatzy_sim.solver.pricing.prices import (
     Evaluator,
+    Moment,
     PlayedTurns,
     Prices,
     best_move,
     evaluate_cards,
     evaluator_for,
+    moment_of,
     move_loss,
 )
 from yatzy_sim.solver.simd import LANES
@@ -28,7 +30,7 @@ from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
 
-_FIELD_BITS = 10
+_FIELD_BITS = 14
 FLAG_BITS = 2
 
 
@@ -79,7 +81,7 @@ def grouped(found: Mistakes, labels: Array) -> Mistakes:
 
 
 def _upper_boxes_of_holds(rules: Rules) -> Array:
-    holds = all_holds(rules.dice)
+    holds = dice_of(rules).holds
     faces = np.array([h[0] if len(set(h)) == 1 and len(h) < rules.dice else 0 for h in holds])
     return tables_of(rules).boxes_of_face[faces] * (faces > 0)
 
@@ -89,18 +91,17 @@ def _code(
     tables: Tables,
     uppers: Array,
     key: int,
-    left: int,
-    served: bool,
+    at: Moment,
     roll: Int,
     move: Int,
     best: Int,
 ) -> int:
-    if left:
+    if at.rolls_left:
         flags = 2 * (uppers[move] & open_boxes(tables, key) == 0)
     else:
-        points = tables.points[legal_boxes(tables, key, roll, served)[1], roll]
+        points = tables.points[legal_boxes(tables, key, roll, at.served)[1], roll]
         flags = 2 * (points[move] == 0) + (points[best] == 0)
-    code = left << _FIELD_BITS | np.int64(roll)
+    code = at.rolls_left << _FIELD_BITS | np.int64(roll)
     code = (code << _FIELD_BITS | np.int64(move)) << _FIELD_BITS | np.int64(best)
     return code << FLAG_BITS | flags
 
@@ -116,12 +117,11 @@ def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: int) -> None:
 
 
 class _Played(NamedTuple):
-    """One decision on some cards, with every roll."""
+    """A turn's decisions on some cards, with every roll."""
 
-    chances: Array
+    chances: Array  # decision × card × roll
     moves: Array
-    rolls_left: int
-    served: bool
+    moments: Array  # decision × the fields of `Moment`
 
 
 @kernel
@@ -130,7 +130,7 @@ def _gather_weighted(
     uppers: Array,
     keys: Array,
     reach: Array,
-    decisions: tuple[_Played, ...],
+    played: _Played,
     slots: Array,
     out: Mistakes,
 ) -> int:
@@ -139,20 +139,20 @@ def _gather_weighted(
         lane = card % LANES
         if lane == 0:
             evaluate_cards(evaluator, keys[card:])
-        for chances, moves, left, served in decisions:
-            for roll in range(moves.shape[1]):
-                move, best = moves[card, roll], best_move(evaluator, lane, left, served, roll)
-                if move == best or chances[card, roll] == 0:
+        for place, (left, served, saved) in enumerate(played.moments):
+            at, key = Moment(left, served > 0, saved), with_saved_rolls(keys[card], saved)
+            chances, moves = played.chances[place, card], played.moves[place, card]
+            for roll in range(len(moves)):
+                move, best = moves[roll], best_move(evaluator, lane, at, roll)
+                if move == best or chances[roll] == 0:
                     continue
-                loss = move_loss(evaluator, lane, left, served, roll, move)
+                loss = move_loss(evaluator, lane, at, roll, move)
                 if loss > 0:
-                    code = _code(
-                        evaluator.tables, uppers, keys[card], left, served, roll, move, best
-                    )
+                    code = _code(evaluator.tables, uppers, key, at, roll, move, best)
                     row = number_of(code, slots, out.code, count)
                     count += row == count
-                    frequency = reach[card] * chances[card, roll]
-                    _note(out, row, frequency * loss, frequency, keys[card])
+                    frequency = reach[card] * chances[roll]
+                    _note(out, row, frequency * loss, frequency, key)
     return count
 
 
@@ -171,9 +171,9 @@ def _gather_played(
     for left in range(len(costs)):
         for turn in range(costs.shape[1]):
             if costs[left, turn]:
-                key, roll, move = turns.keys[turn], turns.rolls[left, turn], turns.moves[left, turn]
-                best = best_moves[left, turn]
-                code = _code(tables, uppers, key, left, turns.served[turn], roll, move, best)
+                at, roll = moment_of(tables, turns, turn, left), turns.rolls[left, turn]
+                key, move = with_saved_rolls(turns.keys[turn], at.saved), turns.moves[left, turn]
+                code = _code(tables, uppers, key, at, roll, move, best_moves[left, turn])
                 rows[done] = row = number_of(code, slots, out.code, count)
                 count, done = count + (row == count), done + 1
                 _note(out, row, costs[left, turn], 1, key)
@@ -188,7 +188,8 @@ class MistakeFinder:
     def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:
         """One turn's mistakes, from each card's chance and the decisions with their moves."""
         state, room = turn[0][0].state, sum(moves.size for _, moves in turn)
-        faced = tuple(_Played(s.chances, moves, s.rolls_left, s.served) for s, moves in turn)
+        parts = ((x.chances, moves, (x.rolls_left, x.served, x.saved)) for x, moves in turn)
+        faced = _Played(*map(np.array, zip(*parts, strict=True)))
         evaluator, out = evaluator_for(self._solution), no_mistakes(room, np.float64)
         slots = empty_slots(room)
         count = _gather_weighted(evaluator, self._uppers, state.keys, reach, faced, slots, out)

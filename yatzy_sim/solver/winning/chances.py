@@ -11,7 +11,15 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.rules.tables import GAIN, NEXT_KEY, OUTCOME, Tables, list_outcomes, outcome_list
+from yatzy_sim.rules.tables import (
+    GAIN,
+    NEXT_KEY,
+    OUTCOME,
+    Tables,
+    list_outcomes,
+    outcome_count,
+    outcome_list,
+)
 from yatzy_sim.solver.layout import Layout, row_of
 from yatzy_sim.solver.winning.curves import Curves
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel, summing
@@ -142,10 +150,10 @@ def winning_chances(
 ) -> Array:
     """Games × outcomes: the chance, plus `per_point` times the mean to come; -inf where illegal."""
     tables = tables_of(rules)
-    out = np.full((len(keys), len(tables.outcome_roll)), -np.inf)
+    out = np.full((len(keys), outcome_count(tables, keys)), -np.inf)
     room = int(rivals.curves.heads[rivals.numbers, 2].max()) + 4
     steps = np.empty(room, np.float64 if own.values.dtype == np.float64 else np.float32)
-    next_cards = outcome_list(tables), np.empty(len(tables.outcome_roll), np.int64)
+    next_cards = outcome_list(tables), np.empty(outcome_count(tables), np.int64)
     shares, product, below = np.empty((3, room))
     scratch = _Scratch(_nodes(rivals.leads.shape[1]), shares, steps, product, below, *next_cards)
     _chances(tables, layout, numbers, own, keys, rivals, means, per_point, scratch, out)

@@ -10,7 +10,7 @@ import numpy as np
 
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.every_roll import Edges
-from yatzy_sim.rules.tables import Tables, list_outcomes, open_boxes
+from yatzy_sim.rules.tables import Tables, list_outcomes, open_boxes, rerolls
 from yatzy_sim.solver.layout import Layout, row_of
 from yatzy_sim.solver.one_turn import Workspace, list_boxes, solve_turn
 from yatzy_sim.solver.simd import LANES
@@ -114,7 +114,7 @@ def add_aimed(
                 for lane in range(LANES):
                     x = low + done + (lane + 1) * stride - 1 - gain
                     work.outcomes[np.uint64(outcome), lane] = chance_at(later, np.uint64(curve), x)
-            solve_turn(tables, dice, box_count, work, None, None)
+            solve_turn(tables, dice, box_count, rerolls(tables, keys[card]), work, None, None)
             for lane in range(LANES):
                 before = gained
                 gained = work.holds[0, lane] - chance_at(steady, card, low + done + stride - 1)

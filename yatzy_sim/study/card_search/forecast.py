@@ -21,7 +21,9 @@ class Forecast:
     """The loss in each open box is a sum of products of a lower and an upper section's feature."""
 
     def __init__(self, rules: Rules) -> None:
-        self._layout = layout = layout_of(rules)
+        # The forecast is the same for any number of saved rolls.
+        self._layout = layout = layout_of(rules.replace(saved_rolls=0))
+        self._savings = np.diff(layout_of(rules).first_rows)
         lower, upper = Cards(rules, layout.lower_keys), Cards(rules, layout.upper_keys)
         self._has_row = np.arange(len(upper)) >= layout.first_upper[:, None]
         self._block_ends = np.cumsum(len(upper) - layout.first_upper)
@@ -37,7 +39,7 @@ class Forecast:
         self._squares, self._products = np.zeros((size, size)), np.zeros(size)
 
     def learn(self, sample: Sample) -> None:
-        rows = rows_of(self._layout, sample.keys)
+        rows = rows_of(self._layout, sample.turns.keys)
         lower = np.searchsorted(self._block_ends, rows, "right")
         upper = rows - self._block_ends[lower] + len(self._upper)
         features, turns = self._lower[lower].T.copy(), self._open[0][lower] + self._open[1][upper]
@@ -60,7 +62,8 @@ class Forecast:
         values = self._lower @ weights.reshape(self._lower.shape[1], -1) @ self._upper.T
         for lower, row in zip(self._open[0], values, strict=True):
             row *= -(lower + self._open[1])
-        values = values[self._has_row].reshape(means.shape)
+        values = values[self._has_row]
+        values = (values.repeat(self._savings) if len(self._savings) else values).reshape(-1, 1)
         values += means
         values.flags.writeable = means.flags.writeable
         return values

@@ -20,6 +20,7 @@ from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.dice_source import checked_seed, derive
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.pricing.prices import evaluator_for
@@ -147,7 +148,8 @@ class _Search:
     def _priced(self, card: RuleLists, number: int, done: int) -> list[PricedDecisions]:
         """This card's games, mixed with those of the round before."""
         rules = self._sheet.rules
-        most = min(_MOST_GAMES, _MOST_DECISIONS // (len(rules.box_names) * rules.rolls))
+        decisions = len(rules.box_names) * (rules.rolls + tables_of(rules).most_saved)
+        most = min(_MOST_GAMES, _MOST_DECISIONS // decisions)
         games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
         seed = derive(self._seed, "sample", number)
         sample = play_sample(PreparedBot(self.bot(card), rules), games, seed, self._solution)

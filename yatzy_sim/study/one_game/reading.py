@@ -10,14 +10,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from yatzy_sim.dice import all_rolls, dice_text
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.game.entered_game import EnteredGame
 from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.card import card_for, rerolls_of
+from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entries
+from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.study.one_game.turn_line import DIE, KEEP, TurnLine, box_and_numbers, read_turn
 from yatzy_sim.support.arguments import brief
@@ -38,7 +37,8 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\ufe0e\ufe0f]")
 # Four dice, but no year or date.
 _LIKE_A_TURN = re.compile(
-    rf"(?<![0-9])[1-6]{{4}}|[0-9]{{5}}|[⚀-⚅]|(?<![0-9])[1-9](?:\W+[1-9]\b){{3}}|(?:{KEEP})\W*{DIE}",
+    rf"(?<![0-9])[1-6]{{4}}|[0-9]{{5}}|[⚀-⚅]|(?<![0-9])[1-9](?:\W+[1-9]\b){{3}}"
+    rf"|(?:{KEEP})\W*{DIE}|{DIE}\W*(?:{KEEP})\W*(?:nothing|none|all)",
     re.IGNORECASE,
 )
 _LIKE_A_PATH = re.compile(r"[^\W\d]\.[A-Za-z]\w{0,3}$|^[^\s]*[/\\][^\s]*$|^\S+\.(?:txt|csv|md)$")
@@ -153,7 +153,7 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
 
 
 def _can_hold(rules: Rules, box: str, points: int) -> bool:
-    return points == 0 or any(rules.score(box, dice) == points for dice in all_rolls(rules.dice))
+    return points == 0 or any(rules.score(box, dice) == points for dice in dice_of(rules).rolls)
 
 
 def _card(rules: Rules, text: str) -> Card:
@@ -162,7 +162,7 @@ def _card(rules: Rules, text: str) -> Card:
         raise InputError(f"a card holds whole numbers from 0 up, not {wrong[0]}")
     points = {name: int(number) for name, number in entries.items()}
     extra_bonuses = points.pop(EXTRA_BONUSES, 0)
-    return Card(rules, points, extra_bonuses)
+    return card_of_entries(rules, points, extra_bonuses)
 
 
 class _Turn(NamedTuple):
@@ -260,13 +260,17 @@ def _check_number(turn: TurnLine, game: EnteredGame) -> None:
 
 
 def _roll(game: EnteredGame, turn: TurnLine) -> None:
-    if len(turn.rolls) > (most := game.card.rules.rolls):
-        raise InputError(f"a turn has at most {most} roll{'s' * (most > 1)}, not {len(turn.rolls)}")
+    if len(turn.rolls) > (most := rerolls_of(game.card) + 1):
+        which = "with its saved rolls, this turn" if game.card.saved_rolls else "a turn"
+        raise InputError(
+            f"{which} has at most {most} roll{'s' * (most > 1)}, not {len(turn.rolls)}"
+        )
     for place, dice in enumerate(turn.rolls):
         if not game.has_dice:
             game.roll(dice)
         elif dice != game.turn.dice:
-            raise InputError(f"every die was kept, so the next roll cannot be {dice_text(dice)}")
+            shown = dice_of(game.card.rules).text(dice)
+            raise InputError(f"every die was kept, so the next roll cannot be {shown}")
         if place < len(turn.holds):
             game.keep(turn.holds[place])
     is_served = game.has_dice and game.turn.served
@@ -276,7 +280,8 @@ def _roll(game: EnteredGame, turn: TurnLine) -> None:
 
 
 def _serving_matters(card: Card, turn: TurnLine) -> bool:
-    return card.options(turn.rolls[0], served=True) != card.options(turn.rolls[0])
+    pays_more = card.options(turn.rolls[0], served=True) != card.options(turn.rolls[0])
+    return pays_more or bool(tables_of(card.rules).most_saved)
 
 
 def _served_alone(game: EnteredGame, turn: TurnLine) -> bool | None:
@@ -298,8 +303,8 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
     if turn.points not in (None, points := game.card.points[turn.box]):
         has_bonus = turn.points == game.card.total - before.total
         raise InputError(
-            f"{dice_text(turn.rolls[-1])} in {turn.box!r} is {points} points, not {turn.points}"
-            + ". Leave out the bonus, which is added for you" * has_bonus
+            f"{dice_of(before.rules).text(turn.rolls[-1])} in {turn.box!r} is {points} points, "
+            f"not {turn.points}" + ". Leave out the bonus, which is added for you" * has_bonus
         )
     if turn.total is not None:
         _check_total(turn.total, game.card)

@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from yatzy_sim.dice import Dice, parse_faces
+from yatzy_sim.dice import Dice, DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.names import box_index, boxes_called
 from yatzy_sim.support.arguments import brief
 
@@ -163,12 +164,12 @@ def _turn(
             between.append([token._replace(kind="all")] if token.kind == "stop" else [])
         elif token.kind in ("dice", "nothing", "all"):
             between[-1].append(token)
-    first = between[0]
-    if number is None and _is_numbered(first, rules.dice, turn):
+    first, dice = between[0], dice_of(rules)
+    if number is None and _is_numbered(first, dice, turn):
         number, first = int(first[0].text), first[1:]
-    rolls, holds = [_roll(first, rules.dice)], []
+    rolls, holds = [_roll(first, dice)], []
     for place, part in enumerate(between[1:], start=1):
-        hold, roll = _hold_and_roll(part, rolls[-1], rules.dice)
+        hold, roll = _hold_and_roll(part, rolls[-1], dice)
         holds.append(hold)
         if roll is not None:
             rolls.append(roll)
@@ -200,27 +201,34 @@ def _has_numbered_rolls(tokens: list[Token], turn: int) -> bool:
     return bool(labels)
 
 
-def _is_numbered(tokens: list[Token], dice: int, turn: int) -> bool:
+def _size(token: Token, dice: DiceSet) -> int:
+    """How many dice the token holds."""
+    return 1 if dice.are_spaced and token.text.isdecimal() else len(token.text)
+
+
+def _is_numbered(tokens: list[Token], dice: DiceSet, turn: int) -> bool:
     if len(tokens) < 2 or not re.fullmatch("[0-9]{1,2}", tokens[0].text):
         return False
+    if sum(_size(token, dice) for token in tokens) == dice.number:  # they are the roll
+        return False
     if len(tokens) == 2:
-        return len(tokens[1].text) == dice or int(tokens[0].text) == turn
+        return _size(tokens[1], dice) == dice.number > 1 or int(tokens[0].text) == turn
     is_apart = tokens[1].gap != tokens[2].gap
-    return len(tokens) == dice + 1 and (is_apart or int(tokens[0].text) == turn)
+    return len(tokens) == dice.number + 1 and (is_apart or int(tokens[0].text) == turn)
 
 
-def _is_one_group(tokens: Sequence[Token]) -> bool:
+def _is_one_group(tokens: Sequence[Token], dice: DiceSet) -> bool:
     """Dice run together or are evenly spaced. Anything else may hide a die that is missing."""
     if not tokens or any(token.kind != "dice" for token in tokens):
         return False
     if any("\n" in token.gap for token in tokens[1:]):
         return False
     is_even = len({token.gap.strip() for token in tokens[1:]}) == 1
-    return len(tokens) == 1 or (is_even and all(len(token.text) == 1 for token in tokens))
+    return len(tokens) == 1 or (is_even and all(_size(token, dice) == 1 for token in tokens))
 
 
-def _faces(tokens: Sequence[Token]) -> Dice:
-    return parse_faces("".join(token.text for token in tokens))
+def _faces(tokens: Sequence[Token], dice: DiceSet) -> Dice:
+    return dice.parse_faces(" ".join(token.text for token in tokens))
 
 
 def _shown(tokens: Sequence[Token], before: str = "") -> str:
@@ -228,18 +236,19 @@ def _shown(tokens: Sequence[Token], before: str = "") -> str:
     return brief("".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False)))
 
 
-def _roll(tokens: list[Token], dice: int) -> Dice:
-    count = sum(len(token.text) for token in tokens if token.kind == "dice")
-    if count == dice and _is_one_group(tokens):
-        return _faces(tokens)
-    if count >= 2 * dice:
+def _roll(tokens: list[Token], dice: DiceSet) -> Dice:
+    count = sum(_size(token, dice) for token in tokens if token.kind == "dice")
+    if count == dice.number and _is_one_group(tokens, dice):
+        return _faces(tokens, dice)
+    if count >= 2 * dice.number:
         raise InputError(f"say what was kept between the rolls {_shown(tokens)}: {_EXAMPLE!r}")
     if not tokens:
         raise InputError(f"a turn begins with its dice, as in {_EXAMPLE!r}")
-    raise InputError(f"a roll is {dice} dice, run together or evenly spaced, not {_shown(tokens)}")
+    how = "run together or " * (not dice.are_spaced) + "evenly spaced"
+    raise InputError(f"a roll is {dice_words(dice.number)}, {how}, not {_shown(tokens)}")
 
 
-def _hold_and_roll(tokens: list[Token], before: Dice, dice: int) -> tuple[Dice, Dice | None]:
+def _hold_and_roll(tokens: list[Token], before: Dice, dice: DiceSet) -> tuple[Dice, Dice | None]:
     """From all that follows one "keep": the dice kept, and the next roll if there is one."""
     if not tokens:
         raise InputError("say which dice were kept, or write 'keep nothing'")
@@ -247,15 +256,17 @@ def _hold_and_roll(tokens: list[Token], before: Dice, dice: int) -> tuple[Dice, 
     if first.kind != "dice" or first.text == "0":
         hold = before if first.kind == "all" else ()
         return hold, _roll(tokens[1:], dice) if tokens[1:] else None
-    size = 1 if len(tokens[-1].text) == dice else dice
+    size = 1 if _size(tokens[-1], dice) == dice.number else dice.number
     kept, rolled = tokens[:-size], tokens[-size:]
-    if _is_one_group(kept) and _is_one_group(rolled) and len(_faces(rolled)) == dice:
+    are_groups = _is_one_group(kept, dice) and _is_one_group(rolled, dice)
+    if are_groups and len(roll := _faces(rolled, dice)) == dice.number:
         spacings = {group[1].gap.strip() for group in (kept, rolled) if len(group) > 1}
         if len(spacings) < 2 or rolled[0].gap.strip():
-            return _faces(kept), _faces(rolled)
-    if _is_one_group(tokens) and len(_faces(tokens)) <= dice:
-        is_next_roll = len(_faces(tokens)) == dice and re.search("[,;|>→\n]", first.gap)
-        return ((), _faces(tokens)) if is_next_roll else (_faces(tokens), None)
+            return _faces(kept, dice), roll
+    if _is_one_group(tokens, dice) and len(faces := _faces(tokens, dice)) <= dice.number:
+        is_next_roll = len(faces) == dice.number and re.search("[,;|>→\n]", first.gap)
+        return ((), faces) if is_next_roll else (faces, None)
     raise InputError(
-        f"cannot read {_shown(tokens, 'keep ')} as the dice kept and then a roll of all {dice} dice"
+        f"cannot read {_shown(tokens, 'keep ')} as the dice kept and then a roll of all "
+        f"{dice_words(dice.number)}"
     )

@@ -2,11 +2,11 @@
 
 import itertools
 
-from yatzy_sim.dice import dice_text
 from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.game.game import PlayerTurn
 from yatzy_sim.rules.card import bonuses_of
+from yatzy_sim.rules.compiled import dice_of
 
 
 def box_words(box: str) -> str:
@@ -16,7 +16,7 @@ def box_words(box: str) -> str:
 def move_words(turn: PlayerTurn, move: Choice) -> str:
     """A move as an instruction, such as "keep 33" or "write 9 in threes"."""
     if not isinstance(move, str):
-        return "stop" if move == turn.dice else f"keep {dice_text(move)}"
+        return "stop" if move == turn.dice else f"keep {dice_of(turn.rules).text(move)}"
     before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
     points = after.points[move]
     words = f"write {points} in {box_words(move)}" if points else f"cross out {box_words(move)}"
@@ -37,7 +37,7 @@ def rolls_left_words(rolls_left: int) -> str:
 
 def game_text(game: EnteredGame) -> str:
     """Write out a game that began on an empty card and is over."""
-    rules, lines = game.card.rules, []
+    rules, lines, dice_text = game.card.rules, [], dice_of(game.card.rules).text
     for _, steps in itertools.groupby(game.steps, lambda step: step.turn.number):
         *holds, (last, box) = steps
         parts = [

@@ -1,0 +1,17 @@
+"""The dice that a rule card can speak of."""
+
+from yatzy_sim.dice import dice_words
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.settings import is_usual
+
+FACES = (1, 2, 3, 4, 5, 6)
+
+
+def require_usual_dice(rules: Rules) -> None:
+    if not is_usual(dice_of(rules)):
+        raise InputError(
+            "a rule card's sentences speak of five or six dice with six faces, and these rules "
+            f"have {dice_words(rules.dice)} with {rules.faces}. The bot 'par' plays any dice"
+        )
