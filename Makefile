@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := pip install --quiet --disable-pip-version-check
 TESTS ?= -n 2 --dist loadfile
 
-.PHONY: run test test-slow test-oldest test-python bench bench-scale reports lab notebooks tables
+.PHONY: run test test-more test-slow test-oldest test-python bench bench-scale reports lab notebooks tables
 
 run: .venv/.has-core
 	$(BIN)/python experiments/first_look.py
@@ -13,6 +13,9 @@ test: .venv/.has-dev,dask
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q $(TESTS)
+
+test-more: .venv/.has-dev,dask
+	$(BIN)/pytest -q -m 'more and not slow' $(TESTS)
 
 test-slow: .venv/.has-dev,dask
 	$(BIN)/pytest -q -m slow

@@ -1,4 +1,7 @@
-"""Bots, rules and checks that several tests share."""
+"""Bots, rules and checks that several tests share.
+
+Many subprocesses import this, so pytest, pandas and SciPy are imported only where they are used.
+"""
 
 import os
 import subprocess
@@ -7,8 +10,6 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from scipy import stats
 
 import yatzy_sim as ys
 
@@ -64,12 +65,25 @@ SMALL = only(
 )
 
 
+def cases(every, *, quick):
+    """Values for `parametrize`. Those not in `quick` are marked `more`. A dict's keys are ids."""
+    import pytest
+
+    assert all(case in every for case in quick)
+    marks = [() if case in quick else pytest.mark.more for case in every]
+    if isinstance(every, dict):
+        return [pytest.param(every[x], id=x, marks=m) for x, m in zip(every, marks, strict=True)]
+    return [pytest.param(x, marks=m) for x, m in zip(every, marks, strict=True)]
+
+
 def assert_near(estimate, exact):
     assert abs(estimate - exact) <= SIGMAS * estimate.stderr, (estimate, exact)
 
 
 def assert_fits(sampled, exact, lowest_p=LOWEST_P):
     """Chi-square over the whole distribution, with rare scores pooled."""
+    from scipy import stats
+
     assert set(sampled.pmf.index) <= set(exact.pmf.index)
     expected = exact.pmf * sampled.games
     seen = sampled.pmf.reindex(expected.index, fill_value=0) * sampled.games
@@ -79,6 +93,8 @@ def assert_fits(sampled, exact, lowest_p=LOWEST_P):
 
 
 def assert_same(a, b):
+    import pandas as pd
+
     for figure in ("games", "seed", "rules", "label", "parameters", "start", "bonus_rate"):
         assert getattr(a, figure) == getattr(b, figure)
     assert (a.distribution, a.upper_distribution) == (b.distribution, b.upper_distribution)

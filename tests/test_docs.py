@@ -8,18 +8,17 @@ import shutil
 import sys
 
 import pytest
-from samples import ROOT
+from samples import ROOT, cases
 
 import yatzy_sim as ys
 from yatzy_sim.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+WITH_EXAMPLES = {page.name: page for page in PAGES if BLOCK.search(page.read_text("utf-8"))}
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
-)
+@pytest.mark.parametrize("page", cases(WITH_EXAMPLES, quick=["at-the-table.md", "regret.md"]))
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)

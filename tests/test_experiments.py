@@ -69,6 +69,7 @@ def test_scripts_use_the_public_interface_alone():
         assert not re.findall(r"[\w)\]]\._[a-z]\w*|(?:from|import) yatzy_sim\.", source), path.name
 
 
+@pytest.mark.more
 def test_the_report(tmp_path):
     """One test, so that a parallel run does not make the report once for each worker."""
     run_small("make_reports", tmp_path)
@@ -152,6 +153,7 @@ def check_the_bots(numbers):
     assert (needed["on the same dice"] <= needed["each with its own dice"]).all()
 
 
+@pytest.mark.more
 def test_first_look_prints_and_plots_what_simulate_gives(tmp_path):
     done = run_small("first_look", tmp_path)
     summary = pd.read_csv(tmp_path / "out" / "summary.csv").set_index(["variant", "bot"])
@@ -174,6 +176,7 @@ def test_a_rule_file_s_name_stays_text(tmp_path):
         assert set(pd.read_csv(table)["variant"]) == {f"'{name}"}
 
 
+@pytest.mark.more
 @pytest.mark.parametrize(
     ("rules", "rule", "mean"),
     [
@@ -201,6 +204,7 @@ def test_the_three_examples_of_playing_to_win_bear_out_their_lessons(module):
     assert shown["To win"].iloc[-1] == "keep 5 6 6: wins 12.5%"
 
 
+@pytest.mark.more
 def test_search_cards(tmp_path):
     options = "--games", GAMES, "--out", "out", "--cards", "yatzy", "sizes"
     done = run("search_cards", tmp_path, *options)

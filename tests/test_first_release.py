@@ -10,7 +10,7 @@ import warnings
 
 import pytest
 from first_release.program import CHECKPOINTED
-from samples import ROOT, assert_same
+from samples import ROOT, assert_same, cases
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card import bot as rule_card
@@ -39,6 +39,7 @@ def changes(then, now, place=""):
         yield f"{place}: {then!r} became {now!r}"
 
 
+@pytest.mark.more
 def test_the_program_gives_the_recorded_results():
     output = subprocess.check_output([sys.executable, FOLDER / "program.py"])
     assert list(changes(RECORDED, json.loads(output))) == []
@@ -77,7 +78,7 @@ def test_its_checkpoints_resume(name, tmp_path):
         assert result.to_frame().equals(unbroken.to_frame())
 
 
-@pytest.mark.parametrize("name", CARDS)
+@pytest.mark.parametrize("name", cases([*CARDS], quick=["yatzy", "yahtzee"]))
 def test_its_rule_cards_still_read_and_are_the_ones_kept(name):
     sheet = sheet_of(ys.variant(name))
     printed = ys.bots.RuleCard(text=CARDS[name])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from samples import cases
 
 FOLDER = Path(__file__).parent.parent / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
@@ -40,7 +41,7 @@ def test_the_notebooks_are_numbered_without_gaps():
     assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, 9))
 
 
-@each_notebook
+@pytest.mark.parametrize("path", cases({x.stem: x for x in NOTEBOOKS}, quick=["07_adviser"]))
 def test_runs_at_a_small_size(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")  # so that the kernel draws the figures
     notebook = run_small(nbformat.read(path, as_version=4))
@@ -62,6 +63,7 @@ def test_asserts_nothing_that_a_reader_may_change(path):
         assert not re.search(r"^\s*assert\b", cell.source, re.MULTILINE)
 
 
+@pytest.mark.more
 def test_the_first_two_bots_may_be_changed():
     text = NOTEBOOKS[0].read_text("utf-8")
     for old, new in {

@@ -2,6 +2,7 @@
 
 import ast
 import collections
+import functools
 import graphlib
 import inspect
 import json
@@ -34,10 +35,12 @@ def name_of(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
 
+@functools.cache
 def nodes_of(path):
     return list(ast.walk(ast.parse(path.read_text("utf-8"))))
 
 
+@functools.cache
 def imports_of(path):
     """The package's modules that this one imports, leaving out `plots` within a `plot` method."""
     nodes, known, found = nodes_of(path), set(map(name_of, MODULES)), set()
@@ -111,7 +114,7 @@ def test_the_engine_and_solver_know_no_variant_by_name():
     names = set(ys.list_variants()) - {"yatzy"}  # which is also a box
     for path in MODULES:
         if path.relative_to(PACKAGE).parts[0] in ("game", "solver", "running", "policy"):
-            constants = ast.walk(ast.parse(path.read_text("utf-8")))
+            constants = nodes_of(path)
             assert not names & {c.value for c in constants if isinstance(c, ast.Constant)}, path
 
 

@@ -13,6 +13,7 @@ from second_release.program import CHECKPOINTED, FOLDER, SIMULATE, copy_files
 import yatzy_sim as ys
 
 
+@pytest.mark.more
 def test_the_program_gives_the_recorded_results():
     output = subprocess.check_output(
         [sys.executable, "-m", "second_release.program"], cwd=FOLDER.parent

@@ -9,7 +9,7 @@ import sys
 import traceback
 
 import pytest
-from samples import SMALL, MostCommon, ScalarMostCommon
+from samples import SMALL, MostCommon, ScalarMostCommon, cases
 
 import yatzy_sim as ys
 
@@ -121,7 +121,7 @@ if __name__ == "__main__":
 }
 
 
-@pytest.fixture(scope="module", params=SHOW)
+@pytest.fixture(scope="module", params=cases([*SHOW], quick=["script"]))
 def shown(request, tmp_path_factory):
     folder, place = tmp_path_factory.mktemp("user"), request.param
     (folder / "bots.py").write_text(BOTS)

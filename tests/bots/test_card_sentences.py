@@ -8,6 +8,7 @@ import re
 import types
 
 import pytest
+from samples import cases
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card.boxes import Fill, Take
@@ -350,7 +351,9 @@ def random_rule(base, sheet, chance, kind=None):
     return Rule(*some(base, 1), *some(Condition, chance.choice([0, 0, 0, 1, 2])))
 
 
-@pytest.mark.parametrize("kind", kinds(Part), ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize(
+    "kind", cases(kinds(Part), quick=kinds(Part)[::5]), ids=lambda kind: kind.__name__
+)
 def test_random_cards_read_back_and_play_as_their_words_say(kind):
     chance, decided = random.Random(kind.__name__), collections.Counter()
     usable = [rules for rules in GAMES.values() if choices(kind, sheet_of(rules))]

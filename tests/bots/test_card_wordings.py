@@ -88,6 +88,7 @@ def games_of(line):
     return ys.simulate(YAHTZEE, RuleCard(text=card), games=400, seed=1, workers=1).scores.tolist()
 
 
+@pytest.mark.more
 def test_a_changed_or_dropped_word_is_refused_or_plays_differently():
     chance, played = random.Random(1), 0
     valid = [typed for typed, meant in rows_of("card_wordings.tsv") if meant]
@@ -104,6 +105,7 @@ def test_a_changed_or_dropped_word_is_refused_or_plays_differently():
     assert played
 
 
+@pytest.mark.more
 def test_jumbled_lines_give_a_card_or_an_error():
     chance, cards = random.Random(1), 0
     pieces = [re.split(r"(?<=,) | (?=if|and|for|with|unless)", typed) for typed, _ in WORDINGS]

@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from samples import ROOT
+from samples import ROOT, cases
 
 import yatzy_sim as ys
 from yatzy_sim.bots.par import Par
@@ -48,7 +48,13 @@ def cards_of_games(rules):
     return batches
 
 
-@pytest.mark.parametrize("rules", ["yahtzee", pytest.param("yatzy", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        pytest.param("yahtzee", marks=pytest.mark.more),
+        pytest.param("yatzy", marks=pytest.mark.slow),
+    ],
+)
 def test_exact_mean(rules):
     assert ys.evaluate(rules, Par()).mean.value == pytest.approx(EXACT_MEANS[rules], abs=0.005)
 
@@ -63,7 +69,10 @@ def test_has_a_number_for_each_box_and_at_most_five_more(rules):
 WITH_A_CHOICE_OF_BOX = sorted(set(ys.list_variants()) - {"poker_dice", "yatzy_forced"})
 
 
-@pytest.mark.parametrize("name", [*WITH_A_CHOICE_OF_BOX, *HOUSE_RULES])
+@pytest.mark.parametrize(
+    "name",
+    cases([*WITH_A_CHOICE_OF_BOX, *HOUSE_RULES], quick=["yatzy", "yahtzee", "odd upper boxes"]),
+)
 def test_clearly_beats_greedy(name):
     rules = HOUSE_RULES.get(name, name)
     par, greedy = (ys.simulate(rules, bot, games=500, seed=1) for bot in (Par(), "greedy"))

@@ -69,6 +69,7 @@ def test_is_offered_for_its_own_card_and_refuses_others(cls):
             ys.simulate(rules, cls(), games=10)
 
 
+@pytest.mark.more
 @pytest.mark.parametrize("cls", PLAYS)
 def test_keeps_the_contract(cls):
     offered = [ys.variant(name) for name in sorted(PLAYS[cls])]

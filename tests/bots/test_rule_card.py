@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from samples import ROOT
+from samples import ROOT, cases
 
 import yatzy_sim as ys
 from yatzy_sim.bots.rule_card import RuleCard
@@ -46,7 +46,8 @@ HOUSE_RULES = {
 }
 VARIANTS = [name for name in ys.list_variants() if "rule_card" in ys.list_bots(name)]
 ALL_RULES = {name: ys.variant(name) for name in VARIANTS} | HOUSE_RULES
-every_game = pytest.mark.parametrize("rules", ALL_RULES.values(), ids=ALL_RULES)
+QUICK = ["yatzy", "yahtzee", "generala", "odd box", "one roll", "forced with house boxes"]
+every_game = pytest.mark.parametrize("rules", cases(ALL_RULES, quick=QUICK))
 
 
 def sentences(rules):
@@ -81,6 +82,7 @@ def test_plays_legally(rules):
     assert ys.simulate(rules, RuleCard(), games=300, seed=1, workers=1).games == 300
 
 
+@pytest.mark.more
 def test_keeps_the_contract_with_a_house_box():
     ys.testing.check_bot(RuleCard(), HOUSE_RULES["odd box"], games=40)
 
@@ -164,13 +166,13 @@ def test_another_bot_can_delegate_without_prepare():
     [
         ("yatzy", 241),
         ("yahtzee", 246.5),
-        ("yahtzee_basic", 224),
-        ("yacht", 163),
-        ("yacht_dice", 177),
+        pytest.param("yahtzee_basic", 224, marks=pytest.mark.more),
+        pytest.param("yacht", 163, marks=pytest.mark.more),
+        pytest.param("yacht_dice", 177, marks=pytest.mark.more),
         ("generala", 140),
-        ("cheerio", 137),
+        pytest.param("cheerio", 137, marks=pytest.mark.more),
         ("poker_dice", 162),
-        ("maxi_yatzy", 360),
+        pytest.param("maxi_yatzy", 360, marks=pytest.mark.more),
     ],
 )
 def test_simulated_mean(name, least):

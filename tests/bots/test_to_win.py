@@ -34,7 +34,12 @@ def test_a_duel_agrees_with_the_exact_shares():
 
 
 @pytest.mark.parametrize(
-    ("players", "rules"), [(n, JOKERS) for n in range(2, 11)] + [(n, SERVED) for n in (2, 5, 10)]
+    ("players", "rules"),
+    [
+        pytest.param(players, rules, marks=() if players in (2, 5) else pytest.mark.more)
+        for rules, sizes in [(JOKERS, range(2, 11)), (SERVED, (2, 5, 10))]
+        for players in sizes
+    ],
 )
 def test_it_wins_more_than_optimal_would_on_the_same_dice(rules, players):
     seat = players // 2
@@ -77,6 +82,7 @@ def test_it_keeps_the_contract(rules):
     assert ys.testing.check_bot("to_win", rules, games=200) is None
 
 
+@pytest.mark.more
 def test_it_plays_the_same_in_another_process():
     def play(**options):
         return ys.match(JOKERS, ["to_win", "greedy", "to_win"], games=2000, seed=1, **options).table

@@ -4,7 +4,7 @@ import traceback
 
 import numpy as np
 import pytest
-from samples import FIVE_DICE_VARIANTS, SMALL, MostCommon, ScalarMostCommon
+from samples import FIVE_DICE_VARIANTS, SMALL, MostCommon, ScalarMostCommon, cases
 
 import yatzy_sim as ys
 
@@ -154,14 +154,20 @@ def test_a_bot_that_cannot_be_copied():
 NEAR_TWINS = ("yatzy_pair_fallback", "yacht_302", "kniffel", "cheerio")  # of other variants
 
 
+def marks_of(name, bot):
+    if name in NEAR_TWINS or (bot == "optimal" and name not in FIVE_DICE_VARIANTS):
+        return pytest.mark.slow
+    is_quick = name == "yahtzee" or (name, bot) == ("yatzy", "pattern_matcher")
+    return () if is_quick else pytest.mark.more
+
+
 @pytest.mark.parametrize(
     ("name", "bot"),
     [
-        pytest.param(name, bot, marks=[pytest.mark.slow] * slow)
+        pytest.param(name, bot, marks=marks_of(name, bot))
         for name in ys.list_variants()
         for bot in ys.list_bots(name)
         if (name, bot) != ("maxi_yatzy_saved", "optimal")  # which a benchmark solves
-        for slow in [name in NEAR_TWINS or (bot == "optimal" and name not in FIVE_DICE_VARIANTS)]
     ],
 )
 def test_built_in_bots_keep_the_contract(name, bot):
@@ -186,7 +192,7 @@ class FirstRowsChance(MostCommon):
         return turn.dice == 6 if turn.open[0, turn.box("chance")] else super().keep(turn)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", cases(range(8), quick=[0, 1]))
 def test_a_slip_in_most_turns_is_caught_in_a_run_of_one_batch(seed):
     with pytest.raises(ys.YatzyError, match="answered differently"):
         ys.regret("yacht", FirstRowsChance, games=30_000, seed=seed, workers=1)

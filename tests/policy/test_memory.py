@@ -5,13 +5,13 @@ import sys
 
 import numpy as np
 import pytest
-from samples import SMALL, MostCommon, ScalarMostCommon, run_python
+from samples import SMALL, MostCommon, ScalarMostCommon, cases, run_python
 
 import yatzy_sim as ys
 from yatzy_sim.policy.move_table import MoveTable
 
 
-@pytest.mark.parametrize("bot", [ScalarMostCommon, MostCommon, "greedy"])
+@pytest.mark.parametrize("bot", cases([ScalarMostCommon, MostCommon, "greedy"], quick=["greedy"]))
 def test_no_table_waits_for_the_garbage_collector(bot):
     def tables():
         return sum(issubclass(type(x), MoveTable) for x in gc.get_objects())
@@ -53,6 +53,7 @@ def test_with_no_memory_a_table_learns_no_more(bot, allowed, monkeypatch):
     assert (ys.simulate(SMALL, bot, games=games, seed=1, workers=1).scores == expected).all()
 
 
+@pytest.mark.more
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 def test_many_short_runs_fit_in_a_limited_address_space():
     code = """

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from samples import SMALL, MostCommon, ScalarMostCommon, only
+from samples import SMALL, MostCommon, ScalarMostCommon, cases, only
 
 import yatzy_sim as ys
 from yatzy_sim.policy import move_table
@@ -214,12 +214,19 @@ def assert_plays_the_same(rules, bot, games, exactly):
         assert found.distribution == true.distribution
 
 
-@pytest.mark.parametrize("route", SCALAR_ROUTES)
+@pytest.mark.parametrize("route", cases(SCALAR_ROUTES, quick=SCALAR_ROUTES[::4]))
 def test_each_route_to_a_field(route):
     bot = bot_of(True, [(5, 3, route, 1), (0, 3, route, 2)])
     assert_plays_the_same(JOKERS, bot, games=200, exactly=False)
 
 
+@pytest.mark.parametrize("scalar", [True, False])
+def test_a_rare_read_counts_in_exact_answers_too(scalar):
+    route = "turn.points.get(B, 1)" if scalar else "turn.points[:, B]"
+    assert_plays_the_same(JOKERS, bot_of(scalar, [(5, 4, route, 2)]), games=200, exactly=True)
+
+
+@pytest.mark.more
 @settings(max_examples=5)
 @given(st.sampled_from(list(RULES)), branches_of(SCALAR_ROUTES))
 @example("forced joker", [(5, 4, "turn.points.get(B, 1)", 2), (5, 4, "B in turn.points", 2)])
@@ -237,6 +244,7 @@ def test_more_random_scalar_bots(rules, branches):
     assert_plays_the_same(RULES[rules], bot_of(True, branches), games=600, exactly=True)
 
 
+@pytest.mark.more
 @settings(max_examples=30)
 @given(st.sampled_from(list(RULES)), branches_of(BATCH_ROUTES))
 def test_random_batch_bots(rules, branches):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import referee
-from samples import SMALL, assert_near, only
+from samples import SMALL, assert_near, cases, only
 
 import yatzy_sim as ys
 
@@ -16,7 +16,7 @@ class Thrifty(ys.Planner):
 
 @pytest.mark.parametrize("planner", [Thrifty(), ys.bot("greedy"), ys.bot("optimal")], ids=str)
 @pytest.mark.parametrize(
-    "rules", [SMALL, SMALL.replace(rolls=1), "generala"], ids=["small", "1", "g"]
+    "rules", cases({"small": SMALL, "1": SMALL.replace(rolls=1), "g": "generala"}, quick=["small"])
 )
 def test_the_compiled_player_makes_the_moves_of_keep_and_choose(rules, planner):
     class Delegate(ys.Bot):
@@ -92,7 +92,7 @@ def test_a_bad_estimate(worth, message):
         ys.simulate(SMALL, bot, games=10)
 
 
-@pytest.mark.parametrize("score", [0, 30, 77, 160, 1000])
+@pytest.mark.parametrize("score", cases([0, 30, 77, 160, 1000], quick=[77, 1000]))
 def test_target_agrees_with_brute_force(score):
     settings = {"bonus_threshold": 12, "rolls": 2}
     rules, bot = only("yahtzee", "fours", "full_house", "yatzy", **settings), ys.bots.Target(score)

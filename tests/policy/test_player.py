@@ -40,6 +40,7 @@ def scores(bot, games=300, **options):
     return ys.simulate(SMALL, bot, games=games, seed=1, **options).scores
 
 
+@pytest.mark.more
 def test_a_students_bot_scores_the_mean_of_its_own_loop():
     assert_near(ys.simulate("yahtzee", Student, games=3000, seed=1).mean, STUDENTS_OWN_MEAN)
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from samples import SMALL, MostCommon, ScalarMostCommon
+from samples import SMALL, MostCommon, ScalarMostCommon, cases
 
 import yatzy_sim as ys
 
@@ -9,7 +9,9 @@ def scores(rules, bot, games=3000):
     return ys.simulate(rules, bot, games=games, seed=1).scores
 
 
-@pytest.mark.parametrize("name", ["yatzy", "yahtzee", "generala", "maxi_yatzy"])
+@pytest.mark.parametrize(
+    "name", cases(["yatzy", "yahtzee", "generala", "maxi_yatzy"], quick=["yahtzee", "generala"])
+)
 def test_the_very_same_scores_as_the_vectorised_bot(name):
     assert (scores(name, ScalarMostCommon) == scores(name, MostCommon)).all()
 

@@ -55,10 +55,10 @@ def best_mean(rules, bot):
 @pytest.mark.parametrize(
     ("rules", "allowed", "mean"),
     [
-        ("yahtzee", upper_first, 213.6881087),
-        ("yahtzee", late_chance, 250.7684171),
-        ("yatzy", upper_first, 204.8723428),
-        ("yatzy", three_of_a_face, 243.3220626),
+        pytest.param("yahtzee", upper_first, 213.6881087, marks=pytest.mark.more),
+        pytest.param("yahtzee", late_chance, 250.7684171, marks=pytest.mark.more),
+        pytest.param("yatzy", upper_first, 204.8723428, marks=pytest.mark.more),
+        pytest.param("yatzy", three_of_a_face, 243.3220626, marks=pytest.mark.more),
         ("yacht", never_small_straight, 155.0935256),
     ],
 )
@@ -68,7 +68,10 @@ def test_restricted_optima(rules, allowed, mean):
 
 @pytest.mark.parametrize(
     ("rules", "allowed", "mean"),
-    [("yacht", never_small_straight, 155.0935256), ("yahtzee", upper_first, 213.6881087)],
+    [
+        ("yacht", never_small_straight, 155.0935256),
+        pytest.param("yahtzee", upper_first, 213.6881087, marks=pytest.mark.more),
+    ],
 )
 def test_the_bot_plays_its_restricted_optimum(rules, allowed, mean):
     assert ys.evaluate(rules, restricted(allowed)).mean == pytest.approx(mean, abs=1e-6)
@@ -116,10 +119,15 @@ TINY = only("yahtzee", "twos", "sixes", "yatzy", bonus_threshold=34, rolls=2)
 @pytest.mark.parametrize(
     ("allowed", "may"),
     [
-        (lambda t: t.points > 0, lambda card, dice, served, box: TINY.score(box, dice) > 0),
-        (
+        pytest.param(
+            lambda t: t.points > 0,
+            lambda card, dice, served, box: TINY.score(box, dice) > 0,
+            marks=pytest.mark.more,
+        ),
+        pytest.param(
             lambda t: column(t, "twos") == t.served[:, None],
             lambda card, dice, served, box: (box == "twos") == served,
+            marks=pytest.mark.more,
         ),
         (  # tells apart totals from which the bonus is lost
             lambda t: column(t, "yatzy") == (t.bonus_needed % 12 == 10)[:, None],

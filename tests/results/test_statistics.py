@@ -48,6 +48,7 @@ def test_one_game_claims_no_precision():
     assert (mean.low, mean.high) == (-np.inf, np.inf)
 
 
+@pytest.mark.more
 def test_intervals_cover_the_truth_95_times_in_100():
     """Of 400 seeds, 380 should cover; 365 to 393 is that within about three standard errors."""
     bots = {"a": MostCommon(), "b": Satisfied()}
@@ -154,6 +155,7 @@ def test_only_the_same_bot_differs_by_exactly_nothing(tmp_path):
         assert found.table["within_noise"].all()
 
 
+@pytest.mark.more
 @pytest.mark.parametrize(
     ("rules", "bot", "least"),
     [

@@ -178,7 +178,14 @@ class Weighty(ys.bots.MostCommon):
     weights: object = None
 
 
-@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, lambda x: dict(enumerate(x.flat))])
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.array,
+        np.ndarray.tolist,
+        pytest.param(lambda x: dict(enumerate(x.flat)), marks=pytest.mark.more),
+    ],
+)
 def test_a_large_parameter_is_stored_as_a_digest(form, tmp_path, monkeypatch):
     path, weights = tmp_path / "run", np.random.default_rng(1).random((300, 200), np.float32)
 

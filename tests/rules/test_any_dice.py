@@ -25,8 +25,8 @@ TWELVE = only("yatzy", "sixes", "chance", faces=12, bonus_threshold=12).replace(
     ("name", "change", "optimum"),
     [
         ("crag", {}, 149.8475932),
-        ("yatzy", {"weights": [1, 1, 1, 1, 1, 2]}, 285.6854448),
-        ("kniffel", {"dice": 7}, 364.9916680),
+        pytest.param("yatzy", {"weights": [1, 1, 1, 1, 1, 2]}, 285.6854448, marks=pytest.mark.more),
+        pytest.param("kniffel", {"dice": 7}, 364.9916680, marks=pytest.mark.more),
         pytest.param(
             "kniffel", {"faces": 8, "bonus_threshold": 108}, 261.5697447, marks=pytest.mark.slow
         ),

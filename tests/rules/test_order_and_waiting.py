@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 import referee
-from samples import MostCommon, assert_near, only
+from samples import MostCommon, assert_near, cases, only
 
 import yatzy_sim as ys
 
@@ -85,7 +85,7 @@ def as_game(rules):
     return dataclasses.replace(game, boxes={b: game.boxes[b] for b in rules.box_names}, **settings)
 
 
-@pytest.mark.parametrize("rules", FEW.values(), ids=FEW)
+@pytest.mark.parametrize("rules", cases(FEW, quick=["forced", "waiting"]))
 def test_targets_distributions_and_matches(rules):
     solution, exact = ys.solve(rules), ys.evaluate(rules, "optimal")
     pmf = solution.distribution(ys.Card(rules)).pmf
@@ -99,6 +99,7 @@ def test_targets_distributions_and_matches(rules):
     assert_near(sampled.mean, ys.evaluate(rules, "most_common").mean.value)
 
 
+@pytest.mark.more
 @pytest.mark.parametrize(
     "rules",
     [

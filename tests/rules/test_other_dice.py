@@ -3,14 +3,15 @@
 import pickle
 
 import pytest
-from samples import ROOT
+from samples import ROOT, cases
 
 import yatzy_sim as ys
 
 YATZY = ys.variant("yatzy")
+WITH_OTHER_DICE = sorted(set(ys.list_variants()) - {"poker_dice", "crag"})
 
 
-@pytest.mark.parametrize("name", sorted(set(ys.list_variants()) - {"poker_dice", "crag"}))
+@pytest.mark.parametrize("name", cases(WITH_OTHER_DICE, quick=["yatzy", "generala"]))
 def test_it_is_what_a_rule_file_gives(name, tmp_path):
     rules = pickle.loads(pickle.dumps(ys.variant(name)))
     other = 11 - rules.dice

@@ -191,6 +191,7 @@ def test_a_last_roll_alone_does_not_tell_the_saved_rolls():
     assert ys.review(ALL, "66612 sixes served\n12345").table["rolls_left"].tolist() == [0, 4]
 
 
+@pytest.mark.more
 def test_rule_cards():
     card = ys.bot("rule_card")
     exact, sampled = ys.regret(ALL, card), ys.regret(ALL, card, games=500, seed=1)

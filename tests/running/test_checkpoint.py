@@ -80,6 +80,7 @@ def test_an_unwritable_path_is_reported_before_any_game(tmp_path, where):
     assert not ROWS_ASKED
 
 
+@pytest.mark.more
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(path):
     code = f"""
         import yatzy_sim as ys

@@ -73,6 +73,7 @@ def soon(condition):
     return met
 
 
+@pytest.mark.more
 def test_a_killed_client_leaves_nothing_on_the_cluster(client):
     code = f"""
         import distributed, yatzy_sim as ys
@@ -86,6 +87,7 @@ def test_a_killed_client_leaves_nothing_on_the_cluster(client):
     assert soon(lambda: not leftovers(client))
 
 
+@pytest.mark.more
 def test_a_worker_without_the_package_is_named_and_harms_nothing():
     with (
         node(installed=False) as scheduler,
@@ -102,6 +104,7 @@ def test_a_worker_without_the_package_is_named_and_harms_nothing():
             assert set(client.nthreads()) == {worker.address, late.address}
 
 
+@pytest.mark.more
 def test_a_start_that_fails_half_way_leaves_nothing(client, monkeypatch):
     def register_and_fail(plugin, name):
         Client.register_plugin(client, plugin, name)
@@ -121,6 +124,7 @@ def test_the_scheduler_needs_no_package():
     assert_same(there, ys.simulate(SMALL, "most_common", games=9000, seed=1))
 
 
+@pytest.mark.more
 @pytest.mark.parametrize("loss", ["scheduler", "client"])
 def test_a_lost_scheduler_is_named_and_the_games_kept(tmp_path, loss):
     path = tmp_path / "run.parquet"

@@ -4,20 +4,23 @@ import traceback
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
-from distributed import Client, LocalCluster
-from samples import SMALL, KeepHigh, MostCommon, assert_same, run_python
+from samples import SMALL, KeepHigh, MostCommon, assert_same, cases, run_python
 
 import yatzy_sim as ys
 
 
 @pytest.fixture(scope="module")
 def client():
+    from distributed import Client, LocalCluster
+
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
         yield client
 
 
-@pytest.fixture(scope="module", params=["threads", "processes", "dask"])
+@pytest.fixture(
+    scope="module", params=cases(["threads", "processes", "dask"], quick=["threads", "processes"])
+)
 def executor(request):
     if request.param == "dask":
         yield request.getfixturevalue("client")
@@ -92,6 +95,7 @@ def test_a_bots_tables_are_unpacked_once_a_worker(executor, tmp_path):
     assert arrivals or isinstance(executor, ThreadPoolExecutor)
 
 
+@pytest.mark.more
 def test_a_bot_from_a_notebook_and_the_command_line_reach_dask(client, tmp_path):
     bot = """
 FACE = 5
@@ -115,6 +119,7 @@ yatzy_sim.cli.main()
     assert lines[3].endswith(lines[0])
 
 
+@pytest.mark.more
 def test_losing_a_worker_half_way_changes_nothing(client, tmp_path):
     parent, marker = os.getpid(), tmp_path / "died"
 

@@ -3,7 +3,7 @@ import sys
 import time
 
 import pytest
-from samples import start_python
+from samples import cases, start_python
 
 import yatzy_sim as ys
 
@@ -20,7 +20,7 @@ CALLS = {
 }
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", cases([*CALLS], quick=["simulate"]))
 def test_ctrl_c_stops_the_call_and_its_threads(name, tmp_path):
     path = tmp_path / "run.parquet"
     code = f"""

@@ -8,12 +8,13 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from samples import SMALL, ScalarMostCommon, assert_same, run_python
+from samples import SMALL, ScalarMostCommon, assert_same, cases, run_python
 
 import yatzy_sim as ys
 from yatzy_sim.running import jobs
 
 HERE = os.getpid()
+START_METHODS = sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
 
 
 @pytest.fixture
@@ -27,6 +28,7 @@ class Whimsical(ScalarMostCommon, ys.Player):
         return super().keep(turn) if random.random() < 0.7 else ()
 
 
+@pytest.mark.more
 def test_a_script_with_no_main_guard_uses_its_workers_and_its_changed_globals(tmp_path):
     (tmp_path / "settings.py").write_text("FACE = 1\ndef face(): return FACE")
     (script := tmp_path / "script.py").write_text(f"""
@@ -89,9 +91,7 @@ class Base(ys.bots.MostCommon):
 """
 
 
-@pytest.mark.parametrize(
-    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
-)
+@pytest.mark.parametrize("method", cases(START_METHODS, quick=START_METHODS[:1]))
 def test_a_reused_pool_plays_the_code_as_it_is_now(method, monkeypatch, tmp_path):
     cells = {"__name__": "__main__"}
 

@@ -12,6 +12,7 @@ from samples import (
     Satisfied,
     assert_near,
     assert_same,
+    cases,
 )
 
 import yatzy_sim as ys
@@ -25,19 +26,20 @@ def test_most_common_hits_its_exact_values():
     assert_near(result.distribution.std, MOST_COMMON_STD)
 
 
+@pytest.mark.more
 def test_random_hits_its_exact_value():
     result = ys.simulate("yahtzee_basic", "random", games=500_000, seed=1)
     assert_near(result.mean, 45.945216)
     assert result.bonus_rate is None
 
 
-@pytest.mark.parametrize("bot", ["random", "greedy", Satisfied()], ids=str)
+@pytest.mark.parametrize("bot", cases(["random", "greedy", Satisfied()], quick=["random"]), ids=str)
 @pytest.mark.parametrize("name", ys.list_variants())
 def test_the_referee_agrees(name, bot):
     referee.check_games(referee.GAMES[name], ys.simulate(name, bot, games=40, seed=2), 40)
 
 
-@pytest.mark.parametrize("forced_yatzy", [False, True])
+@pytest.mark.parametrize("forced_yatzy", cases([False, True], quick=[False]))
 @pytest.mark.parametrize("joker", ["forced", "free", "none"])
 def test_the_referee_agrees_on_many_jokers(joker, forced_yatzy):
     class Reckless(MostCommon):

@@ -9,7 +9,7 @@ import warnings
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
-from samples import ROOT
+from samples import ROOT, cases
 from score_sheets import (
     BOXES,
     CARDS,
@@ -339,7 +339,12 @@ def test_different_names_never_merge(tmp_path, read):
     assert read(rows) == ({"Weiß": [163], "Weiss": [169], "Šárka": [163, 169]}, [])
 
 
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
+CSV_FILES = sorted(SAMPLES.glob("*.csv"))
+
+
+@pytest.mark.parametrize(
+    "sample", cases(CSV_FILES, quick=CSV_FILES[:2]), ids=lambda path: path.stem
+)
 def test_a_jumbled_sheet_is_read_or_refused(sample, read):
     text, chance = sample.read_bytes().decode("utf-8", "replace"), random.Random(sample.name)
     clean = [re.split("[,;]", line) for line in text.splitlines()]

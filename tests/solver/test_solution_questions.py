@@ -5,7 +5,7 @@ import copy
 import numpy as np
 import pandas as pd
 import pytest
-from samples import SMALL, KeepHigh, only
+from samples import SMALL, KeepHigh, cases, only
 
 import yatzy_sim as ys
 from yatzy_sim.solver import solution as solution_module
@@ -37,7 +37,7 @@ def random_cards(rules, games):
             yield (card := card.fill(random.choice([best, any_box]), dice, served))
 
 
-@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("rules", cases(GAMES, quick=["forced joker", "served"]))
 def test_they_agree_with_evaluate(rules):
     solution, chances = ys.solve(rules), set()
     for card in dict.fromkeys(random_cards(rules, 8)):

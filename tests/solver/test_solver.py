@@ -17,9 +17,9 @@ OPTIMA = [
     ("yahtzee", 254.5877287),
     ("yahtzee_basic", 229.6384996),
     ("yacht", 166.9550677),
-    ("kniffel", 245.8707745),
-    ("yahtzee_literal", 254.8883699),
-    ("yatzy_pair_fallback", 248.4400221),
+    pytest.param("kniffel", 245.8707745, marks=pytest.mark.more),
+    pytest.param("yahtzee_literal", 254.8883699, marks=pytest.mark.more),
+    pytest.param("yatzy_pair_fallback", 248.4400221, marks=pytest.mark.more),
     ("yacht_302", 169.6091386),
     ("yacht_dice", 191.7743692),
     ("generala", 149.1132551),
@@ -31,10 +31,17 @@ OPTIMA = [
     pytest.param(ys.variant("yatzy").replace(order="upper_first"), 204.8723428, id="upper first"),
     pytest.param(ys.variant("yahtzee").replace(order="upper_first"), 213.6881087, id="with jokers"),
     pytest.param(ROUND_STRAIGHT, 151.8989552, id="a straight that goes round"),
-    pytest.param(ROOT / "docs/examples/kniffel_championship.toml", 249.5569218, id="kniffel, 50"),
+    pytest.param(
+        ROOT / "docs/examples/kniffel_championship.toml",
+        249.5569218,
+        id="kniffel, 50",
+        marks=pytest.mark.more,
+    ),
     pytest.param("maxi_yatzy", 394.5575068, marks=pytest.mark.slow),
-    pytest.param(FREE_JOKER, 254.5896095, id="free joker"),
-    pytest.param(FREE_JOKER.replace(joker="none"), 253.9702412, id="no joker"),
+    pytest.param(FREE_JOKER, 254.5896095, id="free joker", marks=pytest.mark.more),
+    pytest.param(
+        FREE_JOKER.replace(joker="none"), 253.9702412, id="no joker", marks=pytest.mark.more
+    ),
 ]
 
 
@@ -58,6 +65,7 @@ def test_one_box_alone(box, mean):
     assert ys.solve(only("yahtzee_basic", box)).expected_score == pytest.approx(mean, abs=1e-6)
 
 
+@pytest.mark.more
 @pytest.mark.parametrize(
     ("dice", "keep", "worth"), [("11666", (6, 6, 6), 265.1155), ("11236", (6,), 249.8302)]
 )
@@ -166,6 +174,7 @@ def test_an_unwritable_cache_costs_only_time(solve_anew, tmp_path):
     assert [solve_anew(), solve_anew()] == [True, True]
 
 
+@pytest.mark.more
 def test_two_processes_solve_at_once(solve_anew, tmp_path, monkeypatch):
     code = "import yatzy_sim as ys; print(ys.solve('yacht_dice').expected_score)"
     for process in [start_python(code) for _ in range(2)]:

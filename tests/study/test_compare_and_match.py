@@ -58,6 +58,7 @@ def test_matches_agree_with_exact_distributions(bots):
     assert match.table["win_rate"].tolist() == match.win_rates
 
 
+@pytest.mark.more
 def test_optimal_yahtzee_against_itself():
     rules = ys.variant("yahtzee").replace(joker="free")
     match = ys.match(rules, ["optimal", "optimal"], games=400_000, seed=1)

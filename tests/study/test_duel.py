@@ -73,6 +73,7 @@ def test_the_share_agrees_with_exact_distributions():
     assert_near(duel.margin, ys.evaluate(SMALL, "greedy").mean - ys.solve(SMALL).expected_score)
 
 
+@pytest.mark.more
 def test_intervals_cover_the_exact_share_about_95_times_in_100():
     pair = KeepHigh(4), KeepHigh(6)
     exact = exact_share(TINY, *pair)

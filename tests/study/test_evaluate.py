@@ -9,6 +9,7 @@ from samples import (
     Satisfied,
     assert_fits,
     assert_same,
+    cases,
     only,
 )
 
@@ -28,6 +29,7 @@ class RarelyCurious(MostCommon):
         return super().keep(turn) & ~(four_twos & (turn.bonus_needed % 3 == 0))[:, None]
 
 
+@pytest.mark.more
 def test_most_commons_exact_values():
     exact = ys.evaluate("yatzy", MostCommon())
     figures = exact.mean, exact.distribution.std, exact.bonus_rate
@@ -40,6 +42,7 @@ def test_most_commons_exact_values():
     )
 
 
+@pytest.mark.more
 def test_verhoeffs_figures_for_optimal_yahtzee(monkeypatch):
     """His figures come out when ties go to the largest hold; ours go to the smallest."""
     dice = DiceSet(5).tables
@@ -57,6 +60,7 @@ def test_verhoeffs_figures_for_optimal_yahtzee(monkeypatch):
     assert 0.143265 <= tails[2] < 0.143266  # 0.1432658, which the source gives cut off
 
 
+@pytest.mark.more
 def test_published_figures_for_optimal_yatzy():
     exact = ys.evaluate("yatzy", "optimal")
     assert (round(exact.distribution.std, 1), exact.distribution.quantile(0.5)) == (38.5, 249)
@@ -85,8 +89,9 @@ def test_simulations_agree_over_whole_distributions(bot, points):
     assert np.allclose(sampled.boxes, exact.boxes, atol=[0.2, 0.005, 0.02], equal_nan=True)
 
 
-def test_any_number_of_workers_gives_the_same_digits():
-    assert_same(*(ys.evaluate("yacht_dice", "greedy", workers=n) for n in (1, 3)))
+@pytest.mark.parametrize("rules", cases(["generala", "yacht_dice"], quick=["generala"]))
+def test_any_number_of_workers_gives_the_same_digits(rules):
+    assert_same(*(ys.evaluate(rules, "greedy", workers=n) for n in (1, 3)))
 
 
 @pytest.mark.parametrize("call", [ys.evaluate, ys.regret])

@@ -59,6 +59,7 @@ def grades(folder):
     return ys.grade(SMALL, folder, games=50, seconds=4, seed=1)
 
 
+@pytest.mark.more
 @pytest.mark.parametrize("file", FILES)
 def test_each_file_has_its_row(grades, folder, file):
     _, status, message = FILES[file]
@@ -71,6 +72,7 @@ def test_each_file_has_its_row(grades, folder, file):
         assert (row["bonus_rate"], row.name) == (here.bonus_rate, here.label)
 
 
+@pytest.mark.more
 def test_file_names_stay_text(grades, tmp_path):
     assert "<b>" not in grades._repr_html_().replace("<b>", "", 1)
     grades.save(tmp_path / "grades.csv")

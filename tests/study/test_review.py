@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from samples import ROOT, SMALL, Satisfied, only
+from samples import ROOT, SMALL, Satisfied, cases, only
 
 import yatzy_sim as ys
 
@@ -36,7 +36,7 @@ def test_the_sample():
 
 
 @pytest.mark.parametrize("bot", [ys.bot("random"), Satisfied(enough=25)], ids=str)
-@pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)
+@pytest.mark.parametrize("start", cases(STARTS, quick=["armed", "served", "forced"]))
 def test_the_games_of_a_run_add_up_and_lose_what_regret_says(start, bot):
     rules, run = start.rules, {"games": 6, "seed": 3, "start": start}
     result, optimum, losses = ys.simulate(rules, bot, **run), ys.solve(rules).value(start), []

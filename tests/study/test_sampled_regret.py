@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from samples import ROOT, SMALL, KeepHigh, MostCommon, Satisfied, assert_near, only
+from samples import ROOT, SMALL, KeepHigh, MostCommon, Satisfied, assert_near, cases, only
 from scipy import stats
 
 import yatzy_sim as ys
@@ -31,7 +31,7 @@ def assert_covers(start, bot, exact, seeds, games):
     assert stats.binomtest(covered, seeds, 0.95).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("bot", ["par", "most_common", Plain])
+@pytest.mark.parametrize("bot", cases(["par", "most_common", Plain], quick=["par"]))
 def test_intervals_cover_the_exact_mean(bot):
     assert_covers(LATE, bot, ys.evaluate("yahtzee", bot, start=LATE).mean, 40, 200)
 
@@ -87,7 +87,8 @@ def test_the_random_bots_known_mean():
     assert_near(ys.regret("yahtzee_basic", "random", games=5000, seed=1).mean, 45.945216)
 
 
-def test_any_split_gives_the_same_digits(monkeypatch):
+@pytest.mark.parametrize("split", cases(["threads", "a process"], quick=["threads"]))
+def test_any_split_gives_the_same_digits(split, monkeypatch):
     def figures(**options):
         options |= {"games": 9000, "seed": 1}
         lost = ys.regret(SMALL, "random", **options)
@@ -96,10 +97,12 @@ def test_any_split_gives_the_same_digits(monkeypatch):
         return lost.total, lost.total.high, *(frame.to_csv() for frame in frames)
 
     expected = figures(workers=1)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert figures(executor=pool) == expected
-    monkeypatch.setattr(Pace, "task_size", lambda *_: 777)
-    assert figures(workers=3) == expected
+    if split == "threads":
+        monkeypatch.setattr(Pace, "task_size", lambda *_: 777)
+        assert figures(workers=3) == expected
+    else:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            assert figures(executor=pool) == expected
 
 
 def test_sums_of_large_losses_are_exact():
@@ -193,6 +196,7 @@ def test_a_luck_free_sweep_and_tuning():
     assert tuned.score.stderr < ys.tune(SMALL, "bonus_chaser", bounds, **options).score.stderr / 1.5
 
 
+@pytest.mark.more
 def test_the_plain_bots_ten_habits_hold_half_of_its_loss():
     lost = ys.regret("yahtzee", Plain, games=2000, seed=1)
     habits = lost.habits()

@@ -138,6 +138,7 @@ def test_a_start_that_is_too_long_is_cut():
     assert sizes(SMALL, shorter.bot) == (2, 0)
 
 
+@pytest.mark.more
 @pytest.mark.parametrize(
     "rules",
     [

@@ -4,7 +4,7 @@ import os
 import pickle
 
 import pytest
-from samples import run_python
+from samples import cases, run_python
 
 FORK = """
 import os, signal, threading, time
@@ -53,7 +53,7 @@ work = work_in_child = lambda: worker.play_task("run", (0, range(1)), b"jobs")
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-@pytest.mark.parametrize("moment", MOMENTS.values(), ids=MOMENTS)
+@pytest.mark.parametrize("moment", cases(MOMENTS, quick=["solving"]))
 def test_a_process_forked_while_another_thread_works_is_not_blocked(moment):
     assert run_python(FORK.format(moment)) == "0"
 
