@@ -104,6 +104,51 @@ def test_a_checkpoint_of_format_3_resumes_under_its_own_rules_alone(tmp_path):
     assert_same(resumed, ys.simulate(ORDERED, KeepHigh(5), games=500, seed=1))
 
 
+SAVING = only("yatzy", "sixes", "chance", "yatzy", bonus_threshold=18, saved_rolls="all")
+LOADED = only("yatzy", "sixes", "chance", bonus_threshold=18, weights=[1, 0, 1, 1, 1, 2.5])
+TEN_FACES = only("yacht", "sixes", "chance").replace(dice=2, faces=10)
+CARRYING = ys.Card(SAVING, {"sixes": 12}, saved_rolls=2)
+# tests/data/format4 holds what each of these saved.
+FORMAT_4_MAKERS = {
+    "saved_rolls": lambda: ys.simulate(SAVING, KeepHigh(5), games=300, seed=1, start=CARRYING),
+    "loaded": lambda: ys.simulate(LOADED, KeepHigh(5), games=300, seed=1),
+    "exact": lambda: ys.evaluate(LOADED, KeepHigh(5)),
+    "comparison": lambda: ys.compare(TEN_FACES, [KeepHigh(5), KeepHigh(8)], games=300, seed=1),
+    "match": lambda: ys.match(
+        SAVING, [KeepHigh(5), KeepHigh(4)], games=300, seed=1, start=[CARRYING, {}]
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", FORMAT_4_MAKERS)
+def test_other_dice_or_saved_rolls_need_format_4(kind, tmp_path, monkeypatch):
+    fresh = FORMAT_4_MAKERS[kind]()
+    fresh.save(path := tmp_path / "file.parquet")
+    for loaded in map(ys.load, (path, ROOT / f"tests/data/format4/{kind}.parquet")):
+        assert (repr(loaded), repr(loaded.rules)) == (repr(fresh), repr(fresh.rules))
+        assert loaded.rules == fresh.rules
+        assert getattr(loaded, "start", None) == getattr(fresh, "start", None)
+        if isinstance(loaded, ys.Result):
+            assert_same(loaded, fresh)
+        else:
+            pd.testing.assert_frame_equal(loaded.table, fresh.table)
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 3)
+    with pytest.raises(ys.YatzyError, match="newer format, version 4"):
+        ys.load(path)
+
+
+@pytest.mark.parametrize(
+    ("kind", "other"), [("saved_rolls", {"saved_rolls": 2}), ("loaded", {"weights": None})]
+)
+def test_a_checkpoint_of_format_4_resumes_under_its_own_rules_alone(kind, other, tmp_path):
+    path = shutil.copy(ROOT / f"tests/data/format4/{kind}.parquet", tmp_path)
+    rules, start = (saved := ys.load(path)).rules, saved.start
+    with pytest.raises(ys.YatzyError, match="other rules"):
+        ys.simulate(rules.replace(**other), KeepHigh(5), games=500, checkpoint=path)
+    resumed = ys.simulate(rules, KeepHigh(5), games=500, start=start, checkpoint=path)
+    assert_same(resumed, ys.simulate(rules, KeepHigh(5), games=500, seed=1, start=start))
+
+
 def test_kept_games_span_row_groups_and_open_in_pandas(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "_ROWS_PER_GROUP", 128)
     result, path = MAKERS["kept"](), tmp_path / "run.parquet"
