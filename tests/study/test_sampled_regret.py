@@ -239,7 +239,7 @@ def test_habits_with_six_dice_and_a_house_box(games):
     assert {
         "crosses out odd, where an upper box is best",
         "fills an upper box with fewer than four of its face, where odd is best",
-        "fills an upper box with fewer than four of its face, where another upper box is best",
+        "crosses out an upper box, where the box of a higher face is best",
     } <= set(habits["habit"])
     for habit in habits[habits["move"] == "crosses out odd"].itertuples():
         assert sum(habit.dice) % 2 == 0

@@ -55,8 +55,8 @@ class Player:
 
 def test_a_whole_game_with_an_undo_and_an_extra_bonus():
     player = Player(SMALL).play("12666", "keep 666", "6", "6")
-    assert "Best: write 50 in yatzy" in player.text
-    player.play("write 50 in yatzy")
+    assert "Best: write 50 in yahtzee" in player.text
+    player.play("write 50 in yahtzee")
     assert "Turn 2 of 6 . Throw 5 dice" in player.text and not player.moves
     player.play("44444")
     assert [move.split(" · ")[0] for move in player.moves if "keep" not in move] == [
@@ -89,7 +89,7 @@ def test_it_offers_what_the_rules_allow_and_pay():
     assert [move.split(" · ")[0] for move in forced if "keep" not in move] == ["cross out ones"]
     player = Player(only("generala_double", "yatzy", "double_generala")).play("66666")
     player.button("cross out double generala")
-    player.play("write 50 in yatzy", "22222", "write 100 in double generala")
+    player.play("write 50 in generala", "22222", "write 100 in double generala")
     assert "Final score: 150" in player.text
 
 

@@ -17,7 +17,6 @@ from yatzy_sim.cli.outputs import Report, chatter_to_stderr, plain_warnings, sho
 from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES
@@ -296,9 +295,8 @@ def _advise(
     rivals = parse_cards(
         rules, opponent, opponent_extra_bonuses, "--opponent", "--opponent-extra-bonuses"
     )
-    show_moves(
-        advice(start, dice, rolls_left, rivals, target, served=served), dice_of(start.rules), json
-    )
+    moves = advice(start, dice, rolls_left, rivals, target, served=served)
+    show_moves(moves, start, dice, served or rolls_left == rerolls_of(start), json)
 
 
 @app.command("review")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from yatzy_sim.cli.outputs import show
-from yatzy_sim.dice import DiceSet
+from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.display import table_text
 
 if TYPE_CHECKING:
@@ -21,10 +23,16 @@ def _chance_text(chance: float) -> str:
     return ">99.999%" if 1e-12 < 1 - chance < _ROUNDED_AWAY else f"{chance:.3%}"
 
 
-def show_moves(moves: pd.DataFrame, dice: DiceSet, json: bool) -> None:
+def show_moves(moves: pd.DataFrame, card: Card, dice: str, served: bool, json: bool) -> None:
+    def words(box: str | None, keep: tuple[int, ...]) -> str:
+        if box is None:
+            return f"keep {dice_of(card.rules).text(keep)}"
+        verb = "score" if card.fill(box, dice, served).points[box] else "cross out"
+        return f"{verb} {shown_name(card.rules.name, box)}"
+
     records = moves.to_dict("records")
     table = moves.drop(columns=["action", "keep", "box"])
-    table.insert(0, "move", [f"{x['action']} {x['box'] or dice.text(x['keep'])}" for x in records])
+    table.insert(0, "move", [words(x["box"], x["keep"]) for x in records])
     if "chance" in table:
         table["chance"] = table["chance"].map(_chance_text)
     show(json, table_text(table), {"moves": records})

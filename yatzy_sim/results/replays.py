@@ -17,6 +17,7 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.compiled import dice_of, title_of
+from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
@@ -103,7 +104,8 @@ class Replay(Shown):
     def _view_(self) -> View:
         # As one writes a game down, and in signs that every encoding has.
         rolls = self.table["rolls"].str.replace(" → ", ", ")
-        return View(self._title, self._facts, self.table.assign(rolls=rolls))
+        boxes = [shown_name(self._start.rules.name, box) for box in self.table["box"]]
+        return View(self._title, self._facts, self.table.assign(rolls=rolls, box=boxes))
 
 
 def start_of(replay: Replay) -> Card:

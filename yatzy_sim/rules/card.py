@@ -15,6 +15,7 @@ from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.settings import ORDER_TEXTS
+from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import (
     boxes_after_yatzy,
     boxes_in_turn,
@@ -224,6 +225,7 @@ class Card(Shown):
             facts["extra bonus"] = extra
         if self._rules._tables.most_saved:
             facts["saved rolls"] = self._saved_rolls
+        facts = {shown_name(self._rules.name, name): fact for name, fact in facts.items()}
         return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
 
 

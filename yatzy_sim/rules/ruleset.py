@@ -22,6 +22,7 @@ from yatzy_sim.rules.names import (
 )
 from yatzy_sim.rules.patterns import UsersScoring
 from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in, is_usual
+from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
@@ -196,6 +197,7 @@ class Rules(Settings, Shown):
             for box, most in zip(self._boxes, most_points(self._tables), strict=True)
         }
         card = pd.DataFrame.from_dict(rows, "index", columns=["section", "pays", "most"])
+        card = card.rename(index=lambda box: shown_name(self.name, box))
         return View(f"Rules: {self._title}", facts, card.rename_axis("box"))
 
     def _pays_text(self, box: Box) -> str:

@@ -5,6 +5,8 @@ The move made is described in more detail than the best, as it must point at one
 
 import functools
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +14,18 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.names import NUMBER_WORDS
+from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.solver.pricing.mistakes import unpacked
+from yatzy_sim.study.one_game.writing import rolls_left_words
 from yatzy_sim.support.compiled import Array
 
 _WORD_BITS = 10
 _UPPER_BOX = "an upper box"
-_VERBS = ("fills", "crosses out")  # by whether the box paid nothing
+# These go by whether the box paid nothing.
+_VERBS = ("fills", "crosses out")
+_BEST_VERBS = ("", "crossing out ")
+# These go by the sign of the best move's face less the face of the move made.
+_OTHER_FACES = ("", "a higher face", "a lower face")
 
 
 def _longest_run(dice: Dice) -> int:
@@ -52,28 +60,44 @@ def sentence(move: str, best_move: str) -> str:
     return f"{move}, where {best_move} {verb} best"
 
 
+def example(rules: Rules, mistake: Mapping[Any, Any]) -> str:
+    """A row of `Regret.worst` in words."""
+    move, best = (box_words(rules.name, mistake[key]) for key in ("move", "best_move"))
+    left, boxes = mistake["rolls_left"], mistake["open"]
+    filled = [box for box in rules.box_names if box not in boxes]
+    few_filled = 3 * len(filled) < len(boxes)
+    listed = ", ".join(box_words(rules.name, box) for box in (filled if few_filled else boxes))
+    if few_filled:
+        listed = f"all but {listed}" if filled else "all"
+    when = f"; {rolls_left_words(left)}" * (left > 0)
+    return f"{dice_of(rules).text(mistake['dice'])}: {move} (best: {best}){when}; open: {listed}"
+
+
 class Habits:
     """Numbers each habit, the same way in every process, and puts it into words."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._stop = rules, dice_tables_of(rules).first_roll
         self._words: dict[str, int] = {}
-        holds, boxes = dice_of(rules).holds, rules.box_names
+        holds, boxes = dice_of(rules).holds, [box_words(rules.name, x) for x in rules.box_names]
         self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
         self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
+        self._sizes = np.array([len(hold) for hold in holds])
+        self._kept_faces = np.array([hold[0] if len(set(hold)) == 1 else 0 for hold in holds])
+        shapes = [shape_of((1,) * size) for size in range(rules.dice + 1)]
+        self._other_keeps = self._numbered([[f"{x} of {y}" for y in _OTHER_FACES] for x in shapes])
+
+        bits, all_faces = tables_of(rules).boxes_of_face, dice_of(rules).all_faces
+        faces = [next((f for f in all_faces if bits[f] >> box & 1), 0) for box in range(len(boxes))]
+        self._faces = np.array(faces)  # 0 for a lower box
+        boxes = [_UPPER_BOX if face else box for box, face in zip(boxes, faces, strict=True)]
         self._fills = self._numbered([[f"{verb} {box}" for box in boxes] for verb in _VERBS])
-        self._best_fills = self._numbered([list(boxes), [f"crossing out {box}" for box in boxes]])
-        self._best_fills[:, : len(rules.upper_boxes)] = self._numbered([[_UPPER_BOX]])
+        self._best_fills = self._numbered([[verb + box for box in boxes] for verb in _BEST_VERBS])
+        others = [f"the box of {face}" if face else "another upper box" for face in _OTHER_FACES]
+        self._other_fills = self._numbered([[verb + x for x in others] for verb in _BEST_VERBS])
         par = rules.dice // 2 + 1
         amounts = f"fewer than {NUMBER_WORDS[par]}", f"{NUMBER_WORDS[par]} or more"
         uppers = self._numbered([[f"fills {_UPPER_BOX} with {n} of its face" for n in amounts]])[0]
-        bits = tables_of(rules).boxes_of_face
-        faces = [
-            f
-            for box in range(len(rules.upper_boxes))
-            for f in dice_of(rules).all_faces
-            if bits[f] >> box & 1
-        ]
         enough = [[roll.count(face) >= par for face in faces] for roll in dice_of(rules).rolls]
         self._upper_fills = uppers[np.array(enough, int)]
 
@@ -86,15 +110,27 @@ class Habits:
         better[keep] = self._best_keeps[best[keep]]
         made[fill] = self._fills[move_flag[fill], move[fill]]
         better[fill] = self._best_fills[best_flag[fill], best[fill]]
-        upper = fill & (move < len(self._rules.upper_boxes))
-        made[upper] = self._upper_fills[roll[upper], move[upper]]
+
+        # Whether a flagged hold's face is high or low is beside the point: its box is filled.
+        rows = np.flatnonzero(keep & (move_flag == 0))
+        size, face = self._sizes[best[rows]], self._kept_faces[best[rows]]
+        alike = (size == self._sizes[move[rows]]) & (face > 0)
+        step = np.sign(face - self._kept_faces[move[rows]])
+        better[rows[alike]] = self._other_keeps[size, step][alike]
+
+        rows = np.flatnonzero(fill)
+        rows = rows[self._faces[move[rows]] > 0]
+        paid = rows[move_flag[rows] == 0]
+        made[paid] = self._upper_fills[roll[paid], move[paid]]
+        rows = rows[self._faces[best[rows]] > 0]
+        step = np.sign(self._faces[best[rows]] - self._faces[move[rows]])
+        better[rows] = self._other_fills[best_flag[rows], step]
         return made << _WORD_BITS | better
 
     def words(self, habit: int) -> tuple[str, str]:
         """What the bot does, and what is best."""
         made, best = (list(self._words)[number] for number in divmod(habit, 1 << _WORD_BITS))
-        same_shape = made.partition(" whose ")[0] == f"keeps {best}"
-        if same_shape or (best == _UPPER_BOX and made.startswith(f"fills {_UPPER_BOX} ")):
+        if made.partition(" whose ")[0] == f"keeps {best}":
             article, rest = best.split(" ", 1)
             best = f"another {rest if article in ('a', 'an', 'one') else best}"
         return made, best
@@ -111,4 +147,11 @@ class Habits:
         return np.array([[words.setdefault(text, len(words)) for text in row] for row in texts])
 
 
-habits_of = functools.lru_cache(maxsize=8)(Habits)
+def habits_of(rules: Rules) -> Habits:
+    return _habits_of(rules, rules.name)
+
+
+@functools.lru_cache(maxsize=8)
+def _habits_of(rules: Rules, name: str) -> Habits:
+    """Equal rules may differ in `name`, and so in what they call a box."""
+    return Habits(rules)

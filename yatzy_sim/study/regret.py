@@ -10,7 +10,6 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
-from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.habit_bars import habit_bars
@@ -27,10 +26,11 @@ from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.by_rule import CardRun, follows_a_card
 from yatzy_sim.study.exact_play import prepare_for_exact_play
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
-from yatzy_sim.study.habits import habits_of, sentence
+from yatzy_sim.study.habits import example, habits_of, sentence
 from yatzy_sim.study.luck_free import require_solvable
+from yatzy_sim.study.one_game.writing import move_entry
 from yatzy_sim.support.arguments import whole_number
-from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.display import Shown, View, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,12 +94,15 @@ class Regret(Shown):
         """
         import pandas as pd
 
-        kinds, found, dice_text = habits_of(self.rules), self._found, dice_of(self.rules).text
+        from yatzy_sim.study.habit_table import HabitTable
+
+        kinds, found = habits_of(self.rules), self._found
         ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
         top = _costliest(grouped(ranked, kinds.of(ranked.code)), n)
         numbers, examples = kinds.of(top.code).tolist(), self._examples(top)
         words = [kinds.words(number) for number in numbers]
-        shown = zip(examples["dice"], examples.pop("move"), examples.pop("best_move"), strict=True)
+        rows = pd.DataFrame(examples).to_dict("records")
+        del examples["move"], examples["best_move"]
         costs = list(map(exactly, top.cost))
         if found.habit_costs is not None:
             costs = [found.habit_costs[number] for number in numbers]
@@ -113,9 +116,9 @@ class Regret(Shown):
             "move": [move for move, _ in words],
             "best_move": [best for _, best in words],
             "mean_turn": top.turns / top.frequency,
-            "example": [f"{dice_text(dice)}: {move} (best: {best})" for dice, move, best in shown],
+            "example": [example(self.rules, row) for row in rows],
         }
-        return pd.DataFrame(frame | examples)
+        return HabitTable(frame | examples)
 
     def worst(self, n: int = 10) -> pd.DataFrame:
         """The costliest single mistakes: the same move with the same dice and the same best move.
@@ -139,16 +142,16 @@ class Regret(Shown):
 
     def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
         rules, cards = self.rules, Cards(self.rules, mistakes.example_key)
-        rolls_left, rolls, moves, best_moves, *_ = (x.tolist() for x in unpacked(mistakes.code))
+        rolls_left, rolls, moves, best_moves, *flags = (x.tolist() for x in unpacked(mistakes.code))
 
-        def texts(chosen: list[int]) -> list[str]:
-            return list(map(move_text, itertools.repeat(rules), rolls_left, chosen))
+        def texts(chosen: list[int], paid_nothing: list[bool]) -> list[str]:
+            return list(map(move_entry, itertools.repeat(rules), rolls_left, chosen, paid_nothing))
 
         return {
             "dice": [dice_of(rules).rolls[roll] for roll in rolls],
             "rolls_left": rolls_left,
-            "move": texts(moves),
-            "best_move": texts(best_moves),
+            "move": texts(moves, flags[0]),
+            "best_move": texts(best_moves, flags[1]),
             "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
             "bonus_needed": cards.bonus_needed,
             "extra_armed": cards.extra_armed,
@@ -171,15 +174,23 @@ class Regret(Shown):
         points = f"{self.total:.2f} points a game"
         return f"{self._label} gives away {points} in {title_of(self.rules)} ({source})"
 
-    def _view_(self) -> View:
+    @property
+    def _facts(self) -> dict[str, object]:
         facts: dict[str, object] = {"mean": self.mean}
         if self.games is not None:
             facts |= {"given away": self.total, "seed": self.seed}
-        facts |= {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
-        habits = self.habits()
-        table = habits.set_index("habit")[["cost", "share", "example"]]
+        return facts | {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
+
+    def __repr__(self) -> str:
+        from yatzy_sim.study.habit_table import habit_lines
+
+        text, habits = View(self._finding, self._facts).text(), self.habits()
+        return printable(f"{text}\n{habit_lines(habits)}" if len(habits) else text)
+
+    def _view_(self) -> View:
+        table = self.habits()[["habit", "cost", "share", "example"]].copy()
         table["share"] = table["share"].map("{:.0%}".format)
-        return View(self._finding, facts, table if len(table) else None)
+        return View(self._finding, self._facts, table if len(table) else None)
 
 
 def label_of(lost: Regret) -> str:

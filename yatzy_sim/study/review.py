@@ -18,7 +18,7 @@ from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
 from yatzy_sim.solver.solution import Solution, advice_in, solve
 from yatzy_sim.study.luck_free import require_solvable
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
-from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words
+from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words, shown_move
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
 
@@ -45,14 +45,14 @@ class Review(Shown):
         positions = [step.turn for step in _with_waiting_dice(game)]
         best_moves, losses, luck = _priced(solution, game)
         moves = [move_text(rules, at.rolls_left, move) for at, move in game.steps]
-        best = zip(positions, best_moves.tolist(), strict=True)
+        self._best = list(zip(positions, best_moves.tolist(), strict=True))
         self._table = pd.DataFrame(
             {
                 "turn": [at.number + 1 for at in positions],
                 "dice": [at.dice for at in positions],
                 "rolls_left": [at.rolls_left for at in positions],
                 "move": moves + [""] * game.has_dice,
-                "best_move": [move_text(rules, at.rolls_left, move) for at, move in best],
+                "best_move": [move_text(rules, at.rolls_left, move) for at, move in self._best],
                 "loss": losses,
                 "luck": luck,
             }
@@ -112,11 +112,11 @@ class Review(Shown):
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
         if guesses:
             facts["assumed"] = f"{', '.join(guesses)}. Write 'served' or 'not served' to settle it"
+        best = zip(self._best, self._table["loss"], self._table["move"], strict=True)
         shown = self._table.assign(
             dice=self._table["dice"].map(dice_of(self.rules).text),
-            best_move=self._table["best_move"].where(
-                (self._table["loss"] > 0) | (self._table["move"] == ""), ""
-            ),
+            move=[shown_move(*step) for step in game.steps] + [""] * game.has_dice,
+            best_move=[shown_move(*x) if loss or not made else "" for x, loss, made in best],
             loss=[f"{loss:.2f}" if loss else "" for loss in self._table["loss"]],
             luck=[f"{luck:+z.2f}" for luck in self._table["luck"]],
         )

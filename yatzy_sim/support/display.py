@@ -18,6 +18,12 @@ class View(NamedTuple):
     facts: Mapping[str, object]
     table: pd.DataFrame | None = None
 
+    def text(self) -> str:
+        title, facts, table = self
+        width = max(map(len, facts), default=0)
+        lines = [title, *(f"  {name:<{width}}  {value}" for name, value in facts.items())]
+        return "\n".join(lines if table is None else [*lines, table_text(table)])
+
 
 def _number(value: float) -> str:
     return f"{value:.4f}" if abs(value) < 1 else f"{value:.2f}"
@@ -36,6 +42,13 @@ def table_text(table: pd.DataFrame) -> str:
     return table.to_string(index=table.index.name is not None, float_format=_number, na_rep="")
 
 
+def without_formulas(body: str) -> str:
+    """HTML in which a notebook leaves dollar signs alone."""
+    # A dollar sign in an element of its own cannot pair with another and start a formula.
+    body = body.replace("$", "<span>$</span>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
 class Shown:
     """Gives `repr` and the HTML form to a class that describes itself in `_view_`."""
 
@@ -46,10 +59,7 @@ class Shown:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        title, facts, table = self._view_()
-        width = max(map(len, facts), default=0)
-        lines = [title, *(f"  {name:<{width}}  {value}" for name, value in facts.items())]
-        return printable("\n".join(lines if table is None else [*lines, table_text(table)]))
+        return printable(self._view_().text())
 
     def _repr_html_(self) -> str:
         import pandas as pd
@@ -66,6 +76,4 @@ class Shown:
                 body += table.to_html(
                     index=table.index.name is not None, float_format=_number, na_rep="", border=0
                 )
-        # A dollar sign in a cell of its own cannot pair with another and start a formula.
-        body = body.replace("$", "<span>$</span>")
-        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+        return without_formulas(body)

@@ -6,7 +6,8 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.study.one_game.writing import box_words, game_text, rolls_left_words
+from yatzy_sim.rules.shown_names import box_words
+from yatzy_sim.study.one_game.writing import game_text, rolls_left_words
 from yatzy_sim.widget.play_along import Option, PlayAlong
 
 STYLE = """<style>
@@ -44,7 +45,7 @@ def card_html(card: Card) -> str:
     def row(name: str, value: object, kind: str = "") -> str:
         return f'<tr class="{kind}"><th>{html.escape(name)}</th><td>{value}</td></tr>'
 
-    rows = [row(box_words(box), card.points.get(box, "")) for box in rules.box_names]
+    rows = [row(box_words(rules.name, box), card.points.get(box, "")) for box in rules.box_names]
     bonus, extra = bonuses_of(card)
     upper = [row("upper subtotal", card.upper_total, "ys-sum")] * bool(rules.upper_boxes)
     if tables.bonus_points:

@@ -5,12 +5,22 @@ import itertools
 from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.shown_names import box_words, shown_name
 
 
-def box_words(box: str) -> str:
-    return box.replace("_", " ")
+def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> str:
+    """A move as tables hold it, with the box's standard name."""
+    if paid_nothing and not rolls_left:
+        return f"cross out {rules.box_names[move]}"
+    return move_text(rules, rolls_left, move)
+
+
+def shown_move(turn: PlayerTurn, move: int) -> str:
+    paid_nothing = not turn.rolls_left and not turn.points[turn.rules.box_names[move]]
+    return shown_name(turn.rules.name, move_entry(turn.rules, turn.rolls_left, move, paid_nothing))
 
 
 def move_words(turn: PlayerTurn, move: Choice) -> str:
@@ -18,8 +28,8 @@ def move_words(turn: PlayerTurn, move: Choice) -> str:
     if not isinstance(move, str):
         return "stop" if move == turn.dice else f"keep {dice_of(turn.rules).text(move)}"
     before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
-    points = after.points[move]
-    words = f"write {points} in {box_words(move)}" if points else f"cross out {box_words(move)}"
+    points, box = after.points[move], box_words(turn.rules.name, move)
+    words = f"write {points} in {box}" if points else f"cross out {box}"
     bonuses = zip(("upper", "extra"), bonuses_of(before), bonuses_of(after), strict=True)
     won = [f"{now - earlier} {kind} bonus" for kind, earlier, now in bonuses if now > earlier]
     return words + f" (+{', +'.join(won)})" * bool(won)
