@@ -75,7 +75,8 @@ WITH_A_CHOICE_OF_BOX = sorted(set(ys.list_variants()) - {"poker_dice", "yatzy_fo
 )
 def test_clearly_beats_greedy(name):
     rules = HOUSE_RULES.get(name, name)
-    par, greedy = (ys.simulate(rules, bot, games=500, seed=1) for bot in (Par(), "greedy"))
+    games = 30_000 if name == "crag" else 500  # its lead is only about 4
+    par, greedy = (ys.simulate(rules, bot, games=games, seed=1) for bot in (Par(), "greedy"))
     lead = par.scores - greedy.scores
     assert lead.mean() - 2 * lead.std() / np.sqrt(len(lead)) > 3
 

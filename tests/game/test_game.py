@@ -44,7 +44,8 @@ def test_random_play_agrees_with_the_referee(name):
             card[box] = options[box]
             game.fill(box)
         assert game.card.total == total
-        assert game.card == ys.Card(name, card, game.card.extra_bonuses)
+        end = game.card
+        assert end == ys.Card(name, card, end.extra_bonuses, saved_rolls=end.saved_rolls)
 
 
 @pytest.mark.parametrize("name", ["yahtzee", "generala_double", "maxi_yatzy", "yatzy_forced"])

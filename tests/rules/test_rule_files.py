@@ -206,7 +206,7 @@ WAITING = '[[box]]\nname = "{}"\npoints = 9\nafter = "yatzy"'
         (BOX.replace("1", '"__import__(1)"'), "unknown kind of points"),
         (BOX.replace("1", "10001"), "at most 10,000"),
         (BOX.replace("1", "9" * 5000), "too many digits"),
-        ("dice = 7\n" + BOX, "at most 6"),
+        ("dice = 9\n" + BOX, "at most 8"),
         ("rolls = 21\n" + BOX, "at most 20"),
         ("".join(BOX.replace('"a"', f'"a{n}"') for n in range(33)), "at most 32 boxes"),
         ("without = " + "[" * 20_000, "nested at most"),

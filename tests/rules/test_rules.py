@@ -73,7 +73,7 @@ def test_names_as_people_write_them(name):
         (lambda: YATZY.replace(joker="wild"), "unknown joker"),
         (lambda: YATZY.replace(forced_yatzy="no"), "True or False"),
         (lambda: YAHTZEE.without("yatzy").replace(joker="free"), "needs a 'yatzy' box"),
-        (lambda: YATZY.replace(dice=7), "dice must be at most 6"),
+        (lambda: YATZY.replace(dice=9), "dice must be at most 8"),
         (lambda: YATZY.with_box("x", sum, served=-1), "served must be at least 0"),
         (lambda: YATZY.with_box("x", sum, joker_points="9"), "joker_points must be a whole"),
         (lambda: YATZY.without(*YATZY.box_names), "no boxes"),

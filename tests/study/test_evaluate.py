@@ -15,7 +15,6 @@ from samples import (
 
 import yatzy_sim as ys
 from yatzy_sim.dice import DiceSet
-from yatzy_sim.rules import compiled
 from yatzy_sim.support.compiled import table
 
 
@@ -47,8 +46,9 @@ def test_verhoeffs_figures_for_optimal_yahtzee(monkeypatch):
     """His figures come out when ties go to the largest hold; ours go to the smallest."""
     dice = DiceSet(5).tables
     reversed_ties = dice._replace(tuple_rank=table(461 - dice.tuple_rank, np.int64))
-    monkeypatch.setattr(compiled, "dice_tables", lambda _: reversed_ties)
-    exact = ys.evaluate(ys.variant("yahtzee").replace(joker="free"), "optimal")
+    rules = ys.variant("yahtzee").replace(joker="free")
+    monkeypatch.setattr(ys.Rules, "_dice_tables", property(lambda _: reversed_ties))
+    exact = ys.evaluate(rules, "optimal")
     totals = exact.distribution
     assert totals.mean == pytest.approx(254.5896095, abs=1e-6)
     assert totals.std == pytest.approx(59.6117, abs=5e-5)
