@@ -1,21 +1,36 @@
 """The adviser, used only through what a player sees and clicks."""
 
 import html
+import random
 import re
 import sys
+from pathlib import Path
 
 import ipywidgets as widgets
 import pytest
-from samples import SMALL, only
+from samples import SMALL, cases, only
 
 import yatzy_sim as ys
+from yatzy_sim.widget import open_games
 
 SERVED = only("generala", "ones", "straight")
+FILE = Path("game.txt")
+
+
+def restart_kernel():
+    open_games._saved.clear()
+    open_games._unsaved.clear()
+
+
+@pytest.fixture(autouse=True)
+def new_kernel_in_a_new_folder(tmp_path, monkeypatch):
+    restart_kernel()
+    monkeypatch.chdir(tmp_path)
 
 
 class Player:
-    def __init__(self, rules):
-        self.root = ys.adviser(rules)
+    def __init__(self, rules, **options):
+        self.root = ys.adviser(rules, **options)
 
     def shown(self, kind, widget=None):
         widget = widget or self.root
@@ -38,6 +53,17 @@ class Player:
         labels = [button.description for button in self.shown(widgets.Button)]
         return [label for label in labels if label.startswith(("keep", "write", "cross"))]
 
+    @property
+    def game(self):
+        found = re.search("(?s)<pre>(.*)</pre>", self.markup)
+        return html.unescape(found[1]) if found else ""
+
+    def correct(self, old, new):
+        (draft,) = self.play("Correct a turn").shown(widgets.Textarea)
+        assert draft.value.count(old) == 1
+        draft.value = draft.value.replace(old, new)
+        return self.play("Use this text")
+
     def button(self, label):
         (found,) = [b for b in self.shown(widgets.Button) if b.description.split(" · ")[0] == label]
         assert not found.disabled
@@ -46,7 +72,7 @@ class Player:
     def play(self, *steps):
         """Several digits are typed, and anything else is clicked."""
         for step in steps:
-            if len(step) > 1 and step.isdigit():
+            if len(step) > 1 and step.isdigit() and step not in ("10", "11", "12"):
                 self.shown(widgets.Text)[0].value = step
             else:
                 self.button(step).click()
@@ -74,7 +100,7 @@ def test_a_whole_game_with_an_undo_and_an_extra_bonus():
     assert "upper subtotal 40 bonus at 30 35" in player.text
     assert "extra bonus 100 total 265 Final score: 265" in player.text
     assert not player.moves and not player.shown(widgets.Text)
-    kept = ys.review(SMALL, html.unescape(re.search("(?s)<pre>(.*)</pre>", player.markup)[1]))
+    kept = ys.review(SMALL, player.game)
     assert kept.total == 265 and kept._repr_html_() in player.markup
 
 
@@ -105,10 +131,11 @@ def test_hidden_advice_comes_after_the_move():
 
 
 def test_a_card_is_not_wiped_by_accident():
+    empty = Player(SERVED).text
     player = Player(SERVED).play("12345", "write 25 in straight")
     before = player.text
     assert player.play("New game", "Go on with this game").text == before
-    assert player.play("New game", "Clear the card").text == Player(SERVED).text
+    assert player.play("New game", "Clear the card").text == empty
     assert player.play("Undo").text == before
 
 
@@ -129,7 +156,7 @@ def test_undo_takes_back_a_die_or_a_whole_roll():
 
 @pytest.mark.parametrize(
     ("dice", "cause"),
-    [("11", "the 3 that you threw, or all 5"), ("117", "not 7"), ("23456", "11 was kept")],
+    [("1234", "the 3 that you threw, or all 5"), ("117", "not 7"), ("23456", "11 was kept")],
 )
 def test_wrong_dice_change_nothing(dice, cause):
     player = Player(SERVED).play("11345", "keep 11", dice)
@@ -141,6 +168,166 @@ def test_a_boxs_name_stays_text():
     for step in ("66666", "cross out ones", "11111", "write 5 in <img>&"):
         assert "<img>" not in player.play(step).markup and "<img>&" in player.text
     assert "Final score: 5" in player.text
+
+
+def test_clicked_and_typed_dice_add_up():
+    assert Player(SERVED).play("1", "23", "4", "6").game == "12346\n"
+    assert Player(SERVED).play("11345", "keep 11", "6", "25").game == "11345 keep 11, 11256\n"
+    assert Player(SERVED).play("1", "2", "12346").game == "12346\n"
+    player = Player(SERVED).play("1", "2", "3456")
+    assert "the 3 still missing" in player.text and "1 2 ? ? ?" in player.text
+
+
+def test_the_dice_buttons_stay_under_a_double_click():
+    player = Player(SERVED).play("1", "2", "3", "4")
+    before, last = player.shown(widgets.Button), player.button("6")
+    last.click()
+    text = player.text
+    last.click()
+    assert player.text == text and player.shown(widgets.Button)[: len(before)] == before
+
+
+def test_the_card_says_when_the_bonus_is_out_of_reach():
+    rules = only("yatzy", "ones", "sixes", "chance", bonus_threshold=23)
+    assert "bonus at 23 5 to go" in Player(rules, game="12666 sixes").text
+    assert "bonus at 23 out of reach" in Player(rules, game="12366 sixes").text
+
+
+def test_an_earlier_turn_is_corrected_and_the_later_ones_stay():
+    player = Player(SMALL, game="11236 keep 11, 11135 ones\n44412 stop, fours\n12356 keep 6")
+    before = player.text
+    player.correct("11135", "11115")
+    assert player.game.splitlines() == [
+        *("11236 keep 11, 11115 stop, ones 4", "12444 stop, fours 12", "12356 keep 6")
+    ]
+    assert player.play("Undo").text == before
+
+
+def test_a_wrong_correction_stays_in_the_editor():
+    player = Player(SMALL, game="11236 stop, ones\n44412 stop, fours")
+    before = player.text
+    assert "line 2" in player.correct("ones", "fours").text and "already filled" in player.text
+    assert "11236 stop, fours" in player.shown(widgets.Textarea)[0].value
+    assert player.play("Cancel").text == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start: ones=3\n",
+        "start: ones=3\n12346 keep nothing\n",
+        "12345 stop\n",
+        "12345 served straight 25\n11236 keep 11, 11123\n",
+        "11236 stop, ones 2\n12345 not served straight 20\ntotal 22\n",
+    ],
+)
+def test_it_goes_on_from_a_text(text):
+    assert Player(SERVED, game=text).game == text
+
+
+def test_a_game_is_played_on_and_undone_to_its_start():
+    player = Player(SERVED, game="11236 keep 11, 11123 stop, ones\n12345 stop")
+    assert "Final score: 28" in player.play("write 25 in straight").text
+    assert [player.play("Undo").game.split("\n")[-2] for _ in range(6)] == [
+        *("12345 stop", "12345", "11236 keep 11, 11123 stop, ones 3"),
+        *("11236 keep 11, 11123", "11236 keep 11", "11236"),
+    ]
+    assert not player.play("Undo").game
+
+
+GAMES = {
+    "served": SERVED,
+    "jokers": SMALL,
+    "one roll": SERVED.replace(rolls=1),
+    "saved rolls": only("yatzy", "ones", "sixes", "chance", saved_rolls="all"),
+    "one die": only("yatzy", "ones", "twos", "chance", bonus_threshold=2).replace(dice=1),
+    "three dice": only("crag", "ones", "sixes", "crag"),
+    "twelve faces": only("yacht", "ones", "chance").replace(dice=2, faces=12),
+}
+
+
+@pytest.mark.parametrize("rules", cases(GAMES, quick=["served", "one die"]))
+def test_a_game_survives_a_restart_at_any_moment(rules):
+    player, luck = Player(rules, file=FILE), random.Random(1)
+    while "Final score" not in player.text:
+        if player.moves:
+            player.play(luck.choice(player.moves).split(" · ")[0])
+        else:
+            for _ in range(player.markup.count(">?<")):
+                player.play(str(luck.randint(1, rules.faces)))
+        before = player.game, player.moves
+        restart_kernel()
+        player = Player(rules, file=FILE)
+        assert (player.game, player.moves) == before and FILE.read_text() == player.game
+    assert f"Final score: {ys.review(rules, FILE).total}." in player.text
+    assert [*Path().iterdir()] == [FILE]
+
+
+def test_every_run_of_a_cell_shows_its_files_game():
+    first = Player(SERVED, file=FILE).play("11236", "keep 11", "4")
+    second = Player(SERVED, file=FILE).play("56")
+    assert first.text == second.text and first.game == "11236 keep 11, 11456\n"
+
+
+def test_without_a_file_the_earlier_game_is_a_click_away():
+    first = Player(SERVED).play("11236")
+    Player(SERVED)
+    second = Player(SERVED)
+    assert not second.game and "newest" not in first.text
+    second.play("12345")
+    assert "not your newest game" in first.text
+    assert second.play("Earlier game").game == "11236\n"
+    assert second.play("Newer game").game == first.play("Newer game").game == "12345\n"
+
+
+def test_a_game_and_a_file_together():
+    Player(SERVED, game="11236", file=FILE).play("keep 11")
+    restart_kernel()
+    assert Player(SERVED, game="11236", file=FILE).game == "11236 keep 11\n"
+    Player(SERVED, game="11236 keep 11, 11123", file=FILE)
+    with pytest.raises(ys.YatzyError, match="game.txt holds another game"):
+        Player(SERVED, game="66666", file=FILE)
+    assert FILE.read_text() == "11236 keep 11, 11123\n"
+
+
+def test_a_new_game_and_ones_own_remarks_leave_a_copy():
+    FILE.write_text("Friday\n11236 # lucky")
+    player = Player(SERVED, file=FILE).play("keep 11")
+    assert "kept in game.1.txt" in player.text
+    assert "kept in game.2.txt" in player.play("New game", "Clear the card").text
+    texts = [Path(f"game{number}.txt").read_text() for number in (".1", ".2", "")]
+    assert texts == ["Friday\n11236 # lucky", "11236 keep 11\n", ""]
+    restart_kernel()
+    assert not Player(SERVED, file=FILE).game
+
+
+def test_a_file_that_was_changed_elsewhere_is_not_overwritten():
+    player = Player(SERVED, file=FILE).play("11236")
+    FILE.write_text("12345\n")
+    assert "changed elsewhere" in player.play("keep 11").text
+    assert player.game == FILE.read_text() == "12345\n"
+    FILE.write_text("12347")
+    player.play("keep 12")
+    assert (FILE.read_text(), Path("game.1.txt").read_text()) == ("12345 keep 12\n", "12347")
+
+
+@pytest.mark.parametrize("text", ["Buy milk", "12347 ones", "66666 sixes"])
+def test_a_file_without_such_a_game_is_refused_and_left_alone(text):
+    FILE.write_text(text)
+    with pytest.raises(ys.YatzyError, match="game.txt"):
+        Player(SERVED, file=FILE)
+    assert FILE.read_text() == text
+
+
+def test_a_game_goes_on_when_it_cannot_be_saved():
+    with pytest.raises(ys.YatzyError, match="cannot write"):
+        Player(SERVED, file="games/game.txt")
+    Path("games").mkdir()
+    player = Player(SERVED, file="games/game.txt")
+    Path("games").rmdir()
+    assert "The game is not saved" in player.play("11236").text
+    Path("games").mkdir()
+    assert player.play("keep 11").game == Path("games/game.txt").read_text()
 
 
 def test_without_ipywidgets(monkeypatch):

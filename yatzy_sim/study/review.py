@@ -99,10 +99,11 @@ class Review(Shown):
     def _view_(self) -> View:
         game, title, guesses = self._written
         facts = {"title": textwrap.shorten(title, _LONGEST_TITLE, placeholder="…")} if title else {}
+        start = " from the start card" * bool(game.start.points)
         facts |= {
-            "optimum": f"{self._optimum:.2f}" + " from the start card" * bool(game.start.points),
-            "luck": f"{self.luck:+.2f}",
-            "loss": f"{self.loss:.2f}",
+            "optimum": f"{self._optimum:.2f} is what perfect play averages{start}",
+            "luck": f"{self.luck:+z.2f} is what the dice gave or took, against average dice",
+            "loss": f"{self.loss:.2f} is what your moves gave away, against the best moves",
         }
         facts |= dict(zip(_WORST, map(self._mistake, self._worst_rows()), strict=False))
         firsts = {at.number + 1: at for at, _ in reversed(game.steps)}
@@ -112,15 +113,22 @@ class Review(Shown):
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
         if guesses:
             facts["assumed"] = f"{', '.join(guesses)}. Write 'served' or 'not served' to settle it"
-        best = zip(self._best, self._table["loss"], self._table["move"], strict=True)
-        shown = self._table.assign(
-            dice=self._table["dice"].map(dice_of(self.rules).text),
-            move=[shown_move(*step) for step in game.steps] + [""] * game.has_dice,
-            best_move=[shown_move(*x) if loss or not made else "" for x, loss, made in best],
-            loss=[f"{loss:.2f}" if loss else "" for loss in self._table["loss"]],
-            luck=[f"{luck:+z.2f}" for luck in self._table["luck"]],
+        return View(self._finding, facts, self._table_in_words())
+
+    def _table_in_words(self) -> pd.DataFrame:
+        """With spaces for underscores, so that a narrow window can break the lines."""
+        table, game = self._table, self._written.game
+        moves = [shown_move(*step) for step in game.steps] + [""] * game.has_dice
+        best = zip(self._best, table["loss"], moves, strict=True)
+        better = [shown_move(*x) if loss or not made else "" for x, loss, made in best]
+        shown = table.assign(
+            dice=table["dice"].map(dice_of(self.rules).text),
+            move=[move.replace("_", " ") for move in moves],
+            best_move=[move.replace("_", " ") for move in better],
+            loss=[f"{loss:.2f}" if loss else "" for loss in table["loss"]],
+            luck=[f"{luck:+z.2f}" for luck in table["luck"]],
         )
-        return View(self._finding, facts, shown)
+        return shown.rename(columns=lambda name: name.replace("_", " "))
 
 
 def _with_waiting_dice(game: EnteredGame) -> tuple[PlayedMove, ...]:

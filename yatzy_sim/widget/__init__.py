@@ -6,18 +6,34 @@ import importlib.util
 from typing import TYPE_CHECKING
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.rules import RulesLike
+from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.solver.solution import solve
-from yatzy_sim.widget.play_along import PlayAlong
+from yatzy_sim.study.one_game.reading import read_game
+from yatzy_sim.support.files import PathLike
+from yatzy_sim.widget.game_file import GameFile
 
 if TYPE_CHECKING:
-    from yatzy_sim.widget.controls import Adviser
+    import pandas as pd
+
+    from yatzy_sim.results.replays import Replay
+    from yatzy_sim.widget.open_games import Adviser
 
 
-def adviser(rules: RulesLike) -> Adviser:
-    """A widget that keeps your card through a game. Enter the dice, and click the move you make."""
+def adviser(
+    rules: RulesLike,
+    game: PathLike | Replay | pd.DataFrame | None = None,
+    file: PathLike | None = None,
+) -> Adviser:
+    """A widget that keeps your card through a game. Enter the dice, and click the move you make.
+
+    `game` is one to go on from, in any form that `review` reads. With `file`, the game is saved
+    there after every move, and the adviser goes on from what the file holds.
+    """
     if importlib.util.find_spec("ipywidgets") is None:
         raise InputError("the adviser needs ipywidgets: install yatzy-sim's `notebooks` extra")
-    from yatzy_sim.widget.controls import Adviser
+    from yatzy_sim.widget.open_games import open_adviser
 
-    return Adviser(PlayAlong(solve(rules)))
+    rules = variant(rules)
+    given = None if game is None else read_game(rules, game, needs_turn=False)
+    game_file = None if file is None else GameFile(rules, file)
+    return open_adviser(solve(rules), given, game_file)

@@ -5,7 +5,7 @@ import html
 from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import bonuses_of
-from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.compiled import dice_of, tables_of
 from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.study.one_game.writing import game_text, rolls_left_words
 from yatzy_sim.widget.play_along import Option, PlayAlong
@@ -18,7 +18,7 @@ STYLE = """<style>
 .ys-adviser tr { border-bottom: 1px solid var(--jp-border-color2, #8884); }
 .ys-adviser .ys-card { width: 100%; }
 .ys-adviser .ys-card th { text-align: left; font-weight: inherit; }
-.ys-adviser .ys-card td, .ys-adviser .dataframe { white-space: nowrap; }
+.ys-adviser .ys-card td { white-space: nowrap; }
 .ys-adviser .ys-sum { font-weight: bold; background: var(--jp-layout-color2, #8882); }
 .ys-adviser .ys-faint { opacity: 0.75; }
 .ys-adviser .ys-problem { border-left: 3px solid var(--jp-error-color1, red); padding-left: 6px; }
@@ -29,7 +29,7 @@ STYLE = """<style>
   flex: 1 1 auto; white-space: normal; font-size: 12px; }
 .ys-adviser .ys-review { overflow-x: auto; }
 .ys-adviser .ys-review table { margin: 4px 0 12px; overflow-wrap: normal; }
-.ys-adviser .ys-review th { white-space: nowrap; }
+.ys-adviser .ys-review th, .ys-adviser .ys-review td { padding: 1px 3px; }
 .ys-adviser pre { margin: 0 0 12px; padding: 6px; line-height: 1.4; white-space: pre-wrap;
   user-select: all; background: var(--jp-layout-color2, #8882); }
 </style>"""
@@ -49,16 +49,21 @@ def card_html(card: Card) -> str:
     bonus, extra = bonuses_of(card)
     upper = [row("upper subtotal", card.upper_total, "ys-sum")] * bool(rules.upper_boxes)
     if tables.bonus_points:
-        missing = tables.threshold - card.upper_total
-        is_open = missing > 0 and any(box in card.open for box in rules.upper_boxes)
-        upper.append(
-            row(f"bonus at {tables.threshold}", f"{missing} to go" if is_open else bonus, "ys-sum")
-        )
+        upper.append(row(f"bonus at {tables.threshold}", bonus or _bonus_outlook(card), "ys-sum"))
     rows[len(rules.upper_boxes) : len(rules.upper_boxes)] = upper
     rows += [row("extra bonus", extra, "ys-sum")] * bool(rules.extra_bonus)
     rows.append(row("total", card.total, "ys-sum"))
     rows += [row("saved rolls", card.saved_rolls)] * bool(tables.most_saved)
     return f'<table class="ys-card">{"".join(rows)}</table>'
+
+
+def _bonus_outlook(card: Card) -> str:
+    """For a card that has not won its upper bonus."""
+    rules, tables = card.rules, tables_of(card.rules)
+    most = tables.points[:, dice_of(rules).possible].max(axis=(0, 1))
+    to_come = sum(most[place] for place, box in enumerate(rules.upper_boxes) if box in card.open)
+    missing = tables.threshold - card.upper_total
+    return f"{missing} to go" if missing <= to_come else "out of reach"
 
 
 def _dice_html(dice: Dice, unknown: int = 0) -> str:
@@ -90,9 +95,16 @@ def advice_html(best: Option) -> str:
     )
 
 
-def ending_html(play: PlayAlong) -> str:
-    return (
-        "<p><b>Your game as text.</b> Copy it to keep it: <code>review</code> reads it.</p>"
-        f"<pre>{html.escape(game_text(play.now.game))}</pre>"
-        f'<div class="ys-review">{play.review()._repr_html_()}</div>'
-    )
+def record_html(play: PlayAlong) -> str:
+    """The game's text and where it is saved, and at the end its review."""
+    if not play.has_begun:
+        return ""
+    game = play.now.game
+    where = "It is not saved. Copy it to keep it, or give the adviser a file=."
+    if play.file:
+        where = f"It is saved in {play.file.name} after every move."
+    record = f"<p><b>Your game as text.</b> {html.escape(where)}</p>"
+    record += f"<pre>{html.escape(game_text(game))}</pre>"
+    if game.over:
+        record += f'<div class="ys-review">{play.review()._repr_html_()}</div>'
+    return record

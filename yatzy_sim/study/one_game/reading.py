@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.game.entered_game import EnteredGame
 from yatzy_sim.results.replays import Replay, start_of
@@ -25,6 +26,7 @@ from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
 
 MAX_LINE = 2_000  # characters
 
+_NO_TURNS = "the game has no turns. Write a line for each, as in '13356 keep 33, 33346 threes'"
 _COLUMNS = ["rolls", "box", "points", "total"]
 _HEADING = re.compile(rf"\W*(?:turn\W+)?{'[^a-z]+'.join(_COLUMNS)}\W*", re.IGNORECASE)
 _TURN_HEADING = re.compile(r"\W*(?:turn|round)\W*([0-9]+)(?: ?(?:/|of) ?[0-9]+)?\W*", re.IGNORECASE)
@@ -61,7 +63,8 @@ class _Total(NamedTuple):
     lines_before: int  # how many lines of turns stand above it
 
 
-def read_game(rules: Rules, game: object) -> WrittenGame:
+def read_game(rules: Rules, game: object, *, needs_turn: bool = True) -> WrittenGame:
+    """Unless it `needs_turn`, a text may be empty, or give only the card to start from."""
     if isinstance(game, Replay):
         return _play(card_for(rules, start_of(game)), _table_rows(game.table), is_whole=True)
     if "pandas" in sys.modules and isinstance(game, sys.modules["pandas"].DataFrame):
@@ -70,12 +73,12 @@ def read_game(rules: Rules, game: object) -> WrittenGame:
     if not isinstance(game, str | os.PathLike):
         raise InputTypeError(f"a game is text, a file's path or a replay, not {brief(game)}")
     if isinstance(game, str) and not _names_a_file(game):
-        return _read_text(rules, game, "")
+        return _read_text(rules, game, "", needs_turn)
     path = as_path(game)
     text = decoded(read_at_most(path, MAX_FILE_BYTES, "game"))
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save the game as plain text")
-    return _read_text(rules, text, f"{path}, ")
+    return _read_text(rules, text, f"{path}, ", needs_turn)
 
 
 def _names_a_file(text: str) -> bool:
@@ -109,7 +112,7 @@ def _lines(text: str, source: str) -> Iterator[_Line]:
             yield _Line(place, re.sub(r"\s{2,}", " ", line.strip()))
 
 
-def _read_text(rules: Rules, text: str, source: str) -> WrittenGame:
+def _read_text(rules: Rules, text: str, source: str, needs_turn: bool) -> WrittenGame:
     start, is_whole, titles, turns, totals = Card(rules), False, [], list[_Line](), []
     lines = list(_lines(text, source))
     headings = {line for line in lines if _TURN_HEADING.fullmatch(line.text)}
@@ -132,6 +135,10 @@ def _read_text(rules: Rules, text: str, source: str) -> WrittenGame:
             turns.append(line)
         elif line.text.lower() != "turn":  # the end of a replay's heading
             titles.append(line.text)
+    if start.open and not (needs_turn or turns or titles or totals):
+        return WrittenGame(EnteredGame(start), "", [])
+    if not turns and source:
+        raise InputError(f"{source.removesuffix(', ')}: {_NO_TURNS}")
     return _play(start, turns, is_whole, totals)._replace(title=" ".join(titles))
 
 
@@ -139,6 +146,9 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
     """A first turn with a slip in it must not pass for a title."""
     if _REPLAY_TITLE.match(text):
         return False
+    with contextlib.suppress(InputError):  # a few dice alone may look like any number
+        dice_of(rules).parse_roll(text)
+        return True
     text = re.sub(r"^([-–—~]+)(.*?)\1$", r"\2", text)  # these dashes cross nothing out
     words, numbers = text.split(" "), [int(x) for x in re.findall(r"\b[0-9]+\b", text)]
     for first in range(min(len(words), 8)):
@@ -220,9 +230,7 @@ def _play(
     """`is_whole` says that no turn leaves out a roll, as in a replay."""
     rules = start.rules
     if not lines:
-        raise InputError(
-            "the game has no turns. Write a line for each, as in '13356 keep 33, 33346 threes'"
-        )
+        raise InputError(_NO_TURNS)
     turns = list(_turns(start, lines))
     # Someone who writes down holds would have written this turn's too, if it had any.
     is_served = rules.rolls == 1 or any(turn.parsed.holds for turn in turns)
@@ -236,7 +244,7 @@ def _play(
                 _roll(game, turn)
             else:
                 served = _served_alone(game, turn)
-                if served is None and rules.rolls > 1 and _serving_matters(game.card, turn):
+                if served is None and rules.rolls > 1 and serving_matters(game.card, turn.rolls[0]):
                     how = "served" if is_served else "not served"
                     guesses.append(f"turn {len(game.card.points) + 1} counts as {how}")
                 game.last_roll(turn.rolls[0], is_served if served is None else served)
@@ -279,8 +287,8 @@ def _roll(game: EnteredGame, turn: TurnLine) -> None:
         raise InputError(f"{cause} served")
 
 
-def _serving_matters(card: Card, turn: TurnLine) -> bool:
-    pays_more = card.options(turn.rolls[0], served=True) != card.options(turn.rolls[0])
+def serving_matters(card: Card, dice: Dice) -> bool:
+    pays_more = card.options(dice, served=True) != card.options(dice)
     return pays_more or bool(tables_of(card.rules).most_saved)
 
 

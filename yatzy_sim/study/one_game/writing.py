@@ -1,14 +1,14 @@
 """Moves in a player's words, and a game as the text that `reading` reads."""
 
-import itertools
-
 from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.game.game import PlayerTurn
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import bonuses_of
+from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.shown_names import box_words, shown_name
+from yatzy_sim.study.one_game.reading import serving_matters
 
 
 def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> str:
@@ -45,17 +45,27 @@ def rolls_left_words(rolls_left: int) -> str:
     return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"
 
 
-def game_text(game: EnteredGame) -> str:
-    """Write out a game that began on an empty card and is over."""
-    rules, lines, dice_text = game.card.rules, [], dice_of(game.card.rules).text
-    for _, steps in itertools.groupby(game.steps, lambda step: step.turn.number):
-        *holds, (last, box) = steps
-        parts = [
-            f"{dice_text(turn.dice)} {move_text(rules, turn.rolls_left, move)}"
-            for turn, move in holds
-        ]
-        name = rules.box_names[box]
-        stopped = holds and holds[-1].choice == last.dice
-        dice = "" if stopped else f"{dice_text(last.dice)} "
-        lines.append(", ".join([*parts, f"{dice}{name} {game.card.points[name]}"]))
-    return "\n".join([*lines, f"total {game.card.total}"])
+def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
+    """A line for each turn. Without points, one turn can be edited and the others stay true."""
+    rules, card = game.card.rules, game.card
+    lines = [f"start: {card_text(game.start)}"] * bool(game.start.points)
+    parts: list[str] = []  # of the turn's line
+    has_stopped = False  # the dice are then not written a second time
+    for step in game.steps:
+        turn, choice = step.turn, step.choice
+        words = [dice_of(rules).text(turn.dice)] * (not has_stopped)
+        has_stopped = choice == turn.dice
+        if not isinstance(choice, str):
+            parts.append(" ".join([*words, move_words(turn, choice)]))
+            continue
+        # Where only the last roll is known, the reader must not have to guess how it came.
+        if not parts and rules.rolls > 1 and serving_matters(turn.card, turn.dice):
+            words.append("served" if turn.served else "not served")
+        words += [choice, str(card.points[choice])] if with_points else [choice]
+        lines.append(", ".join([*parts, " ".join(words)]))
+        parts = []
+    if game.has_dice and not has_stopped:
+        parts.append(dice_of(rules).text(game.turn.dice))
+    lines += [", ".join(parts)] * bool(parts)
+    lines += [f"total {card.total}"] * (game.over and with_points)
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,65 @@
+"""The file in which the adviser saves its game."""
+
+import itertools
+import os
+from pathlib import Path
+
+from yatzy_sim.game.entered_game import EnteredGame
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.limits import MAX_FILE_BYTES
+from yatzy_sim.study.one_game.reading import WrittenGame, read_game
+from yatzy_sim.study.one_game.writing import game_text
+from yatzy_sim.support.files import PathLike, as_path, check_writable, replacing
+from yatzy_sim.support.text_files import read_at_most
+
+
+class GameFile:
+    def __init__(self, rules: Rules, file: PathLike) -> None:
+        self._rules, self.name = rules, as_path(file).name
+        self.path = Path(os.path.realpath(as_path(file)))  # the notebook may change its folder
+        check_writable(self.path)
+        self._seen = b""  # what the file held when it was last read or written
+        self._ours: bytes | None = b""  # that game in our words: text that may be replaced
+
+    def read_if_changed(self) -> WrittenGame | None:
+        """Its game, if someone else has changed the file. No file means a new game."""
+        if (data := self._bytes()) == self._seen:
+            return None
+        written = WrittenGame(EnteredGame(Card(self._rules)), "", [])
+        if data:
+            written = read_game(self._rules, self.path, needs_turn=False)
+        self._seen, self._ours = data, _encoded(written.game)
+        return written
+
+    def write(self, game: EnteredGame) -> str:
+        """Save the game. Returns the name of the copy, if the old text had to be kept in one.
+
+        Text that someone else wrote is always kept, since it may hold a title or remarks.
+        """
+        old, new, copy = self._bytes(), _encoded(game), ""
+        if new == self._ours and old == self._seen:
+            return ""
+        if old.strip() and old != self._ours:
+            copy = self._keep_copy(old)
+        with replacing(self.path) as file:
+            file.write(new)
+        self._seen = self._ours = new
+        return copy
+
+    def protect(self) -> None:
+        """Keep a copy of the present text, too, when it is replaced."""
+        self._ours = None
+
+    def _bytes(self) -> bytes:
+        return read_at_most(self.path, MAX_FILE_BYTES, "game") if os.path.exists(self.path) else b""
+
+    def _keep_copy(self, data: bytes) -> str:
+        names = (self.path.with_stem(f"{self.path.stem}.{n}") for n in itertools.count(1))
+        copy = next(path for path in names if not os.path.lexists(path))
+        with replacing(copy) as file:
+            file.write(data)
+        return copy.name
+
+
+def _encoded(game: EnteredGame) -> bytes:
+    return game_text(game).encode()
