@@ -58,7 +58,7 @@ class Controls(widgets.VBox):
             for face in dice_of(play.rules).all_faces
         ]
         self._entry = row(*self._faces, self._typed)
-        self._card = widgets.HTML(layout={"flex": "0 0 205px", "margin": "2px 16px 8px 2px"})
+        self._card = widgets.HTML(layout={"flex": "0 0 225px", "margin": "2px 16px 8px 2px"})
         self._status, self._note, self._ending = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._holds, self._boxes = row(), row()
         self._boxes.layout.margin = "8px 0"

@@ -27,11 +27,12 @@ STYLE = """<style>
 .ys-adviser .ys-die.ys-faint { border-style: dashed; }
 .ys-adviser .ys-move { height: auto; min-height: 28px; line-height: 1.3; padding: 3px 5px;
   flex: 1 1 auto; white-space: normal; font-size: 12px; }
-.ys-adviser .ys-review { overflow-x: auto; }
+.ys-adviser .ys-review { overflow-x: auto; container-type: inline-size; }
+@container (max-width: 380px) { .ys-adviser .ys-review table { font-size: 11px; } }
 .ys-adviser .ys-review table { margin: 4px 0 12px; overflow-wrap: normal; }
 .ys-adviser .ys-review th, .ys-adviser .ys-review td { padding: 1px 3px; }
 .ys-adviser pre { margin: 0 0 12px; padding: 6px; line-height: 1.4; white-space: pre-wrap;
-  user-select: all; background: var(--jp-layout-color2, #8882); }
+  word-break: normal; user-select: all; background: var(--jp-layout-color2, #8882); }
 </style>"""
 
 
@@ -102,7 +103,7 @@ def record_html(play: PlayAlong) -> str:
     game = play.now.game
     where = "It is not saved. Copy it to keep it, or give the adviser a file=."
     if play.file:
-        where = f"It is saved in {play.file.name} after every move."
+        where = f"It is saved in {play.file.name}. After a restart, run the cell again to go on."
     record = f"<p><b>Your game as text.</b> {html.escape(where)}</p>"
     record += f"<pre>{html.escape(game_text(game))}</pre>"
     if game.over:
