@@ -74,6 +74,15 @@ def _list_edges(tables: Tables, keys: Array, chances: Array, listed: Array, edge
                 edge += 1
 
 
+def edges_from(tables: Tables, keys: Array, chances: Array) -> Edges:
+    """`chances` is cards × outcomes."""
+    kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.int32)
+    count = np.count_nonzero(chances > 0)
+    edges = Edges(*(np.empty(count, kind) for kind in kinds))
+    _list_edges(tables, keys, chances, outcome_list(tables), edges)
+    return edges
+
+
 class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     """Plays one turn on probabilities instead of dice. Afterwards `edges` tells where it leads.
 
@@ -83,13 +92,11 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
 
     edges: Edges
 
-    def __init__(self, state: BatchState, first_rolls: Array | None = None) -> None:
-        """`first_rolls` replaces the chance of each roll in the turn's first throw."""
+    def __init__(self, state: BatchState) -> None:
         self._state, self._dice = state, dice_tables_of(state.rules)
         self._tables = tables_of(state.rules)
-        self._first_rolls = self._dice.chance if first_rolls is None else first_rolls
         self._first_left = rerolls(self._tables, state.keys)
-        shape = len(state.keys), len(self._first_rolls)
+        shape = len(state.keys), len(self._dice.chance)
         # The chances of the turns that have ended, by saved rolls and served.
         self._ended: dict[tuple[int, bool], Array] = defaultdict(lambda: np.zeros(shape))
         super().__init__(state.rules, turns=1)
@@ -100,7 +107,7 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     def _go_on_with(self, rolling: dict[bool, Array], rolls_left: int) -> int:
         """`rolling` has the chances by served. Add the cards whose turn begins here."""
         if (begins := self._first_left == rolls_left).any():
-            rolling[True] = np.outer(begins, self._first_rolls)
+            rolling[True] = np.outer(begins, self._dice.chance)
         self._rolling = rolling
         if not rolls_left:
             self._ended |= {(0, served): chances for served, chances in rolling.items()}
@@ -129,7 +136,4 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
         for asked, chosen in zip(self._box_decision(), boxes, strict=True):
             outcomes = tables.outcome_of[int(asked.served)], first_outcome(tables, asked.saved)
             _add_outcomes(*outcomes, asked.chances, chosen, chances)
-        kinds = (np.int32, np.int64, np.float64, np.int32, np.int8, np.int16, np.int32)
-        count = np.count_nonzero(chances)
-        self.edges = Edges(*(np.empty(count, kind) for kind in kinds))
-        _list_edges(tables, keys, chances, outcome_list(tables), self.edges)
+        self.edges = edges_from(tables, keys, chances)

@@ -1,12 +1,66 @@
-"""The transition probabilities of a turn that is played optimally for given outcome values."""
+"""The transition probabilities of a turn that is played optimally for given outcome values.
+
+It follows a plan as the solver lays it out, eight cards at a time, which `EveryRoll` cannot.
+"""
 
 import numpy as np
 
-from yatzy_sim.game.decision import BatchState, WeightedDecision
-from yatzy_sim.game.every_roll import Edges, EveryRoll
-from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.solver.one_turn import move_slot, plan_turn
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.dice import DiceTables
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.game.every_roll import Edges, edges_from
+from yatzy_sim.rules.compiled import dice_tables_of, tables_of
+from yatzy_sim.rules.tables import Tables, first_outcome, outcome_count, rerolls
+from yatzy_sim.solver.one_turn import most_rerolls, move_slot, plan_turn
+from yatzy_sim.solver.simd import LANES, add, aligned, load, multiply, splat, store
+from yatzy_sim.support.compiled import Array, inlined, kernel
+
+
+@inlined
+def _throw(dice: DiceTables, held: Array, rolls: Array) -> None:
+    """Move the chances of the holds to the rolls that they lead to, and leave `held` empty."""
+    for hold in range(dice.first_roll):
+        share = load(held, hold)
+        store(held, hold, splat(0))
+        for face in range(len(dice.face_chance)):
+            larger, part = dice.larger[hold, face], multiply(share, splat(dice.face_chance[face]))
+            store(held, larger, add(load(held, larger), part))
+    for roll in range(len(rolls)):
+        store(rolls, roll, load(held, dice.first_roll + roll))
+        store(held, dice.first_roll + roll, splat(0))
+
+
+@kernel
+def _follow_plan(
+    tables: Tables,
+    dice: DiceTables,
+    keys: Array,
+    plan: Array,
+    first_rolls: Array,
+    held: Array,
+    rolls: Array,
+    out: Array,
+) -> None:
+    for first in range(0, len(keys), LANES):
+        moves = plan[first // LANES]
+        for left in range(most_rerolls(tables, keys[first:]), -1, -1):
+            saved = min(left, tables.most_saved)
+            for lane in range(min(LANES, len(keys) - first)):
+                begins = rerolls(tables, keys[first + lane])
+                if left > begins:
+                    continue
+                served = int(left == begins)
+                holds = moves[move_slot(tables, left, served, saved)]
+                boxes = moves[move_slot(tables, 0, served, saved)]
+                outcome_of = tables.outcome_of[served]
+                ends = out[first + lane, first_outcome(tables, saved) :]
+                for roll in range(len(rolls)):
+                    chance = first_rolls[roll] if served else rolls[roll, lane]
+                    if left and holds[roll, lane] < dice.first_roll:
+                        held[np.uint16(holds[roll, lane]), lane] += chance
+                    else:
+                        ends[np.uint32(outcome_of[roll, np.uint16(boxes[roll, lane])])] += chance
+            if left:
+                _throw(dice, held, rolls)
 
 
 def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = None) -> Edges:
@@ -14,15 +68,11 @@ def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = 
 
     `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
     """
-    rules, keys = state.rules, state.keys
-    moves = plan_turn(rules, keys, values).moves
-
-    def moves_for(weighted: WeightedDecision) -> Array:
-        slot = move_slot(tables_of(rules), weighted.rolls_left, weighted.served, weighted.saved)
-        blocks = moves[:, slot]
-        by_card = np.ascontiguousarray(blocks.transpose(0, 2, 1))
-        return by_card.reshape(-1, blocks.shape[1])[: len(keys)]
-
-    batch = EveryRoll(state, first_rolls)
-    batch.play_turn(lambda decisions: [moves_for(weighted) for weighted in decisions])
-    return batch.edges
+    tables, dice, keys = tables_of(state.rules), dice_tables_of(state.rules), state.keys
+    held, rolls = aligned(len(dice.smaller)), aligned(len(dice.faces))
+    held[:] = 0
+    chances = np.zeros((len(keys), outcome_count(tables, keys)))
+    first_rolls = dice.chance if first_rolls is None else first_rolls
+    plan = plan_turn(state.rules, keys, values).moves
+    _follow_plan(tables, dice, keys, plan, first_rolls, held, rolls, chances)
+    return edges_from(tables, keys, chances)
