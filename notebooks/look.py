@@ -35,6 +35,7 @@ def figure(title: str, x: str, y: str, *, height: float = 4.2) -> Axes:
 
 
 def retitle(ax: Axes, title: str) -> Axes:
+    ax.set_title("")  # a plot of the package has a centred one
     ax.set_title(title, loc="left", fontsize=11)
     return ax
 

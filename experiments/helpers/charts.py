@@ -42,6 +42,7 @@ def headline(figure: Figure, finding: str, subject: str) -> None:
 
 
 def label(ax: Axes, x: str, y: str, title: str = "") -> None:
+    ax.set_title("")  # a plot of the package has a centred one
     ax.set_title(plain(title), loc="left", fontsize=10)
     ax.set(xlabel=plain(x), ylabel=plain(y))
 

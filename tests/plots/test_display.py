@@ -120,6 +120,8 @@ def test_a_failed_bar_is_red(bars):
 
 PLOTS = {
     **{n: lambda m, n=n, **o: m[n].plot(**o) for n in ("result", "regret", "comparison", "match")},
+    "duel": lambda m, **o: m["duel"].plot(**o),
+    "review": lambda m, **o: ys.review(RULES, m["replay"]).plot(**o),
     "habits": lambda m, **o: m["regret"].plot_habits(**o),
     "round robin": lambda m, **o: m["round robin"].plot(**o),
     "upper": lambda m, **o: ys.plots.upper_total(m["result"], **o),
@@ -141,8 +143,39 @@ def test_plots_draw_any_name_on_the_given_axes_and_leave_the_style(made, plot):
     assert plot(made, ax=ax) is ax
     figure.canvas.draw()  # a dollar sign taken for a formula would raise here
     assert plt.get_fignums() == [figure.number]
-    assert all([ax.get_title("left"), ax.get_xlabel(), ax.get_ylabel()])
+    assert all([ax.get_title(), ax.get_xlabel(), ax.get_ylabel()])
     assert dict(mpl.rcParams) == style
+
+
+@pytest.mark.parametrize("plot", PLOTS.values(), ids=PLOTS)
+def test_a_title_is_short_or_the_callers_own(made, plot):
+    ours, own, none = plt.subplots(3, figsize=(3, 9))[1]
+    assert plot(made, ax=ours).get_title().count("\n") <= 1
+    assert plot(made, ax=own, title="$1 or $2").get_title() == r"\$1 or \$2"
+    plot(made, ax=none, title=False)
+    ours.set(title="")
+    assert not any(ax.get_title(place) for ax in (ours, none) for place in ("left", "center"))
+    with pytest.raises(TypeError, match="title"):
+        plot(made, title=3)
+
+
+@pytest.mark.parametrize("name", sorted(PLOTS.keys() - {"heat", "round robin"}))
+def test_a_second_call_adds_to_the_legend(made, name):
+    ax = PLOTS[name](made)
+    before = len(ax.get_legend().get_texts()) if ax.get_legend() else 1
+    texts = [text.get_text() for text in PLOTS[name](made, ax=ax).get_legend().get_texts()]
+    assert len(set(texts)) == len(texts) > before
+
+
+def test_two_sweeps_on_one_axes_are_told_apart_in_words():
+    ax = plt.subplots()[1]
+    for rules, title in ((SMALL.replace(name="a"), "Mine"), (SMALL.replace(name="b"), None)):
+        frame = ys.sweep(rules, KeepHigh, {"bonus_threshold": [5, 9]}, games=50)
+        ys.plots.sweep_lines(frame, value="bonus_rate", ax=ax, title=title)
+    assert [text.get_text()[0] for text in ax.get_legend().get_texts()] == ["a", "b"]
+    assert len({line.get_color() for line in ax.lines}) == 2
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("bonus threshold", "upper bonus rate")
+    assert ax.get_title() == "Mine"
 
 
 def test_the_split_distribution_has_the_areas_of_the_bonus_rate():

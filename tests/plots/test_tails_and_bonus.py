@@ -33,7 +33,7 @@ def test_bonus_rates_are_grouped_by_variant_and_name_what_they_leave_out():
     ax = ys.plots.bonus_rates(results)
     assert [bar.get_width() for bar in ax.patches] == [results[i].bonus_rate for i in (0, 3, 1, 4)]
     assert ax.get_yticklabels()[2].get_text() == "greedy, easy"
-    assert "no upper bonus: yacht" in " ".join(ax.get_title("left").split())
+    assert "no upper bonus: yacht" in " ".join(ax.get_title().split())
 
 
 @pytest.mark.parametrize("start", [None, START], ids=["empty", "from a card"])
@@ -57,7 +57,7 @@ def test_an_exact_result_has_the_shares_that_a_long_run_nears(start, tmp_path):
     sampled = ys.simulate(SMALL, "greedy", games=100_001, seed=1, start=start)
     assert shares(sampled) == pytest.approx(shares(exact), abs=SIGMAS * 0.5 / 100_000**0.5)
     assert shares(exact)[:, -1] == pytest.approx([exact.bonus_rate, 0, 1 - exact.bonus_rate])
-    title = " ".join(ys.plots.bonus_by_turn(sampled).get_title("left").split())
+    title = " ".join(ys.plots.bonus_by_turn(sampled).get_title().split())
     assert "the first 100,000 of 100,001 games" in title
     exact.save(tmp_path / "exact.parquet")
     assert (shares(ys.load(tmp_path / "exact.parquet")) == shares(exact)).all()

@@ -420,11 +420,11 @@ def test_plots_show_names_as_they_are_written(season):
     one = season["$x$ <b>"]
     plots = [ys.plots.score_distribution, ys.plots.upper_total, ys.plots.box_means]
     for plot in [*plots, ys.plots.zero_rates]:
-        assert r"\$x\$ <b> playing yahtzee, 1 game" in plot(one).get_title("left")
+        assert r"\$x\$ <b> playing yahtzee" in plot(one).get_title()
     for plot in (ys.plots.distributions, ys.plots.tails):
         shown = [text.get_text()[:2] for text in plot(season).get_legend().get_texts()]
-        assert shown == [r"\$", "_b", "C" + (":" if plot is ys.plots.distributions else " ")]
-    assert plt.gca().get_title("left") == "The best game of _b reached 318"
+        assert shown == [r"\$", "_b", "C:"]
+    assert "the best game of _b reached 318" in plt.gca().get_title()
     assert ys.plots.bonus_rates(season).get_ylabel() == "player"
     plt.close("all")
 

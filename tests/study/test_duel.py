@@ -35,7 +35,7 @@ def test_no_other_figure_looks_exact(pair, games):
         assert figure.low < figure.high
     for name in ("share", "win_rate", "tie_rate", "mean", "margin"):
         assert (duel.table[f"{name}_low"] < duel.table[f"{name}_high"]).all()
-    assert "takes" in duel.plot().get_title("left")
+    assert "against" in duel.plot().get_title()
 
 
 def test_the_interval_is_that_of_the_pairs():

@@ -63,7 +63,7 @@ def test_it_is_saved_and_shown_with_its_cards(tmp_path):
     assert loaded.start == match.start == start
     assert (repr(loaded), loaded._repr_html_()) == (repr(match), match._repr_html_())
     assert "on 67, with fours, sixes, yatzy open" in repr(loaded)
-    assert "230 / 67" in loaded.plot().get_title("left").replace("\n", " ")
+    assert "230 / 67" in loaded.plot().get_title().replace("\n", " ")
 
 
 def test_only_the_cards_that_can_follow_are_solved(monkeypatch, tmp_path):

@@ -116,7 +116,7 @@ def test_a_sample_without_mistakes_does_not_look_exact():
     assert lost.total.low == lost.total == 0 < lost.total.high
     assert lost.mean.low < lost.mean == ys.solve(SMALL).expected_score
     assert lost.habits().empty and lost.worst().empty and "exact" not in repr(lost)
-    assert "no habit" in lost.plot_habits().get_title("left")
+    assert "no habit" in lost.plot_habits().get_title()
     assert ys.regret(SMALL, "greedy", games=1, seed=1).total.high == np.inf
 
 

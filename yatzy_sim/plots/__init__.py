@@ -1,4 +1,4 @@
-"""Pictures of results and frames. Each takes `ax=`, returns the axes and sets no global style."""
+"""Pictures of results and frames. Each takes `ax=` and `title=`, and returns the axes."""
 
 from yatzy_sim.plots.bonus import bonus_by_turn, bonus_rates
 from yatzy_sim.plots.scores import (

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yatzy_sim.plots.style import SERIES_COLORS, axes, label_axes, legend
+from yatzy_sim.plots.chart import Chart
+from yatzy_sim.plots.shapes import whole_ticks
+from yatzy_sim.plots.style import SERIES_COLORS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,22 +18,25 @@ _EXPECTED, _LOST = SERIES_COLORS[0], SERIES_COLORS[5]
 
 
 def game_course(
-    ax: Axes | None, table: pd.DataFrame, optimum: float, worst: list[int], title: str
+    chart: Chart, table: pd.DataFrame, optimum: float, worst: list[int], *title: str
 ) -> Axes:
     """Plot `Review.table`. Luck makes the line slope, and a loss makes it drop straight down."""
-    from matplotlib.ticker import MaxNLocator
-
-    ax, turns = axes(ax), table.groupby("turn")["turn"]
+    ax, turns = chart.axes(), table.groupby("turn")["turn"]
     # A turn's decisions share the width around its number.
     x = (table["turn"] - 0.5 + (turns.cumcount() + 0.5) / turns.transform("size")).to_numpy()
     loss, first = table["loss"].to_numpy(), table["turn"].iloc[0] - 0.5
     after = optimum + np.cumsum(table["luck"].to_numpy() - loss)
     xs, ys = [first, *np.repeat(x, 2)], [optimum, *np.column_stack([after + loss, after]).ravel()]
-    level = ax.axhline(optimum, color="#BBBBBB", lw=1)
-    lines = ax.plot(xs, ys, color=_EXPECTED)
+    color = chart.color(_EXPECTED)
+    lost = color if chart.earlier else _LOST
+    chart.add(ax.plot(xs, ys, color=color)[0], color, "as it went")
     by_moves = optimum - np.cumsum([0, *loss])
-    lines += ax.step([first, *x], by_moves, where="post", color=_LOST, ls="--", lw=1.2)
-    ax.vlines(x, after, after + loss, color=_LOST, lw=3, zorder=3)
+    (steps,) = ax.step([first, *x], by_moves, where="post", color=lost, ls="--", lw=1.2)
+    chart.add(steps, lost, "with the luck taken out")
+    level = ax.axhline(optimum, color="#BBBBBB", lw=1, zorder=1)
+    if not chart.earlier:
+        chart.add(level, "#BBBBBB", "the optimum")
+    ax.vlines(x, after, after + loss, color=lost, lw=3, zorder=3)
     for row in worst:
         ax.annotate(
             f"−{loss[row]:.1f}" if loss[row] >= 0.1 else f"−{loss[row]:.1g}",
@@ -40,13 +45,11 @@ def game_course(
             textcoords="offset points",
             ha="center",
             va="top",
-            color=_LOST,
+            color=lost,
             fontsize=9,
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5},
         )
-    ax.xaxis.set_major_locator(MaxNLocator(20, integer=True, min_n_ticks=1))
-    ax.set_xlim(first - 0.4, x[-1] + 0.4)
-    ax.margins(y=0.12)
+    whole_ticks(ax)
+    ax.margins(x=0.03, y=0.12)
     ax.grid(color="#EEEEEE")
-    legend(ax, [*lines, level], ["as it went", "with the luck taken out", "the optimum"])
-    return label_axes(ax, title, "turn", "expected total")
+    return chart.finish("turn", "expected total", *title)

@@ -6,11 +6,57 @@ from typing import Any
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.results.result import Result, source_of
-from yatzy_sim.rules.compiled import is_edited
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import is_edited, title_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
+from yatzy_sim.rules.shown_names import box_words
+from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.support.arguments import brief
 
 Results = Iterable[Result] | Mapping[str, Result | Distribution]
+
+_WORDS = {
+    "mean": "mean score",
+    "std": "standard deviation",
+    "median": "median score",
+    "bonus_rate": "upper bonus rate",
+}
+
+
+def words(name: str) -> str:
+    """A column, setting or parameter as an axis names it."""
+    return _WORDS.get(name) or name.replace("_", " ").strip() or name
+
+
+def value_text(value: object) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def setting_words(name: str, value: object) -> str:
+    return f"{words(name)} {value_text(value)}"
+
+
+def _game_name(rules: Rules) -> str:
+    return rules.name.replace("_", " ") if rules.name in VARIANTS else rules.name
+
+
+def game_words(rules: Rules) -> str:
+    return title_of(rules).replace(rules.name, _game_name(rules), 1)
+
+
+def facts_of(rules: Rules, source: str, bot: str = "") -> dict[str, str]:
+    """A `Chart`'s facts."""
+    settings = {name: setting_words(name, getattr(rules, name)) for name in PLAY_DEFAULTS}
+    return {"bot": bot, "game": game_words(rules), **settings, "source": source}
+
+
+def result_facts(result: Result) -> dict[str, str]:
+    facts = facts_of(result.rules, source_of(result), str(result.label))
+    return facts | {"start": _start(result), "seed": _seed(result)}
+
+
+def playing(facts: Mapping[str, str]) -> str:
+    return f"{facts['bot']} playing {facts['game']}"
 
 
 def checked(result: object) -> Result:
@@ -39,16 +85,21 @@ def labelled(results: Results) -> list[tuple[str, str, object]]:
 
 
 def _setting(name: str) -> Callable[[Result], str]:
-    return lambda result: f"{name}={getattr(result.rules, name)}"
+    return lambda result: setting_words(name, getattr(result.rules, name))
+
+
+def _seed(result: Result) -> str:
+    return "" if result.seed is None else f"seed {result.seed}"
 
 
 def _start(result: Result) -> str:
-    filled = [f"{box}={points}" for box, points in result.start.points.items()]
+    game, points = result.rules.name, result.start.points
+    filled = [f"{box_words(game, box)} {points[box]}" for box in points]
     if result.start.extra_bonuses:
-        filled.append(f"extra_bonuses={result.start.extra_bonuses}")
+        filled.append(f"extra bonuses {result.start.extra_bonuses}")
     if result.start.saved_rolls:
-        filled.append(f"saved_rolls={result.start.saved_rolls}")
-    return f"from {' '.join(filled) or 'an empty card'}"
+        filled.append(f"saved rolls {result.start.saved_rolls}")
+    return f"from {', '.join(filled) or 'an empty card'}"
 
 
 def telling_labels(results: list[Result]) -> list[str]:
@@ -65,13 +116,18 @@ def telling_labels(results: list[Result]) -> list[str]:
 
     # Other rules or cards make another game, which the reader must know even if the bots differ.
     everyone, variants = [None] * len(results), [result.rules.name for result in results]
-    add(lambda result: result.rules.name, everyone)
+    add(lambda result: _game_name(result.rules), everyone)
     for name in PLAY_DEFAULTS:
         add(_setting(name), variants)
     add(lambda result: f"{len(result.rules.box_names)} boxes", variants)
     add(lambda result: "changed" * is_edited(result.rules), labels[:])
     add(_start, everyone)
     add(source_of, labels[:])
-    add(lambda result: "" if result.seed is None else f"seed {result.seed}", labels[:])
+    add(_seed, labels[:])
+    return numbered(labels)
+
+
+def numbered(labels: list[str]) -> list[str]:
+    """With a number after each label that repeats an earlier one."""
     copies = [labels[:place].count(label) for place, label in enumerate(labels)]
-    return [f"{x} #{n + 1}" if n else x for x, n in zip(labels, copies, strict=True)]
+    return [f"{x} #{n + 1}" if n and x else x for x, n in zip(labels, copies, strict=True)]

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, percent_text
-from yatzy_sim.plots.labels import Results, checked, labelled
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import Results, checked, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars
-from yatzy_sim.plots.style import (
-    BONUS_COLORS,
-    as_percent,
-    axes,
-    bot_color,
-    distinct_colors,
-    label_axes,
-    legend,
-)
-from yatzy_sim.results.result import Result, box_estimates, games_text, record_of, source_of
+from yatzy_sim.plots.style import BONUS_COLORS, as_percent, bot_color
+from yatzy_sim.results.result import Result, box_estimates, games_text, record_of
 from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
@@ -32,10 +26,7 @@ _MOST_BINS = 1000
 _FEW_GAMES = 100
 _RAREST = 1e-5  # where the axis of an exact tail ends
 _WON, _, _MISSED = BONUS_COLORS
-
-
-def _subject(result: Result) -> str:
-    return f"{result.label} playing {title_of(result.rules)}, {source_of(result)}"
+_MARK = "#D55E00"
 
 
 def _bins(shown: list[Distribution], tail: float = _TAIL) -> Array:
@@ -55,74 +46,103 @@ def _heights(distribution: Distribution, edges: Array) -> Array:
     return np.histogram(pmf.index, edges, weights=pmf.to_numpy())[0] / np.diff(edges)
 
 
-def _finish(ax: Axes, title: str, x: str, games: int | None = None) -> Axes:
+def _finish(chart: Chart, x: str, games: int | None, *title: str) -> Axes:
+    ax = chart.axes()
     as_percent(ax.yaxis)
     # A few games give bars of full height anywhere, so the legend needs room above them all.
-    ax.margins(y=0.45 if games is not None and games < _FEW_GAMES else 0.25)
+    crowded = chart.earlier or chart.letters < 50 or (games or _FEW_GAMES) < _FEW_GAMES
+    ax.margins(y=0.5 if crowded else 0.25)
+    ax.autoscale(axis="y")
     ax.set_ylim(bottom=0)
-    return label_axes(ax, title, x, "share of games, per point")
+    return chart.finish(x, "share of games, per point", *title)
 
 
-def score_distribution(result: Result, *, ax: Axes | None = None) -> Axes:
+def _title(chart: Chart, finding: str) -> tuple[str, ...]:
+    return playing(chart.facts), finding, chart.facts["source"]
+
+
+def _outline(chart: Chart, heights: Array, edges: Array, note: str) -> str:
+    """Draw a later call's distribution so that it hides nothing. Returns its colour."""
+    color = chart.color("#000000")  # a bot's own colour may be lost on the filled areas
+    chart.add(chart.axes().stairs(heights, edges, color=color, linewidth=1.3), color, note)
+    return color
+
+
+def score_distribution(result: Result, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """The distribution of the total, split by upper bonus won or missed."""
-    rate, color, mean = checked(result).bonus_rate, bot_color(result.label), result.mean
-    ax, edges = axes(ax), _bins([result.distribution])
-    everything = _heights(result.distribution, edges)
-    parts = {}
-    if rate is None:
-        ax.stairs(everything, edges, fill=True, color=color)
+    chart = Chart(ax, title, result_facts(checked(result)))
+    rate, color, mean = result.bonus_rate, bot_color(result.label), result.mean
+    ax, edges = chart.axes(), _bins([result.distribution])
+    everything, dashed = _heights(result.distribution, edges), _MARK
+    if chart.earlier:
+        dashed = _outline(chart, everything, edges, f"mean {mean:.1f}")
+    elif rate is None:
+        chart.add(ax.stairs(everything, edges, fill=True, color=color), color)
     else:
         missed = np.zeros_like(everything)
         if record_of(result).tally.without_bonus.any():
             missed = (1 - rate) * _heights(result.distribution_given(bonus=False), edges)
         won = ax.stairs(everything, edges, baseline=missed, fill=True, color=_WON)
-        parts[f"bonus won: {rate:.1%}"] = won
-        parts[f"bonus missed: {1 - rate:.1%}"] = ax.stairs(missed, edges, fill=True, color=_MISSED)
-    line = ax.axvline(mean, color="#D55E00", linestyle="--", linewidth=1.2)
-    _finish(ax, f"The mean is {mean}\n{_subject(result)}", "total score", result.games)
-    legend(ax, [*parts.values(), line], [*parts, "mean"])
-    return ax
+        chart.add(won, _WON, f"bonus won, {rate:.1%}")
+        rest = ax.stairs(missed, edges, fill=True, color=_MISSED)
+        chart.add(rest, _MISSED, f"bonus missed, {1 - rate:.1%}")
+    line = ax.axvline(mean, color=dashed, linestyle="--", linewidth=1.2)
+    if not chart.earlier:
+        chart.add(line, _MARK, f"mean {mean:.1f}")
+    return _finish(chart, "total score", result.games, *_title(chart, f"mean {_short(mean)}"))
 
 
-def upper_total(result: Result, *, ax: Axes | None = None) -> Axes:
+def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """The distribution of the upper section's sum, against the bonus's threshold."""
-    rules, rate, upper = checked(result).rules, result.bonus_rate, result.upper_distribution
+    chart = Chart(ax, title, result_facts(checked(result)))
+    rules, rate, upper = result.rules, result.bonus_rate, result.upper_distribution
     if not rules.upper_boxes:
         raise InputError(f"{title_of(rules)} has no upper section")
-    threshold = 0 if rate is None else rules.bonus_threshold
-    ends = [
-        upper.quantile(_TAIL),
-        upper.quantile(1 - _TAIL),
-        *([] if rate is None else [threshold]),
-    ]
-    ax, edges = axes(ax), np.arange(min(ends), max(ends) + 2) - 0.5
-    heights, color = _heights(upper, edges), bot_color(result.label) if rate is None else _WON
-    reached = edges[1:] > threshold
-    won = ax.stairs(heights * reached, edges, fill=True, color=color)
-    finding = f"The upper section averages {upper.mean}"
-    if rate is not None:
+    threshold = rules.bonus_threshold
+    ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL), *[threshold] * (rate is not None)]
+    ax, edges = chart.axes(), np.arange(min(ends), max(ends) + 2) - 0.5
+    heights, dashed = _heights(upper, edges), _MARK
+    finding = f"mean {_short(upper.mean)}" if rate is None else f"bonus won, {rate:.1%}"
+    if chart.earlier:
+        dashed = _outline(chart, heights, edges, finding)
+    elif rate is None:
+        color = bot_color(result.label)
+        chart.add(ax.stairs(heights, edges, fill=True, color=color), color)
+    else:
+        reached = edges[1:] > threshold
+        chart.add(ax.stairs(heights * reached, edges, fill=True, color=_WON), _WON, finding)
         missed = ax.stairs(heights * ~reached, edges, fill=True, color=_MISSED)
-        line = ax.axvline(threshold - 0.5, color="#D55E00", linestyle="--", linewidth=1.2)
-        legend(ax, [won, missed, line], ["bonus won", "bonus missed", f"threshold: {threshold}"])
-        finding = f"The bonus is won in {percent_text(rate)} of games"
-    return _finish(ax, f"{finding}\n{_subject(result)}", "sum of the upper section", result.games)
+        chart.add(missed, _MISSED, "bonus missed")
+    if rate is not None:
+        line = ax.axvline(threshold - 0.5, color=dashed, linestyle="--", linewidth=1.2)
+        if not chart.earlier:
+            chart.add(line, _MARK, f"threshold {threshold}")
+        finding = f"bonus won in {percent_text(rate)}"
+    return _finish(chart, "sum of the upper section", result.games, *_title(chart, finding))
 
 
-def box_means(result: Result, *, ax: Axes | None = None) -> Axes:
+def _box_bars(chart: Chart, result: Result, zeros: bool) -> tuple[str, Estimate]:
+    """Draw each box's mean, or how often it is 0. Returns the longest bar."""
+    estimates = box_estimates(result)
+    names = [box_words(result.rules.name, box) for box in estimates]
+    values = [pair[zeros] for pair in estimates.values()]
+    interval_bars(chart, names, values, bot_color(result.label), percent=zeros)
+    return max(zip(names, values, strict=True), key=lambda bar: bar[1])
+
+
+def box_means(result: Result, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """Each box's mean points, with its interval."""
-    means = {box: mean for box, (mean, _) in box_estimates(checked(result)).items()}
-    ax = interval_bars(ax, list(means), list(means.values()), bot_color(result.label))
-    finding = f"The best-paying box is {max(means, key=means.__getitem__)}"
-    return label_axes(ax, f"{finding}\n{_subject(result)}", "mean points", "box")
+    chart = Chart(ax, title, result_facts(checked(result)))
+    box, _ = _box_bars(chart, result, zeros=False)
+    return chart.finish("mean points", "box", *_title(chart, f"{box} pays most"))
 
 
-def zero_rates(result: Result, *, ax: Axes | None = None) -> Axes:
+def zero_rates(result: Result, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """How often each box ends with 0, with its interval."""
-    rates = {box: rate for box, (_, rate) in box_estimates(checked(result)).items()}
-    ax = interval_bars(ax, list(rates), list(rates.values()), bot_color(result.label), True)
-    worst = max(rates, key=rates.__getitem__)
-    finding = f"The box most often 0 is {worst}" if rates[worst] else "No box ends with 0"
-    return label_axes(ax, f"{finding}\n{_subject(result)}", "share of games with 0", "box")
+    chart = Chart(ax, title, result_facts(checked(result)))
+    box, rate = _box_bars(chart, result, zeros=True)
+    finding = f"{box} is crossed out most" if rate else "no box is crossed out"
+    return chart.finish("share of games crossed out", "box", *_title(chart, finding))
 
 
 def _short(mean: Estimate) -> str:
@@ -135,37 +155,54 @@ def _short(mean: Estimate) -> str:
     return f"{mean:.{digits}f} ± {reach:.{digits}f}"
 
 
-def _curves(results: Results) -> tuple[list[str], list[str], list[Distribution]]:
-    """Labels, colours and distributions."""
-    labels, bots, items = zip(*labelled(results), strict=True)
-    shown = [x if isinstance(x, Distribution) else checked(x).distribution for x in items]
-    return list(labels), distinct_colors(bots), shown
+class _Curve(NamedTuple):
+    label: str
+    color: str
+    facts: dict[str, str]
+    distribution: Distribution
 
 
-def distributions(results: Results, *, ax: Axes | None = None) -> Axes:
+def _curves(results: Results) -> list[_Curve]:
+    curves = []
+    for label, bot, item in labelled(results):
+        shown = item if isinstance(item, Distribution) else checked(item).distribution
+        facts = result_facts(item) if isinstance(item, Result) else {}
+        curves.append(_Curve(label, bot_color(bot), facts | {"bot": label}, shown))
+    return curves
+
+
+def _heading(what: str, curves: list[_Curve]) -> str:
+    games = {curve.facts.get("game") for curve in curves}
+    return f"{what} in {game}" if len(games) == 1 and (game := games.pop()) else what
+
+
+def distributions(results: Results, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """Several distributions as outlines: a list of results, or {label: result or distribution}."""
-    labels, colors, shown = _curves(results)
-    ax, edges = axes(ax), _bins(shown, tail=4 * _TAIL)
-    lines = [
-        ax.stairs(_heights(distribution, edges), edges, color=color, linewidth=1.3)
-        for distribution, color in zip(shown, colors, strict=True)
-    ]
-    means = [distribution.mean for distribution in shown]
-    _finish(ax, f"The highest mean is that of {labels[int(np.argmax(means))]}", "score")
-    legend(ax, lines, [f"{x}: mean {_short(m)}" for x, m in zip(labels, means, strict=True)])
-    return ax
+    chart, curves = Chart(ax, title, {}), _curves(results)
+    ax, edges = chart.axes(), _bins([curve.distribution for curve in curves], tail=4 * _TAIL)
+    for _, wanted, facts, shown in curves:
+        color = chart.color(wanted)
+        line = ax.stairs(_heights(shown, edges), edges, color=color, linewidth=1.3)
+        chart.add(line, color, f"mean {_short(shown.mean)}", facts=facts, named="bot")
+    best = max(curves, key=lambda curve: curve.distribution.mean)
+    finding = f"{best.label} has the highest mean" * (len(curves) > 1)
+    return _finish(chart, "score", None, _heading("Scores", curves), finding)
 
 
-def tails(results: Results, *, ax: Axes | None = None) -> Axes:
+def tails(results: Results, *, ax: Axes | None = None, title: Title = None) -> Axes:
     """The chance of at least each score, on a log scale. `results` is as for `distributions`."""
-    labels, colors, shown = _curves(results)
-    ax, lines = axes(ax), []
+    chart, curves = Chart(ax, title, {}), _curves(results)
+    ax, shown = chart.axes(), [curve.distribution for curve in curves]
+    sources = len({distribution.games for distribution in shown})
     lowest = min(distribution.quantile(0) for distribution in shown)
-    for label, color, distribution in zip(labels, colors, shown, strict=True):
+    for label, wanted, facts, distribution in curves:
         # The chance is level between the scores that occur, so those give the whole curve.
-        scores = np.union1d([lowest], distribution.pmf.index)
+        scores, color = np.union1d([lowest], distribution.pmf.index), chart.color(wanted)
         chances = [distribution.at_least(score) for score in scores.tolist()]
-        lines.append(banded_line(ax, scores, chances, label, color, step=True))
+        line = banded_line(ax, scores, chances, label, color, step=True)
+        source = games_text(distribution.games) * (sources > 1)
+        chart.add(line, color, source, facts=facts, named="bot", data=distribution)
+    shown += [series.data for series in chart.earlier if isinstance(series.data, Distribution)]
     left, right = min(d.quantile(0.01) for d in shown), max(d.quantile(1 - _RAREST) for d in shown)
     rarest = max(min(d.at_least(d.quantile(1)) for d in shown) / 2, _RAREST)
     ax.set(yscale="log", xlim=(left - 1, right + 1), ylim=(rarest, 1.5))
@@ -173,11 +210,10 @@ def tails(results: Results, *, ax: Axes | None = None) -> Axes:
         ax.set_yticks([share for share in (0.05, 0.1, 0.25, 0.5, 1) if share >= rarest])
     ax.tick_params(axis="y", which="minor", labelleft=False)
     as_percent(ax.yaxis)
-    sources = [games_text(distribution.games) for distribution in shown]
-    legend(ax, lines, [f"{x} ({source})" for x, source in zip(labels, sources, strict=True)])
-    tops = [distribution.quantile(0.99) for distribution in shown]
-    best = int(np.argmax(tops))
-    finding = f"One game in a hundred reaches {max(tops)} for {labels[best]}"
-    if (shown[best].games or _FEW_GAMES) < _FEW_GAMES:
-        finding = f"The best game of {labels[best]} reached {max(tops)}"
-    return label_axes(ax, finding, "score", "chance of at least this score")
+    best = max(curves, key=lambda curve: curve.distribution.quantile(0.99))
+    top = best.distribution.quantile(0.99)
+    finding = f"{best.label} reaches {top} in 1 game of 100"
+    if (best.distribution.games or _FEW_GAMES) < _FEW_GAMES:
+        finding = f"the best game of {best.label} reached {top}"
+    details = _heading("High scores", curves), games_text(shown[0].games) * (sources == 1), finding
+    return chart.finish("score", "chance of at least this score", *details)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from yatzy_sim.estimate import Estimate
-from yatzy_sim.plots.style import LAYER_COLORS, as_percent, axes, legend, plain
+from yatzy_sim.plots.chart import Chart
+from yatzy_sim.plots.labels import value_text
+from yatzy_sim.plots.style import LAYER_COLORS, SERIES_COLORS, as_percent, plain
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
@@ -16,53 +18,89 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
 
+_MOST_FIGURES = 16  # beside the bars of several calls
+
+
+class _Bars(NamedTuple):
+    labels: Sequence[str]
+    values: Sequence[Estimate]
+    artists: list[Any]
+
 
 def interval_bars(
-    ax: Axes | None,
+    chart: Chart,
     labels: Sequence[str],
     values: Sequence[Estimate],
     colors: str | Sequence[str],
     percent: bool = False,
 ) -> Axes:
-    """A bar for each estimate, with its interval and its value. Further labels get no bar."""
-    ax = axes(ax, height=max(2.6, 1.3 + 0.3 * len(labels)))
-    rows, middle = np.arange(len(values)), np.array(values, float)
-    reach = np.abs(np.reshape([(value.low, value.high) for value in values], (-1, 2)).T - middle)
-    bounded = np.isfinite(reach).all(axis=0)
-    reach = np.where(bounded, reach, 0)
-    ax.barh(rows, middle, height=0.7, color=colors)
-    if reach.any():
-        ax.errorbar(middle, rows, xerr=reach, fmt="none", ecolor="#444444", capsize=3, lw=1)
-    for row, value, end in zip(rows, middle, middle + reach[1], strict=True):
-        text = f"{value:.1%}" if percent else f"{value:.1f}"
-        text += "" if bounded[row] else " ± ?"
-        note = ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center")
-        note.set(fontsize=9, bbox={"color": "white", "pad": 1})
-    ax.set_yticks(range(len(labels)), [plain(label, 32) for label in labels])
-    ax.set_ylim(len(labels) - 0.4, -0.6)
-    ax.set_xlim(0, 1.13 * (middle + reach[1]).max(initial=0) or 1)
+    """A bar for each estimate, with its interval and its value. Further labels get no bar.
+
+    Earlier calls' bars are drawn again, so that those with the same label stand together.
+    """
+    ax = chart.axes(height=max(2.6, 1.3 + 0.3 * len(labels)))
+    color = chart.color(colors if isinstance(colors, str) else colors[0])
+    groups = []
+    for series in chart.earlier:
+        if isinstance(series.data, _Bars):
+            groups.append((series.data.labels, series.data.values, series.color, series.facts))
+            for artist in series.data.artists:
+                artist.remove()
+    groups.append((labels, values, color, chart.facts))
+    names = list(dict.fromkeys(label for group in groups for label in group[0]))
+    height, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0
+    for place, (its_labels, its_values, color, facts) in enumerate(groups):
+        rows = np.array([names.index(label) for label in its_labels[: len(its_values)]], float)
+        rows += (place - (len(groups) - 1) / 2) * height
+        middle, reach = np.array(its_values, float), _reach(its_values)
+        bounded = np.isfinite(reach).all(axis=0)
+        reach = np.where(bounded, reach, 0)
+        bars = ax.barh(rows, middle, height, color=colors if len(groups) == 1 else color)
+        artists: list[Any] = [bars]
+        if reach.any():
+            style: dict[str, Any] = {"fmt": "none", "ecolor": "#444444", "lw": 1}
+            artists.append(ax.errorbar(middle, rows, xerr=reach, capsize=4 * height, **style))
+        for row, value, end, known in zip(rows, middle, middle + reach[1], bounded, strict=True):
+            right = max(right, end)
+            if len(groups) == 1 or len(groups) * len(names) <= _MOST_FIGURES:
+                text = (f"{value:.1%}" if percent else f"{value:.1f}") + " ± ?" * (not known)
+                note = ax.annotate(text, (end, row), (5, 0), textcoords="offset points")
+                note.set(fontsize=9, va="center", bbox={"color": "white", "pad": 0.5})
+                artists.append(note)
+        if len(bars):
+            chart.add(bars[0], color, facts=facts, data=_Bars(its_labels, its_values, artists))
+    ax.set_yticks(range(len(names)), [plain(name, min(chart.letters // 2, 32)) for name in names])
+    ax.set_ylim(len(names) - 0.4, -0.6 - 0.15 * len(names) * (len(groups) > 1) * len(groups))
+    ax.set_xlim(0, (1 + 11 / chart.letters) * right or 1)
     ax.grid(axis="x", color="#EEEEEE")
     if percent:
         as_percent(ax.xaxis)
     return ax
 
 
+def _reach(values: Sequence[Estimate]) -> Array:
+    """How far each interval goes below its value, and above."""
+    ends = np.reshape([(value.low, value.high) for value in values], (-1, 2)).T
+    return np.abs(ends - np.array(values, float))
+
+
 def interval_dots(
-    ax: Axes | None, labels: Sequence[str], shares: Sequence[Estimate], color: str, even: float
-) -> Axes:
+    chart: Chart, labels: Sequence[str], shares: Sequence[Estimate], color: str, even: float
+) -> None:
     """A dot for each share, with its interval, for where bars from 0 would all look alike."""
-    ax, rows = axes(ax, height=max(2.8, 1.3 + 0.4 * len(labels))), np.arange(len(labels))
-    reach = np.abs(np.array([(share.low, share.high) for share in shares]).T - np.array(shares))
-    ax.errorbar(shares, rows, xerr=reach, fmt="o", color=color, capsize=3, lw=1)
+    ax, color = chart.axes(height=max(2.8, 1.3 + 0.4 * len(labels))), chart.color(color)
+    rows = np.arange(len(labels)) + 0.3 * (len(chart.earlier) % 3)
+    dots = ax.errorbar(shares, rows, xerr=_reach(shares), fmt="o", color=color, capsize=3, lw=1)
+    chart.add(dots.lines[0], color)
     for row, share in zip(rows, shares, strict=True):
         note = ax.annotate(f"{share:.2%}", (share, row), (0, 7), textcoords="offset points")
         note.set(fontsize=9, ha="center", bbox={"color": "white", "pad": 1})
     ax.axvline(even, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
-    ax.set_yticks(rows, [plain(label, 32) for label in labels])
-    ax.set_ylim(len(labels) - 0.5, -0.7)
+    ax.set_yticks(range(len(labels)), [plain(label, 32) for label in labels])
+    ax.set_ylim(rows[-1] + 0.5, -0.7 - len(chart.earlier))
+    ax.margins(x=0.15)
     ax.grid(axis="x", color="#EEEEEE")
     as_percent(ax.xaxis)
-    return ax
 
 
 def banded_line(
@@ -84,23 +122,34 @@ def banded_line(
     return line
 
 
-def stacked_bars(ax: Axes | None, frame: pd.DataFrame) -> Axes:
-    """A bar for each row, with a layer for each column."""
-    ax, below, layers = axes(ax), np.zeros(len(frame)), []
-    for number, (_, values) in enumerate(frame.items()):
-        color = LAYER_COLORS[number % len(LAYER_COLORS)]
-        layers.append(ax.bar(frame.index, values, bottom=below, color=color))
-        below = below + values.to_numpy()
-    ax.set_xticks(frame.index)
-    ax.set_ylim(0, max(1.35 * below.max(initial=0), 0.01))
+def whole_ticks(ax: Axes) -> None:
+    """Ticks at whole numbers on the x axis, as many as there is room for."""
+    from matplotlib.ticker import MaxNLocator
+
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
+
+
+def stacked_bars(chart: Chart, frame: pd.DataFrame) -> None:
+    """A bar for each row, with a layer for each column. A later call draws its sums as a line."""
+    ax, sums = chart.axes(), frame.to_numpy().cumsum(axis=1)
+    top = max(1.45 * sums.max(initial=0), ax.get_ylim()[1] if chart.earlier else 0.01)
+    if chart.earlier:
+        color = chart.color(SERIES_COLORS[5])
+        chart.add(ax.plot(frame.index, sums[:, -1], "o-", color=color, ms=4)[0], color, "in all")
+    else:
+        for number, (name, values) in reversed(list(enumerate(frame.items()))):
+            color = LAYER_COLORS[number % len(LAYER_COLORS)]
+            layer = ax.bar(frame.index, values, bottom=sums[:, number] - values, color=color)
+            if len(layer):
+                chart.add(layer[0], color, str(name))
+    whole_ticks(ax)
+    ax.set_ylim(0, top)
     ax.grid(axis="y", color="#EEEEEE")
-    legend(ax, layers[::-1], frame.columns[::-1])
-    return ax
 
 
-def heat_map(ax: Axes | None, frame: pd.DataFrame, label: str, percent: bool) -> Axes:
+def heat_map(chart: Chart, frame: pd.DataFrame, label: str, percent: bool) -> None:
     """A cell for each entry, with its value written in while there is room."""
-    ax, values = axes(ax, height=5), frame.to_numpy(float)
+    ax, values = chart.axes(height=5), frame.to_numpy(float)
     image = ax.imshow(values, cmap="cividis", aspect="auto")
     bar = ax.figure.colorbar(image, ax=ax, label=plain(label))
     if percent:
@@ -108,17 +157,12 @@ def heat_map(ax: Axes | None, frame: pd.DataFrame, label: str, percent: bool) ->
     for axis, names in ((ax.xaxis, frame.columns), (ax.yaxis, frame.index)):
         ticks = range(0, len(names), len(names) // 13 + 1)
         axis.set_ticks(ticks, [plain(value_text(names[tick]), 24) for tick in ticks])
-    if sum(len(tick.get_text()) + 2 for tick in ax.get_xticklabels()) > 55:
+    if sum(len(tick.get_text()) + 2 for tick in ax.get_xticklabels()) > 0.7 * chart.letters:
         for tick in ax.get_xticklabels():
             tick.set(rotation=35, ha="right", rotation_mode="anchor")
-    if max(values.shape) <= 12:
+    if len(values) <= 12 and values.shape[1] <= chart.letters / 5:
         for (row, column), value in np.ndenumerate(values):
             if np.isfinite(value):
                 text = f"{value:.1%}" if percent else f"{value:.1f}"
                 color = "white" if np.less(image.norm(value), 0.55) else "black"
                 ax.text(column, row, text, ha="center", va="center", color=color, fontsize=8)
-    return ax
-
-
-def value_text(value: object) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -128,11 +128,11 @@ class Result(Shown):
 
         return pd.Series(figures_of(self), name=self.label)
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: str | bool | None = None) -> Axes:
         """The distribution of the total, split by bonus won or missed."""
         from yatzy_sim.plots import score_distribution
 
-        return score_distribution(self, ax=ax)
+        return score_distribution(self, ax=ax, title=title)
 
     @lazy
     def scores(self) -> Array:

@@ -11,8 +11,10 @@ import numpy as np
 
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_bars
-from yatzy_sim.plots.style import distinct_colors, label_axes
+from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
@@ -109,18 +111,20 @@ class Comparison(Shown):
             }
         return pd.DataFrame.from_dict(rows, "index").rename_axis("bot")
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The means with their intervals, beside the optimum."""
         ranked = self._ranked()
         means = [self._means[label] for label in ranked]
-        ax = interval_bars(ax, ranked, means, distinct_colors(ranked))
-        subject = self._subject
-        if self._optimum is not None:
+        source = f"{self.games:,} games" + ", luck taken out" * (self._losses is not None)
+        chart = Chart(ax, title, facts_of(self.rules, source))
+        ax = interval_bars(chart, ranked, means, distinct_colors(ranked))
+        if self._optimum is not None and not chart.earlier:
             # Behind the figures, which have a white ground.
-            ax.axvline(self._optimum, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
+            line = ax.axvline(self._optimum, color="#888888", ls="--", linewidth=1, zorder=0.8)
+            chart.add(line, "#888888", f"optimum {self._optimum:.1f}")
             ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
-            subject += f"; dashed: the optimum, {self._optimum:.1f}"
-        return label_axes(ax, f"{self._finding()}\n{subject}", "mean score", "bot")
+        heading = f"Mean scores in {chart.facts['game']}"
+        return chart.finish("mean score", "bot", heading, source, self._finding())
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""

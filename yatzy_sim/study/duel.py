@@ -17,8 +17,10 @@ from yatzy_sim.estimate import (
     sample_rate,
 )
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_dots
-from yatzy_sim.plots.style import bot_color, label_axes
+from yatzy_sim.plots.style import bot_color
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
@@ -104,12 +106,14 @@ class Duel(Shown):
             )
         return pd.DataFrame(rows, index=pd.RangeIndex(1, 3, name="seat"))
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """a's share in each seat and in both, beside one half."""
         shares = [*self._seat_shares, self.share]
-        ax = interval_dots(ax, ["first", "second", "both"], shares, bot_color(self._a), 0.5)
-        title = f"{self._a} takes {percent_text(self.share)} against {self._b}\n{self._subject}"
-        return label_axes(ax, title, "share of the matches, a tie counting half", "seat")
+        facts = facts_of(self.rules, f"{self.games:,} deals", f"{self._a} against {self._b}")
+        chart = Chart(ax, title, facts)
+        interval_dots(chart, ["first", "second", "both"], shares, bot_color(self._a), 0.5)
+        details = facts["bot"], facts["game"], facts["source"]
+        return chart.finish("share of matches (a tie is half)", "seat", *details)
 
     @property
     def _seat_shares(self) -> list[Estimate]:

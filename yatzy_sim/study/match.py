@@ -11,8 +11,10 @@ import numpy as np
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sample_rate
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_bars
-from yatzy_sim.plots.style import distinct_colors, label_axes
+from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.play import play_together
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
@@ -78,14 +80,16 @@ class Match(Shown):
         ]
         return pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1, name="seat"))
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """Each seat's win rate, with its interval."""
         labels, rates = [run.label for run in self._runs], self.win_rates
         seats = [f"{seat}. {label}" for seat, label in enumerate(labels, start=1)]
-        ax = interval_bars(ax, seats, rates, distinct_colors(labels), percent=True)
-        best = int(np.argmax(rates))
-        finding = f"{labels[best]} wins {percent_text(rates[best])}; {self.tie_rate:.1%} are ties"
-        return label_axes(ax, f"{finding}\n{self._subject}", "share of games won alone", "seat")
+        chart = Chart(ax, title, facts_of(self.rules, f"{self.games:,} matches"))
+        interval_bars(chart, seats, rates, distinct_colors(labels), percent=True)
+        totals = " / ".join(str(card.total) for card in self.start)
+        heading = f"Wins in {chart.facts['game']}" + f" from {totals}" * self._is_under_way
+        details = chart.facts["source"], f"{self.tie_rate:.1%} are ties"
+        return chart.finish("share of games won alone", "seat", heading, *details)
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""

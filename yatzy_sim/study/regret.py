@@ -12,9 +12,11 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
+from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.habit_bars import habit_bars
+from yatzy_sim.plots.labels import facts_of, playing
 from yatzy_sim.plots.shapes import stacked_bars
-from yatzy_sim.plots.style import bot_color, label_axes
+from yatzy_sim.plots.style import bot_color
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -132,13 +134,21 @@ class Regret(Shown):
         frame = {"cost": top.cost, "frequency": top.frequency, "loss": top.cost / top.frequency}
         return pd.DataFrame(frame | self._examples(top))
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The points lost in each turn, by kind of decision."""
-        return label_axes(stacked_bars(ax, self._frame()), self._finding, "turn", "points lost")
+        chart = self._chart(ax, title)
+        stacked_bars(chart, self._frame())
+        details = f"{self.total:.2f} points lost a game", chart.facts["source"]
+        return chart.finish("turn", "points lost", playing(chart.facts), *details)
 
-    def plot_habits(self, n: int = 10, *, ax: Axes | None = None) -> Axes:
+    def plot_habits(self, n: int = 10, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The cost of each of `habits(n)`."""
-        return habit_bars(ax, self.habits(n), bot_color(self._label), self._finding)
+        chart = self._chart(ax, title)
+        return habit_bars(chart, self.habits(n), bot_color(self._label), self.total)
+
+    def _chart(self, ax: Axes | None, title: Title) -> Chart:
+        source = "exact" if self.games is None else f"{self.games:,} games"
+        return Chart(ax, title, facts_of(self.rules, source, self._label))
 
     def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
         rules, cards = self.rules, Cards(self.rules, mistakes.example_key)

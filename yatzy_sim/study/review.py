@@ -9,7 +9,9 @@ import numpy as np
 
 from yatzy_sim.game.decision import MOVE, move_text
 from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
+from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.game_course import game_course
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.card import rerolls_of
@@ -68,11 +70,13 @@ class Review(Shown):
         """
         return self._table.copy()
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The expected total through the game, beside what the moves alone made of it."""
-        sums = f"{self._optimum:.1f} for optimal play, {self.luck:+.1f} by luck"
-        title = f"{self._finding}\n{sums}, {self.loss:.1f} lost by moves"
-        return game_course(ax, self._table, self._optimum, self._worst_rows(), title)
+        facts = facts_of(self.rules, "") | {"total": f"{self.total:.0f} points"}
+        chart, sums = Chart(ax, title, facts), f"luck {self.luck:+.1f}, loss {self.loss:.1f}"
+        return game_course(
+            chart, self._table, self._optimum, self._worst_rows(), self._finding, sums
+        )
 
     def _worst_rows(self) -> list[int]:
         losses = self._table["loss"]

@@ -11,8 +11,9 @@ import numpy as np
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, sample_rate
 from yatzy_sim.game.dice_source import checked_seed, derive
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import heat_map
-from yatzy_sim.plots.style import label_axes
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
@@ -55,12 +56,13 @@ class RoundRobin(Shown):
         np.fill_diagonal(rates, np.nan)
         return pd.DataFrame(rates, pd.Index(self._labels, name="bot"), self._labels)
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The table as a heat map."""
-        ax = heat_map(ax, self.table, "share of games won", percent=True)
+        chart = Chart(ax, title, facts_of(self.rules, f"{2 * self.games:,} matches a pair"))
+        heat_map(chart, self.table, "share of games won", percent=True)
         best = self._labels[int(self._wins.sum(axis=1).argmax())]
-        title = f"{best} wins most often\n{self._subject}, each rate within {self._reach}"
-        return label_axes(ax, title, "opponent", "bot")
+        heading = f"{best} wins most often in {chart.facts['game']}"
+        return chart.finish("opponent", "bot", heading, chart.facts["source"], self._reach)
 
     @property
     def _subject(self) -> str:

@@ -11,12 +11,12 @@ from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import columns
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.policy.definition.parameters import class_label, parameter_names
 from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import FIGURES, figures_of
 from yatzy_sim.rules import RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
@@ -72,9 +72,9 @@ def sweep(
     figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
     frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
-    subject = f"{player} playing {title_of(rules)}, {count:,} games each"
-    subject += ", luck taken out of the means" if luck_free else ""
-    frame.attrs.update(games=count, seed=seed, bot=str(bot.label), subject=subject)
+    source = f"{count:,} games each" + ", luck taken out of the means" * luck_free
+    facts = facts_of(rules, source, str(player))
+    frame.attrs.update(games=count, seed=seed, bot=str(bot.label), facts=facts)
     return frame
 
 

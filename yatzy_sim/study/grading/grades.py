@@ -22,8 +22,10 @@ import psutil
 from yatzy_sim.errors import InputError, is_users_file
 from yatzy_sim.estimate import columns
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_bars
-from yatzy_sim.plots.style import SERIES_COLORS, label_axes, plain
+from yatzy_sim.plots.style import SERIES_COLORS, plain
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Rules, RulesLike, variant
@@ -73,17 +75,19 @@ class Grades(Shown):
         }
         return pd.DataFrame.from_dict(rows, "index").rename_axis("file")
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The means with their intervals, best first, and then the files that did not finish."""
         means = {name: row.result.mean for name, row in self._rows.items() if row.result}
         ranked = sorted(means, key=lambda name: -means[name])
         names = [*ranked, *(name for name in self._rows if name not in means)]
-        ax = interval_bars(ax, names, [means[name] for name in ranked], SERIES_COLORS[0])
+        chart = Chart(ax, title, facts_of(self.rules, f"{self.games:,} games"))
+        ax = interval_bars(chart, names, [means[name] for name in ranked], SERIES_COLORS[0])
         for place, name in enumerate(names[len(ranked) :], start=len(ranked)):
             text = plain(self._rows[name].status)
             note = ax.annotate(text, (0, place), (6, 0), textcoords="offset points", va="center")
             note.set(fontsize=9, color="#666666", style="italic")
-        return label_axes(ax, self._finding, "mean score", "file")
+        heading, played = f"Mean scores in {chart.facts['game']}", f"{len(ranked)} of {len(names)}"
+        return chart.finish("mean score", "file", heading, f"{played} files", chart.facts["source"])
 
     def save(self, path: PathLike) -> None:
         """Write `table` as CSV. A `'` goes before text that a spreadsheet would take for a sum."""
