@@ -225,6 +225,14 @@ def test_it_goes_on_from_a_text(text):
     assert Player(SERVED, game=text).game == text
 
 
+def test_the_text_calls_a_box_as_the_card_does_unless_another_has_that_name():
+    rules, game = only("yacht", "ones", "yatzy"), "66666 stop, yatzy 50\n"
+    assert Player(rules, game=game).game == "66666 stop, yacht 50\n"
+    with pytest.warns(match="another name"):
+        rules = rules.with_box("yams", sum).replace(name="yams")
+    assert Player(rules, game=game).game == game
+
+
 def test_a_game_is_played_on_and_undone_to_its_start():
     player = Player(SERVED, game="11236 keep 11, 11123 stop, ones\n12345 stop")
     assert "Final score: 28" in player.play("write 25 in straight").text
@@ -242,6 +250,7 @@ GAMES = {
     "saved rolls": only("yatzy", "ones", "sixes", "chance", saved_rolls="all"),
     "one die": only("yatzy", "ones", "twos", "chance", bonus_threshold=2).replace(dice=1),
     "three dice": only("crag", "ones", "sixes", "crag"),
+    "seven dice of eight faces": only("yacht", "ones", "yatzy").replace(dice=7, faces=8),
     "twelve faces": only("yacht", "ones", "chance").replace(dice=2, faces=12),
 }
 

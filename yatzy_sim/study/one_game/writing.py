@@ -7,6 +7,7 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import box_words, shown_name
 from yatzy_sim.study.one_game.reading import serving_matters
 
@@ -45,6 +46,12 @@ def rolls_left_words(rolls_left: int) -> str:
     return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"
 
 
+def _written_name(rules: Rules, box: str) -> str:
+    """The name on the adviser's card, unless it would be read back as another box."""
+    name = shown_name(rules.name, box)
+    return name if boxes_called(name, rules.box_names) == (rules.box_names.index(box),) else box
+
+
 def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
     """A line for each turn. Without points, one turn can be edited and the others stay true."""
     rules, card = game.card.rules, game.card
@@ -61,7 +68,7 @@ def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
         # Where only the last roll is known, the reader must not have to guess how it came.
         if not parts and rules.rolls > 1 and serving_matters(turn.card, turn.dice):
             words.append("served" if turn.served else "not served")
-        words += [choice, str(card.points[choice])] if with_points else [choice]
+        words += [_written_name(rules, choice)] + [str(card.points[choice])] * with_points
         lines.append(", ".join([*parts, " ".join(words)]))
         parts = []
     if game.has_dice and not has_stopped:
