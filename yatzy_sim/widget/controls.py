@@ -61,6 +61,7 @@ class Controls(widgets.VBox):
         self._card = widgets.HTML(layout={"flex": "0 0 225px", "margin": "2px 16px 8px 2px"})
         self._status, self._note, self._ending = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._holds, self._boxes = row(), row()
+        self._holds.layout.max_height = "330px"  # seven dice have up to 127 holds, which scroll
         self._boxes.layout.margin = "8px 0"
         # The dice buttons come first and stay in place, so no move appears under a double click.
         playing = [self._entry, self._status, self._editor, self._note, self._holds, self._boxes]
