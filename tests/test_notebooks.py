@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from samples import cases
 
+import yatzy_sim as ys
+
 FOLDER = Path(__file__).parent.parent / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
 RUN_ALL = runpy.run_path(str(FOLDER / "run_all.py"))
@@ -75,6 +77,24 @@ def test_the_first_two_bots_may_be_changed():
     printed = "".join(out.get("text", "") for out in outputs(run_small(nbformat.reads(text, 4))))
     same, games = re.search(r"(?s)(\d+) of the first (\d+) games.*no exact mean", printed).groups()
     assert int(same) < int(games)
+
+
+@pytest.mark.more
+@pytest.mark.parametrize(("game", "has_sheet"), [("yacht", True), ("crag", False)])
+def test_the_advisers_notebook_takes_another_game_and_a_workbook(game, has_sheet, tmp_path):
+    notebook = nbformat.read(FOLDER / "07_adviser.ipynb", as_version=4)
+    changes = {'ys.variant("yahtzee")': f"ys.variant({game!r})"}
+    if has_sheet:
+        cards = ys.simulate(game, "greedy", games=3, seed=1).to_frame()
+        cards.insert(0, "player", ["Ann", "Ann", "Bo"])
+        cards.to_excel(sheet := tmp_path / "season.xlsx", index=False)
+        changes["SHEET = None"] = f"SHEET = {str(sheet)!r}"
+    for old, new in changes.items():
+        (cell,) = [cell for cell in code_cells(notebook) if old in cell.source]
+        cell.source = cell.source.replace(old, new)
+    shown = str(outputs(run_small(notebook)))
+    assert f"GAME is not a game of {game}" in shown and f"A game of {game}" in shown
+    assert ("Bo averages" in shown) == has_sheet != ("A averages" in shown)
 
 
 @each_notebook
