@@ -11,11 +11,13 @@ import card_sizes
 import leaderboard
 import lost_points
 import luck
+import other_dice
 import playing_to_win
 import published_figures
 import rule_cards
 import rule_changes
 import rules_of_thumb
+import saved_rolls
 import score_shapes
 import upper_bonus
 from helpers.common import REPORTS, Run, argument_parser, run_script, write_text
@@ -27,6 +29,8 @@ STUDIES = (
     lost_points.study,
     rules_of_thumb.study,
     rule_changes.study,
+    saved_rolls.study,
+    other_dice.study,
     luck.study,
     playing_to_win.study,
     leaderboard.study,

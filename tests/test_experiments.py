@@ -89,6 +89,7 @@ def test_the_report(tmp_path):
     check_scores(numbers)
     check_the_bonus(numbers)
     check_the_rules(numbers)
+    check_other_dice_and_saved_rolls(numbers)
     check_the_bots(numbers)
     assert numbers("playing_to_win").groupby("players").size().to_dict() == {2: 2, 4: 4, 6: 6}
     assert list(numbers("card_sizes").query("card == 'searched'")["sentences"]) == [4, 6, 24]
@@ -139,6 +140,18 @@ def check_the_rules(numbers):
     assert means["bonus_points", 50] == pytest.approx(BEST_YATZY)
     published = numbers("published").set_index("figure")["agrees"].filter(like="best mean")
     assert published[published == "no"].index.tolist() == ["yatzy: best mean, as often quoted"]
+
+
+def check_other_dice_and_saved_rolls(numbers):
+    means = numbers("other_dice").set_index(["change", "value"])["best_mean"]
+    assert means["dice", 5] == means["faces", 6] == means["heavy six", 1] < means["dice", 6]
+    assert means["heavy one", 2] < means["heavy six", 2]
+    shares = numbers("other_dice_scores").groupby(["change", "value"])["share"].sum()
+    assert np.allclose(5 * shares, 1)
+    worth = numbers("saved_roll_worth").pivot(index="turn", columns="line", values="mean")
+    assert worth["rolls in hand"][1] == 0
+    assert 0 < worth["the eighth"].iloc[-1] < worth["the first saved roll"].iloc[-1]
+    assert numbers("saved_roll_spending")["turn"].min() > 1
 
 
 def check_the_bots(numbers):
@@ -212,6 +225,17 @@ def test_search_cards(tmp_path):
     cards = sorted((tmp_path / "out").iterdir())
     assert [path.stem for path in cards] == ["yahtzee_04", "yahtzee_06", "yatzy"]
     assert 0 < len(re.findall(r"(?m)^\d+\. ", cards[0].read_text("utf-8"))) <= 4
+
+
+@pytest.mark.slow
+def test_the_sweep_of_saved_rolls_covers_the_numbers_that_par_uses(module, tmp_path):
+    run_small("saved_rolls", tmp_path, "--par")
+    swept = pd.read_csv(tmp_path / "out" / "par_saved_rolls.csv").groupby("variant").first()
+    script = module("saved_rolls")
+    for name in script.PAR_GAMES:
+        own = ys.bot("par").numbers(ys.variant(name).replace(saved_rolls="all"))
+        share = swept.loc[name, "share"] * own["saved_worth"] / swept.loc[name, "saved_worth"]
+        assert round(share, 2) in script.PAR_SHARES and own["saved_pace"] in script.PAR_PACES
 
 
 @pytest.mark.slow
