@@ -30,7 +30,7 @@ class Game:
 
     def score(self, box, dice, served=False):
         points = self.boxes[box](sorted(dice))
-        return points + (self.served.get(box, 0) if served and points else 0)
+        return points + (self.served.get(box, 0) if served and points > 0 else 0)
 
     def upper_total(self, card):
         return sum(points for box, points in card.items() if box in self.faces)
@@ -40,7 +40,7 @@ class Game:
         won = has_upper and self.upper_total(card) >= self.bonus_threshold
         return self.bonus_points if won else 0
 
-    def extra(self, card, dice):
+    def extra(self, card, dice, box=None):
         return self.extra_bonus if len(set(dice)) == 1 and card.get("yatzy") else 0
 
     def in_turn(self, card):
@@ -50,7 +50,22 @@ class Game:
             self.order
         ]
 
-    def options(self, card, dice, served):
+    def state(self, card):
+        """All that matters for the rest of the game."""
+        upper = min(self.upper_total(card), self.bonus_threshold) if self.bonus_points else 0
+        return frozenset(card), upper, bool(card.get("yatzy"))
+
+    @property
+    def names(self):
+        return list(self.boxes)
+
+    def bonuses(self, card):
+        return {"upper_bonus": self.bonus(card)}
+
+    def is_further(self, card, dice):
+        return len(set(dice)) == 1 and "yatzy" in card
+
+    def options(self, card, dice, served, all_thrown=None):
         """{legal box: points}"""
         return {
             box: 0 if box in self.after and not card.get(self.after[box]) else points
@@ -73,9 +88,75 @@ class Game:
         return lower if lower and self.joker == "forced" else wild
 
     def gain(self, card, dice, box, points):
-        return (
-            points + self.extra(card, dice) + self.bonus({**card, box: points}) - self.bonus(card)
-        )
+        bonus = self.bonus({**card, box: points}) - self.bonus(card)
+        return points + self.extra(card, dice, box) + bonus
+
+
+class ColumnGame:
+    """A `Game` in several columns. A card's boxes are called "column.box"."""
+
+    gain = Game.gain
+
+    def __init__(self, one, *columns):
+        self.one = one
+        self.columns = {x["name"]: {"times": 1, "order": "free", "dry": False} | x for x in columns}
+        self.names = [f"{column}.{box}" for column in self.columns for box in one.boxes]
+
+    def __getattr__(self, name):
+        return getattr(self.one, name)
+
+    def parts(self, card):
+        """{column: its card, before it is multiplied}"""
+        parts = {column: {} for column in self.columns}
+        for name, points in card.items():
+            column, box = name.split(".")
+            parts[column][box] = points // self.times(name)
+        return parts
+
+    def times(self, name):
+        return self.columns[name.split(".")[0]]["times"]
+
+    def state(self, card):
+        return tuple(map(self.one.state, self.parts(card).values()))
+
+    def upper_total(self, card):
+        return sum(self.times(x) * self.one.upper_total(own) for x, own in self.parts(card).items())
+
+    def bonuses(self, card):
+        parts = self.parts(card).items()
+        each = {f"{x}.upper_bonus": self.times(x) * self.one.bonus(own) for x, own in parts}
+        return each | {"upper_bonus": sum(each.values())}
+
+    def bonus(self, card):
+        return self.bonuses(card)["upper_bonus"]
+
+    def is_further(self, card, dice):
+        return len(set(dice)) == 1 and all(f"{x}.yatzy" in card for x in self.columns)
+
+    def extra(self, card, dice, box):
+        pays = self.is_further(card, dice) and any(card[f"{x}.yatzy"] for x in self.columns)
+        return self.extra_bonus * self.times(box) if pays else 0
+
+    def options(self, card, dice, served, all_thrown):
+        usable, forfeits = [], []
+        for name, column in self.columns.items():
+            unfilled = [(name, box) for box in self.one.boxes if f"{name}.{box}" not in card]
+            in_order = {"free": unfilled, "down": unfilled[:1], "up": unfilled[-1:]}
+            (forfeits if column["dry"] and not all_thrown else usable).extend(
+                in_order[column["order"]]
+            )
+        boxes, is_joker = usable or forfeits, False
+        if self.joker != "none" and self.is_further(card, dice):
+            unfilled = [name.split(".")[1] for name in self.names if name not in card]
+            is_joker = dice[0] not in map(self.faces.get, unfilled)
+            wanted = [x for x in boxes if self.faces.get(x[1]) == (None if is_joker else dice[0])]
+            boxes = wanted if wanted and self.joker == "forced" else boxes
+        paid = {}
+        for column, box in boxes:
+            points = self.one.score(box, dice, served)
+            points = self.joker_points.get(box, points) if is_joker else points
+            paid[f"{column}.{box}"] = self.times(column) * (points if usable else min(points, 0))
+        return paid
 
 
 def group_sum(dice, sizes):
@@ -263,6 +344,37 @@ GAMES["crag"] = Game(
     dice=3,
     rolls=2,
 )
+GAMES["triple_yahtzee"] = ColumnGame(
+    replace(YAHTZEE, joker="free"),
+    {"name": "single"},
+    {"name": "double", "times": 2},
+    {"name": "triple", "times": 3},
+)
+
+
+def plus(points, paid):
+    return lambda dice: paid(dice) and paid(dice) + points
+
+
+GAMES["yams"] = ColumnGame(
+    Game(
+        {
+            **TOP,
+            "plus": sum,
+            "minus": lambda dice: -sum(dice),
+            "full_house": plus(20, pay(lambda dice: alike(3, 2)(dice) or alike(5)(dice))),
+            "straight": plus(30, pay(in_a_row(5))),
+            "four_of_a_kind": plus(40, alike(4)),
+            "yatzy": plus(50, pay(alike(5))),
+        },
+        bonus_threshold=60,
+        bonus_points=30,
+    ),
+    {"name": "down", "order": "down"},
+    {"name": "free"},
+    {"name": "up", "order": "up"},
+    {"name": "dry", "dry": True},
+)
 
 
 def check_games(game, result, count):
@@ -270,27 +382,29 @@ def check_games(game, result, count):
     frame, repeats = result.to_frame(), 0
     for number, steps in result.decisions(range(count)).groupby("game"):
         card, extra, kept, rerolls, left = {}, 0, (), 0, game.rolls - 1
+        all_thrown = True
         for step in steps.itertuples():
             assert len(step.dice) == game.dice
             assert all(game.weights[die - 1] for die in step.dice)
             assert not Counter(kept) - Counter(step.dice)
             assert step.total == sum(card.values()) + game.bonus(card) + extra
             assert (step.turn, step.upper_total) == (len(card) + 1, game.upper_total(card))
-            assert step.open == tuple(box for box in game.boxes if box not in card)
+            assert step.open == tuple(box for box in game.names if box not in card)
             if step.action == "keep":
                 assert len(kept) < game.dice
                 assert step.rolls_left == left - rerolls > 0
                 assert not Counter(step.keep) - Counter(step.dice)
                 kept, rerolls = step.keep, rerolls + (step.keep != step.dice)
+                all_thrown = all_thrown if kept == step.dice else not kept
                 continue
             assert len(kept) == game.dice or rerolls == left
-            assert step.points == game.options(card, step.dice, rerolls == 0)[step.box]
-            repeats += len(set(step.dice)) == 1 and "yatzy" in card
-            extra += game.extra(card, step.dice)
+            assert step.points == game.options(card, step.dice, rerolls == 0, all_thrown)[step.box]
+            repeats += game.is_further(card, step.dice)
+            extra += game.extra(card, step.dice, step.box)
             left = game.rolls - 1 + min(left - rerolls, game.saved_rolls)
-            card[step.box], kept, rerolls = step.points, (), 0
+            card[step.box], kept, rerolls, all_thrown = step.points, (), 0, True
         total = sum(card.values()) + game.bonus(card) + extra
-        ending = {"upper_bonus": game.bonus(card), "extra_bonus": extra, "total": total}
+        ending = game.bonuses(card) | {"extra_bonus": extra, "total": total}
         assert frame.loc[number].to_dict() == card | ending
     return repeats
 
@@ -323,16 +437,9 @@ def best_play(game, target=None, combine=None):
         return sum(chance * values[roll] for roll, chance in chances.items())
 
     def value(card, total, saved):
-        if len(card) == len(game.boxes):
+        if len(card) == len(game.names):
             return total if target is None else total >= target
-        upper = min(game.upper_total(card), game.bonus_threshold) if game.bonus_points else 0
-        state = (
-            frozenset(card),
-            upper,
-            bool(card.get("yatzy")),
-            target and min(total, target),
-            saved,
-        )
+        state = game.state(card), target and min(total, target), saved
         base = total if target is None else 0
         if state not in memory:
             memory[state] = turn(card, total, game.rolls - 1 + saved) - base
@@ -340,20 +447,24 @@ def best_play(game, target=None, combine=None):
 
     def turn(card, total, rerolls):
         @functools.cache
-        def stop(roll, served, saved):
+        def stop(roll, served, all_thrown, saved):
             return max(
                 value({**card, box: points}, total + game.gain(card, roll, box, points), saved)
-                for box, points in game.options(card, roll, served).items()
+                for box, points in game.options(card, roll, served, all_thrown).items()
             )
 
-        values = None
+        has_dry = any(column["dry"] for column in getattr(game, "columns", {}).values())
+        held = None
         for rolls_left in range(rerolls + 1):
-            saved = min(rolls_left, game.saved_rolls)
-            now = {roll: stop(roll, rolls_left == rerolls, saved) for roll in rolls}
-            if values:
-                held = functools.cache(functools.partial(after_throw, values))
-                now = {roll: max(now[roll], *map(held, holds_within(roll))) for roll in rolls}
-            values = now
-        return after_throw(values, ())
+            saved, served, values = min(rolls_left, game.saved_rolls), rolls_left == rerolls, {}
+            for all_thrown in {True, served or not has_dry}:
+                now = {roll: stop(roll, served, all_thrown, saved) for roll in rolls}
+                if held:
+                    now = {roll: max(now[roll], *map(held, holds_within(roll))) for roll in rolls}
+                values[all_thrown] = now
+            held = functools.cache(
+                lambda hold, values=values: after_throw(values.get(not hold, values[True]), hold)
+            )
+        return held(())
 
     return value({}, game.bonus({}), 0)

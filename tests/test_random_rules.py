@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import referee
-from samples import Satisfied, assert_fits
+from samples import Satisfied, assert_fits, assert_near
 
 import yatzy_sim as ys
 from yatzy_sim.rules.box_entries import BOX_KEYS
@@ -57,6 +57,34 @@ def payment(draw):
         draw, served=draw.randint(1, 30), joker_points=draw.randint(0, 60), times=draw.randint(1, 3)
     )
     return {"points": draw.choice(["matched", "sum", 25, 7, 0]), **extras}
+
+
+def with_penalty(file, draw):
+    top, boxes = file
+    changes = some_of(draw, times=draw.choice([-1, -2]), plus=draw.choice([-9, 20]))
+    return top, [box | changes if box["name"] == "lower" else box for box in boxes]
+
+
+def file_of_columns(seed):
+    """Few dice, so that jokers are common and the referee is quick."""
+    draw = random.Random(seed)
+    columns = draw.choice([1, 2, 2, 2, 3])
+    count, faces = draw.choice([(2, 2), (3, 2), (2, 3), (3, 3)][: 7 - 2 * columns])
+    top = {"dice": count, "faces": faces, "rolls": draw.randint(1, 3)}
+    top |= some_of(draw, saved_rolls=1) if columns < 3 else {}
+    top |= {"bonus_threshold": draw.randint(0, 4), "bonus_points": 30}
+    top |= {"joker": draw.choice(["forced", "free", "none"]), "extra_bonus": draw.choice([100, 0])}
+    top["columns"] = [
+        {"name": f"c{n}", "order": draw.choice(["free", "down", "up"])}
+        | some_of(draw, times=draw.randint(2, 3), dry=True)
+        for n in range(columns)
+    ]
+    upper = [{"name": f"upper{n}", "face": n, "points": "matched"} for n in (1, 2)]
+    lower = {"name": "lower", "run": draw.randint(1, 2), **payment(draw)}
+    others = [lower, {"name": "yatzy", "groups": [count], "points": 50}]
+    draw.shuffle(others)
+    boxes = upper[: 1 + (columns == 1)] + [x for x in others if columns < 3 or x is not lower]
+    return with_penalty((top, boxes), draw)
 
 
 def all_rolls(top):
@@ -117,10 +145,11 @@ def as_game(top, boxes):
     def pays(box):
         def once(dice):
             named = {"matched": matched(box, dice), "sum": sum(dice)}
-            return named.get(box["points"], box["points"]) if named["matched"] else 0
+            points = named.get(box["points"], box["points"]) * box.get("times", 1)
+            return points + box.get("plus", 0) if named["matched"] else 0
 
         table = {roll: once(list(roll)) for roll in all_rolls(top)}
-        return lambda dice: table[tuple(dice)] * box.get("times", 1)
+        return lambda dice: table[tuple(dice)]
 
     def by_name(key):
         return {box["name"]: box[key] for box in boxes if key in box}
@@ -129,14 +158,20 @@ def as_game(top, boxes):
     settings = top | {"weights": tuple(top.get("weights", [1] * top["faces"]))}
     settings |= {"saved_rolls": math.inf} if top.get("saved_rolls") == "all" else {}
     pay = {box["name"]: pays(box) for box in boxes}
-    return referee.Game(pay, **settings | extras | {"faces": by_name("face")})
+    columns = settings.pop("columns", None)
+    game = referee.Game(pay, **settings | extras | {"faces": by_name("face")})
+    return referee.ColumnGame(game, *columns) if columns else game
 
 
 def as_rules(top, boxes):
-    tables = ["".join(f"{k} = {json.dumps(v)}\n" for k, v in t.items()) for t in (top, *boxes)]
+    def text(table):
+        return "".join(f"{k} = {json.dumps(v)}\n" for k, v in table.items() if k != "columns")
+
+    tables = [f"[[column]]\n{text(column)}" for column in top.get("columns", ())]
+    tables += [f"[[box]]\n{text(box)}" for box in boxes]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "random.toml")
-        path.write_text("[[box]]\n".join(tables))
+        path.write_text(text(top) + "".join(tables))
         return ys.variant(path)
 
 
@@ -149,6 +184,7 @@ def test_the_files_draw_every_order_and_key():
     assert {top["order"] for top, _ in drawn} == {"free", "upper_first", "forced"}
     assert {top.get("saved_rolls") for top, _ in drawn} == {None, 1, 3, "all"}
     assert any(0 in top.get("weights", ()) for top, _ in drawn)
+    drawn += map(file_of_columns, range(QUICK_FILES))
     entries = [entry for _, boxes in drawn for box in boxes for entry in box.items()]
     assert {key for key, _ in entries} == set(BOX_KEYS)
     assert any(isinstance(value, list) and isinstance(value[0], list) for _, value in entries)
@@ -157,7 +193,8 @@ def test_the_files_draw_every_order_and_key():
 @pytest.mark.parametrize("seed", seeds(QUICK_FILES, ALL_FILES))
 def test_everything_agrees(seed):
     # Each file has four tests of fit. Either set of files raises a false alarm once in 100.
-    file, lowest_p = rule_file(seed), 0.01 / 4 / (QUICK_FILES if seed < QUICK_FILES else ALL_FILES)
+    lowest_p = 0.01 / 4 / (QUICK_FILES if seed < QUICK_FILES else ALL_FILES)
+    file = with_penalty(rule_file(seed), random.Random(seed)) if seed % 3 == 2 else rule_file(seed)
     rules, game = as_rules(*file), as_game(*file)
     optimum = referee.best_play(game)
     assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
@@ -178,3 +215,15 @@ def test_every_bot_that_is_offered_plays_legally(seed):
     rules = as_rules(*file)
     for name in ys.list_bots(rules):
         referee.check_games(as_game(*file), ys.simulate(rules, name, games=30, seed=1), 30)
+
+
+@pytest.mark.parametrize("seed", seeds(12, 100))
+def test_everything_agrees_on_columns(seed):
+    file = file_of_columns(seed)
+    rules, game = as_rules(*file), as_game(*file)
+    optimum = referee.best_play(game)
+    assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
+    assert rules.max_score == referee.best_play(game, combine=max)
+    assert_near(ys.simulate(rules, "optimal", games=2000, seed=1).mean, optimum)
+    for name in ys.list_bots(rules):
+        referee.check_games(game, ys.simulate(rules, name, games=10, seed=1), 10)

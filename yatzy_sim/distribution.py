@@ -145,3 +145,8 @@ class Distribution(Shown):
             "range": f"{self._scores[0]} to {self._scores[-1]}",
         }
         return View(f"Distribution ({source})", facts)
+
+
+def counted_from(lowest: int, weights: Array) -> Distribution:
+    """The distribution where `weights[0]` is that of the score `lowest`."""
+    return Distribution({lowest + int(i): weights[i] for i in np.flatnonzero(weights)})

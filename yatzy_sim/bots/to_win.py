@@ -5,6 +5,7 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import require_rising_totals
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import at_a_table, outcome_means, table_for_run
@@ -23,6 +24,8 @@ class ToWin(TurnPlanner):
     _listed_ = False
 
     def prepare(self, rules: Rules) -> None:
+        if at_a_table():
+            require_rising_totals(rules, self.label, "Use 'expert', which plays for the mean")
         self._means: SolvedTable = table_for_run(rules)
         if at_a_table():
             self._curves: CurveTable = curve_table_of(self._means, FOR_PLAY)
@@ -31,11 +34,11 @@ class ToWin(TurnPlanner):
         return bool(state.opponents)
 
     def _plans_recur_(self, state: BatchState) -> bool:
-        return not state.opponents
+        return not state.opponents and super()._plans_recur_(state)
 
     def _plan_keys_(self, state: BatchState) -> Array:
         if not state.opponents:
-            return state.keys
+            return super()._plan_keys_(state)
         # Numbered in the order of one's own card, whose curves then stay in the cache.
         return ranks_of(state.keys, *(rival.keys for rival in state.opponents), *_leads(state).T)
 

@@ -1,6 +1,6 @@
 """What the engine asks a policy: which dice to keep or box to fill, in many games at once.
 
-A *move* is a hold's number (see `dice`), or with no rolls left a box's column. Keeping every die is
+A *move* is a hold's number (see `dice`), or with no rolls left a box's number. Keeping every die is
 always the number `DiceTables.first_roll`, whatever the dice show. These arrays never change.
 """
 
@@ -45,7 +45,7 @@ class Decision(NamedTuple):
     state: BatchState
     rows: Array | None  # which of the state's games; None for all
     rolls: Array  # each roll's number
-    served: Array  # whether no die has been rerolled
+    served: Array  # whether no die has been rerolled; with a dry column it can be ALL_REROLLED
     rolls_left: int
     saved: Array | None = None  # the rolls that would be carried over if the turn ended now
     # Rows that have kept all their dice. Their moves are ignored, which is quicker than leaving
@@ -60,7 +60,7 @@ class Decision(NamedTuple):
     def keys(self) -> Array:
         """The cards as a bot sees them: with `saved`, not with the rolls saved before this turn."""
         keys = self.picked(self.state.keys)
-        return keys if self.saved is None else with_saved_rolls(keys, self.saved)
+        return keys if self.saved is None else with_saved_rolls(keys.T, self.saved).T
 
     @property
     def situations(self) -> Array:
@@ -81,7 +81,7 @@ class Decision(NamedTuple):
     def picked(self, values: Array | None) -> Array:
         """This decision's rows of one of the state's arrays."""
         assert values is not None
-        return values if self.rows is None else values.take(self.rows)
+        return values if self.rows is None else values.take(self.rows, axis=0)
 
     def subset(self, rows: Array) -> Decision:
         picked = rows if self.rows is None else self.rows.take(rows)

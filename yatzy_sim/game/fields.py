@@ -1,5 +1,6 @@
 """Kernels that compute the arrays of `turn`. Every `Bot` runs them on every decision."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,9 @@ from llvmlite import ir
 from numba import types
 
 from yatzy_sim.dice import DiceTables
+from yatzy_sim.game.decision import Decision
+from yatzy_sim.rules.columns import legal_anywhere, legal_in_column, write_legal
+from yatzy_sim.rules.compiled import columns_of, tables_of
 from yatzy_sim.rules.tables import Tables, legal_boxes
 from yatzy_sim.support.compiled import Array, frozen, kernel, table, vector_operation
 
@@ -74,38 +78,86 @@ def _unpack(bits: Array, width: int, bits_of_byte: Array, out: Array) -> None:
             _copy_block(out, row * width + box, bits_of_byte, byte * _BLOCK, 255)
 
 
-def by_box(bits: Array, width: int) -> Array:
-    out = _room(len(bits), width, np.bool_)
-    _unpack(bits, width, _BITS_OF_BYTE, out)
-    return _rows(out, width)
+def by_box(bits: Array, boxes: int) -> Array:
+    """Rows × boxes, from each row's bits, or from rows × columns of them."""
+    out = _room(len(bits), boxes, np.bool_)
+    _unpack(bits.ravel(), boxes // math.prod(bits.shape[1:]), _BITS_OF_BYTE, out)
+    return _rows(out, boxes)
 
 
 @kernel
-def _legal(tables: Tables, keys: Array, rolls: Array, out: Array) -> None:
+def _legal(
+    tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, out: Array
+) -> None:
     for row in range(len(keys)):
-        out[row] = legal_boxes(tables, keys[row], np.uint16(rolls[row]), False)[0]
+        if keys.ndim == 1:
+            out[row] = legal_boxes(tables, keys[row], np.uint16(rolls[row]), False)[0]
+        else:
+            write_legal(tables, columns, keys[row], np.uint16(rolls[row]), served[row], out[row])
 
 
-def legal_bits(tables: Tables, keys: Array, rolls: Array) -> Array:
-    out = np.empty(len(keys), np.int64)
-    _legal(tables, keys, rolls, out)
-    return out
+def legal(decision: Decision, keys: Array) -> Array:
+    """Rows × boxes. `keys` are the decision's."""
+    rules, bits = decision.state.rules, np.empty(keys.shape, np.int64)
+    _legal(tables_of(rules), columns_of(rules), keys, decision.rolls, decision.served, bits)
+    return by_box(bits, len(rules.box_names))
 
 
 @kernel
-def _points(tables: Tables, keys: Array, rolls: Array, served: Array, out: Array) -> None:
+def _first_illegal(
+    tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, boxes: Array
+) -> int:
+    width = tables.points.shape[2]
+    for row in range(len(keys)):
+        roll, box = np.uint16(rolls[row]), boxes[row]
+        if keys.ndim == 1:
+            bits = legal_boxes(tables, keys[row], roll, False)[0]
+        else:
+            column, box = divmod(box, width)
+            if not 0 <= column < keys.shape[1]:
+                return row
+            anywhere = legal_anywhere(tables, columns, keys[row], roll, served[row])
+            bits = legal_in_column(tables, columns, keys[row], column, served[row], anywhere)
+        if not (0 <= box < width and (bits >> box) & 1):
+            return row
+    return -1
+
+
+def first_illegal(decision: Decision, boxes: Array) -> int:
+    """The first row whose box is not legal, or -1."""
+    rules, shown = decision.state.rules, (decision.keys, decision.rolls, decision.served)
+    return _first_illegal(tables_of(rules), columns_of(rules), *shown, boxes)
+
+
+@kernel
+def _points(
+    tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, out: Array
+) -> None:
     _, roll_count, width = tables.points.shape
     for row in range(len(keys)):
-        legal, layer = legal_boxes(tables, keys[row], np.uint16(rolls[row]), served[row])
-        start = (layer * roll_count + rolls[row]) * width
-        for box in range(0, width, _BLOCK):
-            _copy_block(out, row * width + box, tables.points, start + box, legal >> box)
+        roll = np.uint16(rolls[row])
+        if keys.ndim == 1:
+            bits, layer = legal_boxes(tables, keys[row], roll, served[row])
+            start = (layer * roll_count + rolls[row]) * width
+            for box in range(0, width, _BLOCK):
+                _copy_block(out, row * width + box, tables.points, start + box, bits >> box)
+        else:
+            count = keys.shape[1]
+            anywhere = legal_anywhere(tables, columns, keys[row], roll, served[row])
+            for column in range(count):
+                bits = legal_in_column(tables, columns, keys[row], column, served[row], anywhere)
+                to = (row * count + column) * width
+                start = ((anywhere[1] * roll_count + rolls[row]) * count + column) * width
+                for box in range(0, width, _BLOCK):
+                    _copy_block(out, to + box, columns.points, start + box, bits >> box)
 
 
-def legal_points(tables: Tables, keys: Array, rolls: Array, served: Array) -> Array:
-    out = _room(len(keys), tables.points.shape[2], np.int32)
-    _points(tables, keys, rolls, served, out)
-    return _rows(out, tables.points.shape[2])
+def legal_points(decision: Decision, keys: Array) -> Array:
+    """Rows × boxes, with 0 where illegal. `keys` are the decision's."""
+    rules = decision.state.rules
+    out = _room(len(keys), len(rules.box_names), np.int32)
+    _points(tables_of(rules), columns_of(rules), keys, decision.rolls, decision.served, out)
+    return _rows(out, len(rules.box_names))
 
 
 @kernel

@@ -20,14 +20,15 @@ from yatzy_sim.game.holds import read_hold
 from yatzy_sim.game.plain_rules import PlainRules, plain_rules
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.scalar_turn import ScalarTurn
-from yatzy_sim.game.state import UNTHROWN, State, first_state, step
+from yatzy_sim.game.state import UNTHROWN, State, first_state, keep_dice
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.box_lookup import BoxSet
 from yatzy_sim.rules.card import card_for, card_with, illegal_box
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.keys import saved_rolls
-from yatzy_sim.rules.tables import rerolls
+from yatzy_sim.rules.tables import rerolls, served_type
 from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
 
@@ -161,7 +162,7 @@ class Game(Shown):
             )
         move, pick = read_hold(plain, self._dice, dice, True)
         self._dice = thrown = pick(self._dice + self._turn_throws[-state.rolls_left])
-        step(plain.tables, plain.stop, state, move, plain.roll_numbers[thrown])
+        keep_dice(plain.tables, plain.stop, state, move, plain.roll_numbers[thrown])
         self._moves.append(move)
         self._turn = None
 
@@ -170,16 +171,16 @@ class Game(Shown):
         plain, state = self._plain, self._state
         if state.roll == UNTHROWN:
             raise self._no_dice()
-        column = plain.column(box)
-        if not plain.legal(state, self._open).flags[column]:
-            raise illegal_box(plain.rules, state.key, state.roll, column)
+        place = plain.box_number(box)
+        if not plain.legal(state, self._open).flags[place]:
+            raise illegal_box(plain.rules, state.key, state.roll, state.served, place)
         if state.rolls_left:
             self.keep(self._dice)
         self._dice = thrown = self._throws[state.number + 1][0]
-        points = step(plain.tables, plain.stop, state, column, plain.roll_numbers[thrown])
+        points = plain.write_box(state, place, plain.roll_numbers[thrown])
         self._turn_throws = self._throws[state.number][: state.rolls_left + 1]
-        self._moves.append(column)
-        self._filled += ((column, points),)
+        self._moves.append(place)
+        self._filled += ((place, points),)
         self._open, self._turn = plain.open(state.key), None
 
     def __copy__(self) -> Self:
@@ -195,7 +196,8 @@ class Game(Shown):
         """Start from this state. With no `dice`, throw the turn's first roll."""
         self._setup, self._plain, self._filled = setup, setup.plain, filled
         self._throws = self._all_throws()
-        self._turn_throws = self._throws[state.number][: rerolls(self._plain.tables, state.key) + 1]
+        rolls = rerolls(setup.plain.tables, setup.plain.first_column(state.key)) + 1
+        self._turn_throws = self._throws[state.number][:rolls]
         self._dice = dice or self._turn_throws[0]
         self._state, state.roll = state, setup.plain.roll_numbers[self._dice]
         self._open = setup.plain.open(state.key)
@@ -223,7 +225,8 @@ class Game(Shown):
 
 def _card(setup: Setup, filled: Filled, state: State) -> Card:
     named = {setup.plain.rules.box_names[box]: points for box, points in filled}
-    return card_with(setup.start, named, state.total, saved_rolls(state.key))
+    saved = saved_rolls(setup.plain.first_column(state.key))
+    return card_with(setup.start, named, state.total, saved)
 
 
 def _as_decision(setup: Setup, state: State) -> Decision:
@@ -237,7 +240,8 @@ def _as_decision(setup: Setup, state: State) -> Decision:
         opponents=tuple(map(batch_of, setup.opponents)),
         seat=setup.dice_source.player,
     )
-    rolls, served = np.array([state.roll], np.int16), np.array([state.served])
+    rolls = np.array([state.roll], np.int16)
+    served: Array = np.array([state.served], served_type(setup.plain.tables))
     return Decision(own, None, rolls, served, state.rolls_left, np.array([state.saved]))
 
 

@@ -33,7 +33,8 @@ class Grouped(SeededBatch):
 
     def _keep_decision(self) -> Decision:
         group = self._group
-        rolls, served, saved = (self._rows[x][group] for x in ("roll", "served", "saved"))
+        rolls, served = self._rows["roll"][group], self._rows["served"][group]
+        saved = self._rows["saved"][group] if tables_of(self.rules).most_saved else None
         rows = None if len(group) == len(self._rows) else group
         return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left, saved)
 
@@ -53,5 +54,5 @@ class Grouped(SeededBatch):
 
 def seeded_batch(start: Card, numbers: Array, dice_source: DiceSource) -> SeededBatch:
     """The fastest batch that can play these rules."""
-    kind = Grouped if tables_of(start.rules).most_saved else Lockstep
+    kind = Grouped if tables_of(start.rules).most_saved or start.rules.columns else Lockstep
     return kind(start, numbers, dice_source)

@@ -8,13 +8,16 @@ from typing import Any, Self, cast
 from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.game import reads
-from yatzy_sim.game.state import UNTHROWN, State
+from yatzy_sim.game.state import UNTHROWN, State, write_box, write_in_column
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
+from yatzy_sim.rules.columns import Columns, legal_in_columns, side_by_side
+from yatzy_sim.rules.compiled import columns_of, dice_of, dice_tables_of, points_of, tables_of
+from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.tables import Tables, has_free_order, legal_boxes, open_boxes
+from yatzy_sim.support.compiled import Array
 
 _REMEMBERED_SETS, _REMEMBERED_ROLLS = 1 << 15, 1 << 17
 
@@ -29,9 +32,10 @@ class MissingBoxError(KeyError):
 class LegalPoints(BoxDict):
     """`turn.points`. It says why a box is not in it."""
 
-    __slots__ = ("key", "rules")
+    __slots__ = ("key", "rules", "served")
     rules: Rules
-    key: int
+    key: Any
+    served: int
 
     def _missing_error(self, name: str) -> KeyError:
         try:
@@ -40,7 +44,8 @@ class LegalPoints(BoxDict):
             return MissingBoxError(name, str(error))
         return MissingBoxError(
             name,
-            f"turn.points has no {name!r}, which {why_illegal(self.rules, self.key, box)}. "
+            f"turn.points has no {name!r}, which "
+            f"{why_illegal(self.rules, self.key, self.served, box)}. "
             f"It holds only the legal boxes, so use turn.points.get({name!r}, 0)",
         )
 
@@ -60,16 +65,17 @@ class _PlainTables:
 
     __slots__ = Tables._fields
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        for name, value in fields.items():
-            setattr(self, name, value)
+    def __init__(self, tables: Tables) -> None:
+        for name, value in zip(self.__slots__, tables, strict=True):
+            as_list = name in ("alike", "boxes_of_face", "points")
+            setattr(self, name, cast(Array, value).tolist() if as_list else value)
 
 
 class PlainRules:
     def __init__(self, rules: Rules) -> None:
         self.rules, boxes, tables = rules, rules.box_names, tables_of(rules)
         self.names = standard_names(boxes)
-        self.columns = {name: box for box, name in enumerate(boxes)}
+        self.box_numbers = {name: box for box, name in enumerate(boxes)}
         self.dice = dice_of(rules)
         self.rolls, self.roll_numbers = self.dice.rolls, _RollNumbers(self.dice.roll_numbers)
         self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
@@ -77,18 +83,16 @@ class PlainRules:
         self.holds, self.stop = self.dice.holds, dice_tables_of(rules).first_roll
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
         self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
-        as_lists = ("alike", "boxes_of_face", "points")
-        lists = {name: getattr(tables, name).tolist() for name in as_lists}
-        self.tables = cast(Tables, _PlainTables(tables._asdict() | lists))
+        self.tables = cast(Tables, _PlainTables(tables))
         self.box_reads = {name: reads.is_filled(box) for box, name in enumerate(boxes)}
         self.points_reads = reads.points_dependencies(tables)
         # By roll: whether one box's being legal, and what it pays, depend on other boxes.
         self.depends_on_other_boxes = [
-            bool(face) or not has_free_order(tables) for face in self.tables.alike
+            bool(face or rules.columns) or not has_free_order(tables) for face in self.tables.alike
         ]
         self._points = [  # layer × roll × box: (name, points)
             [tuple(zip(boxes, points, strict=True)) for points in layer]
-            for layer in self.tables.points
+            for layer in points_of(rules).tolist()
         ]
         self._boxes: Callable[[int], BoxSet]
         self._boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, self.names))
@@ -96,30 +100,40 @@ class PlainRules:
             () if depends or self.points_reads else pairs
             for depends, pairs in zip(self.depends_on_other_boxes, self._points[0], strict=True)
         ]
+        self.write_box: Callable[[State, int, int], int] = functools.partial(write_box, self.tables)
+        self._legal_boxes = functools.partial(legal_boxes, self.tables)
 
-    def open(self, key: int) -> BoxSet:
+    def open(self, key: Any) -> BoxSet:
         return self._boxes(open_boxes(self.tables, key))
+
+    def bonus_needed(self, key: Any) -> Any:
+        return bonus_needed(key)
+
+    def first_column(self, key: Any) -> int:
+        """A key that tells whether the card is armed, and its saved rolls."""
+        return key
 
     def legal(self, state: State, open_boxes: BoxSet | None = None) -> BoxSet:
         if open_boxes is not None and self._plain_points[state.roll]:
             return open_boxes
-        return self._boxes(legal_boxes(self.tables, state.key, state.roll, False)[0])
+        return self._boxes(self._legal_boxes(state.key, state.roll, state.served)[0])
 
     def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
         """What each legal box would hold. Passing the state's `open_boxes` saves time."""
         if open_boxes is not None and (pairs := self._plain_points[state.roll]):
             points = LegalPoints(compress(pairs, open_boxes.flags))
         else:
-            legal, layer = legal_boxes(self.tables, state.key, state.roll, state.served)
+            legal, layer = self._legal_boxes(state.key, state.roll, state.served)
             points = LegalPoints(
                 compress(self._points[layer][state.roll], self._boxes(legal).flags)
             )
-        points.names, points.rules, points.key = self.names, self.rules, state.key
+        points.names, points.rules = self.names, self.rules
+        points.key, points.served = state.key, state.served
         return points
 
-    def column(self, name: object) -> int:
-        """The column of the box with this name, which may be any of its names."""
-        box = self.columns.get(name) if isinstance(name, str) else None
+    def box_number(self, name: object) -> int:
+        """The number of the box with this name, which may be any of its names."""
+        box = self.box_numbers.get(name) if isinstance(name, str) else None
         return box_index(name, self.rules.box_names) if box is None else box
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -127,6 +141,27 @@ class PlainRules:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+class _PlainRulesOfColumns(PlainRules):
+    def __init__(self, rules: Rules, columns: Columns) -> None:
+        super().__init__(rules)
+        self._columns = Columns(*(array.tolist() for array in columns))
+        self.write_box = self._write_in_column
+        self._legal_boxes = functools.partial(legal_in_columns, self.tables, self._columns)
+
+    def open(self, key: Any) -> BoxSet:
+        return self._boxes(side_by_side(self.tables, [open_boxes(self.tables, x) for x in key]))
+
+    def bonus_needed(self, key: Any) -> Any:
+        return tuple(map(bonus_needed, key))
+
+    def first_column(self, key: Any) -> int:
+        return key[0]
+
+    def _write_in_column(self, state: State, box: int, thrown: int) -> int:
+        state.key = list(state.key)  # earlier turns and copies of the game hold the old one
+        return write_in_column(self.tables, self._columns, state, box, thrown)
 
 
 def _boxes(names: StandardNames, bits: int) -> BoxSet:
@@ -140,4 +175,5 @@ def plain_rules(rules: Rules) -> PlainRules:
 
 @functools.lru_cache(maxsize=4)
 def _plain_rules(rules: Rules, *_: object) -> PlainRules:
-    return PlainRules(rules)
+    columns = columns_of(rules)
+    return PlainRules(rules) if columns is None else _PlainRulesOfColumns(rules, columns)

@@ -17,13 +17,14 @@ from yatzy_sim.game.proxies import DictProxy, NeededProxy, SetProxy
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.state import State
 from yatzy_sim.game.turn import Turn, read_sampled_state, read_seats, row_text
-from yatzy_sim.rules.keys import bonus_needed, is_armed, saved_rolls
+from yatzy_sim.rules.keys import is_armed, saved_rolls
+from yatzy_sim.rules.tables import ALL_REROLLED, SERVED
 from yatzy_sim.support.lazy import lazy
 
 
 class _OpponentFields(NamedTuple):
     open: frozenset[str]
-    bonus_needed: int
+    bonus_needed: Any
     extra_armed: bool
 
 
@@ -88,17 +89,18 @@ class ScalarTurn:
         return boxes
 
     @lazy
-    def bonus_needed(self) -> int:
-        needed = bonus_needed(self._state.key)
+    def bonus_needed(self) -> Any:
+        """A number, or with columns a tuple of them."""
+        needed = self._plain.bonus_needed(self._state.key)
         if self._use_proxies:
-            return NeededProxy(needed, self._reads, self._plain)  # type: ignore[return-value]
+            return NeededProxy(needed, self._reads, self._plain)
         self._reads.append(reads.NEEDED)
         return needed
 
     @lazy
     def extra_armed(self) -> bool:
         self._reads.append(reads.ARMED)
-        return is_armed(self._state.key)
+        return is_armed(self._plain.first_column(self._state.key))
 
     @lazy
     def saved_rolls(self) -> int:
@@ -109,7 +111,7 @@ class ScalarTurn:
     @lazy
     def served(self) -> bool:
         self._reads.append(reads.SERVED)
-        return self._state.served
+        return self._state.served == SERVED
 
     @lazy
     def total(self) -> int:
@@ -135,7 +137,7 @@ class ScalarTurn:
 
     def box(self, name: str) -> str:
         """A box's standard name."""
-        return self.rules.box_names[self._plain.column(name)]
+        return self.rules.box_names[self._plain.box_number(name)]
 
     def hold(self, counts: Sequence[int]) -> Dice:
         """The faces that keep up to `counts` of each face."""
@@ -159,14 +161,15 @@ class ScalarTurn:
     def _batch(self) -> Turn:
         return Turn(self._decision.subset(np.array([self._row])), self._reads)
 
-    def _opponent(self, key: int) -> Opponent:
-        opponent = Opponent(self._plain.open(key), bonus_needed(key), is_armed(key))
-        opponent.saved_rolls = saved_rolls(key)
+    def _opponent(self, key: Any) -> Opponent:
+        plain, first = self._plain, self._plain.first_column(key)
+        opponent = Opponent(plain.open(key), plain.bonus_needed(key), is_armed(first))
+        opponent.saved_rolls = saved_rolls(first)
         return opponent
 
-    def _own_row(self, by_game: Any) -> int:
+    def _own_row(self, by_game: Any) -> Any:
         rows = self._decision.rows
-        return by_game.item(self._row if rows is None else rows[self._row])
+        return by_game[self._row if rows is None else rows[self._row]].tolist()
 
     def _depending_on_dice(self, proxy: type, real: Any) -> Any:
         if self._use_proxies and not self._plain.depends_on_other_boxes[self._state.roll]:
@@ -179,6 +182,11 @@ def as_batch(turn: ScalarTurn) -> Turn:
     """The turn as a batch of one game, to hand to a bot of another kind."""
     turn._reads += (reads.NUMBER, reads.ROLLS_LEFT)  # a `Turn` does not log these
     return turn._batch
+
+
+def is_all_rerolled(turn: ScalarTurn) -> bool:
+    """Whether the latest throw was a reroll of all dice, under rules with a dry column."""
+    return turn._state.served == ALL_REROLLED
 
 
 def faces_of(turn: ScalarTurn, mask: Any) -> Dice:

@@ -38,7 +38,8 @@ class SeededBatch(Batch[Decision, Array]):
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, count = start.rules, len(numbers)
-        keys, totals = np.full(count, key_of(start)), np.full(count, start.total, np.int32)
+        keys = np.full((count, *np.shape(key_of(start))), key_of(start))
+        totals = np.full(count, start.total, np.int32)
         self.state = BatchState(rules, len(start.points), keys, totals, numbers, dice_source)
         self._start, self._dice_source = start, dice_source
         # By turn, since writing into every game's card each turn would crowd the cache.

@@ -1,11 +1,12 @@
 """The state of a game, which moves are legal in it, and the step to the next state.
 
-A *move* is a hold's number while rolls are left, and then a box's column. Keeping every die is
+A *move* is a hold's number while rolls are left, and then a box's number. Keeping every die is
 always the hold `stop`, whatever the dice show.
 
-`step` is written once. `Game` runs it as plain Python on one `State`, and `States` runs it compiled
-on an array with a row for each game. `lockstep` is a faster form for games that all have the same
-rolls left, and the tests check it against this one.
+A step is `keep_dice`, and with no rolls left `write_box` or `write_in_column`. They are written
+once. `Game` runs them as plain Python on one `State`, and `States` runs them compiled on an array
+with a row for each game. `lockstep` is a faster form for one column and games that all have the
+same rolls left, and the tests check it against this one.
 """
 
 import dataclasses
@@ -17,9 +18,10 @@ from yatzy_sim.dice import DiceTables, throw, weighted
 from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of
+from yatzy_sim.rules.columns import Columns, fill_in_column, legal_anywhere, legal_in_column
+from yatzy_sim.rules.compiled import columns_of, dice_tables_of, key_of, tables_of
 from yatzy_sim.rules.keys import with_saved_rolls
-from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes, rerolls
+from yatzy_sim.rules.tables import ALL_REROLLED, Tables, fill_box, legal_boxes, rerolls, served_type
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
 UNTHROWN = -1
@@ -27,13 +29,13 @@ UNTHROWN = -1
 
 @dataclasses.dataclass(slots=True)
 class State:
-    key: int  # of the card before this turn
+    key: Any  # of the card before this turn; with columns, one for each
     total: int
     number: int  # of boxes filled
     roll: int  # its number, or UNTHROWN while the game waits for dice
     rolls_left: int
     saved: int  # the rolls that would be carried over if the turn ended now
-    served: bool
+    served: int  # REROLLED, SERVED or ALL_REROLLED
 
 
 def first_state(start: Card) -> State:
@@ -43,33 +45,56 @@ def first_state(start: Card) -> State:
 
 
 @inlined
-def step(tables: Tables, stop: int, state: Any, move: int, thrown: int) -> int:
-    """Make a legal move, and return the points that it writes in a box.
-
-    `thrown` is the roll that follows, unless the move is to stop.
-    """
-    if state.rolls_left == 0:
-        layer = legal_boxes(tables, state.key, state.roll, state.served)[1]
-        points = tables.points[layer][state.roll][move]
-        gain, state.key = fill_box(tables, state.key, state.roll, move, points)
-        state.total, state.number = state.total + gain, state.number + 1
-        state.roll, state.rolls_left, state.served = thrown, tables.rolls - 1, True
-        if tables.most_saved:
-            state.key = with_saved_rolls(state.key, state.saved)
-            state.rolls_left = rerolls(tables, state.key)
-            state.saved = min(state.rolls_left, tables.most_saved)
-        return points
-    if move == stop:
+def keep_dice(tables: Tables, stop: int, state: Any, hold: int, thrown: int) -> None:
+    """`thrown` is the roll that follows, unless the hold is `stop`."""
+    if hold == stop:
         state.rolls_left = 0
     else:
-        state.roll, state.rolls_left, state.served = thrown, state.rolls_left - 1, False
+        state.roll, state.rolls_left = thrown, state.rolls_left - 1
+        state.served = ALL_REROLLED if tables.has_dry and hold == 0 else 0
         if state.saved > state.rolls_left:
             state.saved = state.rolls_left
-    return 0
 
 
+@inlined
+def write_box(tables: Tables, state: Any, box: int, thrown: int) -> int:
+    """Fill a legal box, and return its points. `thrown` is the next turn's first roll."""
+    layer = legal_boxes(tables, state.key, state.roll, state.served)[1]
+    points = tables.points[layer][state.roll][box]
+    gain, state.key = fill_box(tables, state.key, state.roll, box, points)
+    if tables.most_saved:
+        state.key = with_saved_rolls(state.key, state.saved)
+    _begin_turn(tables, state, gain, thrown)
+    return points
+
+
+@inlined
+def write_in_column(tables: Tables, columns: Columns, state: Any, box: int, thrown: int) -> int:
+    """`write_box` on a card of columns. It changes `state.key` in place."""
+    key = state.key
+    layer = legal_anywhere(tables, columns, key, state.roll, state.served)[1]
+    points = columns.points[layer][state.roll][box]
+    gain = fill_in_column(tables, columns, key, state.roll, box, layer)
+    for column in range(len(key)):
+        key[column] = with_saved_rolls(key[column], state.saved)
+    _begin_turn(tables, state, gain, thrown)
+    return points
+
+
+@inlined
+def _begin_turn(tables: Tables, state: Any, gain: int, thrown: int) -> None:
+    state.total, state.number = state.total + gain, state.number + 1
+    state.roll, state.rolls_left, state.served = thrown, tables.rolls - 1 + state.saved, True
+    if tables.most_saved:
+        state.saved = min(state.rolls_left, tables.most_saved)
+
+
+# In kernels, Numba keeps only that branch of `keys.ndim` which fits the array that it is given.
 @kernel
-def _mark_legal(tables: Tables, dice: DiceTables, rows: Array, out: Array) -> None:
+def _mark_legal(
+    tables: Tables, columns: Any, dice: DiceTables, rows: Array, keys: Array, out: Array
+) -> None:
+    width = tables.points.shape[2]
     for game in range(len(rows)):
         state = rows[game]
         if state.roll == UNTHROWN:
@@ -77,10 +102,16 @@ def _mark_legal(tables: Tables, dice: DiceTables, rows: Array, out: Array) -> No
         if state.rolls_left:
             for hold in dice.hold_of[state.roll]:
                 out[game, min(hold, dice.first_roll)] = True
-        else:
-            legal = legal_boxes(tables, state.key, state.roll, state.served)[0]
-            for box in range(tables.points.shape[2]):
+        elif keys.ndim == 1:
+            legal = legal_boxes(tables, keys[game], state.roll, state.served)[0]
+            for box in range(width):
                 out[game, box] = legal >> box & 1
+        else:
+            anywhere = legal_anywhere(tables, columns, keys[game], state.roll, state.served)
+            for column in range(keys.shape[1]):
+                legal = legal_in_column(tables, columns, keys[game], column, state.served, anywhere)
+                for box in range(width):
+                    out[game, column * width + box] = legal >> box & 1
 
 
 @inlined
@@ -97,8 +128,10 @@ def _throw_first(dice: DiceTables, rows: Array, streams: Array, key: Any, games:
 @kernel
 def _step_each(
     tables: Tables,
+    columns: Any,
     dice: DiceTables,
     rows: Array,
+    keys: Array,
     streams: Array,
     roll_keys: Array,
     games: Array,
@@ -108,11 +141,18 @@ def _step_each(
     for i in range(len(games)):
         state, stream, thrown = rows[games[i]], streams[games[i]], UNTHROWN
         if state.rolls_left:
-            rolls_made = 1 + rerolls(tables, state.key) - state.rolls_left
+            key = keys[games[i]] if keys.ndim == 1 else keys[games[i], 0]
+            rolls_made = 1 + rerolls(tables, key) - state.rolls_left
             thrown = _thrown(dice, moves[i], stream, roll_keys[state.number, rolls_made])
-        elif state.number + 1 < len(roll_keys):
+            keep_dice(tables, dice.first_roll, state, moves[i], thrown)
+            points[i] = 0
+            continue
+        if state.number + 1 < len(roll_keys):
             thrown = _thrown(dice, 0, stream, roll_keys[state.number + 1, 0])
-        points[i] = step(tables, dice.first_roll, state, moves[i], thrown)
+        if keys.ndim == 1:
+            points[i] = write_box(tables, state, moves[i], thrown)
+        else:
+            points[i] = write_in_column(tables, columns, state, moves[i], thrown)
 
 
 class States:
@@ -123,10 +163,14 @@ class States:
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, self._first = start.rules, first_state(start)
-        self._tables, self._dice = tables_of(rules), dice_tables_of(rules)
+        self._rules = tables_of(rules), columns_of(rules), dice_tables_of(rules)
+        self._moves = max(dice_tables_of(rules).first_roll + 1, len(rules.box_names))
         self._games_key, self._roll_keys = dice_source.all_keys(rules)
-        fields = [(field.name, field.type) for field in dataclasses.fields(State)]
-        self.rows: Any = np.empty(len(numbers), np.dtype(fields, align=True))
+        kinds: dict[str, Any] = dict.fromkeys(State.__slots__, np.int64)
+        kinds["key"] = np.int64, np.shape(self._first.key)
+        kinds["served"] = served_type(tables_of(rules))
+        self.rows: Any = np.empty(len(numbers), np.dtype(list(kinds.items()), align=True))
+        self._keys = self.rows["key"]
         self._streams = np.empty(len(numbers), np.uint64)
         self.restart(np.arange(len(numbers)), numbers)
 
@@ -135,17 +179,16 @@ class States:
         self.rows[games] = dataclasses.astuple(self._first)
         self._streams[games] = game_streams(self._games_key, numbers)
         if (turn := self._first.number) < len(self._roll_keys):
-            _throw_first(self._dice, self.rows, self._streams, self._roll_keys[turn, 0], games)
+            _throw_first(self._rules[2], self.rows, self._streams, self._roll_keys[turn, 0], games)
 
     def legal(self) -> Array:
         """Games × moves: whether the move is legal."""
-        moves = max(self._dice.first_roll + 1, self._tables.points.shape[2])
-        out = np.zeros((len(self.rows), moves), bool)
-        _mark_legal(self._tables, self._dice, self.rows, out)
+        out = np.zeros((len(self.rows), self._moves), bool)
+        _mark_legal(*self._rules, self.rows, self._keys, out)
         return out
 
     def step(self, games: Array, moves: Array) -> Array:
         """Make a legal move in each of these games, and return the points that each wrote."""
         points, dice = np.empty(len(games), np.int16), (self._streams, self._roll_keys)
-        _step_each(self._tables, self._dice, self.rows, *dice, games, moves, points)
+        _step_each(*self._rules, self.rows, self._keys, *dice, games, moves, points)
         return points

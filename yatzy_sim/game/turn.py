@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,8 +14,9 @@ from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of, title_of
-from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed, saved_rolls
+from yatzy_sim.rules.keys import bonus_needed, filled_boxes, first_column, is_armed, saved_rolls
 from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.tables import SERVED
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.lazy import lazy
@@ -33,25 +36,28 @@ class Cards:
     @lazy
     def open(self) -> Array:
         """Rows × boxes: not yet filled."""
-        return self._by_box(~filled_boxes(self._read(reads.FILLED)))
+        return fields.by_box(~filled_boxes(self._read(reads.FILLED)), len(self.rules.box_names))
 
     @lazy
     def bonus_needed(self) -> Array:
-        """Points missing for the upper bonus; 0 once it is won, or where there is none."""
+        """Points missing for the upper bonus; 0 once it is won, or where there is none.
+
+        With columns it is rows × columns, in points before they are multiplied.
+        """
         return frozen(bonus_needed(self._read(reads.NEEDED)))
 
     @lazy
     def extra_armed(self) -> Array:
         """The yatzy box holds points, and an extra bonus or a waiting box needs that."""
-        return frozen(is_armed(self._read(reads.ARMED)))
+        return frozen(is_armed(first_column(self._read(reads.ARMED))))
 
     @lazy
     def saved_rolls(self) -> Array:
         """The rolls that a card carries. In a turn: what it would carry if the turn ended now."""
-        return frozen(saved_rolls(self._read(reads.SAVED)))
+        return frozen(saved_rolls(first_column(self._read(reads.SAVED))))
 
     def box(self, name: str) -> int:
-        """A box's column."""
+        """A box's index, in arrays such as `open`."""
         return box_index(name, self.rules.box_names)
 
     def __repr__(self) -> str:
@@ -60,9 +66,6 @@ class Cards:
     def _read(self, *parts: int) -> Array:
         self._reads += parts
         return self._keys
-
-    def _by_box(self, bits: Array) -> Array:
-        return fields.by_box(bits, len(self.rules.box_names))
 
 
 class Turn(Cards):
@@ -91,21 +94,20 @@ class Turn(Cards):
     @lazy
     def legal(self) -> Array:
         """Games × boxes: may be filled with these dice."""
-        keys = self._read(reads.FILLED)
-        return self._by_box(fields.legal_bits(tables_of(self.rules), keys, self._read_rolls()))
+        dry = reads.SERVED if tables_of(self.rules).has_dry else reads.NOTHING
+        return fields.legal(self._decision, self._read(reads.FILLED, reads.DICE, dry))
 
     @lazy
     def points(self) -> Array:
         """Games × boxes: what each box would hold, 0 where illegal. Bonuses are not counted."""
-        tables = tables_of(self.rules)
-        keys = self._read(reads.FILLED, *reads.points_dependencies(tables))
-        return fields.legal_points(tables, keys, self._read_rolls(), self._decision.served)
+        others = reads.points_dependencies(tables_of(self.rules))
+        return fields.legal_points(self._decision, self._read(reads.FILLED, reads.DICE, *others))
 
     @lazy
     def served(self) -> Array:
         """No die has been rerolled this turn."""
         self._reads.append(reads.SERVED)
-        return frozen(self._decision.served.copy())
+        return frozen(self._decision.served == SERVED)
 
     @lazy
     def total(self) -> Array:
@@ -200,11 +202,11 @@ def read_log(turn: Turn) -> Reads:
     return turn._reads
 
 
-def card_text(rules: Rules, key: int) -> str:
+def card_text(rules: Rules, key: Any) -> str:
     card = Cards(rules, np.array([key]))
     text = "open boxes " + ", ".join(np.array(rules.box_names)[card.open[0]])
     if tables_of(rules).bonus_points:
-        text += f"; bonus_needed {card.bonus_needed[0]}"
+        text += f"; bonus_needed {card.bonus_needed[0].tolist()}"
     if tables_of(rules).most_saved:
         text += f"; saved_rolls {card.saved_rolls[0]}"
     armed = "; extra bonus armed" if rules.extra_bonus else "; the yatzy box holds points"

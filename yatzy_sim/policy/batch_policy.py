@@ -24,6 +24,7 @@ from yatzy_sim.policy.move_table import (
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of
+from yatzy_sim.rules.keys import first_column
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
 
@@ -33,10 +34,12 @@ _FEWEST_GAMES = 20_000  # in a shorter run, the cache costs more than it saves
 class _DecisionCache(PageIndex):
     """The cache of one decision. Its pages are keyed by the bits of the card in `mask`."""
 
-    def __init__(self, mask: int, roll_count: int) -> None:
+    def __init__(self, mask: int, rules: Rules) -> None:
+        roll_count = len(dice_tables_of(rules).faces)
         self.served_step = roll_count if mask & mask_of(reads.SERVED) else 0
         super().__init__(mask, roll_count + self.served_step)
-        self.is_usable = True  # until the bot reads a total or a random number
+        # Until the bot reads a total or a random number, or a card of columns, which seldom recurs.
+        self.is_usable = not (mask and rules.columns)
 
     def places(self, pages: Array, served: Array | bool) -> Array:
         """Where the entry of the first roll is."""
@@ -60,7 +63,8 @@ class BatchPolicy(Policy[BatchCaller]):
 
     def _moves(self, decision: Decision) -> Array:
         while (cache := self._cache(decision)) is not None:
-            places = cache.places(pages := cache.pages(decision.keys), decision.served)
+            pages = cache.pages(first_column(decision.keys))
+            places = cache.places(pages, decision.served)
             moves, unknown = look_up(self._table.entries, places, decision.rolls)
             if not unknown or not len(rows := decision.among_waiting(moves < 0)):
                 return moves
@@ -91,16 +95,14 @@ class BatchPolicy(Policy[BatchCaller]):
         if name not in caches:
             # Which boxes are legal depends on the filled ones, whether the bot reads them or not.
             mask = 0 if asked.rolls_left else mask_of(reads.FILLED)
-            caches.setdefault(
-                name, _DecisionCache(mask, len(dice_tables_of(asked.state.rules).faces))
-            )
+            caches.setdefault(name, _DecisionCache(mask, asked.state.rules))
         return caches[name] if caches[name].is_usable else None
 
     def _learn(self, cache: _DecisionCache, decision: Decision, pages: Array) -> Array | None:
         """Ask about the cache's misses, and store the moves. None if the bot read a new field."""
         if len(new := np.flatnonzero(pages == 0)):
             index = KeyIndex()
-            numbers = index.number(decision.keys.take(new) & cache.mask)
+            numbers = index.number(first_column(decision.keys).take(new) & cache.mask)
             with self._table.lock:
                 if (added := self._table.add_pages(cache, index.keys)) is not None:
                     pages[new] = added.take(numbers)
@@ -131,8 +133,7 @@ class BatchPolicy(Policy[BatchCaller]):
             name = decision.state.number, decision.rolls_left
             with self._table.lock:
                 if self._table.page_indexes[name] is cache:
-                    roll_count = cache.page_size - cache.served_step
-                    self._table.page_indexes[name] = _DecisionCache(mask, roll_count)
+                    self._table.page_indexes[name] = _DecisionCache(mask, decision.state.rules)
         else:
             return answers
         return None

@@ -9,14 +9,14 @@ from yatzy_sim.dice import DiceTables
 from yatzy_sim.errors import BotError, MoveTypeError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.fields import first_illegal
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import BATCH_CONTRACT, ContractError, illegal_move, raised
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules.card import why_illegal
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables, legal_boxes
+from yatzy_sim.rules.compiled import dice_tables_of, lowest_total
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import slices, stop_if_asked
 
@@ -37,15 +37,6 @@ def _holds_of(dice: DiceTables, rolls: Array, masks: Array, out: Array) -> None:
             for die in range(masks.shape[1]):
                 bits |= masks[row, die] << die
         out[row] = min(dice.hold_of[np.uint16(rolls[row]), np.uint64(bits)], dice.first_roll)
-
-
-@kernel
-def _first_illegal(tables: Tables, keys: Array, rolls: Array, boxes: Array) -> int:
-    for row in range(len(keys)):
-        legal = legal_boxes(tables, keys[row], np.uint16(rolls[row]), False)[0]
-        if not (0 <= boxes[row] < 32 and (legal >> boxes[row]) & 1):
-            return row
-    return -1
 
 
 def method_for(decision: Decision) -> str:
@@ -95,14 +86,19 @@ class Caller(ABC):
 
     def _legal(self, decision: Decision, answer: Array) -> Array:
         rules, boxes = decision.state.rules, answer.astype(np.int64)
-        row = _first_illegal(tables_of(rules), decision.keys, decision.rolls, boxes)
+        row = first_illegal(decision, boxes)
         if row < 0:
             return boxes.astype(MOVE)
         if not 0 <= (box := answer[row]) < len(names := rules.box_names):
             problem = f"index {box}, but boxes have indexes 0 to {len(rules.box_names) - 1}"
         else:
-            column = f" ({box})" if self.sees_arrays else ""
-            problem = f"{names[box]}{column}, which {why_illegal(rules, decision.keys[row], box)}"
+            why = why_illegal(rules, decision.keys[row].tolist(), decision.served[row], int(box))
+            problem = f"{names[box]}{f' ({box})' * self.sees_arrays}, which {why}"
+            if self.sees_arrays and lowest_total(rules):
+                problem += (
+                    ". These rules have penalties, so a legal box can pay less than -1: "
+                    "write np.where(turn.legal, turn.points, -np.inf)"
+                )
         raise illegal_move(self.label, "choose", problem, self._where(decision, row))
 
 

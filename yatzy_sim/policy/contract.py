@@ -19,7 +19,7 @@ from yatzy_sim.policy.caller import Caller, method_for
 from yatzy_sim.policy.planning.overrides import allowed_bits
 from yatzy_sim.policy.planning.planner import TurnPlanner, value_turn
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, with_tag
+from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, first_column, with_tag
 from yatzy_sim.support.compiled import Array, kernel
 
 _SAMPLE_ROWS = 48
@@ -47,7 +47,7 @@ class Moves(NamedTuple):
 
     @property
     def sort_key(self) -> Array:
-        return with_tag(self.decision.keys, self.decision.rolls.astype(np.int64))
+        return with_tag(first_column(self.decision.keys), self.decision.rolls.astype(np.int64))
 
     def subset(self, rows: Array) -> "Moves":
         return Moves(self.decision.subset(rows), self.moves.take(rows))
@@ -70,7 +70,7 @@ class Values(NamedTuple):
 
     @property
     def sort_key(self) -> Array:
-        return self.state.keys
+        return first_column(self.state.keys)
 
     def subset(self, rows: Array) -> "Values":
         return Values(self.state.part(rows), self.values[rows])
@@ -173,7 +173,7 @@ class Audit:
         is_cheap = in_one_call and decision.size >= _LARGE_BATCH
         rows = self.sample(decision.size, _LARGE_SAMPLE_ROWS if is_cheap else _SAMPLE_ROWS)
         if in_one_call:
-            _put_unlike_cards_first(decision.keys, rows, self._single_rows + 1)
+            _put_unlike_cards_first(first_column(decision.keys), rows, self._single_rows + 1)
         answered = Moves(decision, moves)
         self.note(answered, rows)
         for leader in range(1, self._single_rows * is_cheap + 1):

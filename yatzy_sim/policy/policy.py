@@ -54,7 +54,7 @@ class Policy(ABC, Generic[AnyCaller]):
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
         """Enough games to hide Python's share of each step, and few enough to stay in the cache."""
-        return 1 << 17
+        return 1 << 13 if rules.columns else 1 << 17
 
     def moves(self, decision: Decision) -> Array:
         """A legal move for each row of the decision. Rows that have stopped rolling get any."""

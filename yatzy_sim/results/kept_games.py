@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
+from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of, upper_sums
 from yatzy_sim.rules.tables import upper_bonus
 from yatzy_sim.support.compiled import Array
 
@@ -18,7 +18,7 @@ class KeptGames(NamedTuple):
 
     @classmethod
     def room_for(cls, rules: Rules, games: int) -> KeptGames:
-        kind = np.min_scalar_type(tables_of(rules).points.max())
+        kind = np.int16 if lowest_total(rules) else np.min_scalar_type(points_of(rules).max())
         return cls(np.empty((games, len(rules.box_names)), kind), np.empty(games, np.int32))
 
     def part(self, games: slice | Array) -> KeptGames:
@@ -30,9 +30,12 @@ class KeptGames(NamedTuple):
 
     def columns(self, rules: Rules) -> dict[str, Array]:
         tables, by_box = tables_of(rules), self.points.T.astype(np.int32, order="C")
-        bonus = upper_bonus(tables, by_box[: tables.upper_count].sum(axis=0)).astype(np.int32)
+        bonuses = upper_bonus(tables, upper_sums(rules, self.points)) * times_of(rules)
+        bonuses = bonuses.T.astype(np.int32, order="C")
+        bonus = bonuses.sum(axis=0, dtype=np.int32)
         return {
             **dict(zip(rules.box_names, by_box, strict=True)),
+            **{f"{column.name}.upper_bonus": bonuses[n] for n, column in enumerate(rules.columns)},
             "upper_bonus": bonus,
             "extra_bonus": self.totals - bonus - by_box.sum(axis=0, dtype=np.int32),
             "total": self.totals.copy(),

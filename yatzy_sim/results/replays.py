@@ -63,7 +63,7 @@ def record_decisions(run: Run, prepared: PreparedBot, games: Array) -> tuple[pd.
                 rows[game].append((*before, "keep", kept, None, None))
             else:
                 rows[game].append((*before, "score", None, rules.box_names[move], points))
-                upper_totals[game] += points * (move < len(rules.upper_boxes))
+                upper_totals[game] += points * (rules.box_names[move] in rules.upper_boxes)
 
     assert run.seed is not None
     played = play_alone(prepared, run.start, games, run.seed, watch)

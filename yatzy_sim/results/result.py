@@ -10,7 +10,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
-from yatzy_sim.distribution import Distribution
+from yatzy_sim.distribution import Distribution, counted_from
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.policy.prepared_bot import PreparedBot
@@ -27,8 +27,7 @@ from yatzy_sim.results.storage import (
 )
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import tables_of, title_of
-from yatzy_sim.rules.tables import most_points
+from yatzy_sim.rules.compiled import points_of, tables_of, title_of
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
@@ -83,16 +82,36 @@ class Result(Shown):
 
     @property
     def bonus_rate(self) -> Estimate | None:
-        """How often the upper bonus is won; None where the rules have none."""
+        """How often the upper bonus is won; None where the rules have none.
+
+        With columns it is the share of all columns that win theirs.
+        """
         if not tables_of(self.rules).bonus_points:
             return None
+        if (counts := self._tally.bonuses_won) is not None:
+            shares, chances = np.linspace(0, 1, len(counts)), counts / counts.sum()
+            mean = float(chances @ shares)
+            if not counts[1:-1].any():
+                return sample_rate(mean, self.games)
+            return sample_mean(mean, float(chances @ (shares - mean) ** 2), self.games, (0, 1))
         won, missed = self._tally.with_bonus.sum(), self._tally.without_bonus.sum()
         return sample_rate(won / (won + missed), self.games)
 
     @property
+    def bonus_rates(self) -> dict[str, Estimate]:
+        """How often each column wins its upper bonus. It is empty without columns or a bonus."""
+        tables, sums = tables_of(self.rules), self._tally.upper_by_column
+        if sums is None or not tables.bonus_points:
+            return {}
+        rates = sums[:, tables.threshold :].sum(axis=1) / sums.sum(axis=1)
+        by_column = zip(self.rules.columns, rates.tolist(), strict=True)
+        return {column.name: sample_rate(rate, self.games) for column, rate in by_column}
+
+    @property
     def distribution(self) -> Distribution:
         """The distribution of the total."""
-        return Distribution(add_counts(self._tally.with_bonus, self._tally.without_bonus))
+        tally = self._tally
+        return counted_from(tally.lowest, add_counts(tally.with_bonus, tally.without_bonus))
 
     @property
     def upper_distribution(self) -> Distribution:
@@ -100,13 +119,16 @@ class Result(Shown):
         return Distribution(self._tally.upper)
 
     def distribution_given(self, *, bonus: bool) -> Distribution:
-        """The distribution of the total in the games where the upper bonus was won, or missed."""
+        """The distribution of the total in the games where the upper bonus was won, or missed.
+
+        With columns it counts as won only where every column won it.
+        """
         if self.bonus_rate is None:
             raise InputError(f"{title_of(self.rules)} has no upper bonus")
         weights = self._tally.with_bonus if flag(bonus, "bonus") else self._tally.without_bonus
         if not weights.any():
             raise InputError(f"no game {'won' if bonus else 'missed'} the upper bonus")
-        return Distribution(weights)
+        return counted_from(self._tally.lowest, weights)
 
     @property
     def boxes(self) -> pd.DataFrame:
@@ -219,6 +241,7 @@ class Result(Shown):
         facts: dict[str, object] = {"mean": totals.mean}
         if (rate := self.bonus_rate) is not None:
             facts["upper bonus"] = percent_text(rate)
+        facts |= {f"bonus in {name}": percent_text(x) for name, x in self.bonus_rates.items()}
         facts["standard deviation"] = totals.std
         facts["5%, median, 95%"] = ", ".join(str(totals.quantile(q)) for q in (0.05, 0.5, 0.95))
         if self.start.points:
@@ -272,7 +295,8 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
     _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
-        return count_bonus_states(result._run, result._same_bot(bot), games) / games, games
+        counts = count_bonus_states(result._run, result._same_bot(bot), games)
+        return counts / counts.sum(axis=1, keepdims=True), games
     if (chances := result._tally.bonus_by_turn) is None:
         raise InputError(
             "this exact result comes from an older file, which does not hold the bonus by turn. "
@@ -286,11 +310,12 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
     """Each box's mean and zero rate."""
     sums, found = (result._tally.boxes / (result.games or 1)).T, {}
-    most = most_points(tables_of(result.rules)).tolist()
+    paid = points_of(result.rules)
+    least, most = paid.min(axis=(0, 1), initial=0).tolist(), paid.max(axis=(0, 1)).tolist()
     for place, box in enumerate(result.rules.box_names):
         mean, square, zeros, _ = sums[place]
         games = None if box in result.start.points else result.games  # no dice decide those
-        points = sample_mean(mean, square - mean**2, games, (0, most[place]))
+        points = sample_mean(mean, square - mean**2, games, (least[place], most[place]))
         found[box] = points, sample_rate(zeros, games)
     return found
 

@@ -20,9 +20,7 @@ _LONGEST_CHECK_SECONDS = 5  # a `Player` with rollouts would take as long as its
 
 
 def _card_data(card: Card) -> dict[str, Any]:
-    saved = (
-        {"saved_rolls": card.saved_rolls} if card.saved_rolls else {}
-    )  # as older formats have it
+    saved = {"saved_rolls": card.saved_rolls} if card.saved_rolls else {}  # older formats lack it
     return {"points": dict(card.points), "extra_bonuses": card.extra_bonuses, **saved}
 
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.rules.tables import Tables, upper_bonus
+from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of, upper_sums
+from yatzy_sim.rules.tables import most_points, upper_bonus
 from yatzy_sim.support.compiled import Array, kernel
 
 WITNESS_GAMES = 2048
 BOX_SUMS = ("points", "squares", "zeros", "turns")
+_BY_COLUMN = ("upper_by_column", "bonuses_won")
 
 
 def add_counts(a: Array, b: Array) -> Array:
@@ -29,16 +30,24 @@ class Tally:
     """Counts of games; in an exact result, where `games` is None, probabilities instead."""
 
     games: int | None
-    with_bonus: Array  # by total
+    with_bonus: Array  # by total, from `lowest`; with columns, those that won every column's bonus
     without_bonus: Array
     upper: Array  # by the upper section's sum
     boxes: Array  # BOX_SUMS × box
     witness: Array  # fingerprints of the first games, to tell whether a bot has changed
     # Turns played × `BONUS_STATES`. Only exact results have it, and older files of them do not.
     bonus_by_turn: Array | None = None
+    lowest: int = 0  # the rules' `lowest_total`
+    upper_by_column: Array | None = None  # column × its upper sum, before it is multiplied
+    bonuses_won: Array | None = None  # by the number of columns that won theirs
 
     def __add__(self, later: Tally) -> Tally:
         assert self.games is not None and later.games is not None
+        by_column = {
+            name: getattr(self, name) + getattr(later, name)
+            for name in _BY_COLUMN
+            if getattr(self, name) is not None
+        }
         return Tally(
             self.games + later.games,
             add_counts(self.with_bonus, later.with_bonus),
@@ -46,50 +55,54 @@ class Tally:
             add_counts(self.upper, later.upper),
             self.boxes + later.boxes,
             np.concatenate([self.witness, later.witness])[:WITNESS_GAMES],
+            lowest=self.lowest,
+            **by_column,
         )
 
     def to_data(self) -> dict[str, Any]:
         arrays = {name: x.tolist() for name, x in vars(self).items() if isinstance(x, np.ndarray)}
-        return {"games": self.games, **arrays}
+        return {"games": self.games, **arrays} | ({"lowest": self.lowest} if self.lowest else {})
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Tally:
         kind = np.float64 if data["games"] is None else np.int64
-        names = ("with_bonus", "without_bonus", "upper", "boxes")
-        arrays = {name: np.array(data[name], kind) for name in names}
-        if "bonus_by_turn" in data:
-            arrays["bonus_by_turn"] = np.array(data["bonus_by_turn"], kind)
-        return cls(games=data["games"], witness=np.array(data["witness"], np.int64), **arrays)
+        names: tuple[str, ...] = ("with_bonus", "without_bonus", "upper", "boxes")
+        names += tuple(name for name in ("bonus_by_turn", *_BY_COLUMN) if name in data)
+        arrays: dict[str, Any] = {name: np.array(data[name], kind) for name in names}
+        witness = np.array(data["witness"], np.int64)
+        return cls(games=data["games"], witness=witness, lowest=data.get("lowest", 0), **arrays)
 
 
 @kernel
-def _count(played: Played, tables: Tables, by_box: Array, by_upper: Array, by_total: Array) -> None:
-    for game in range(len(played.totals)):
-        upper = np.uint64(0)
+def _count_points(points: Array, least: int, by_box: Array) -> None:
+    for game in range(len(points)):
         for box in range(len(by_box)):
-            by_box[box, np.uint16(played.points[game, box])] += 1
-        for box in range(tables.upper_count):
-            upper += np.uint16(played.points[game, box])
-        by_upper[upper] += 1
-        by_total[
-            np.uint64(upper_bonus(tables, np.int64(upper)) > 0), np.uint32(played.totals[game])
-        ] += 1
+            by_box[box, np.uint16(points[game, box] - least)] += 1
 
 
 def tally_of(rules: Rules, played: Played) -> Tally:
-    tables, totals = tables_of(rules), played.totals
-    points = np.arange(tables.points.max() + 1)
+    tables, totals, lowest = tables_of(rules), played.totals, lowest_total(rules)
+    least = int(points_of(rules).min(initial=0))
+    points = np.arange(least, points_of(rules).max(initial=0) + 1)
     by_box = np.zeros((len(rules.box_names), len(points)), np.int64)
-    by_upper = np.zeros(totals.max() + 1, np.int64)
-    by_total = np.zeros((2, totals.max() + 1), np.int64)
-    _count(played, tables, by_box, by_upper, by_total)
+    _count_points(played.points, least, by_box)
+    uppers = upper_sums(rules, played.points)
+    won = upper_bonus(tables, uppers) > 0
+    by_total = np.bincount(2 * (totals - lowest) + won.all(axis=1), minlength=2)
+    by_column: dict[str, Any] = {}
+    if rules.columns:
+        sums = most_points(tables)[: tables.upper_count].sum() + 1
+        by_column["upper_by_column"] = np.array([np.bincount(x, minlength=sums) for x in uppers.T])
+        by_column["bonuses_won"] = np.bincount(won.sum(axis=1), minlength=len(rules.columns) + 1)
     return Tally(
         games=len(totals),
-        with_bonus=np.trim_zeros(by_total[1], "b"),
-        without_bonus=np.trim_zeros(by_total[0], "b"),
-        upper=np.trim_zeros(by_upper, "b"),
-        boxes=np.array([by_box @ points, by_box @ points**2, by_box[:, 0], played.turn_sums]),
+        with_bonus=np.trim_zeros(by_total[1::2], "b"),
+        without_bonus=np.trim_zeros(by_total[::2], "b"),
+        upper=np.bincount(uppers @ times_of(rules) if rules.columns else uppers[:, 0]),
+        boxes=np.array([by_box @ points, by_box @ points**2, by_box[:, -least], played.turn_sums]),
         witness=fingerprints(played.points[:WITNESS_GAMES], totals[:WITNESS_GAMES]),
+        lowest=lowest,
+        **by_column,
     )
 
 

@@ -14,7 +14,7 @@ _LISTS = {"groups": patterns.groups, "contains": patterns.contains, "only": patt
 _PATTERNS = ("face", "groups", "run", "contains", "only")
 _SUMS = ("sum_at_least", "sum_at_most")
 _EXTRAS = ("served", "joker_points")
-BOX_KEYS = ("name", "points", *_PATTERNS, *_SUMS, "times", *_EXTRAS, "after")
+BOX_KEYS = ("name", "points", *_PATTERNS, *_SUMS, "times", "plus", *_EXTRAS, "after")
 
 Fields = dict[str, Any]
 
@@ -35,10 +35,13 @@ def read_box(name: str, fields: Fields, dice: DiceSet, face: int) -> BoxDefiniti
         points = one_of(points, ("sum", "matched"), "kind of points (give a number, or a word)")
     else:
         points = _number(fields, "points", 0, MAX_POINTS)
-    times = _number(fields, "times", 1, MAX_POINTS) if "times" in fields else 1
+    times = _number(fields, "times", -MAX_POINTS, MAX_POINTS) if "times" in fields else 1
+    if times == 0:
+        raise InputError("times cannot be 0. It multiplies the points, and -1 makes a penalty")
+    plus = _number(fields, "plus", -MAX_POINTS, MAX_POINTS) if "plus" in fields else 0
     face = _number(fields, "face", 1, dice.faces) if "face" in fields else face
     extras = {key: _number(fields, key, 0, MAX_POINTS) for key in _EXTRAS if key in fields}
-    scoring = patterns.scoring(condition, points, times)
+    scoring = patterns.scoring(condition, points, times, plus)
     return BoxDefinition(name, scoring, face, after=fields.get("after"), **extras)
 
 

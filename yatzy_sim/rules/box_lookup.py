@@ -42,7 +42,8 @@ class StandardNames(dict[Any, Any]):
             return name
         fitting = [self.boxes[place] for place in boxes_called(name, self.boxes)]
         is_in_another_game = name in _BUILT_IN_BOXES or (not fitting and meanings_of(name))
-        if len(fitting) != 1 and not is_in_another_game:
+        lacks_column = any("." in box for box in fitting)
+        if len(fitting) != 1 and (lacks_column or not is_in_another_game):
             meant = " or ".join(map(repr, fitting or boxes_likely_meant(name, self.boxes)))
             problem = "could mean several boxes" if fitting else "is no box in any game"
             hint = f"Did you mean {meant}?" if meant else f"The boxes are {', '.join(self.boxes)}"
@@ -82,7 +83,7 @@ class BoxSet(frozenset[str]):
         ordered = tuple(boxes)
         self = super().__new__(cls, ordered)
         self._ordered, self._names = ordered, names or standard_names(ordered)
-        self.flags = bytes(map(ordered.__contains__, self._names.boxes))
+        self.flags = bytes(map(frozenset(ordered).__contains__, self._names.boxes))
         return self
 
     def __contains__(self, name: object) -> bool:

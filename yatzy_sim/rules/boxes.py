@@ -9,7 +9,7 @@ from yatzy_sim.dice import DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_POINTS
 from yatzy_sim.rules.names import FACE_NAMES
-from yatzy_sim.rules.patterns import Scoring, scoring, showing
+from yatzy_sim.rules.patterns import Scoring, UsersScoring, scoring, showing
 from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.support.arguments import whole_number
 
@@ -60,7 +60,7 @@ class BoxDefinition:
     after: str | None = None
 
     def for_dice(self, dice: DiceSet) -> Box:
-        points = []
+        points, lowest = [], 0 if isinstance(self.scoring, UsersScoring) else -MAX_POINTS
         for roll in dice.rolls:
             where = f"box {self.name!r} for the roll {dice.text(roll)} {roll}"
             try:
@@ -69,7 +69,7 @@ class BoxDefinition:
                 raise InputError(
                     f"the function of {where} raised {type(error).__name__}: {error}"
                 ) from error
-            points.append(whole_number(paid, f"the points of {where}", 0, MAX_POINTS))
+            points.append(whole_number(paid, f"the points of {where}", lowest, MAX_POINTS))
         extras = self.face, self.served, self.joker_points, self.after
         return Box(self.name, self.scoring.text, tuple(points), *extras, self.scoring)
 

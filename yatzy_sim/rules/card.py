@@ -9,25 +9,23 @@ from typing import Any
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.box_lookup import box_dict, box_tuple, standard_names
+from yatzy_sim.rules.card_checks import check_card, order_text
 from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
-from yatzy_sim.rules.keys import is_armed, pack, with_saved_rolls
+from yatzy_sim.rules.columns import gain_of, legal_points
+from yatzy_sim.rules.keys import pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules
-from yatzy_sim.rules.settings import ORDER_TEXTS
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import (
-    boxes_after_yatzy,
+    ALL_REROLLED,
+    REROLLED,
+    SERVED,
     boxes_in_turn,
-    fill_box,
-    legal_boxes,
-    most_carried,
     open_boxes,
-    paid_by_further_alike,
-    stages,
     upper_bonus,
 )
-from yatzy_sim.support.arguments import brief, flag, whole_number
+from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 
 
@@ -55,10 +53,7 @@ class Card(Shown):
         if worth and not self._extra_bonuses:  # a row of a result's frame has them as points
             self._extra_bonuses = sums.get("extra_bonus", 0) // worth
         self._saved_rolls = whole_number(saved_rolls, "saved_rolls", 0)
-        self._check_saved_rolls()
-        self._check_order(filled)
-        self._check_points(filled)
-        self._check_extra_bonuses(filled)
+        check_card(self._rules, filled, self._key, self._extra_bonuses, self._saved_rolls)
         self._check_sums(sums)
 
     @property
@@ -93,16 +88,28 @@ class Card(Shown):
         """The boxes' points and the bonuses won so far."""
         return sum(self._points.values()) + sum(bonuses_of(self))
 
-    def options(self, dice: DiceLike, served: bool = False) -> dict[str, int]:
-        """Each legal box for these dice, and how much filling it raises the total."""
-        roll, tables = self._rules._dice.parse_roll(dice), self._rules._tables
-        return {
-            self._rules.box_names[box]: int(fill_box(tables, self._key, roll, box, points)[0])
-            for box, points in self._legal_points(roll, served).items()
-        }
+    def options(self, dice: DiceLike, served: bool = False, *, dry: bool = False) -> dict[str, int]:
+        """Each legal box for these dice, and how much filling it raises the total.
+
+        `dry` says that the latest throw was a reroll of all dice, which a dry column asks for.
+        """
+        rules = self._rules
+        position = (
+            *rules._compiled,
+            self._key,
+            rules._dice.parse_roll(dice),
+            throw_kind(rules, served, dry),
+        )
+        return {rules.box_names[box]: gain_of(*position, box) for box in legal_points(*position)}
 
     def fill(
-        self, box: str, dice: DiceLike, served: bool = False, *, rolls_left: int | None = None
+        self,
+        box: str,
+        dice: DiceLike,
+        served: bool = False,
+        *,
+        rolls_left: int | None = None,
+        dry: bool = False,
     ) -> Card:
         """The card after writing these dice in `box`.
 
@@ -112,95 +119,32 @@ class Card(Shown):
         rules, most = self._rules, rerolls_of(self)
         left = most * flag(served, "served") if rolls_left is None else rolls_left
         saved = min(whole_number(left, "rolls_left", 0, most), rules._tables.most_saved)
-        column, roll = box_index(box, rules.box_names), rules._dice.parse_roll(dice)
-        if column not in (legal := self._legal_points(roll, served)):
-            raise illegal_box(rules, self._key, roll, column)
-        gain = int(fill_box(rules._tables, self._key, roll, column, legal[column])[0])
-        return card_with(self, {rules.box_names[column]: legal[column]}, self.total + gain, saved)
+        place = box_index(box, rules.box_names)
+        position = self._key, rules._dice.parse_roll(dice), throw_kind(rules, served, dry)
+        if place not in (legal := legal_points(*rules._compiled, *position)):
+            raise illegal_box(rules, *position, place)
+        total = self.total + gain_of(*rules._compiled, *position, place)
+        return card_with(self, {rules.box_names[place]: legal[place]}, total, saved)
 
     @property
-    def _key(self) -> int:
-        filled = sum(1 << self._rules.box_names.index(name) for name in self._points)
-        armed = bool(self._rules._tables.arming_box and self._points.get("yatzy"))
-        needed = max(self._rules._tables.threshold - self.upper_total, 0)
-        return with_saved_rolls(pack(filled, needed, armed), self._saved_rolls)
-
-    def _legal_points(self, roll: int, served: bool) -> dict[int, int]:
-        tables = self._rules._tables
-        legal, layer = legal_boxes(tables, self._key, roll, flag(served, "served"))
-        row = tables.points[layer, roll].tolist()
-        return {box: points for box, points in enumerate(row) if legal >> box & 1}
-
-    def _check_saved_rolls(self) -> None:
-        rules, turns = self._rules, len(self._points)
-        if self._saved_rolls and not rules._tables.most_saved:
-            raise InputError(f"{rules._title} has no saved rolls, so saved_rolls must be 0")
-        if self._saved_rolls > (most := most_carried(rules._tables, turns)):
-            raise InputError(
-                f"after {turns} turn{'s' * (turns != 1)} of {rules._title}, a card has at most "
-                f"{most} saved rolls, not {self._saved_rolls}"
-            )
-
-    def _check_order(self, filled: dict[int, int]) -> None:
-        rules = self._rules
-        if rules.order == "free":
-            return
-        in_turn = boxes_in_turn(rules._tables, self._key)
-        stage = next((bits for bits in stages(rules._tables) if bits & in_turn), None)
-        for box in sorted(filled):
-            if stage is not None and 1 << box > stage:
-                raise InputError(
-                    f"{rules.box_names[box]!r} cannot be filled while {self.open[0]!r} is open: "
-                    f"in {rules._title} {ORDER_TEXTS[rules.order]}"
-                )
-
-    def _check_points(self, filled: dict[int, int]) -> None:
-        tables = self._rules._tables
-        for box, points in filled.items():
-            name = self._rules.box_names[box]
-            possible, needs_joker = self._rules._holdable[box]
-            if points not in possible:
-                listing = ", ".join(map(str, possible))
-                if len(possible) > 20:
-                    listing = f"{len(possible)} values from {possible[0]} to {possible[-1]}"
-                raise InputError(f"the box {name!r} cannot hold {points}. It can hold {listing}")
-            if points in needs_joker and not (
-                "yatzy" in self._points and boxes_after_yatzy(tables) >> box & 1
-            ):
-                raise InputError(
-                    f"{points} in {name!r} takes a joker, which needs a filled 'yatzy' box first"
-                )
-            if points and tables.waiting_boxes >> box & 1 and not is_armed(self._key):
-                raise InputError(
-                    f"the box {name!r} cannot hold {points}: it pays only once the 'yatzy' box "
-                    "holds points"
-                )
-
-    def _check_extra_bonuses(self, filled: dict[int, int]) -> None:
-        if not self._extra_bonuses:
-            return
-        if not self._rules.extra_bonus:
-            raise InputError(f"{self._rules._title} has no extra bonus, so extra_bonuses must be 0")
-        if not is_armed(self._key):
-            raise InputError("extra bonuses need points in the 'yatzy' box")
-        tables = self._rules._tables
-        # Each extra bonus also filled a box with five alike.
-        later = boxes_after_yatzy(tables)
-        most = sum(
-            points in paid_by_further_alike(tables, box)
-            for box, points in filled.items()
-            if later >> box & 1
-        )
-        if self._extra_bonuses > most:
-            raise InputError(
-                f"{self._extra_bonuses} extra bonuses are impossible: each fills another box, "
-                f"and {most} on this card could hold such a roll"
-            )
+    def _key(self) -> Any:
+        rules, tables, keys = self._rules, self._rules._tables, []
+        yatzy_boxes = rules._in_each_column(("yatzy",))
+        armed = bool(tables.arming_box and any(map(self._points.get, yatzy_boxes)))
+        for boxes, upper in zip(boxes_by_column(rules), upper_totals_of(self), strict=True):
+            filled = sum(1 << box for box, name in enumerate(boxes) if name in self._points)
+            key = pack(filled, max(tables.threshold - upper, 0), armed)
+            keys.append(with_saved_rolls(key, self._saved_rolls))
+        return tuple(keys) if rules.columns else keys[0]
 
     def _check_sums(self, sums: dict[str, int]) -> None:
         for name, written in sums.items():
-            ours = dict(zip(("upper_bonus", "extra_bonus"), bonuses_of(self), strict=True))
+            names = self._rules._in_each_column(("upper_bonus",))
+            ours = dict(zip(names, upper_bonuses_of(self), strict=True))
+            ours |= dict(zip(("upper_bonus", "extra_bonus"), bonuses_of(self), strict=True))
             ours["total"] = self.total
+            if name not in ours:
+                raise unknown("box", name, self._rules.box_names)
             if written != ours[name]:
                 raise InputError(f"{name} is given as {written}, but this card's is {ours[name]}")
 
@@ -219,7 +163,8 @@ class Card(Shown):
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
         upper, extra = bonuses_of(self)
         if self._rules._tables.bonus_points:
-            progress = f"{self.upper_total} of {self._rules.bonus_threshold}"
+            sums = ", ".join(map(str, upper_totals_of(self)))
+            progress = f"{sums} of {self._rules.bonus_threshold}"
             facts["upper bonus"] = f"{upper} ({progress})"
         if self._rules.extra_bonus:
             facts["extra bonus"] = extra
@@ -238,10 +183,34 @@ def rerolls_of(card: Card) -> int:
     return card.rules.rolls - 1 + card.saved_rolls
 
 
+def boxes_by_column(rules: Rules) -> list[tuple[str, ...]]:
+    names, width = rules.box_names, len(rules._boxes)
+    return [names[first : first + width] for first in range(0, len(names), width)]
+
+
+def throw_kind(rules: Rules, served: object, dry: object) -> int:
+    """What `served` holds in a game's state, from what a user says about the dice."""
+    if flag(dry, "dry") and not rules._tables.has_dry:
+        raise InputError(f"{rules._title} has no dry column, so it has no use for dry=")
+    return SERVED if flag(served, "served") else ALL_REROLLED if dry else REROLLED
+
+
+def upper_totals_of(card: Card) -> list[int]:
+    """By column: the upper section's sum, before it is multiplied."""
+    rules, count = card.rules, card.rules._tables.upper_count
+    columns = zip(boxes_by_column(rules), rules._times, strict=True)
+    return [sum(card._points.get(x, 0) for x in boxes[:count]) // times for boxes, times in columns]
+
+
+def upper_bonuses_of(card: Card) -> list[int]:
+    """By column: the points of its upper bonus."""
+    columns = zip(upper_totals_of(card), card.rules._times, strict=True)
+    return [times * upper_bonus(card.rules._tables, upper) for upper, times in columns]
+
+
 def bonuses_of(card: Card) -> tuple[int, int]:
-    """The points of its upper bonus, and of its extra bonuses."""
-    rules = card.rules
-    return upper_bonus(rules._tables, card.upper_total), card.extra_bonuses * rules.extra_bonus
+    """The points of its upper bonuses, and of its extra bonuses."""
+    return sum(upper_bonuses_of(card)), card.extra_bonuses * card.rules.extra_bonus
 
 
 def card_with(card: Card, filled: Mapping[str, int], total: int, saved_rolls: int) -> Card:
@@ -253,14 +222,17 @@ def card_with(card: Card, filled: Mapping[str, int], total: int, saved_rolls: in
     return later
 
 
-def why_illegal(rules: Rules, key: int, box: int) -> str:
+def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
     """For a box that is not legal: the words to follow "which"."""
-    tables = rules._tables
+    column, box = divmod(box, len(rules._boxes))
+    tables, key = rules._column_tables[column], key[column] if rules.columns else key
     if not open_boxes(tables, key) >> box & 1:
         return "is already filled"
     if not boxes_in_turn(tables, key) >> box & 1:
-        return f"is out of order, since {ORDER_TEXTS[rules.order]}"
-    if open_boxes(tables, key) & tables.yatzy_box:
+        return f"is out of order, since {order_text(rules, column)}"
+    if rules.columns and rules.columns[column].dry and served == REROLLED:
+        return "is in a dry column, so the latest throw must have thrown every die"
+    if rules.forced_yatzy and open_boxes(tables, key) & tables.yatzy_box:
         return "forced_yatzy forbids: five alike must go in the yatzy box while it is open"
     return (
         "the forced joker forbids: a further five alike must go in the upper box of its face if "
@@ -269,12 +241,12 @@ def why_illegal(rules: Rules, key: int, box: int) -> str:
     )
 
 
-def illegal_box(rules: Rules, key: int, roll: int, box: int) -> InputError:
-    names, legal = rules.box_names, legal_boxes(rules._tables, key, roll, False)[0]
+def illegal_box(rules: Rules, key: Any, roll: int, served: int, box: int) -> InputError:
+    names, legal = rules.box_names, legal_points(*rules._compiled, key, roll, served)
     return InputError(
         f"{rules._dice.text(rules._dice.rolls[roll])} may not go in {names[box]!r}, which "
-        f"{why_illegal(rules, key, box)}. The legal boxes are: "
-        + ", ".join(name for place, name in enumerate(names) if legal >> place & 1)
+        f"{why_illegal(rules, key, served, box)}. The legal boxes are: "
+        + ", ".join(names[place] for place in legal)
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.support.arguments import brief, whole_number
 from yatzy_sim.support.numerals import unquoted
@@ -30,14 +31,18 @@ def read_points(points: object, names: Sequence[str]) -> tuple[dict[int, int], d
     """The points of each filled box by its place, and any sums that stand beside them."""
     given: dict[Any, int | None] = {}
     for label, value in _one_card(points).items():
-        place = label if label in _SUMS else box_index(label, names)
+        place = label if _is_sum(label, names) else box_index(label, names)
         name = place if isinstance(place, str) else names[place]
         if place in given:
             raise InputError(f"the box {name!r} is given twice")
         given[place] = _points_in(value, name)
     filled = {place: value for place, value in given.items() if value is not None}
-    sums = {name: filled.pop(name) for name in _SUMS if name in filled}
+    sums = {name: filled.pop(name) for name in list(filled) if isinstance(name, str)}
     return filled, sums
+
+
+def _is_sum(label: object, names: Sequence[str]) -> bool:
+    return isinstance(label, str) and label not in names and label.rpartition(".")[2] in _SUMS
 
 
 def _one_card(points: object) -> Any:
@@ -66,4 +71,4 @@ def _points_in(value: object, name: str) -> int | None:
     is_nan = isinstance(value, numbers.Real) and value != value
     if is_nan or value is None or value is getattr(sys.modules.get("pandas"), "NA", None):
         return None
-    return whole_number(value, f"the points in {name!r}", 0)
+    return whole_number(value, f"the points in {name!r}", -MAX_TOTAL)

@@ -1,14 +1,75 @@
 """What the other layers read of rules and cards, beyond what users see."""
 
+from typing import Any
+
+import numpy as np
+
 from yatzy_sim.dice import DiceSet, DiceTables
+from yatzy_sim.errors import InputError
 from yatzy_sim.rules.card import Card
+from yatzy_sim.rules.columns import Columns
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.tables import Tables
+from yatzy_sim.support.compiled import Array, kernel
 
 
 def tables_of(rules: Rules) -> Tables:
     """The rules as arrays, for kernels."""
     return rules._tables
+
+
+def columns_of(rules: Rules) -> Columns | None:
+    return rules._columns
+
+
+def column_tables_of(rules: Rules) -> list[Tables]:
+    """Each column's tables, for questions about it alone."""
+    return rules._column_tables
+
+
+def times_of(rules: Rules) -> Array:
+    """What each column multiplies by. Rules without columns count as having one."""
+    return np.array(rules._times)
+
+
+def points_of(rules: Rules) -> Array:
+    """Layer × roll × box: the points that are written, for the boxes of all columns."""
+    return (rules._columns or rules._tables).points
+
+
+def lowest_total(rules: Rules) -> int:
+    """No total is lower, at any time in a game. It is 0 unless there are penalties."""
+    return int(points_of(rules).min(axis=(0, 1), initial=0).sum())
+
+
+@kernel
+def _add_upper_boxes(points: Array, count: int, out: Array) -> None:
+    width = points.shape[1] // out.shape[1]
+    for game in range(len(points)):
+        for column in range(out.shape[1]):
+            total = 0
+            for box in range(column * width, column * width + count):
+                total += points[game, np.uint64(box)]
+            out[game, column] = total
+
+
+def upper_sums(rules: Rules, points: Array) -> Array:
+    """From games × boxes, games × columns: the upper section's sum, before it is multiplied."""
+    out = np.empty((len(points), len(rules._times)), np.int32)
+    _add_upper_boxes(points, rules._tables.upper_count, out)
+    return out // times_of(rules) if rules.columns else out
+
+
+def require_one_column(rules: Rules, what: str, instead: str) -> None:
+    if rules.columns:
+        raise InputError(f"{what} is for a card without columns, unlike {rules._title}. {instead}")
+
+
+def require_rising_totals(rules: Rules, what: str, instead: str) -> None:
+    """For tables by total, which hold one column and no points below 0."""
+    require_one_column(rules, what, instead)
+    if lowest_total(rules):
+        raise InputError(f"{what} is for rules without penalties, unlike {rules._title}. {instead}")
 
 
 def dice_of(rules: Rules) -> DiceSet:
@@ -41,6 +102,6 @@ def digest_of(rules: Rules) -> str:
     return rules._digest
 
 
-def key_of(card: Card) -> int:
+def key_of(card: Card) -> Any:
     """All that matters about a card for the rest of the game, packed as `keys` describes."""
     return card._key

@@ -5,7 +5,7 @@ from typing import Any
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.boxes import Box
-from yatzy_sim.rules.limits import MAX_SAVED_ROLLS
+from yatzy_sim.rules.limits import MAX_BOXES_IN_COLUMNS, MAX_MULTIPLIED_POINTS, MAX_SAVED_ROLLS
 from yatzy_sim.rules.settings import ORDER_TEXTS, WITHOUT_YATZY, Settings, most_saved_rolls
 
 
@@ -33,9 +33,36 @@ def check_consistent(settings: Settings, boxes: Sequence[Box]) -> None:
             f'with saved_rolls="all" a card could come to carry {most} rolls, and the limit is '
             f"{MAX_SAVED_ROLLS}. Set saved_rolls to a number"
         )
+    if settings.columns:
+        _check_columns(settings, boxes)
     for box in boxes:
+        if min(box.points) < 0 and (box.face or box.name == "yatzy"):
+            raise InputError(
+                f"box {box.name!r} cannot be a penalty, since bonuses count its points"
+            )
         if box.after is not None and (problem := _endless_wait(box, boxes, settings.order)):
             raise InputError(f"box {box.name!r} has after = {box.after!r}, but {problem}")
+
+
+def _check_columns(settings: Settings, boxes: Sequence[Box]) -> None:
+    others = {
+        f"order={settings.order!r}. Give each column its own order": settings.order != "free",
+        "forced_yatzy": settings.forced_yatzy,
+        "a box that waits for another": any(box.after for box in boxes),
+    }
+    for other, is_set in others.items():
+        if is_set:
+            raise InputError(f"columns cannot be combined with {other}")
+    if (count := len(boxes) * len(settings.columns)) > MAX_BOXES_IN_COLUMNS:
+        raise InputError(f"columns can have {MAX_BOXES_IN_COLUMNS} boxes in all, not {count}")
+    times = max(column.times for column in settings.columns)
+    for box in boxes:
+        most = times * max(max(map(abs, box.points)) + box.served, box.joker_points or 0)
+        if most > MAX_MULTIPLIED_POINTS:
+            raise InputError(
+                f"box {box.name!r} could hold {most:,} points when multiplied by {times}, and the "
+                f"limit is {MAX_MULTIPLIED_POINTS:,}"
+            )
 
 
 def _endless_wait(box: Box, boxes: Sequence[Box], order: str) -> str | None:

@@ -25,6 +25,7 @@ from yatzy_sim.support.compiled import Array
 # The Pareto front of (points towards the upper bonus, rise in the total).
 Choices = tuple[tuple[int, int], ...]
 
+_NEVER = -(10**6)  # less than any penalty
 _NOTHING: Choices = ((0, 0),)
 
 
@@ -38,9 +39,13 @@ def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
 
 def highest_total(tables: Tables, possible: Array) -> int:
     """`possible` tells for each roll whether it can come up."""
-    served = np.where(possible[:, None], tables.points[1], -2)  # which never pays less than plain
+    served = np.where(
+        possible[:, None], tables.points[1], _NEVER
+    )  # which never pays less than plain
     alike = np.flatnonzero(tables.alike * possible).tolist()
-    best_other = np.where(tables.alike[:, None], np.minimum(served, -1), served).argmax(axis=0)
+    best_other = np.where(tables.alike[:, None], np.minimum(served, _NEVER + 1), served).argmax(
+        axis=0
+    )
 
     def boxes_in(bits: int) -> list[int]:
         return [box for box in range(bits.bit_length()) if bits >> box & 1]

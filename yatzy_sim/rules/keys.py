@@ -5,12 +5,13 @@ the card is *armed*. Points in the yatzy box arm it, under rules with an extra b
 waits.
 
 Other folders use these functions, never the bits. Each takes one key or an array of them.
+A card of `columns` has a key for each column, so an array of such cards has one more axis.
 """
 
 import numpy as np
 
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_SAVED_ROLLS, MAX_THRESHOLD
-from yatzy_sim.support.compiled import Int, inlined
+from yatzy_sim.support.compiled import Array, Int, inlined
 
 _NEEDED_SHIFT, _ARMED_SHIFT, _FILLED_SHIFT, _SAVED_SHIFT, _TAG_SHIFT = 0, 10, 11, 43, 49
 
@@ -49,6 +50,16 @@ def saved_rolls(key: Int) -> Int:
 def with_saved_rolls(key: Int, saved: Int) -> Int:
     """`saved` is an int, or an array of int64."""
     return key & ~(MAX_SAVED_ROLLS << _SAVED_SHIFT) | saved << _SAVED_SHIFT
+
+
+def first_column(keys: Array) -> Array:
+    """One key for each card, which tells whether it is armed, and its saved rolls."""
+    return keys[:, 0] if keys.ndim == 2 else keys
+
+
+def by_column(keys: Array) -> Array:
+    """Cards × columns, also where there is only one."""
+    return keys if keys.ndim == 2 else keys[:, None]
 
 
 def boxes_filled(key: Int) -> Int:

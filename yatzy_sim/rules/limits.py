@@ -1,6 +1,8 @@
 """How large a game may be. The manual's page on rule files states these."""
 
 MAX_BOXES = 32
+MAX_COLUMNS, MAX_TIMES, MAX_BOXES_IN_COLUMNS = 8, 100, 120
+MAX_MULTIPLIED_POINTS = 30_000
 MAX_DICE, MAX_FACES, MAX_HOLDS = 8, 12, 10_000
 MAX_ROLLS, MAX_SAVED_ROLLS = 20, 63
 MAX_POINTS = 10_000

@@ -109,7 +109,23 @@ def _boxes_called(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
         return (place,)
     typed = spellings(name) - {""}
     own = tuple(place for place, known in enumerate(names) if typed & spellings(known))
-    return own or _places(meanings_of(name), names)
+    return own or _places(meanings_of(name), names) or _places_in_columns(name, names)
+
+
+def _places_in_columns(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
+    """For a column's name and any name of a box. A box's name alone fits it in every column."""
+    if not all("." in known for known in names):
+        return ()
+    columns = list(dict.fromkeys(known.partition(".")[0] for known in names))
+    boxes = tuple(known.partition(".")[2] for known in names[: len(names) // len(columns)])
+    typed = standard_spelling(name, "a box's name")
+    for number, column in enumerate(columns):
+        if typed.startswith((f"{column}.", f"{column}_")):
+            places = _boxes_called(typed[len(column) + 1 :], boxes)
+            if places:
+                return tuple(number * len(boxes) + place for place in places)
+    places = _boxes_called(name, boxes)
+    return tuple(first + place for first in range(0, len(names), len(boxes)) for place in places)
 
 
 def _places(meanings: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:

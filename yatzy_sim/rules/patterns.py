@@ -115,13 +115,18 @@ class UsersScoring(Scoring):
         return type(None), ()
 
 
-def _pays(condition: Condition, points: Points, times: int, dice: Dice) -> int:
+def _pays(condition: Condition, points: Points, times: int, dice: Dice, plus: int = 0) -> int:
     if not (matched := condition.matched(dice)):
         return 0
-    return times * (sum(dice) if points == "sum" else matched if points == "matched" else points)
+    paid = sum(dice) if points == "sum" else matched if points == "matched" else points
+    return times * paid + plus
 
 
-def scoring(condition: Condition, points: Points, times: int = 1) -> Scoring:
+def scoring(condition: Condition, points: Points, times: int = 1, plus: int = 0) -> Scoring:
     amount = {"sum": "the sum of all dice", "matched": "their sum"}.get(str(points), str(points))
-    text = f"{condition.text}: {amount}" + f", times {times}" * (times > 1)
-    return Scoring(text, partial(_pays, condition, points, times))
+    text = (
+        f"{condition.text}: {amount}"
+        + f", times {times}" * (times != 1)
+        + f", plus {plus}" * bool(plus)
+    )
+    return Scoring(text, partial(_pays, condition, points, times, plus=plus))

@@ -8,6 +8,7 @@ from yatzy_sim.dice import DiceSet
 from yatzy_sim.errors import InputError, within
 from yatzy_sim.rules.box_entries import BOX_KEYS, as_list, read_box
 from yatzy_sim.rules.boxes import BoxDefinition, check_can_be_met, for_other_faces
+from yatzy_sim.rules.column_setting import COLUMN_KEYS
 from yatzy_sim.rules.consistency import settings_lost
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
 from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
@@ -18,7 +19,7 @@ from yatzy_sim.rules.variants import VARIANTS, Definition
 from yatzy_sim.support.arguments import brief, one_of, standard_spelling
 from yatzy_sim.support.numerals import unquoted
 
-_FILE_KEYS = (*SETTINGS, "base", "without", "box")
+_FILE_KEYS = (*SETTINGS, "base", "without", "box", "column")
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -29,6 +30,8 @@ def read_rule_file(path: Path) -> Rules:
         if "base" in entries:
             base = VARIANTS[one_of(entries["base"], VARIANTS, "base variant")]
         given = {key: _setting(key, entries[key]) for key in SETTINGS if key in entries}
+        if "column" in entries or "columns" in entries:
+            given["columns"] = _columns(entries)
         base_dice, dice = dice_in(base.settings), dice_in({**base.settings, **given})
         inherited = for_other_faces(base.boxes, base_dice.faces, dice.faces)
         boxes = _boxes(inherited, entries, dice)
@@ -40,14 +43,14 @@ def read_rule_file(path: Path) -> Rules:
         return rules
 
 
-def _entries(table: object, known: tuple[str, ...]) -> dict[str, Any]:
+def _entries(table: object, known: tuple[str, ...], header: str = "[[box]]") -> dict[str, Any]:
     if not isinstance(table, dict):
-        raise InputError(f"expected keys under [[box]], not {brief(table)}")
+        raise InputError(f"expected keys under {header}, not {brief(table)}")
     entries: dict[str, Any] = {}
     for written, value in table.items():
         spelling = standard_spelling(written, "a key")
         if spelling not in known and spelling in _FILE_KEYS:
-            raise InputError(f"the key {written!r} must stand above the first [[box]]")
+            raise InputError(f"the key {written!r} must stand above the first {header}")
         key = one_of(written, known, "key")
         if key in entries:
             raise InputError(f"the key {key!r} is given twice")
@@ -58,9 +61,22 @@ def _entries(table: object, known: tuple[str, ...]) -> dict[str, Any]:
 def _setting(key: str, value: object) -> object:
     if key == "name":
         return _text(value)
-    if isinstance(SETTINGS[key].default, bool) and isinstance(value, str):
+    if (
+        key == "dry" or (key in SETTINGS and isinstance(SETTINGS[key].default, bool))
+    ) and isinstance(value, str):
         return _FLAGS.get(value.strip().lower(), value)
     return list(map(unquoted, value)) if isinstance(value, list) else unquoted(value)
+
+
+def _columns(entries: dict[str, Any]) -> list[dict[str, object]]:
+    if "column" in entries and "columns" in entries:
+        raise InputError("the columns are given twice: as columns, and under [[column]]")
+    columns = []
+    for number, table in enumerate(as_list(entries.get("column", entries.get("columns"))), start=1):
+        with within(f"column {number}"):
+            fields = _entries(table, COLUMN_KEYS, "[[column]]")
+        columns.append({key: _setting(key, value) for key, value in fields.items()})
+    return columns
 
 
 def _text(value: object) -> Any:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+import operator
 from collections.abc import Callable
 from typing import Any, Self
 
 from yatzy_sim.dice import Dice, DiceLike, DiceSet, DiceTables, dice_words
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition, check_can_be_met, for_other_faces
+from yatzy_sim.rules.columns import Columns, build_columns, tables_of_column
 from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.names import (
     NUMBER_WORDS,
     box_index,
+    boxes_called,
     find_box,
     new_box_name,
     warn_of_second_name,
@@ -28,7 +31,7 @@ from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
 
-_FORMAT_OF_AFTER, _FORMAT_OF_OTHER_DICE = 3, 4
+_FORMAT_OF_AFTER, _FORMAT_OF_OTHER_DICE, _FORMAT_OF_PENALTIES = 3, 4, 4
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,28 +54,36 @@ class Rules(Settings, Shown):
 
     @lazy
     def box_names(self) -> tuple[str, ...]:
-        return tuple(box.name for box in self._boxes)
+        """In card order. With columns they come column by column, as in "double.sixes"."""
+        return self._in_each_column(self._names)
 
     @lazy
     def upper_boxes(self) -> tuple[str, ...]:
-        return tuple(box.name for box in self._boxes if box.face)
+        return self._in_each_column(self._names[: self._tables.upper_count])
 
     @lazy
     def max_score(self) -> int:
-        return highest_total(self._tables, self._dice.possible)
+        each = (highest_total(tables, self._dice.possible) for tables in self._column_tables)
+        return sum(map(operator.mul, self._times, each))
 
     def score(self, box: str, dice: DiceLike, served: bool = False) -> int:
-        """What `box` pays for `dice`, with no joker. A box that waits counts as ready."""
-        column, roll = box_index(box, self.box_names), self._dice.parse_roll(dice)
-        return int(self._tables.points[int(flag(served, "served")), roll, column])
+        """What `box` pays for `dice`, with no joker. A box that waits counts as ready.
+
+        A column multiplies the points, if the box's name has one.
+        """
+        names, points = self._names, self._tables.points
+        if self._columns is not None and not boxes_called(box, names):
+            names, points = self.box_names, self._columns.points
+        place, roll = box_index(box, names), self._dice.parse_roll(dice)
+        return int(points[int(flag(served, "served")), roll, place])
 
     def replace(self, **settings: Any) -> Self:
         """A copy with other settings.
 
         They are `dice`, `faces`, `weights` (one for each face), `rolls`, `saved_rolls` (a number or
         "all"), `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or "none"),
-        `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or "forced")
-        and `name`.
+        `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or "forced"),
+        `columns` (a list of `{"name":, "times":, "order":, "dry":}`) and `name`.
         """
         for setting in settings:
             if setting not in SETTINGS:
@@ -88,7 +99,7 @@ class Rules(Settings, Shown):
 
     def without(self, *boxes: str) -> Self:
         """A copy with these boxes removed. The joker and extra bonus go with the yatzy box."""
-        dropped = {box_index(box, self.box_names) for box in boxes}
+        dropped = {box_index(self._in_every_column(box), self._names) for box in boxes}
         kept = tuple(box for place, box in enumerate(self._boxes) if place not in dropped)
         return self._changed(_boxes=kept, **settings_lost(box.name for box in kept))
 
@@ -106,9 +117,9 @@ class Rules(Settings, Shown):
         if joker_points is not None:
             joker_points = whole_number(joker_points, "joker_points", 0, MAX_POINTS)
         boxes, scoring = list(self._boxes), UsersScoring("a function of the dice", fn)
-        place = find_box(name, self.box_names)
+        place = find_box(self._in_every_column(name), self._names)
         if place is None:
-            warn_of_second_name(name, self.box_names)
+            warn_of_second_name(name, self._names)
             new = BoxDefinition(new_box_name(name), scoring, 0, served, joker_points)
             boxes.append(new.for_dice(self._dice))
         else:
@@ -121,6 +132,23 @@ class Rules(Settings, Shown):
         changed = dataclasses.replace(self, **changes)
         edited = "name" not in changes and (self._edited or changed != self)
         return dataclasses.replace(changed, _edited=edited)
+
+    def _in_each_column(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(f"{x.name}.{name}" for x in self.columns for name in names) or names
+
+    def _in_every_column(self, box: str) -> str:
+        if not boxes_called(box, self._names) and boxes_called(box, self.box_names):
+            raise InputError(f"every column has the same boxes, so name {box!r} without its column")
+        return box
+
+    @lazy
+    def _names(self) -> tuple[str, ...]:
+        """Of one column's boxes."""
+        return tuple(box.name for box in self._boxes)
+
+    @lazy
+    def _times(self) -> tuple[int, ...]:
+        return tuple(column.times for column in self.columns) or (1,)
 
     @property
     def _title(self) -> str:
@@ -136,14 +164,32 @@ class Rules(Settings, Shown):
         return self._dice.tables
 
     @lazy
+    def _compiled(self) -> tuple[Tables, Columns | None]:
+        tables = build_tables(self, self._dice, self._boxes)
+        return build_columns(tables, self.columns) if self.columns else (tables, None)
+
+    @lazy
     def _tables(self) -> Tables:
-        return build_tables(self, self._dice, self._boxes)
+        return self._compiled[0]
+
+    @lazy
+    def _columns(self) -> Columns | None:
+        return self._compiled[1]
+
+    @lazy
+    def _column_tables(self) -> list[Tables]:
+        if (columns := self._columns) is None:
+            return [self._tables]
+        return [tables_of_column(self._tables, columns, x) for x in range(len(self.columns))]
 
     @lazy
     def _holdable(self) -> list[tuple[list[int], set[int]]]:
         """By box: the points that it can hold, and those of them that take a joker."""
-        boxes = range(len(self._boxes))
-        return [(holdable(self._tables, box), joker_only(self._tables, box)) for box in boxes]
+        return [
+            ([times * x for x in holdable(own, box)], {times * x for x in joker_only(own, box)})
+            for times, own in zip(self._times, self._column_tables, strict=True)
+            for box in range(len(self._boxes))
+        ]
 
     @lazy
     def _digest(self) -> str:
@@ -181,8 +227,10 @@ class Rules(Settings, Shown):
             facts["saved rolls"] = f"unused rolls are carried over to later turns{cap}"
         if self.order != "free":
             facts["order"] = ORDER_TEXTS[self.order]
+        facts |= {f"column {column.name}": column.text for column in self.columns}
         if self._tables.bonus_points:
-            facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more"
+            each = ", in each column" * bool(self.columns)
+            facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more{each}"
         if self.extra_bonus:
             facts["extra bonus"] = f"{self.extra_bonus} for each further {alike}"
         if self.joker != "none":
@@ -226,6 +274,7 @@ def rules_to_data(rules: Rules) -> dict[str, Any]:
         for name, setting in SETTINGS.items()
         if setting.format == 1 or getattr(rules, name) != setting.default
     }
+    data |= {"columns": list(map(dict, rules.columns))} if rules.columns else {}
     return {**data, "boxes": [box.to_data() for box in rules._boxes], "edited": rules._edited}
 
 
@@ -234,6 +283,7 @@ def format_of(data: dict[str, Any]) -> int:
     waits = any("after" in box for box in data["boxes"])
     formats = [setting.format for name, setting in SETTINGS.items() if name in data]
     formats += [_FORMAT_OF_AFTER] * waits + [_FORMAT_OF_OTHER_DICE] * (not is_usual(dice_in(data)))
+    formats += [_FORMAT_OF_PENALTIES for box in data["boxes"] if min(box["points"]) < 0]
     return max(formats)
 
 

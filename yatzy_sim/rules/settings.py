@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from yatzy_sim.dice import DiceSet
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.rules.column_setting import Column, checked_columns
 from yatzy_sim.rules.limits import (
     MAX_DICE,
     MAX_FACES,
@@ -110,6 +111,7 @@ class Settings:
     faces: int = _row(6, _number(2, MAX_FACES), format=4)
     weights: tuple[float, ...] | None = _row(None, _weights, format=4)
     saved_rolls: int | str = _row(0, _saved_rolls, format=4)
+    columns: tuple[Column, ...] = _row((), checked_columns, format=4)
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -148,7 +150,7 @@ def is_usual(dice: DiceSet) -> bool:
     return dice.number in (5, 6) and dice.faces == 6
 
 
-def most_saved_rolls(settings: Settings, turns: int) -> int:
-    """The most rolls that a card can come to carry."""
-    unused = (settings.rolls - 1) * turns
+def most_saved_rolls(settings: Settings, boxes: int) -> int:
+    """The most rolls that a card can come to carry, with so many boxes in each column."""
+    unused = (settings.rolls - 1) * boxes * max(len(settings.columns), 1)
     return unused if isinstance(settings.saved_rolls, str) else min(settings.saved_rolls, unused)

@@ -1,11 +1,13 @@
 """Rules as tables, and the functions that play by them.
 
-This file alone decides what is legal, what a box pays, and when a bonus or a match is won. `Card`,
-the games and the solver all call it. A card is given by its key; see `keys`.
+This file decides what is legal, what a box pays, and when a bonus or a match is won; `columns`
+applies that to several columns. `Card`, the games and the solver all call them.
+A card is given by its key; see `keys`.
 """
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -29,14 +31,20 @@ from yatzy_sim.support.compiled import Array, Int, inlined, table
 _JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
 _NO_JOKER, _FORCED_JOKER = _JOKER_CODES["none"], _JOKER_CODES["forced"]
 _FREE_ORDER, _FORCED_ORDER = ORDERS.index("free"), ORDERS.index("forced")
+_COLUMN_ORDERS = {"free": _FREE_ORDER, "down": _FORCED_ORDER, "up": len(ORDERS)}
+_REVERSE_ORDER = _COLUMN_ORDERS["up"]
 BONUS_STATES = ("won", "still open", "out of reach")
 OUTCOME, BOX, POINTS, GAIN, NEXT_KEY = range(5)  # the columns that `list_outcomes` fills
-_SERVED, _JOKER, _UNARMED = 1, 2, 4  # added up, they choose a layer of `Tables.points`
+# What `served` holds. It is a bool, except where a dry column asks whether a reroll threw all dice.
+REROLLED, SERVED, ALL_REROLLED = range(3)
+_JOKER, _UNARMED, _FORFEITED = 2, 4, 4  # added to SERVED, they choose a layer of `Tables.points`
+_NONE = np.empty(0)
 
 
 class Tables(NamedTuple):
     # (plain, served, joker, served joker) × roll × box. Where boxes wait, the four layers follow
-    # once more, as they are on a card that is not armed.
+    # once more, as they are on a card that is not armed. With a dry column they follow as they are
+    # in a dry box that must take dice which do not count there.
     points: Array
     alike: Array  # by roll: the face of five alike where a rule treats that specially, else 0
     boxes_of_face: Array  # bits
@@ -53,14 +61,15 @@ class Tables(NamedTuple):
     joker: int
     forced_yatzy: bool
     pays_served: bool
+    has_dry: bool
     rolls: int
     most_saved: int  # 0 where rolls cannot be saved
     # An *outcome* stands for all (served, roll, box) that affect every card in the same way. These
     # arrays have those that save no roll; `first_outcome` tells where the others are numbered.
-    outcome_of: Array  # served × roll × box
-    outcome_roll: Array
-    outcome_served: Array
-    outcome_start: Array  # a box's outcomes are outcome_start[box] to outcome_start[box + 1]
+    outcome_of: Array = _NONE  # served × roll × box
+    outcome_roll: Array = _NONE
+    outcome_served: Array = _NONE
+    outcome_start: Array = _NONE  # where each box's outcomes begin, and the last one's end
 
 
 def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tables:
@@ -78,22 +87,12 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
     if any(waits := [box.after is not None for box in boxes]):
         points = np.concatenate([points, np.where(waits, 0, points)])
 
-    outcome_of = np.empty((2, len(rolls), len(boxes)), np.int64)
-    examples, starts = [], [0]
-    for column in range(len(boxes)):
-        effect = alike * (1 << 20) + points[:2, :, column]
-        _, first, numbers = np.unique(effect.ravel(), return_index=True, return_inverse=True)
-        outcome_of[:, :, column] = starts[-1] + numbers.reshape(2, -1)
-        examples.append(first)
-        starts.append(starts[-1] + len(first))
-    outcome_served, outcome_roll = np.divmod(np.concatenate(examples), len(rolls))
-
     def bits(chosen: list[bool]) -> int:
         return sum(1 << column for column, is_chosen in enumerate(chosen) if is_chosen)
 
     has_bonus = rules.bonus_points > 0 and upper_count > 0
     yatzy_box = bits([box.name == "yatzy" for box in boxes])
-    return Tables(
+    tables = Tables(
         points=table(points, np.int32),
         alike=table(alike, np.int64),
         boxes_of_face=table(
@@ -112,8 +111,25 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
         joker=_JOKER_CODES[rules.joker],
         forced_yatzy=rules.forced_yatzy,
         pays_served=bool((plain != served).any()),
+        has_dry=False,
         rolls=rules.rolls,
         most_saved=most_saved_rolls(rules, len(boxes)),
+    )
+    return with_outcomes(tables, points[:2])
+
+
+def with_outcomes(tables: Tables, paid: Array, kinds: Array | int = 0) -> Tables:
+    """Number the outcomes. `paid` is served × roll × box, and `kinds` tells others apart."""
+    effects = (tables.alike[:, None] * 4 + kinds) * (1 << 20) + paid
+    outcome_of, examples, starts = np.empty_like(effects), [], [0]
+    for box in range(paid.shape[2]):
+        effect = effects[:, :, box].ravel()
+        _, first, numbers = np.unique(effect, return_index=True, return_inverse=True)
+        outcome_of[:, :, box] = starts[-1] + numbers.reshape(len(paid), -1)
+        examples.append(first)
+        starts.append(starts[-1] + len(first))
+    outcome_served, outcome_roll = np.divmod(np.concatenate(examples), len(tables.alike))
+    return tables._replace(
         outcome_of=outcome_table(outcome_of),
         outcome_roll=table(outcome_roll, np.uint16),
         outcome_served=table(outcome_served, np.uint8),
@@ -123,6 +139,11 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
 
 def outcome_table(numbers: Array) -> Array:
     return table(numbers, np.promote_types(np.uint16, np.min_scalar_type(numbers.max())))
+
+
+def served_type(tables: Tables) -> type:
+    """Of arrays that hold `served`."""
+    return np.uint8 if tables.has_dry else np.bool_
 
 
 def holdable(tables: Tables, box: int) -> list[int]:
@@ -138,8 +159,8 @@ def joker_only(tables: Tables, box: int) -> set[int]:
 
 def paid_by_further_alike(tables: Tables, box: int) -> Array:
     """What five alike can put in the box on an armed card."""
-    first = _JOKER if tables.joker == _FORCED_JOKER else 0
-    return tables.points[first:_UNARMED, tables.alike > 0, box]
+    first = _JOKER if tables.joker == _FORCED_JOKER and tables.order != _REVERSE_ORDER else 0
+    return tables.points[first : None if tables.has_dry else _UNARMED, tables.alike > 0, box]
 
 
 def has_free_order(tables: Tables) -> bool:
@@ -161,7 +182,7 @@ def stages(tables: Tables) -> list[int]:
 
 def boxes_after_yatzy(tables: Tables) -> int:
     """The bits of the boxes that can be filled later than the yatzy box."""
-    earlier = sum(stage for stage in stages(tables) if stage < tables.yatzy_box)
+    earlier = sum(itertools.takewhile(lambda bits: not bits & tables.yatzy_box, stages(tables)))
     return tables.all_boxes & ~earlier & ~tables.yatzy_box if tables.yatzy_box else 0
 
 
@@ -173,30 +194,42 @@ def open_boxes(tables: Tables, key: int) -> int:
 @inlined
 def boxes_in_turn(tables: Tables, key: int) -> int:
     """The open boxes that the order lets a player fill now."""
-    bits = open_boxes(tables, key)
-    if tables.order == _FREE_ORDER:
-        return bits
-    if tables.order == _FORCED_ORDER:
-        return bits & -bits
-    return (bits & ((1 << tables.upper_count) - 1)) or bits
+    return _in_order(tables, tables.order, open_boxes(tables, key))
+
+
+@inlined
+def _in_order(tables: Tables, order: int, unfilled: int) -> int:
+    if order == _FREE_ORDER:
+        return unfilled
+    if order == _FORCED_ORDER:
+        return unfilled & -unfilled
+    if order == _REVERSE_ORDER:
+        return (unfilled + 1) >> 1  # the last, since the open boxes are the first ones
+    return (unfilled & ((1 << tables.upper_count) - 1)) or unfilled
 
 
 @inlined
 def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, int]:
     """The bits of the boxes that may take this roll, and the layer of `points` that they pay."""
-    legal, layer = open_boxes(tables, key), _SERVED if served else 0
+    legal, layer = open_boxes(tables, key), SERVED if served else 0
     if tables.orders_or_waits:  # one test, which the compiler lifts out of loops
         legal = boxes_in_turn(tables, key)
         layer += _UNARMED if tables.waiting_boxes and not is_armed(key) else 0
-    face = tables.alike[roll]
-    if face == 0:
+    if tables.alike[roll] == 0:
         return legal, layer
-    unfilled = open_boxes(tables, key)
+    return _with_joker(tables, open_boxes(tables, key), roll, legal, layer)
+
+
+@inlined
+def _with_joker(
+    tables: Tables, unfilled: int, roll: Int, legal: Int, layer: int
+) -> tuple[Int, int]:
+    """`legal` and `layer`, as they are for a roll that is all alike."""
     if unfilled & tables.yatzy_box:
         return (tables.yatzy_box if tables.forced_yatzy else legal), layer
     if tables.joker == _NO_JOKER:
         return legal, layer
-    own_upper = unfilled & tables.boxes_of_face[face]
+    own_upper = unfilled & tables.boxes_of_face[tables.alike[roll]]
     wanted = legal & (own_upper or tables.boxes_of_face[0])
     forced = tables.joker == _FORCED_JOKER and wanted != 0
     return (wanted if forced else legal), layer + (0 if own_upper else _JOKER)

@@ -8,6 +8,7 @@ from typing import Any
 
 from yatzy_sim.dice import Dice, DiceSet
 from yatzy_sim.rules.boxes import BoxDefinition, upper_box
+from yatzy_sim.rules.column_setting import Column
 from yatzy_sim.rules.patterns import (
     ANY_DICE,
     Condition,
@@ -39,8 +40,10 @@ class Definition:
         return Rules(_boxes=boxes, **{"name": name, **self.settings})
 
 
-def _box(name: str, condition: Condition, points: Points, **extras: Any) -> BoxDefinition:
-    return BoxDefinition(name, scoring(condition, points), **extras)
+def _box(
+    name: str, condition: Condition, points: Points, times: int = 1, plus: int = 0, **extras: Any
+) -> BoxDefinition:
+    return BoxDefinition(name, scoring(condition, points, times, plus), **extras)
 
 
 def _swap(boxes: tuple[BoxDefinition, ...], *new: BoxDefinition) -> tuple[BoxDefinition, ...]:
@@ -270,5 +273,38 @@ VARIANTS = {
         {"dice": 3, "rolls": 2},
         "English Wikipedia",
         "Three dice, two rolls and no bonus; a sum of 13 pays 26, or 50 with a pair.",
+    ),
+    "triple_yahtzee": Definition(
+        _YAHTZEE,
+        {
+            **_YAHTZEE_BONUSES,
+            "joker": "free",
+            "columns": (Column("single"), Column("double", 2), Column("triple", 3)),
+        },
+        "yahtzee-rules.com",
+        "Yahtzee with the free joker, in three columns that count once, twice and three times.",
+    ),
+    "yams": Definition(
+        (
+            *_UPPER,
+            _box("plus", ANY_DICE, "sum"),
+            _box("minus", ANY_DICE, "sum", times=-1),
+            _box("full_house", any_of(groups(3, 2), groups(5)), "sum", plus=20),
+            _box("straight", run(5), "sum", plus=30),
+            _box("four_of_a_kind", groups(4), "matched", plus=40),
+            _box("yatzy", groups(5), "sum", plus=50),
+        ),
+        {
+            "bonus_threshold": 60,
+            "bonus_points": 30,
+            "columns": (
+                Column("down", order="down"),
+                Column("free"),
+                Column("up", order="up"),
+                Column("dry", dry=True),
+            ),
+        },
+        "The French game, as in clemexify/Yams",
+        "Four columns: one filled downwards, one freely, one upwards, and one dry.",
     ),
 }

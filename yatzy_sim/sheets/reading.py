@@ -12,7 +12,7 @@ from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import tally_of
 from yatzy_sim.rules import Card, Rules, variant
-from yatzy_sim.rules.compiled import tables_of, title_of
+from yatzy_sim.rules.compiled import require_rising_totals, tables_of, title_of
 from yatzy_sim.rules.lookup import RulesLike
 from yatzy_sim.sheets.cards import SheetCard, card_in, wrong_sum
 from yatzy_sim.sheets.csv_file import read_csv
@@ -48,6 +48,7 @@ def read_sheet(
     or assumed, and every written total that differs from ours.
     """
     rules, path = variant(rules), as_path(path)
+    require_rising_totals(rules, "read_sheet", "For the games' totals, use Distribution.of")
     if not isinstance(encoding, str | None):
         raise InputTypeError(f"encoding must be text such as 'mac_roman', not {brief(encoding)}")
     labels = Labels(rules, {} if names is None else names)

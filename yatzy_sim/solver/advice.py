@@ -10,13 +10,20 @@ import numpy as np
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.card import card_for, rerolls_of
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, key_of, tables_of
+from yatzy_sim.rules.card import card_for, rerolls_of, throw_kind
+from yatzy_sim.rules.compiled import (
+    dice_of,
+    dice_tables_of,
+    key_of,
+    require_rising_totals,
+    tables_of,
+)
 from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
 from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.one_turn import TIE, move_slot, plan_turn
+from yatzy_sim.solver.one_turn import TIE, move_slot
+from yatzy_sim.solver.plans import plan_turn
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
 from yatzy_sim.solver.winning.chances import Rivals, winning_chances
@@ -40,6 +47,7 @@ def advice(
     means: SolvedTable | None = None,
     served: bool | None = None,
     unused: int | None = None,
+    dry: bool = False,
 ) -> pd.DataFrame:
     """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`.
 
@@ -55,13 +63,16 @@ def advice(
     rolls_left = whole_number(rolls_left, f"rolls_left{hint}", 0, most)
     served = _checked_served(served, rolls_left, most + 1)
     unused = (most if served else rolls_left) if unused is None else unused
+    throw = throw_kind(rules, served, dry)
     if opponents is not None and target is not None:
         raise InputError("give opponents or a target, not both: a move can serve only one aim")
+    if opponents is not None or target is not None:
+        require_rising_totals(rules, "advice by chance", "Leave out opponents= and target=")
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
     values = outcome_means(means or _means_from(card), keys)
-    moves, worth = _moves(card, roll, rolls_left, served, unused, values)
+    moves, worth = _moves(card, roll, rolls_left, throw, unused, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)
     frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
@@ -73,7 +84,7 @@ def advice(
         _target_chances(card, target or 0) if rivals is None else _chances_against(card, rivals)
     )
     chances = np.where(values > -np.inf, chances, -np.inf)
-    chance = _moves(card, roll, rolls_left, served, unused, chances)[1]
+    chance = _moves(card, roll, rolls_left, throw, unused, chances)[1]
     if rivals is not None and rules.served_wins:
         is_won = served and winning_rolls(rules)[roll]
         chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
@@ -100,11 +111,11 @@ def _checked_served(served: bool | None, rolls_left: int, rolls: int) -> bool:
 
 
 def _moves(
-    card: Card, roll: int, rolls_left: int, served: bool, unused: int, values: Array
+    card: Card, roll: int, rolls_left: int, served: int, unused: int, values: Array
 ) -> tuple[list[Any], Array]:
     """The legal moves in the order that wins ties, and their worth, given each outcome's."""
     rules, tables = card.rules, tables_of(card.rules)
-    by_box = values[0, first_outcome(tables, unused) :][tables.outcome_of[int(served), roll]]
+    by_box = values[0, first_outcome(tables, unused) :][tables.outcome_of[served, roll]]
     legal = np.flatnonzero(by_box > -np.inf)
     moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
     if not rolls_left:

@@ -8,7 +8,7 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
+from yatzy_sim.rules.compiled import dice_tables_of, require_rising_totals, tables_of, title_of
 from yatzy_sim.rules.keys import pack, saved_rolls, with_saved_rolls
 from yatzy_sim.rules.tables import (
     GAIN,
@@ -27,6 +27,8 @@ from yatzy_sim.rules.tables import (
     rerolls,
     stages,
 )
+from yatzy_sim.solver.column_layout import column_layout
+from yatzy_sim.solver.column_solver import solve_columns
 from yatzy_sim.solver.layout import (
     Layout,
     card_count,
@@ -173,9 +175,14 @@ def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tup
     """The shape of the solver's table, which is refused if it would not fit in memory."""
     width = 1 if target is None else math.ceil(target / LANES) * LANES
     what = f"solving {title_of(rules)}" + ("" if target is None else f" for a target of {target}")
+    if target is not None:
+        require_rising_totals(rules, "playing for a target", "Play for the mean instead")
+    if rules.columns:
+        require_memory(10 * column_layout(rules).rows, what, "Use ys.learn for a strong player.")
+        return column_layout(rules).rows, 1
     advice = "Each box less halves that"
     advice += ", and a lower saved_rolls helps too" * bool(tables_of(rules).most_saved)
-    advice += ". The bot 'par' plays well with no such table, and simulate measures any bot."
+    advice += ". The bot 'par' and ys.learn need no such table, and simulate measures any bot."
     listing = layout_bytes(tables_of(rules))
     if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
         fewest_rows = _fewest_rows(tables_of(rules), filled)
@@ -201,8 +208,10 @@ def solve_table(
     With no target it holds the points still to come under optimal play. With one, column d holds
     the best chance of more than d further points.
     """
-    values = np.zeros(table_shape(rules, target, filled))
-    layout = layout_of(rules, filled=filled)
+    shape = table_shape(rules, target, filled)
+    if rules.columns:
+        return solve_columns(rules, workers, progress)
+    values, layout = np.zeros(shape), layout_of(rules, filled=filled)
     shared = tables_of(rules), dice_tables_of(rules), layout
     most = most_points(tables_of(rules))
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances

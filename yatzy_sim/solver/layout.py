@@ -1,8 +1,5 @@
 """The index of the value table: which row holds which card.
 
-Only upper totals that the filled boxes can add up to get a row, and all those from which the bonus
-is out of reach share one. That halves the table and the work.
-
 The table is made of *blocks*: one for each state of the lower section, with a row for each state of
 the upper section that can go with it. Where the rules have an order, that leaves few rows.
 
@@ -30,20 +27,17 @@ from yatzy_sim.rules.keys import (
     with_saved_rolls,
 )
 from yatzy_sim.rules.tables import (
-    BONUS_STATES,
     Tables,
-    bonus_states,
     has_forced_order,
     has_free_order,
-    holdable,
     most_carried,
 )
+from yatzy_sim.solver.upper_states import numbered_states
 from yatzy_sim.support.compiled import Array, Int, frozen, inlined, kernel, table
 from yatzy_sim.support.threads import slices
 
 # In forced order the sets of boxes are 0, 1, 11, 111... in binary, which differ modulo this.
 _FORCED_PLACES = 37
-_OUT_OF_REACH = BONUS_STATES.index("out of reach")
 
 
 class Layout(NamedTuple):
@@ -70,23 +64,10 @@ def layout_bytes(tables: Tables) -> int:
     return upper_bytes + set_count(tables, lower_count) * 80
 
 
-def _filled_sets(tables: Tables, boxes: int) -> Array:
+def filled_sets(tables: Tables, boxes: int) -> Array:
     """Each way in which so many boxes can be partly filled, as bits, in ascending order."""
     numbers = np.arange(set_count(tables, boxes))
     return (1 << numbers) - 1 if has_forced_order(tables) else numbers
-
-
-def reachable_needs(tables: Tables, boxes: list[int], needed: int) -> tuple[Array, Array]:
-    """Each fillable set of these upper boxes, and which values of `bonus_needed` it can leave."""
-    reachable = np.arange(tables.threshold + 1)[None, :] == needed
-    for box in boxes:
-        before = reachable[-1:] if has_forced_order(tables) else reachable
-        after = np.zeros_like(before)
-        for points in holdable(tables, box):
-            after[:, : max(after.shape[1] - points, 0)] |= before[:, points:]
-            after[:, 0] |= before[:, :points].any(axis=1)
-        reachable = np.concatenate([reachable, after])
-    return _filled_sets(tables, len(boxes)), reachable
 
 
 def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layout:
@@ -94,6 +75,7 @@ def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layou
 
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
+    assert not rules.columns, "which have a `column_layout`"
     layout = _layout_with_savings if tables_of(rules).most_saved else _layout
     return layout(rules, every_total, filled)
 
@@ -125,7 +107,7 @@ def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
     lower_set, upper_set = divmod(filled, 1 << upper_count)
     upper_keys, upper_row = _upper_section(tables, every_total, upper_set)
 
-    sets = _filled_sets(tables, len(rules.box_names) - upper_count)
+    sets = filled_sets(tables, len(rules.box_names) - upper_count)
     lowers, all_upper = sets[sets & lower_set == lower_set], (1 << upper_count) - 1
     can_be_armed = (lowers << upper_count | all_upper) & tables.arming_box != 0
     index, armed = np.nonzero(np.column_stack([np.ones(len(lowers), bool), can_be_armed]))
@@ -151,18 +133,13 @@ def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
 
 def _upper_section(tables: Tables, every_total: bool, filled: int) -> tuple[Array, Array]:
     """A layout's `upper_keys` and `upper_row`."""
-    boxes, threshold = list(range(tables.upper_count)), tables.threshold
-    sets, reachable = reachable_needs(tables, boxes, threshold)
-    keys = pack(sets[:, None], np.arange(threshold + 1))
-    hopeless = (bonus_states(tables, keys) == _OUT_OF_REACH) & (not every_total)
-    has_row = reachable & ~hopeless
-    has_row[:, threshold] |= hopeless[:, threshold]
-    has_row &= (sets & filled == filled)[:, None]
-    rows = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
+    sets = filled_sets(tables, tables.upper_count)
+    sets = sets[sets & filled == filled]
+    keys, rows = numbered_states(tables, sets, every_total)
     places = _place(has_forced_order(tables), sets)
-    upper_row = np.zeros((places.max() + 1, threshold + 1), np.int32)
-    upper_row[places] = np.where(hopeless, rows[:, threshold:], rows)
-    return keys[has_row], upper_row
+    upper_row = np.zeros((places.max() + 1, tables.threshold + 1), np.int32)
+    upper_row[places] = rows
+    return keys, upper_row
 
 
 @inlined

@@ -14,12 +14,13 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.keys import saved_rolls
 from yatzy_sim.rules.tables import (
+    ALL_REROLLED,
+    REROLLED,
+    SERVED,
     Tables,
     first_outcome,
     legal_boxes,
-    open_boxes,
     outcome_count,
     outcome_list,
     rerolls,
@@ -37,7 +38,7 @@ from yatzy_sim.solver.simd import (
     splat,
     store,
 )
-from yatzy_sim.support.compiled import Array, Int, inlined, kernel
+from yatzy_sim.support.compiled import Array, Int, inlined
 
 TIE = 1e-9
 
@@ -140,6 +141,14 @@ def _average_over_throws(dice: DiceTables, holds: Array) -> None:
 
 
 @inlined
+def _mean_of_rolls(dice: DiceTables, holds: Array) -> object:
+    mean = splat(0)
+    for roll in range(len(dice.chance)):
+        mean = add(mean, multiply(load(holds, dice.first_roll + roll), splat(dice.chance[roll])))
+    return mean
+
+
+@inlined
 def _copy(source: Array, target: Array) -> None:
     for row in range(len(source)):
         store(target, row, load(source, row))
@@ -221,18 +230,24 @@ def solve_turn(
 ) -> None:
     """Work back from no rolls left to `most_left`, filling one block of a `Plan`.
 
-    If `moves` is None, it fills `work.worth` instead.
+    It fills `work.worth` too, unless it is asked for moves alone.
     """
-    stop_is_for = -1, -1
+    stop_is_for, finds_worth = (-1, -1), moves is None or hold_values is not None
     for rolls_left in range(most_left + 1):
         saved = min(rolls_left, tables.most_saved)
         may_be_served = tables.pays_served and rolls_left >= tables.rolls - 1
         may_be_rerolled = not tables.pays_served or rolls_left < most_left
-        if may_be_served and may_be_rerolled:
+        if may_be_rerolled and (may_be_served or tables.has_dry):
             _copy(work.holds, work.spare_holds)
-        for served in range(int(may_be_served), -int(may_be_rerolled), -1):
-            if may_be_served and not served:
+        is_first, after_all_rerolled = True, splat(0)
+        for served in (SERVED, ALL_REROLLED, REROLLED):
+            if not (may_be_served if served == SERVED else may_be_rerolled):
+                continue
+            if served == ALL_REROLLED and not tables.has_dry:
+                continue
+            if not is_first:
                 _copy(work.spare_holds, work.holds)
+            is_first = False
             if stop_is_for != (served, saved):
                 stop_is_for = served, saved
                 if usable is None:
@@ -249,10 +264,14 @@ def solve_turn(
                         store(work.holds, hold, _best_within(dice, work.holds, hold))
                 else:
                     _pick_holds(dice, work, moves[slot])
-            if moves is None or (rolls_left < most_left and not served):
+            if served == ALL_REROLLED:
+                after_all_rerolled = _mean_of_rolls(dice, work.holds)
+            elif finds_worth or (rolls_left < most_left and not served):
                 _average_over_throws(dice, work.holds)
-            if moves is None and served == may_be_served:
+            if finds_worth and served == may_be_served:
                 store(work.worth, rolls_left, load(work.holds, 0))
+        if tables.has_dry and may_be_rerolled:
+            store(work.holds, 0, after_all_rerolled)  # the hold of no dice
 
 
 @inlined
@@ -264,84 +283,20 @@ def most_rerolls(tables: Tables, keys: Array) -> int:
     return most
 
 
-@kernel
-def _plan(
-    tables: Tables,
-    dice: DiceTables,
-    keys: Array,
-    values: Array,
-    work: Workspace,
-    moves: Array,
-    hold_values: Array | None,
-    allowed: Allowed | None,
-) -> None:
-    for block in range(len(moves)):
-        bits, last = 0, len(keys) - 1
-        for lane in range(LANES):
-            bits |= open_boxes(tables, keys[min(block * LANES + lane, last)])
-        box_count = list_boxes(bits, work)
-        most_left = most_rerolls(tables, keys[block * LANES :])
-        for saved in range(min(most_left, tables.most_saved) + 1):
-            first = first_outcome(tables, saved)
-            for box in work.boxes[:box_count]:
-                for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
-                    column = np.uint64(first + outcome)
-                    for lane in range(LANES):
-                        row = np.uint64(min(block * LANES + lane, last))
-                        work.outcomes[column, lane] = values[row, column]
-        if allowed is not None:
-            restrict_lanes(tables, keys, block * LANES, allowed, work.usable)
-            solve_turn(tables, dice, box_count, most_left, work, moves[block], None, work.usable)
-        elif hold_values is None:
-            solve_turn(tables, dice, box_count, most_left, work, moves[block], None)
-        else:
-            solve_turn(tables, dice, box_count, most_left, work, moves[block], hold_values[block])
-
-
 @inlined
 def move_slot(tables: Tables, rolls_left: Int, served: Int, saved: Int) -> Int:
     """Where a plan has this decision's moves. `saved` counts only with no rolls left."""
-    served = served * tables.pays_served
+    served, throws = served * tables.pays_served, 1 + tables.pays_served + tables.has_dry
     if tables.most_saved:
-        return (2 * rolls_left if rolls_left else 2 * saved + 1) * (1 + tables.pays_served) + served
+        return (2 * rolls_left if rolls_left else 2 * saved + 1) * throws + served
+    if tables.has_dry:
+        return rolls_left * throws + served
     return rolls_left if rolls_left else tables.rolls * served
 
 
 def slot_count(tables: Tables, saved: int) -> int:
     """How many slots a plan takes for a card with up to so many saved rolls."""
+    throws = 1 + tables.pays_served + tables.has_dry
     if tables.most_saved:
-        return 2 * (tables.rolls + int(saved)) * (1 + tables.pays_served)
-    return tables.rolls + tables.pays_served
-
-
-class Plan(NamedTuple):
-    """The best moves of a turn on some cards. Card c is at [c // LANES, ..., c % LANES]."""
-
-    moves: Array  # block × move_slot × roll × lane: the best hold, or box with no rolls left
-    hold_values: Array  # block × move_slot × hold × lane; a whole roll's is its best box's
-
-
-def plan_turn(
-    rules: Rules,
-    keys: Array,
-    values: Array,
-    *,
-    with_values: bool = False,
-    allowed: Allowed | None = None,
-    tables: Tables | None = None,
-) -> Plan:
-    """Every best move of the turn, where `values` is cards × outcomes, of `tables` if given.
-
-    Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
-    """
-    assert allowed is None or not with_values
-    tables, dice, blocks = tables or tables_of(rules), dice_tables_of(rules), -(-len(keys) // LANES)
-    slots = slot_count(tables, saved_rolls(keys).max(initial=0))
-    plan = Plan(
-        np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
-        np.empty((blocks * with_values, slots, len(dice.smaller), LANES)),
-    )
-    hold_values = plan.hold_values if with_values else None
-    work = workspace(rules, values.shape[1])
-    _plan(tables, dice, keys, values, work, plan.moves, hold_values, allowed)
-    return plan
+        return 2 * (tables.rolls + int(saved)) * throws
+    return tables.rolls * throws if tables.has_dry else tables.rolls + tables.pays_served

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.dice import DiceLike
-from yatzy_sim.distribution import Distribution
+from yatzy_sim.distribution import Distribution, counted_from
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, tables_of, title_of
+from yatzy_sim.rules.compiled import key_of, lowest_total, require_one_column, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.bonus import solve_bonus_chances
@@ -62,17 +63,19 @@ class Solution(Shown):
         def play(state: BatchState, _: Array) -> tuple[Edges, None]:
             return optimal_edges(self, state), None
 
-        totals, progress = point_mass(card.total), self._options.get("progress")
+        lowest, progress = lowest_total(self.rules), self._options.get("progress")
+        totals = point_mass(card.total - lowest)
         with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
             for step in follow_cards(card, play, threads, bar.advance):
                 totals = carry(totals, step.edges, lambda x: x.gain, len(step.next_keys), threads)
-        return Distribution(totals.summed(np.arange(len(totals.low))))
+        return counted_from(lowest, totals.summed(np.arange(len(totals.low))))
 
     def bonus_chance(self, card: Card) -> float | None:
         """The chance of the upper bonus with optimal play from this card; None if there is none.
 
         The first call computes it for every card.
         """
+        require_one_column(self.rules, "bonus_chance", "Use simulate, with start=")
         key = key_of(card_for(self.rules, card))
         if not tables_of(self.rules).bonus_points:
             return None
@@ -89,6 +92,7 @@ class Solution(Shown):
         `worth` is the mean of the points still to come. Cards that differ only in how far the
         bonus is out of reach share a row, whose `bonus_needed` is the whole threshold.
         """
+        require_one_column(self.rules, "to_frame", "For single cards, use value(card)")
         return cards_frame(self.rules, functools.partial(optimal_worth, self))
 
     def advise(
@@ -98,6 +102,7 @@ class Solution(Shown):
         rolls_left: int,
         *,
         served: bool | None = None,
+        dry: bool = False,
         opponents: Iterable[Card] | None = None,
         target: int | None = None,
     ) -> pd.DataFrame:
@@ -107,11 +112,11 @@ class Solution(Shown):
         opponents it is the chance of winning, if after this turn everyone plays for the mean.
 
         A turn's first roll is served. If you stopped on it, say `served=True` with no rolls left.
-        `rolls_left` counts the card's saved rolls too.
+        `rolls_left` counts the card's saved rolls too. `dry` says that a reroll threw all dice.
         """
         card = card_for(self.rules, card)
         with solving_with(**self._options, cache=self._cache):
-            return advice(card, dice, rolls_left, opponents, target, self._table, served)
+            return advice(card, dice, rolls_left, opponents, target, self._table, served, dry=dry)
 
     def _bonus_chances(self) -> Array:
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
@@ -130,7 +135,8 @@ class Solution(Shown):
 def advice_in(solution: Solution, turn: PlayerTurn) -> pd.DataFrame:
     """`advise`, for a game's turn."""
     position = turn.card, turn.dice, turn.rolls_left
-    return advice(*position, means=solution._table, served=turn.served, unused=turn.saved_rolls)
+    throw = {"served": turn.served, "unused": turn.saved_rolls, "dry": is_all_rerolled(turn)}
+    return advice(*position, means=solution._table, **throw)  # type: ignore[arg-type]
 
 
 def optimal_worth(solution: Solution, keys: Array) -> Array:

@@ -18,9 +18,10 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import digest_of
 from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.backward import solve_table
-from yatzy_sim.solver.layout import layout_of
+from yatzy_sim.solver.layout import Layout, layout_of
 from yatzy_sim.support.compiled import Array, frozen, source_digest
 from yatzy_sim.support.files import as_path, replacing
+from yatzy_sim.support.lazy import lazy
 from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
@@ -41,7 +42,11 @@ class SolvedTable:
     def __init__(self, rules: Rules, values: Array, filled: int = 0) -> None:
         """The table covers the cards on which the boxes with a bit in `filled` are filled."""
         self.rules, self.values, self.filled = rules, frozen(values), filled
-        self.layout = layout_of(rules, filled=filled)
+
+    @lazy
+    def layout(self) -> Layout:
+        """For rules without columns."""
+        return layout_of(self.rules, filled=self.filled)
 
     def covers(self, rules: Rules, *keys: Array) -> bool:
         lacking = ((self.filled & ~filled_boxes(x)).any() for x in keys)

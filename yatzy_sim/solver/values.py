@@ -9,8 +9,9 @@ from typing import Any, cast
 
 from yatzy_sim.errors import Call
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import key_of, tables_of
+from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.rules.keys import filled_boxes
+from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.solver.table_cache import SolvedTable, solved_table
@@ -74,7 +75,8 @@ def at_a_table() -> bool:
 
 def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
     """`solved_table`, with the options of the call, for the cards that can follow its start."""
-    boxes = [filled_boxes(key_of(card)) if card.rules == rules else 0 for card in _starts.get()]
+    starts = () if rules.columns else _starts.get()
+    boxes = [filled_boxes(key_of(card)) if card.rules == rules else 0 for card in starts]
     filled = functools.reduce(operator.and_, boxes or [0])
     if filled.bit_count() < _FEWEST_FILLED:
         filled = 0
@@ -90,9 +92,11 @@ def chances_for_run(rules: Rules, score: int) -> SolvedTable:
 
 def means_of(means: SolvedTable, keys: Array) -> Array:
     """For each card's key, the points still to come under optimal play."""
-    return means.values[:, 0].take(rows_of(means.layout, keys))
+    rules = means.rules
+    rows = column_layout(rules).rows_of(keys) if rules.columns else rows_of(means.layout, keys)
+    return means.values[:, 0].take(rows)
 
 
 def outcome_means(means: SolvedTable, keys: Array) -> Array:
     """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
-    return outcome_values(tables_of(means.rules), keys, functools.partial(means_of, means))
+    return outcome_values(means.rules, keys, functools.partial(means_of, means))

@@ -25,10 +25,9 @@ from yatzy_sim.results.storage import Stored, register_kind, write_file
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import lowest_total, title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.backward import can_solve
-from yatzy_sim.solver.layout import layout_of
+from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import (
@@ -87,7 +86,7 @@ class Comparison(Shown):
         if self._losses is not None and not itself:
             assert self._optimum is not None
             return self._losses.lead(i, j, self._optimum - self._results[0].start.total)
-        most = 0 if itself else self.rules.max_score
+        most = 0 if itself else self.rules.max_score - lowest_total(self.rules)
         return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
 
     @property
@@ -245,7 +244,7 @@ def compare(
         require_solvable([rules], "luck_free")
     prepared_bots, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
     optimum = None
-    if luck_free or (can_solve(rules) and layout_of(rules).rows <= _MOST_CARDS_SOLVED):
+    if luck_free or (can_solve(rules) and table_shape(rules)[0] <= _MOST_CARDS_SOLVED):
         optimum = solve(rules).value(start)
     play = functools.partial(_play_each, solution=solve(rules) if luck_free else None)
     job = (PricedJob if luck_free else Job)(play, prepared_bots, start, seed)

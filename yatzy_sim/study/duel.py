@@ -22,7 +22,7 @@ from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.compiled import lowest_total, title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import Entry, duplicate_label_notes, line_up, same_bot
@@ -81,7 +81,7 @@ class Duel(Shown):
     @property
     def margin(self) -> Estimate:
         """a's mean total less b's."""
-        most = 0 if self._is_mirrored else 2 * self.rules.max_score
+        most = 0 if self._is_mirrored else 2 * (self.rules.max_score - lowest_total(self.rules))
         total, squares = self._sums.margins
         both = mean_of_sums(total, squares, self.games, (-most, most))
         return Estimate(both / 2, both.stderr / 2, both.low / 2, both.high / 2)

@@ -11,7 +11,7 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import BOX_SUMS, Tally
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, tables_of
+from yatzy_sim.rules.compiled import key_of, lowest_total, tables_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward.reachable import Transitions
@@ -36,8 +36,8 @@ def evaluate(
     start = card_for(rules, start)
     prepared = prepare_for_exact_play(as_bot(bot), start, bytes_of_totals(start))
 
-    keys = np.array([key_of(start)])
-    totals, uppers = point_mass(start.total), point_mass(start.upper_total)
+    keys, lowest = np.array([key_of(start)]), lowest_total(rules)
+    totals, uppers = point_mass(start.total - lowest), point_mass(start.upper_total)
     boxes = np.zeros((len(BOX_SUMS), len(rules.box_names)))
     for box, points in start.points.items():
         boxes[:, rules.box_names.index(box)] = points, points**2, points == 0, 0
@@ -62,7 +62,7 @@ def evaluate(
     with_bonus, without_bonus = (totals.summed(np.flatnonzero(side)) for side in (won, ~won))
     upper = uppers.summed(np.arange(len(keys)))
     witness = np.empty(0, np.int64)
-    tally = Tally(None, with_bonus, without_bonus, upper, boxes, witness, np.array(by_turn))
+    tally = Tally(None, with_bonus, without_bonus, upper, boxes, witness, np.array(by_turn), lowest)
     return Result(Run.of(prepared, start, None), tally)
 
 

@@ -10,13 +10,14 @@ import numpy as np
 from yatzy_sim.bots.par.numbers import (
     SHAPE_NUMBERS,
     chance_to_arm,
+    column_alone,
     early_share,
     final_pars,
     own_numbers,
     top_die,
 )
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.game.turn import Cards
+from yatzy_sim.game.turn import Cards, read_keys
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
@@ -70,6 +71,8 @@ class Par(Planner):
     high_straight: float | None = None
     thirteen: float | None = None
     crag: float | None = None
+    plus: float | None = None
+    minus: float | None = None
 
     fade_turns: float | None = None  # the higher, the earlier each par sinks to its final value
     bonus_pace: float | None = None  # dice that an open upper box is good for, at the start
@@ -84,8 +87,11 @@ class Par(Planner):
             _check_number(field.name, getattr(self, field.name))
 
     def numbers(self, rules: RulesLike) -> dict[str, float]:
-        """The numbers that this bot plays these rules with, by the names of its parameters."""
-        own = own_numbers(variant(rules))
+        """The numbers that this bot plays these rules with, by the names of its parameters.
+
+        With columns they are those of one that is free and not dry, before they are multiplied.
+        """
+        own = own_numbers(column_alone(variant(rules)))
         fields = dataclasses.fields(self)  # type: ignore[arg-type]
         given = {f.name: value for f in fields if (value := getattr(self, f.name)) is not None}
         for field in dataclasses.fields(Par):  # type: ignore[arg-type]
@@ -101,7 +107,16 @@ class Par(Planner):
         self.numbers(rules)
 
     def worth(self, cards: Cards) -> Array:
-        return _estimator(cards.rules, **self.numbers(cards.rules)).worth(cards)
+        if not (columns := cards.rules.columns):
+            return _estimator(cards.rules, **self.numbers(cards.rules)).worth(cards)
+        worth = np.zeros(len(cards))
+        for column, keys in zip(columns, read_keys(cards).T, strict=True):
+            alone = column_alone(cards.rules, column)
+            numbers = self.numbers(alone)
+            if "saved_worth" in numbers:  # the columns share their saved rolls
+                numbers["saved_worth"] /= len(columns)
+            worth += column.times * _estimator(alone, **numbers).worth(Cards(alone, keys))
+        return worth
 
 
 def _check_number(name: str, value: object) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from yatzy_sim.bots.par.fitted import FITTED
 from yatzy_sim.rules import Card, Rules, variant
+from yatzy_sim.rules.column_setting import Column
 from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.rules.ruleset import without_waiting
 from yatzy_sim.rules.settings import WITHOUT_YATZY
@@ -45,6 +46,15 @@ def own_numbers(rules: Rules) -> dict[str, float]:
         if rules == variant(name):
             return numbers
     return _derived_numbers(rules)
+
+
+@functools.lru_cache(maxsize=64)
+def column_alone(rules: Rules, column: Column | None = None) -> Rules:
+    """Rules without columns whose numbers suit this one, or by default a free one."""
+    if not rules.columns:
+        return rules
+    is_ordered = column is not None and column.order != "free"
+    return rules.replace(columns=(), order="forced" if is_ordered else "free")
 
 
 def early_share(turns_left: ArrayLike, turns: int, fade_turns: float) -> Array:

@@ -17,7 +17,8 @@ class _OneCardBot(Bot):
         if not self._suits_(rules):
             raise InputError(
                 f"{self.label} was made for the boxes of {self._CARD}, in any order, with five "
-                "dice of six faces, and these rules differ. The bot 'par' plays any rules"
+                "dice of six faces and no columns, and these rules differ. "
+                "The bot 'par' plays any rules"
             )
 
     @classmethod
@@ -26,5 +27,5 @@ class _OneCardBot(Bot):
 
 
 def _boxes_alone(rules: Rules) -> Rules:
-    kept = {name: getattr(rules, name) for name in ("dice", "faces", "order")}
+    kept = {name: getattr(rules, name) for name in ("dice", "faces", "order", "columns")}
     return rules.replace(**PLAY_DEFAULTS | kept)

@@ -18,7 +18,7 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, title_of
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, lowest_total, title_of
 from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
@@ -54,7 +54,7 @@ class RuleCard(Bot):
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:
-        return is_usual(dice_of(rules))
+        return is_usual(dice_of(rules)) and not rules.columns and not lowest_total(rules)
 
     def describe(self, rules: RulesLike) -> str:
         """The rule card for these rules, as plain text that is also Markdown."""

@@ -9,12 +9,14 @@ import numpy as np
 from yatzy_sim.errors import BotError, BotTypeError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import BatchState, Decision
-from yatzy_sim.game.fields import by_box, legal_bits
+from yatzy_sim.game.fields import legal
 from yatzy_sim.game.reads import Reads, mask_of
 from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.bot_errors import ContractError, raised
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables, outcome_table, rerolls
+from yatzy_sim.rules.keys import first_column
+from yatzy_sim.rules.limits import MAX_BOXES
+from yatzy_sim.rules.tables import Tables, outcome_table, rerolls, served_type
 from yatzy_sim.solver.one_turn import Allowed
 from yatzy_sim.support.compiled import Array, table
 from yatzy_sim.support.threads import slices, stop_if_asked
@@ -60,8 +62,8 @@ def _refuse_games(label: str, method: str, decision: Decision, record: Reads) ->
         ) from None
 
 
-def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
-    """For each row, a bit for each box that `allowed` allows. It is shown no totals."""
+def allowed_boxes(planner: Any, decision: Decision, record: Reads) -> Array:
+    """Rows × boxes: what `allowed` allows. It is shown no totals."""
     state = decision.state
     bare = BatchState(state.rules, state.number, state.keys, seat=None)
     decision = decision._replace(state=bare)
@@ -75,19 +77,24 @@ def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
                 "turn, however many rolls it saves. Override box_values or choose instead"
             )
         record += own
-        padded = np.zeros((len(answer), 32), bool)
-        padded[:, : answer.shape[1]] = answer
-        answers.append(np.packbits(padded, bitorder="little").view("<u4"))
+        answers.append(answer)
     return np.concatenate(answers)
+
+
+def allowed_bits(planner: Any, decision: Decision, record: Reads) -> Array:
+    """`allowed_boxes` as a bit for each box, on a card without columns."""
+    padded = np.zeros((decision.size, MAX_BOXES), bool)
+    padded[:, : len(decision.state.rules.box_names)] = allowed_boxes(planner, decision, record)
+    return np.packbits(padded, bitorder="little").view("<u4")
 
 
 def usable_boxes(decision: Decision, allowed: Array | None) -> Array:
     """Games × boxes: legal and allowed, or merely legal where none is both."""
-    rules = decision.state.rules
-    bits = legal_bits(tables_of(rules), decision.keys, decision.rolls)
-    if allowed is not None:
-        bits = np.where(bits & allowed, bits & allowed, bits)
-    return by_box(bits, len(rules.box_names))
+    is_legal = legal(decision, decision.keys)
+    if allowed is None:
+        return is_legal
+    both = is_legal & allowed
+    return np.where(both.any(axis=1, keepdims=True), both, is_legal)
 
 
 def every_ending(state: BatchState, served: int, rolls: int) -> Decision:
@@ -132,16 +139,19 @@ def values_of_endings(
     """Cards × outcomes of `with_every_ending`, from `value`, which gives games × boxes."""
     rules, count, tables = state.rules, len(state.keys), tables_of(state.rules)
     roll_count = len(dice_tables_of(rules).faces)
-    most_saved = np.minimum(rerolls(tables, state.keys), tables.most_saved)
-    out = np.full((count, most_saved.max() + 1, len(rules.box_names), 2, roll_count), -np.inf)
+    most_saved = np.minimum(rerolls(tables, first_column(state.keys)), tables.most_saved)
+    throws = len(tables.outcome_of)
+    out = np.full((count, most_saved.max() + 1, len(rules.box_names), throws, roll_count), -np.inf)
     for saved in range(out.shape[1]):
         able = np.flatnonzero(most_saved >= saved)
         for part in slices(len(able), _ROWS_PER_CALL // roll_count):
             plain = every_ending(state.part(able[part]), 1, roll_count)
             plain = plain._replace(saved=np.full(plain.size, saved))
-            for served in (0, 1):
-                if not served or record.mask & mask_of(reads.SERVED) or reads.ANYTHING in record:
-                    values = value(plain._replace(served=plain.served | bool(served)))
+            for served in range(throws):
+                is_read = record.mask & mask_of(reads.SERVED) or reads.ANYTHING in record
+                if not served or is_read or tables.has_dry:
+                    throw: Array = np.full(plain.size, served, served_type(tables))
+                    values = value(plain._replace(served=throw))
                 by_box = values.reshape(-1, roll_count, out.shape[2]).transpose(0, 2, 1)
                 out[able[part], saved, :, served] = by_box
     return out.reshape(count, -1)
@@ -149,11 +159,11 @@ def values_of_endings(
 
 def with_every_ending(tables: Tables) -> Tables:
     """Tables for planning, in which each box, roll and way of being served is its own outcome."""
-    _, roll_count, box_count = tables.outcome_of.shape
-    numbers = np.arange(box_count * 2 * roll_count).reshape(box_count, 2, roll_count)
+    throws, roll_count, box_count = tables.outcome_of.shape
+    numbers = np.arange(tables.outcome_of.size).reshape(box_count, throws, roll_count)
     return tables._replace(
         outcome_of=outcome_table(numbers.transpose(1, 2, 0)),
         outcome_roll=table(numbers % roll_count, np.uint16).ravel(),
-        outcome_served=table(numbers // roll_count % 2, np.uint8).ravel(),
-        outcome_start=table(np.arange(box_count + 1) * 2 * roll_count, np.int64),
+        outcome_served=table(numbers // roll_count % throws, np.uint8).ravel(),
+        outcome_start=table(np.arange(box_count + 1) * throws * roll_count, np.int64),
     )

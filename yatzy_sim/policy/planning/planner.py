@@ -15,7 +15,7 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import ContractError, raised
 from yatzy_sim.policy.planning.overrides import (
     NeedsGamesError,
-    allowed_bits,
+    allowed_boxes,
     ask_box_values,
     comparable,
     restriction_on,
@@ -26,11 +26,12 @@ from yatzy_sim.policy.planning.overrides import (
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, first_outcome
-from yatzy_sim.solver.one_turn import TIE, Allowed, move_slot, plan_turn
+from yatzy_sim.solver.one_turn import TIE, Allowed, move_slot
 from yatzy_sim.solver.outcomes import outcome_values
+from yatzy_sim.solver.plans import plan_turn
 from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.grouping import group_rows
+from yatzy_sim.support.grouping import group_rows, ranks_of
 from yatzy_sim.support.threads import slices, stop_if_asked
 
 _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
@@ -38,7 +39,7 @@ _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
 
 def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
     """Few enough cards at a time that their moves and values stay in the processor's cache."""
-    per_roll = 4 * len(rules.box_names) if _overrides(planner, "box_values") else rules.rolls
+    per_roll = 4 * len(rules.box_names) if _values_endings(planner, rules) else rules.rolls
     per_card = per_roll * len(dice_tables_of(rules).faces) * (1 + tables_of(rules).most_saved // 2)
     return slices(count, max(_MOVES_PER_CHUNK // per_card, LANES))
 
@@ -65,11 +66,11 @@ class TurnPlanner(Bot):
 
     def _plan_keys_(self, state: BatchState) -> Array:
         """A number for each game. Games with the same one get the same plan."""
-        return state.keys
+        return ranks_of(*state.keys.T) if state.rules.columns else state.keys
 
     def _plans_recur_(self, state: BatchState) -> bool:
         """Whether a plan key means the same in another batch, so that plans can be cached."""
-        return True
+        return not state.rules.columns
 
     def _outcome_values_(self, state: BatchState) -> Array:
         """For a `plans_for` state: what each outcome is worth, and -inf where illegal."""
@@ -162,13 +163,13 @@ def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
 def _usable(planner: TurnPlanner, turn: Turn) -> Array:
     decision, record = read_decision(turn), read_log(turn)
     restricted = is_restricted(planner)
-    return usable_boxes(decision, allowed_bits(planner, decision, record) if restricted else None)
+    return usable_boxes(decision, allowed_boxes(planner, decision, record) if restricted else None)
 
 
 def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnValues:
     """Value a turn for each plan key. What `allowed` and `box_values` read is added to `record`."""
     tables = planning_tables(planner, state.rules)
-    if _overrides(planner, "box_values"):
+    if _values_endings(planner, state.rules):
 
         def value(endings: Decision) -> Array:
             values = ask_box_values(planner, endings, record)
@@ -179,6 +180,11 @@ def value_turn(planner: TurnPlanner, state: BatchState, record: Reads) -> TurnVa
     allowed = restriction_on(planner, state, record) if is_restricted(planner) else None
     values = planner._outcome_values_(state)
     return TurnValues(state, tables, values, allowed)
+
+
+def _values_endings(planner: TurnPlanner, rules: Rules) -> bool:
+    """Whether `box_values` must be asked about every roll. `Allowed` holds one column only."""
+    return _overrides(planner, "box_values") or (is_restricted(planner) and bool(rules.columns))
 
 
 def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
@@ -215,7 +221,7 @@ class Planner(TurnPlanner):
 
     def _outcome_values_(self, state: BatchState) -> Array:
         rules, keys = state.rules, state.keys
-        return outcome_values(tables_of(rules), keys, lambda after: _worth(self, rules, after))
+        return outcome_values(rules, keys, lambda after: _worth(self, rules, after))
 
 
 def _worth(planner: Planner, rules: Rules, keys: Array) -> Array:
@@ -228,9 +234,9 @@ def _worth(planner: Planner, rules: Rules, keys: Array) -> Array:
         raise
     except Exception as error:
         raise raised(planner.label, "worth", error, where(0)) from error
-    if worth.dtype.kind not in "biuf" or worth.shape != keys.shape:
+    if worth.dtype.kind not in "biuf" or worth.shape != (len(keys),):
         raise BotTypeError(
-            f"{planner.label}.worth must return one number for each card, shaped {keys.shape}, "
+            f"{planner.label}.worth must return one number for each card, shaped ({len(keys)},), "
             f"but returned {worth.dtype} shaped {worth.shape}\n{where(0)}"
         )
     if not np.isfinite(worth).all():

@@ -40,7 +40,7 @@ from yatzy_sim.support.memory import usable_bytes
 from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
-_LARGEST_BATCH = 1 << 19  # games
+_LARGEST_BATCH, _BATCH_OF_COLUMNS = 1 << 19, 1 << 9  # games
 _MOST_OWN_ENTRIES = 1 << 31  # a page's place is a uint32
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
@@ -89,6 +89,8 @@ class PlannedPolicy(Policy[BatchCaller]):
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
+        if rules.columns:  # such cards seldom share a plan, so many at once gain nothing
+            return _BATCH_OF_COLUMNS
         # Even if all their cards differ and the table is full, the threads' plans must fit.
         entries = min(
             usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count()), _MOST_OWN_ENTRIES
@@ -114,10 +116,8 @@ class PlannedPolicy(Policy[BatchCaller]):
     def _known_moves(self, weighted: WeightedDecision) -> Array:
         if not (planned := self._planned(weighted.state)):
             return super()._known_moves(weighted)
-        first, rolls = (
-            self._place(weighted, weighted.served, weighted.saved),
-            weighted.chances.shape[1],
-        )
+        first = self._place(weighted, weighted.served, weighted.saved)
+        rolls = weighted.chances.shape[1]
         found = (read_pages(entries[first:], pages, rolls) for entries, pages in planned)
         return functools.reduce(np.maximum, found)
 

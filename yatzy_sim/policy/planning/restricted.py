@@ -10,6 +10,7 @@ from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.definition.copies import run_copy
 from yatzy_sim.policy.planning.overrides import restriction_on
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import require_one_column
 from yatzy_sim.rules.keys import boxes_filled
 from yatzy_sim.solver.backward import solve_restricted, table_shape
 from yatzy_sim.solver.layout import layout_of, rows_of
@@ -26,6 +27,7 @@ class RestrictedOptimum:
     """The value table under `allowed`. It is not cached, since the bot's code may change."""
 
     def __init__(self, planner: Any, rules: Rules) -> None:
+        require_one_column(rules, "the best play under `allowed`", "Subclass Par or Expert instead")
         table_shape(rules)  # refuses rules that are too large
         self.rules, self._every_total = rules, False
         with contextlib.suppress(_TellsTotalsApartError):

@@ -87,7 +87,7 @@ class ScalarCaller(Caller):
         return read_hold(plain, dice, self.bot.keep(turn), False)[0]  # type: ignore[arg-type]
 
     def _choose(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
-        return plain.column(self.bot.choose(turn))  # type: ignore[arg-type]
+        return plain.box_number(self.bot.choose(turn))  # type: ignore[arg-type]
 
     def _where(self, decision: Decision, row: int) -> str:
         # Any failure may come from state in the bot's module, so always state the contract.

@@ -25,7 +25,13 @@ class ScalarPolicy(Policy[ScalarCaller]):
         return DecisionTree(len(dice_tables_of(rules).faces), run_size.most_bytes)
 
     def _moves(self, decision: Decision) -> Array:
+        if decision.state.rules.columns:  # the cache goes by one key, and such cards seldom recur
+            return self._ask(decision)
         return self._skipping_stopped(decision, self._look_up_or_ask)
+
+    def _ask(self, decision: Decision) -> Array:
+        parts = map(decision.part, slices(decision.size, _ROWS_AT_ONCE))
+        return np.concatenate([self.caller.ask(part) for part in parts])
 
     def _look_up_or_ask(self, decision: Decision) -> Array:
         found = self._table.find(decision)
@@ -41,7 +47,6 @@ class ScalarPolicy(Policy[ScalarCaller]):
             rows = rows[missing][moves[rows[missing]] < 0]
             found = self._table.find(decision.subset(rows))
             moves[rows] = found.moves
-        unanswered = np.flatnonzero(moves < 0)  # these cannot be cached, or the table is full
-        for part in slices(len(unanswered), _ROWS_AT_ONCE):
-            moves[unanswered[part]] = self.caller.ask(decision.subset(unanswered[part]))
+        if len(unanswered := np.flatnonzero(moves < 0)):  # cannot be cached, or the table is full
+            moves[unanswered] = self._ask(decision.subset(unanswered))
         return moves

@@ -10,7 +10,8 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges, edges_from
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, first_outcome, outcome_count, rerolls
-from yatzy_sim.solver.one_turn import most_rerolls, move_slot, plan_turn
+from yatzy_sim.solver.one_turn import most_rerolls, move_slot
+from yatzy_sim.solver.plans import plan_turn
 from yatzy_sim.solver.simd import LANES, add, aligned, load, multiply, splat, store
 from yatzy_sim.support.compiled import Array, inlined, kernel
 

@@ -9,10 +9,11 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import dice_tables_of, key_of, tables_of, title_of
+from yatzy_sim.rules.compiled import dice_tables_of, key_of, require_one_column, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order, outcome_count
-from yatzy_sim.solver.layout import reachable_needs
+from yatzy_sim.solver.layout import filled_sets
+from yatzy_sim.solver.upper_states import reachable_needs
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import KeyIndex
 from yatzy_sim.support.memory import require_memory
@@ -39,8 +40,9 @@ def cards_by_turn(start: Card) -> Array:
     rules, tables, needed = start.rules, tables_of(start.rules), bonus_needed(key_of(start))
     upper = [rules.box_names.index(box) for box in start.open if box in rules.upper_boxes]
     if len(upper) <= 12:
-        sets, needs = reachable_needs(tables, upper, needed)
-        by_upper = np.bincount(np.bitwise_count(sets), needs.sum(axis=1))
+        chosen = filled_sets(tables, len(upper))[:, None] >> np.arange(len(upper)) & 1
+        needs = reachable_needs(tables, chosen @ (1 << np.array(upper, int)), needed)
+        by_upper = np.bincount(chosen.sum(axis=1), needs.sum(axis=1))
     else:
         by_upper = _sets_by_size(tables, len(upper)) * (needed + 1)
     by_lower = _sets_by_size(tables, len(start.open) - len(upper))
@@ -72,6 +74,7 @@ def cards_per_task(rules: Rules) -> int:
 def require_room(start: Card, bytes_per_card: Array | float) -> None:
     """Refuse a forward pass that would not fit in memory, with this much kept for each card."""
     rules = start.rules
+    require_one_column(rules, "an exact distribution", "Use simulate, or regret with games=")
     edges = _BYTES_PER_EDGE * outcome_count(tables_of(rules)) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
     advice = "Use simulate or regret with games=, or start from a card with fewer open boxes."

@@ -1,0 +1,100 @@
+"""Refuse a card that no game could lead to."""
+
+from typing import Any
+
+from yatzy_sim.errors import InputError
+from yatzy_sim.rules.column_setting import COLUMN_ORDERS
+from yatzy_sim.rules.keys import is_armed
+from yatzy_sim.rules.ruleset import Rules
+from yatzy_sim.rules.settings import ORDER_TEXTS
+from yatzy_sim.rules.tables import (
+    boxes_after_yatzy,
+    most_carried,
+    open_boxes,
+    paid_by_further_alike,
+    stages,
+)
+
+
+def check_card(rules: Rules, filled: dict[int, int], key: Any, extra: int, saved: int) -> None:
+    """`filled` has the points of each filled box by its place, and `key` is the card's."""
+    keys, width = key if rules.columns else [key], len(rules._boxes)
+    _check_saved_rolls(rules, len(filled), saved)
+    for column, own in enumerate(keys):
+        _check_order(rules, column, open_boxes(rules._tables, own))
+    # A further five alike can have gone in these boxes.
+    is_early = any(open_boxes(rules._tables, own) & rules._tables.yatzy_box for own in keys)
+    later = [0 if is_early else boxes_after_yatzy(tables) for tables in rules._column_tables]
+    late = {box: x for box, x in filled.items() if later[box // width] >> box % width & 1}
+    for box, points in filled.items():
+        _check_points(rules, box, points, box in late, is_armed(keys[0]))
+    if extra:
+        _check_extra_bonuses(rules, late, extra, is_armed(keys[0]))
+
+
+def order_text(rules: Rules, column: int) -> str:
+    if not rules.columns:
+        return ORDER_TEXTS[rules.order]
+    own = rules.columns[column]
+    return f"the column {own.name!r} is filled {COLUMN_ORDERS[own.order]}"
+
+
+def _check_saved_rolls(rules: Rules, turns: int, saved: int) -> None:
+    if saved and not rules._tables.most_saved:
+        raise InputError(f"{rules._title} has no saved rolls, so saved_rolls must be 0")
+    if saved > (most := most_carried(rules._tables, turns)):
+        raise InputError(
+            f"after {turns} turn{'s' * (turns != 1)} of {rules._title}, a card has at most "
+            f"{most} saved rolls, not {saved}"
+        )
+
+
+def _check_order(rules: Rules, column: int, unfilled: int) -> None:
+    def first_of(bits: int) -> str:
+        return rules.box_names[column * len(rules._boxes) + (bits & -bits).bit_length() - 1]
+
+    skipped = 0
+    for stage in stages(rules._column_tables[column]):
+        if skipped and stage & ~unfilled:
+            raise InputError(
+                f"{first_of(stage & ~unfilled)!r} cannot be filled while {first_of(skipped)!r} is "
+                f"open: in {rules._title} {order_text(rules, column)}"
+            )
+        skipped = skipped or stage & unfilled
+
+
+def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: bool) -> None:
+    name, (possible, needs_joker) = rules.box_names[box], rules._holdable[box]
+    if points not in possible:
+        listing = ", ".join(map(str, possible))
+        if len(possible) > 20:
+            listing = f"{len(possible)} values from {possible[0]} to {possible[-1]}"
+        raise InputError(f"the box {name!r} cannot hold {points}. It can hold {listing}")
+    if points in needs_joker and not is_late:
+        raise InputError(
+            f"{points} in {name!r} takes a joker, which needs a filled 'yatzy' box first"
+            + ", in every column" * bool(rules.columns)
+        )
+    if points and rules._tables.waiting_boxes >> box & 1 and not armed:
+        raise InputError(
+            f"the box {name!r} cannot hold {points}: it pays only once the 'yatzy' box holds points"
+        )
+
+
+def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: bool) -> None:
+    if not rules.extra_bonus:
+        raise InputError(f"{rules._title} has no extra bonus, so extra_bonuses must be 0")
+    if not armed:
+        raise InputError("extra bonuses need points in the 'yatzy' box")
+    most = 0
+    for box, points in late.items():  # each extra bonus also filled a box with five alike
+        column, own = divmod(box, len(rules._boxes))
+        times = rules._times[column]
+        most += times * (
+            points // times in paid_by_further_alike(rules._column_tables[column], own)
+        )
+    if count > most:
+        raise InputError(
+            f"{count} extra bonuses are impossible: each fills another box, "
+            f"and {most} on this card could hold such a roll"
+        )

@@ -1,0 +1,182 @@
+"""Play on a card of several columns, with the functions that `tables` has for one.
+
+Such a card's key is a sequence with a key for each column. Whether the card is armed, and its
+saved rolls, are the same in all of them. Boxes are numbered column by column.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from yatzy_sim.rules.column_setting import Column
+from yatzy_sim.rules.keys import _ARMED
+from yatzy_sim.rules.tables import (
+    _COLUMN_ORDERS,
+    _FORFEITED,
+    REROLLED,
+    SERVED,
+    Tables,
+    _in_order,
+    _with_joker,
+    fill_box,
+    legal_boxes,
+    open_boxes,
+    with_outcomes,
+)
+from yatzy_sim.support.compiled import Array, Int, inlined, table
+
+
+class Columns(NamedTuple):
+    times: Array
+    order: Array
+    dry: Array
+    points: Array  # as `Tables.points`, but for the boxes of all columns, and multiplied
+
+
+def build_columns(tables: Tables, settings: Sequence[Column]) -> tuple[Tables, Columns]:
+    """From one column's tables. The new ones have the outcomes of all columns."""
+    times, dry = (np.array([column[key] for column in settings]) for key in ("times", "dry"))
+    if dry.any():
+        forfeited = np.minimum(tables.points, 0)
+        points = table(np.concatenate([tables.points, forfeited]), np.int32)
+        tables = tables._replace(points=points, has_dry=True, pays_served=True)
+    columns = Columns(
+        times=table(times, np.int64),
+        order=table([_COLUMN_ORDERS[column.order] for column in settings], np.int64),
+        dry=table(dry, np.bool_),
+        points=table(np.concatenate([tables.points * n for n in times], axis=2), np.int32),
+    )
+    throws = np.arange(2 + tables.has_dry)[:, None, None]
+    is_forfeited = (throws == REROLLED) & dry.repeat(tables.points.shape[2])
+    # Under a forced joker, the throw also decides whether boxes of other columns are legal.
+    is_dry_alike = (throws != REROLLED) & (tables.alike[:, None] > 0) & tables.has_dry
+    kinds = is_forfeited + 2 * is_dry_alike
+    return with_outcomes(tables, paid_by_throw(tables, columns), kinds), columns
+
+
+def paid_by_throw(tables: Tables, columns: Columns | None) -> Array:
+    """Served × roll × box: what it pays, with no joker."""
+    if columns is None:
+        return tables.points[:2]
+    paid = columns.points[[0, SERVED, 0][: 2 + tables.has_dry]]
+    is_dry = columns.dry.repeat(tables.points.shape[2])
+    paid[REROLLED, :, is_dry] = np.minimum(paid[REROLLED, :, is_dry], 0)
+    return paid
+
+
+def tables_of_column(tables: Tables, columns: Columns, column: int) -> Tables:
+    """For questions about one column alone: its order, and the points that it can be paid."""
+    order, points = int(columns.order[column]), tables.points
+    points = points if columns.dry[column] else points[:_FORFEITED]
+    return tables._replace(order=order, orders_or_waits=order != 0, points=points)
+
+
+@inlined
+def open_anywhere(tables: Tables, key: Any) -> int:
+    """The bits of the boxes that are open in some column."""
+    bits = 0
+    for column in range(len(key)):
+        bits |= open_boxes(tables, key[column])
+    return bits
+
+
+@inlined
+def boxes_in_order(tables: Tables, columns: Columns, key: Any, column: int) -> int:
+    """The open boxes that this column's order lets a player fill now."""
+    return _in_order(tables, columns.order[column], open_boxes(tables, key[column]))
+
+
+@inlined
+def legal_anywhere(
+    tables: Tables, columns: Columns, key: Any, roll: Int, served: Int
+) -> tuple[Int, int]:
+    """As `legal_boxes`, for the boxes that are legal in some column."""
+    legal, dry, layer = 0, 0, SERVED if served == SERVED else 0
+    for column in range(len(key)):
+        bits = boxes_in_order(tables, columns, key, column)
+        if served == REROLLED and columns.dry[column]:
+            dry |= bits
+        else:
+            legal |= bits
+    if not legal:
+        legal, layer = dry, _FORFEITED
+    if tables.alike[roll] == 0:
+        return legal, layer
+    return _with_joker(tables, open_anywhere(tables, key), roll, legal, layer)
+
+
+@inlined
+def legal_in_column(
+    tables: Tables, columns: Columns, key: Any, column: int, served: Int, anywhere: tuple[Int, int]
+) -> int:
+    """The bits of this column's legal boxes. `anywhere` is from `legal_anywhere`."""
+    if served == REROLLED and columns.dry[column] and anywhere[1] < _FORFEITED:
+        return 0
+    return boxes_in_order(tables, columns, key, column) & anywhere[0]
+
+
+@inlined
+def fill_in_column(
+    tables: Tables, columns: Columns, key: Any, roll: Int, box: Int, layer: Int
+) -> int:
+    """Change `key` into the next card's, and return the rise in the total."""
+    column, own_box = divmod(box, len(tables.points[0][0]))
+    armed = key[column] & _ARMED
+    # The extra bonus waits until the yatzy box of every column is filled.
+    too_early = armed if armed and open_anywhere(tables, key) & tables.yatzy_box else 0
+    points = tables.points[layer][roll][own_box]
+    gain, key[column] = fill_box(tables, key[column] - too_early, roll, own_box, points)
+    if armed or key[column] & _ARMED:
+        for other in range(len(key)):
+            key[other] |= _ARMED
+    return gain * columns.times[column]
+
+
+@inlined
+def write_legal(
+    tables: Tables, columns: Columns, key: Any, roll: Int, served: Int, out: Any
+) -> int:
+    """Put the bits of each column's legal boxes in `out`, and return the layer that they pay."""
+    anywhere = legal_anywhere(tables, columns, key, roll, served)
+    for column in range(len(key)):
+        out[column] = legal_in_column(tables, columns, key, column, served, anywhere)
+    return anywhere[1]
+
+
+def side_by_side(tables: Tables, bits: Sequence[int]) -> int:
+    """One Python integer from each column's bits."""
+    width = tables.all_boxes.bit_length()
+    return sum(int(own) << width * column for column, own in enumerate(bits))
+
+
+def legal_in_columns(
+    tables: Tables, columns: Columns, key: Any, roll: int, served: int
+) -> tuple[int, int]:
+    """As `legal_boxes`, in plain Python."""
+    bits = [0] * len(key)
+    layer = write_legal(tables, columns, key, roll, served, bits)
+    return side_by_side(tables, bits), layer
+
+
+def legal_points(
+    tables: Tables, columns: Columns | None, key: Any, roll: int, served: int
+) -> dict[int, int]:
+    """What each legal box would hold, on a card with or without columns."""
+    if columns is None:
+        legal, layer = legal_boxes(tables, key, roll, served)
+    else:
+        legal, layer = legal_in_columns(tables, columns, key, roll, served)
+    points = (columns or tables).points[layer, roll].tolist()
+    return {box: paid for box, paid in enumerate(points) if int(legal) >> box & 1}
+
+
+def gain_of(
+    tables: Tables, columns: Columns | None, key: Any, roll: int, served: int, box: int
+) -> int:
+    """The rise in the total from filling a legal box, on a card with or without columns."""
+    if columns is None:
+        points = tables.points[legal_boxes(tables, key, roll, served)[1], roll, box]
+        return int(fill_box(tables, key, roll, box, int(points))[0])
+    layer = legal_anywhere(tables, columns, key, roll, served)[1]
+    return int(fill_in_column(tables, columns, list(key), roll, box, layer))
