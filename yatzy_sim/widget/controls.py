@@ -46,8 +46,9 @@ class Controls(widgets.VBox):
         self._draft = widgets.Textarea(layout={"width": "98%"})
         use = self._button("Use this text", lambda: play.correct(self._draft.value))
         hint = widgets.HTML("Each line is a turn. Change what is wrong: the points will follow.")
+        # Below the text, these buttons would leave a move under a double click.
         self._editor = widgets.VBox(
-            [hint, self._draft, row(use, self._button("Cancel", lambda: None))]
+            [hint, row(use, self._button("Cancel", lambda: None)), self._draft]
         )
         self._typed = widgets.Text(
             placeholder="or type, then Enter", continuous_update=False, layout={"width": "12em"}
