@@ -27,6 +27,24 @@ def test_a_sweep_is_one_simulation_a_row():
         assert row.bonus_rate == result.bonus_rate
 
 
+@pytest.mark.parametrize("bot", ["optimal", KeepHigh(5)], ids=["optimal", "own"])
+@pytest.mark.parametrize("saved_rolls", [0, 2])
+def test_an_exact_sweep_is_one_evaluation_a_row(bot, saved_rolls):
+    rules = SMALL.replace(saved_rolls=saved_rolls)
+    grid = {"bonus_threshold": [0, SMALL.bonus_threshold, 200], "bonus_points": [0, 30]}
+    frame = ys.sweep(rules, bot, grid, exact=True)
+    assert (frame.attrs["games"], frame.attrs["seed"]) == (None, None)
+    for row in frame.to_dict("records"):
+        changed = rules.replace(**{name: row.pop(name) for name in grid})
+        assert row == pytest.approx(ys.evaluate(changed, bot).summary().to_dict(), nan_ok=True)
+
+
+@pytest.mark.parametrize("option", [{"games": 100_000}, {"seed": 0}, {"luck_free": True}], ids=str)
+def test_an_exact_sweep_refuses_the_options_of_a_sample(option):
+    with pytest.raises(ys.YatzyError, match=f"no use for {next(iter(option))}="):
+        ys.sweep(SMALL, "optimal", {"rolls": [2]}, exact=True, **option)
+
+
 def test_tune_recovers_the_best_parameters():
     tuned = ys.tune(CHANCE, Bars, {"first": (0, 6), "second": (0, 6)}, budget=100, seed=1)
     assert (int(tuned.bot.first), int(tuned.bot.second)) == (4, 3)

@@ -279,12 +279,15 @@ def games_text(games: int | None) -> str:
 
 def figures_of(result: Result) -> dict[str, float]:
     """The `FIGURES`, as a row of a table."""
-    totals = result.distribution
+    return figures_from(result.distribution, result.bonus_rate)
+
+
+def figures_from(totals: Distribution, bonus_rate: Estimate | None) -> dict[str, float]:
     return {
         **columns("mean", totals.mean),
         "std": totals.std.value,
         "median": totals.quantile(0.5),
-        **columns("bonus_rate", result.bonus_rate),
+        **columns("bonus_rate", bonus_rate),
     }
 
 

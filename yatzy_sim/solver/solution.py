@@ -24,7 +24,7 @@ from yatzy_sim.solver.forward.best_turn import planned_edges
 from yatzy_sim.solver.forward.reachable import cards_to_follow, follow_cards, require_room
 from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, point_mass
 from yatzy_sim.solver.frame import cards_frame
-from yatzy_sim.solver.layout import layout_of, row_of
+from yatzy_sim.solver.layout import layout_of, row_of, rows_of
 from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
 from yatzy_sim.solver.values import means_of, outcome_means, solver_options, solving_with
 from yatzy_sim.support.arguments import flag
@@ -57,18 +57,7 @@ class Solution(Shown):
 
     def distribution(self, card: Card) -> Distribution:
         """The distribution of the final total, with optimal play from this card."""
-        card, threads = card_for(self.rules, card), worker_count(self._options.get("workers"))
-        require_room(card, bytes_of_totals(card))
-
-        def play(state: BatchState, _: Array) -> tuple[Edges, None]:
-            return optimal_edges(self, state), None
-
-        lowest, progress = lowest_total(self.rules), self._options.get("progress")
-        totals = point_mass(card.total - lowest)
-        with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
-            for step in follow_cards(card, play, threads, bar.advance):
-                totals = carry(totals, step.edges, lambda x: x.gain, len(step.next_keys), threads)
-        return counted_from(lowest, totals.summed(np.arange(len(totals.low))))
+        return optimal_scores(self, card_for(self.rules, card))[0]
 
     def bonus_chance(self, card: Card) -> float | None:
         """The chance of the upper bonus with optimal play from this card; None if there is none.
@@ -152,6 +141,26 @@ def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
 def optimal_edges(solution: Solution, state: BatchState) -> Edges:
     """How a turn of optimal play can end on each of these cards."""
     return planned_edges(state, optimal_outcome_values(solution, state.keys))
+
+
+def optimal_scores(solution: Solution, card: Card) -> tuple[Distribution, float]:
+    """With optimal play from this card: the final total, and how often the threshold is met."""
+    require_room(card, bytes_of_totals(card))
+    threads = worker_count(solution._options.get("workers"))
+    lowest, progress = lowest_total(card.rules), solution._options.get("progress")
+    keys, totals = np.array([key_of(card)]), point_mass(card.total - lowest)
+    # Cards that share a row of the table are played alike.
+    rows = functools.partial(rows_of, solution._table.layout)
+
+    def play(state: BatchState, _: Array) -> tuple[Edges, None]:
+        return optimal_edges(solution, state), None
+
+    with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
+        for step in follow_cards(card, play, threads, bar.advance, merge_by=rows):
+            keys = step.next_keys
+            totals = carry(totals, step.edges, lambda edges: edges.gain, len(keys), threads)
+    every, won = totals.summed(np.arange(len(keys))), np.flatnonzero(bonus_needed(keys) == 0)
+    return counted_from(lowest, every), min(float(totals.summed(won).sum() / every.sum()), 1.0)
 
 
 def solve(

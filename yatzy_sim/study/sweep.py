@@ -8,20 +8,28 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.optimal import Optimal
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.estimate import columns
+from yatzy_sim.estimate import columns, exactly
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.parameters import class_label, parameter_names
 from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.result import FIGURES, figures_of
-from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.results.result import FIGURES, figures_from, figures_of
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
+from yatzy_sim.solver.forward.reachable import require_room
+from yatzy_sim.solver.forward.totals import bytes_of_totals
+from yatzy_sim.solver.solution import optimal_scores, solve
 from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.luck_free import require_solvable, results_and_means
 from yatzy_sim.support.arguments import brief, flag, unknown
+from yatzy_sim.support.progress import Progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,21 +45,23 @@ def sweep(
     bot: BotLike,
     grid: Mapping[str, Iterable[Any]],
     *,
-    games: float = DEFAULT_GAMES,
+    games: float | None = None,
     seed: int | None = None,
     luck_free: bool = False,
+    exact: bool = False,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """A row for each combination in `grid`, which maps settings and parameters to lists.
 
-    All combinations play the same dice. The frame's `attrs` record `games` and `seed`. With
-    `luck_free`, the mean is estimated from what the bot's moves lost.
+    All combinations play the same dice, by default 100,000 games. The frame's `attrs` record
+    `games` and `seed`. With `luck_free`, the mean is estimated from what the bot's moves lost.
+    With `exact`, no games are played, and the figures are those of `evaluate`.
     """
     import pandas as pd
 
-    rules, bot, count, seed = variant(rules), as_bot(bot), checked_games(games), checked_seed(seed)
+    rules, bot, luck_free = variant(rules), as_bot(bot), flag(luck_free, "luck_free")
     runner, parameters = Runner(workers, executor, progress), parameter_names(type(bot))
     lists = _checked_grid(grid, parameters)
     rows = [dict(zip(lists, values, strict=True)) for values in itertools.product(*lists.values())]
@@ -65,17 +75,49 @@ def sweep(
         )
         for row in rows
     ]
-    if flag(luck_free, "luck_free"):
-        require_solvable((changed for _, changed in entries), "luck_free")
-    prepared_bots = [PreparedBot(*entry) for entry in entries]
-    outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, luck_free)
-    figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
+    if flag(exact, "exact"):
+        unused = {
+            "games": games,
+            "seed": seed,
+            "executor": executor,
+            "luck_free": luck_free or None,
+        }
+        for name, value in unused.items():
+            if value is not None:
+                raise InputError(f"an exact sweep plays no games, so it has no use for {name}=")
+        figures, count, source = _exact_figures(entries, workers, progress), None, "exact"
+    else:
+        count, seed = checked_games(DEFAULT_GAMES if games is None else games), checked_seed(seed)
+        if luck_free:
+            require_solvable((changed for _, changed in entries), "luck_free")
+        prepared_bots = [PreparedBot(*entry) for entry in entries]
+        outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, luck_free)
+        figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
+        source = f"{count:,} games each" + ", luck taken out of the means" * luck_free
     frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
-    source = f"{count:,} games each" + ", luck taken out of the means" * luck_free
     facts = facts_of(rules, source, str(player))
     frame.attrs.update(games=count, seed=seed, bot=str(bot.label), facts=facts)
     return frame
+
+
+def _exact_figures(
+    entries: list[tuple[Bot, Rules]], workers: int | None, progress: bool | None
+) -> list[dict[str, float]]:
+    for _, rules in entries:
+        require_room(Card(rules), bytes_of_totals(Card(rules)))
+    figures, inner = [], progress and False  # or each point would leave its own bars behind
+    with Progress("sweep", len(entries), "points", progress) as bar:
+        for bot, rules in entries:
+            if type(bot) is Optimal:  # the solver follows its own plan twice as fast
+                solution = solve(rules, workers=workers, progress=inner)
+                totals, rate = optimal_scores(solution, Card(rules))
+                has_bonus = tables_of(rules).bonus_points
+                figures.append(figures_from(totals, exactly(rate) if has_bonus else None))
+            else:
+                figures.append(figures_of(evaluate(rules, bot, workers=workers, progress=inner)))
+            bar.advance(1)
+    return figures
 
 
 def _checked_grid(grid: object, parameters: list[str]) -> dict[str, list[Any]]:

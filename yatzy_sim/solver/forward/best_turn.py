@@ -42,24 +42,28 @@ def _follow_plan(
     out: Array,
 ) -> None:
     for first in range(0, len(keys), LANES):
-        moves = plan[first // LANES]
-        for left in range(most_rerolls(tables, keys[first:]), -1, -1):
+        moves, block = plan[first // LANES], keys[first : first + LANES]
+        for left in range(most_rerolls(tables, block), -1, -1):
             saved = min(left, tables.most_saved)
-            for lane in range(min(LANES, len(keys) - first)):
-                begins = rerolls(tables, keys[first + lane])
-                if left > begins:
-                    continue
-                served = int(left == begins)
+            ends = out[first:, first_outcome(tables, saved) :]
+            for served in range(2):
+                lanes = 0  # a bit for each card whose turn begins here, or else began before
+                for lane in range(len(block)):
+                    begins = rerolls(tables, block[lane])
+                    lanes |= int(begins == left if served else begins > left) << lane
                 holds = moves[move_slot(tables, left, served, saved)]
                 boxes = moves[move_slot(tables, 0, served, saved)]
-                outcome_of = tables.outcome_of[served]
-                ends = out[first + lane, first_outcome(tables, saved) :]
-                for roll in range(len(rolls)):
-                    chance = first_rolls[roll] if served else rolls[roll, lane]
-                    if left and holds[roll, lane] < dice.first_roll:
-                        held[np.uint16(holds[roll, lane]), lane] += chance
-                    else:
-                        ends[np.uint32(outcome_of[roll, np.uint16(boxes[roll, lane])])] += chance
+                # Lanes are innermost, since one card's next roll often adds to the same sum.
+                for roll in range(len(rolls) if lanes else 0):
+                    outcome_of = tables.outcome_of[served, roll]
+                    for lane in range(LANES):
+                        if lanes >> lane & 1:
+                            chance = first_rolls[roll] if served else rolls[roll, lane]
+                            if left and holds[roll, lane] < dice.first_roll:
+                                held[np.uint16(holds[roll, lane]), lane] += chance
+                            else:
+                                outcome = outcome_of[np.uint16(boxes[roll, lane])]
+                                ends[lane, np.uint32(outcome)] += chance
             if left:
                 _throw(dice, held, rolls)
 

@@ -87,8 +87,12 @@ def follow_cards(
     threads: int,
     advance: Callable[[int], None],
     collect: Callable[[int, Any], None] = lambda *_: None,
+    merge_by: Callable[[Array], Array] | None = None,
 ) -> Iterator[Transitions]:
-    """Yield each turn's transitions. `collect(boxes filled, result)` is called in a fixed order."""
+    """Yield each turn's transitions. `collect(boxes filled, result)` is called in a fixed order.
+
+    Cards to which `merge_by` gives the same number are followed as one.
+    """
     rules = start.rules
 
     def take_turn(number: int, keys: Array, reach: Array, work: int) -> Transitions:
@@ -106,6 +110,9 @@ def follow_cards(
 
         run_in_order(follow, slices(len(keys), cards_per_task(rules)), gather, threads)
         next_keys, places = index.sorted()
+        if merge_by is not None:
+            _, first, merged = np.unique(merge_by(next_keys), True, True)
+            next_keys, places = next_keys[first], merged[places]
         for edges in all_edges:
             edges.target[:] = places[edges.target]
         return Transitions(number, reach, all_edges, next_keys)
