@@ -11,15 +11,20 @@ FOLDER = Path(__file__).resolve().parent
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
+def is_worth_saving(output: nbformat.NotebookNode) -> bool:
+    """A widget is dead without its kernel, and a progress bar leaves an empty output."""
+    return "data" not in output or (WIDGET not in output.data and any(output.data.values()))
+
+
 def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """The notebook with fresh output, less the widgets, which are dead without their kernel."""
+    """The notebook with fresh output."""
     client = NotebookClient(notebook, timeout=900, record_timing=False, store_widget_state=False)
     client.coalesce_streams = True
     client.execute(cwd=str(FOLDER))
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+            cell.outputs = [out for out in cell.outputs if is_worth_saving(out)]
     return notebook
 
 

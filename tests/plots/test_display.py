@@ -9,7 +9,6 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-import tqdm.notebook
 from samples import SMALL, KeepHigh
 
 import yatzy_sim as ys
@@ -80,42 +79,39 @@ def test_users_text_is_escaped_only_where_it_cannot_be_printed():
 
 @pytest.fixture
 def bars(monkeypatch):
-    """The widgets that a notebook would show."""
-    shell = types.SimpleNamespace(kernel=None)
-    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+    """The outputs that a notebook would be saved with."""
+    monkeypatch.setattr("IPython.get_ipython", lambda: types.SimpleNamespace(kernel=None))
     shown = []
-    make = tqdm.notebook.tqdm.status_printer
 
-    def make_and_note(*arguments):
-        shown.append((box := make(*arguments)).children[1])
-        return box
+    def display(data, **_):
+        shown.append(output := dict(data))
+        return types.SimpleNamespace(update=lambda data, **_: output.update(data))
 
-    monkeypatch.setattr(tqdm.notebook.tqdm, "status_printer", staticmethod(make_and_note))
+    monkeypatch.setattr("IPython.display.display", display)
     return shown
 
 
 @pytest.mark.parametrize(
     "work",
     [
-        lambda: ys.solve(SMALL, cache=False, progress=True),
+        lambda: ys.solve(RULES, cache=False, progress=True),
         lambda: ys.evaluate(SMALL, "greedy", progress=True),
         lambda: ys.tune(SMALL, KeepHigh, {"lowest": (4, 5)}, budget=9, games=9, progress=True),
+        lambda: ys.sweep(SMALL, "optimal", {"rolls": [1, 2]}, exact=True, progress=True),
     ],
-    ids=["solve", "evaluate", "tune"],
+    ids=["solve", "evaluate", "tune", "sweep"],
 )
-def test_a_finished_bar_is_full_and_green(bars, work):
+def test_a_finished_bar_is_full_and_needs_no_kernel(bars, work):
     work()
-    assert {(bar.bar_style, bar.value / bar.max) for bar in bars} == {("success", 1)}
+    assert {tuple(bar) for bar in bars} == {("text/plain", "text/html")}
+    for bar in bars:
+        assert re.match(r'<progress value="(\d+)" max="\1"></progress> [^<]*$', bar["text/html"])
 
 
-def test_a_failed_bar_is_red(bars):
-    class Faulty(KeepHigh):
-        def choose(self, turn):
-            raise KeyError
-
-    with pytest.raises(ys.YatzyError):
-        ys.simulate(SMALL, Faulty, games=10, progress=True)
-    assert [bar.bar_style for bar in bars] == ["danger"]
+def test_a_bar_that_was_not_asked_for_leaves_nothing(bars, monkeypatch):
+    monkeypatch.setattr("yatzy_sim.support.progress._QUIET_SECONDS", 0)
+    ys.simulate(SMALL, KeepHigh, games=10)
+    assert bars == [{"text/plain": "", "text/html": ""}]
 
 
 PLOTS = {

@@ -1,6 +1,6 @@
 """A progress bar for terminals and Jupyter that appears only when a run turns out to be long."""
 
-import importlib.util
+import importlib
 import sys
 import time
 from typing import Any, Self
@@ -36,10 +36,8 @@ class Progress:
     def __exit__(self, failure: object, *_: object) -> None:
         if self._bar is None:
             return
-        if failure is None:  # the total may have been an estimate, and a short bar turns red
+        if failure is None:  # the total may have been an estimate
             self._bar.total = self._done
-            if hasattr(self._bar, "container"):
-                self._bar.container.children[1].max = self._done
         self._bar.close()
 
     def say(self, advice: str) -> None:
@@ -52,8 +50,7 @@ class Progress:
         if self._bar is not None:
             self._bar.update(amount)
         elif time.monotonic() >= self._due:
-            widgets = _in_notebook() and importlib.util.find_spec("ipywidgets")
-            tqdm = importlib.import_module("tqdm.notebook" if widgets else "tqdm").tqdm
-            # tqdm's monitor is a thread that would outlive the run.
-            bar = type("Bar", (tqdm,), {"monitor_interval": 0})
+            from yatzy_sim.support.bars import NotebookBar, TerminalBar
+
+            bar: Any = NotebookBar if _in_notebook() else TerminalBar
             self._bar = bar(initial=self._done, unit_scale=True, **self._options)
