@@ -15,6 +15,7 @@ from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.sheets.reading import read_sheet
+from yatzy_sim.solver.solution import Solution as _Solution
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.card_search.search import search_card
 from yatzy_sim.study.compare import compare
@@ -74,13 +75,18 @@ __all__ = [
 
 
 def _shorten_tracebacks() -> None:
-    """Hide our own frames in errors from the functions above, and from methods that run a bot."""
+    """Hide our own frames in errors from the functions above, and from methods that take long."""
     for name in __all__:
         if callable(call := globals()[name]) and not isinstance(call, type):
             globals()[name] = errors.short_tracebacks(call)
             globals()[name].__module__ = __name__  # where pickle will look for it
-    for name in ("decisions", "replay"):
-        setattr(Result, name, errors.short_tracebacks(getattr(Result, name)))
+    for owner, names in {
+        Result: ("decisions", "replay"),
+        _Solution: ("advise", "bonus_chance", "distribution"),
+        bots.Target: ("chance",),
+    }.items():
+        for name in names:
+            setattr(owner, name, errors.short_tracebacks(getattr(owner, name)))
 
 
 _shorten_tracebacks()

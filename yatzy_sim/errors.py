@@ -11,7 +11,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from types import TracebackType
+from types import CodeType, TracebackType
 from typing import Any, TypeVar, cast
 
 Call = TypeVar("Call", bound=Callable[..., Any])
@@ -27,11 +27,7 @@ class YatzyError(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of its own traceback, which takes seven lines a frame."""
-        if wants_full_traceback():
-            return "".join(traceback.format_exception(self)).splitlines()
-        steps = _own_steps(self)
-        places = [place_text(step) for step in steps[:-3][:1] + steps[-3:]]
-        return [*places, f"{type(self).__name__}: {self}", *getattr(self, "__notes__", ())]
+        return _notebook_lines(self)
 
 
 class InputError(YatzyError, ValueError):
@@ -84,12 +80,20 @@ def wants_full_traceback() -> bool:
 
 
 def short_tracebacks(call: Call) -> Call:
-    """Hide our frames in a public call's errors. A bug of ours keeps its whole traceback."""
+    """Hide our frames in a public call's errors and at Ctrl-C. A bug of ours keeps them all."""
 
     @functools.wraps(call)
     def public(*values: Any, **named: Any) -> Any:
         try:
             return call(*values, **named)
+        except KeyboardInterrupt as interrupt:
+            if not wants_full_traceback():
+                _shorten(interrupt)
+                interrupt.__suppress_context__ = True
+                vars(interrupt)["_render_traceback_"] = functools.partial(
+                    _notebook_lines, interrupt
+                )
+            raise
         except Exception as error:
             if not wants_full_traceback() and (isinstance(error, YatzyError) or user_steps(error)):
                 _shorten(error)
@@ -132,12 +136,25 @@ def is_users_file(file: str) -> bool:
     return not (file.startswith((_PACKAGE, _STANDARD_LIBRARY)) or _OTHER_LIBRARIES.search(file))
 
 
+def is_users_code(code: CodeType) -> bool:
+    """Whether it is in a user's file, or is a method of a bot, which may be installed."""
+    file, function = code.co_filename, code.co_name
+    return (function in _BOT_METHODS or is_users_file(file)) and not is_our_code(file, function)
+
+
+def _notebook_lines(error: BaseException) -> list[str]:
+    if wants_full_traceback():
+        return "".join(traceback.format_exception(error)).splitlines()
+    steps = _own_steps(error)
+    places = [place_text(step) for step in steps[:-3][:1] + steps[-3:]]
+    message = ": ".join(filter(None, (type(error).__name__, str(error))))
+    return [*places, message, *getattr(error, "__notes__", ())]
+
+
 def _own_steps(error: BaseException) -> list[TracebackType]:
     steps, step = [], error.__traceback__
     while step is not None:
-        file, function = step.tb_frame.f_code.co_filename, step.tb_frame.f_code.co_name
-        is_bots = function in _BOT_METHODS and not is_our_code(file, function)  # even if installed
-        if is_bots or (is_users_file(file) and not is_our_code(file, function)):
+        if is_users_code(step.tb_frame.f_code):
             steps.append(step)
         step = step.tb_next
     return steps

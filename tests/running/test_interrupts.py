@@ -6,6 +6,7 @@ import pytest
 from samples import cases, start_python
 
 import yatzy_sim as ys
+from yatzy_sim.cli import main
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -18,6 +19,53 @@ CALLS = {
     "regret": "ys.regret('yatzy', 'bonus_chaser')",
     "target": "ys.bot('target', score=150).chance('yatzy')",
 }
+
+
+LOOPING = """\
+import random, signal, threading
+import yatzy_sim as ys
+
+class Loops(ys.bots.MostCommon):
+    def keep(self, turn):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT) if once() else None
+        while True: random.random()
+
+once = iter([True] + [False] * 9).__next__
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+
+
+def test_a_bot_that_loops_for_ever_is_named_and_stopped(tmp_path):
+    (tmp_path / "mine.py").write_text(LOOPING)
+    code = f"""
+        import runpy, threading, traceback
+        import yatzy_sim as ys
+        from samples import SMALL
+
+        bot = runpy.run_path({str(tmp_path / "mine.py")!r})["Loops"]
+        try:
+            ys.simulate(SMALL, bot, games=10_000, workers=2)
+        except KeyboardInterrupt as stop:
+            print(threading.active_count(), *stop._render_traceback_(), sep="\\n")
+            print(traceback.format_exc())
+    """
+    with start_python(code) as process:
+        try:
+            printed = process.communicate(timeout=300)[0]
+        finally:
+            process.kill()
+    assert printed.startswith("1\n") and len(printed.splitlines()) < 20
+    assert printed.count("while True: random.random()") == 2
+
+
+def test_the_command_line_says_where_a_bot_was_stopped(tmp_path, monkeypatch, capsys):
+    code = "import yatzy_sim as ys\nclass Mine(ys.bots.MostCommon):\n"
+    (tmp_path / "mine.py").write_text(code + "    def keep(self, turn): raise KeyboardInterrupt\n")
+    words = ["simulate", "yacht", "--bot", str(tmp_path / "mine.py"), "--games", "9"]
+    monkeypatch.setattr(sys, "argv", ["yatzy-sim", *words])
+    with pytest.raises(SystemExit, match="130"):
+        main()
+    assert "mine.py, line 3, in keep" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", cases([*CALLS], quick=["simulate"]))

@@ -63,9 +63,19 @@ def _overview(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Study strategy in Yatzy, Yahtzee and their relatives."""
+    context.call_on_close(_say_where_stopped)  # since Typer keeps Ctrl-C from `main`
     if version or context.invoked_subcommand is None:
         print(f"yatzy-sim {__version__}" if version else context.get_help())
         raise typer.Exit
+
+
+def _places(error: BaseException) -> list[str]:
+    return [" ".join(place_text(step).split("\n    ")) for step in user_steps(error)]
+
+
+def _say_where_stopped() -> None:
+    if isinstance(error := sys.exception(), KeyboardInterrupt) and (places := _places(error)):
+        print(f"yatzy-sim: stopped | {' | '.join(places)}", file=sys.stderr)
 
 
 def _heading(outcome: Any) -> dict[str, Any]:
@@ -367,6 +377,6 @@ def main() -> None:
         if not (message or (isinstance(error, YatzyError) and not wants_full_traceback())):
             raise
         lines = (message() if message else str(error)).splitlines()
-        lines += [" ".join(place_text(step).split("\n    ")) for step in user_steps(error)]
+        lines += _places(error)
         print(f"yatzy-sim: {' | '.join(filter(None, map(str.strip, lines)))}", file=sys.stderr)
         sys.exit(2)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, short_tracebacks
 from yatzy_sim.estimate import percent_text, sample_rate
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import checked, game_words, labelled, playing, result_facts
@@ -45,6 +45,7 @@ def bonus_rates(
     return chart.finish("share of games with the bonus", who, heading, left_out, source, finding)
 
 
+@short_tracebacks
 def bonus_by_turn(
     result: Result, *, bot: BotLike | None = None, ax: Axes | None = None, title: Title = None
 ) -> Axes:

@@ -159,7 +159,7 @@ class Runner:
                 break
         else:
             return
-        work, pace.workers = PoolDispatcher(schedule, pool), pool.size + 1
+        work, pace.workers = PoolDispatcher(schedule, pool, pace), pool.size + 1
         shared = iter(lambda: None if pool.failure else next(tasks, None), None)
         run_in_order(work.perform, shared, take, pool.size + 1, window=4 * (pool.size + 1))
         if pool.failure:

@@ -8,17 +8,19 @@ import queue
 import secrets
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, wait
 from typing import Any
 
 from yatzy_sim.errors import BotError
 from yatzy_sim.running.pickling import PickledError, pack
-from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
+from yatzy_sim.running.tasks import Jobs, Pace, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.threads import stop_if_asked
 
 _IDLE_SECONDS = 60  # after which a process ends, as when ours was killed
+_OVERDUE_SECONDS = 3  # beyond three times what a task should take
 
 
 class Pool:
@@ -33,7 +35,8 @@ class Pool:
     def has_started(self) -> bool:
         return self._executor is not None
 
-    def call(self, function: Callable[..., TaskResult], *arguments: object) -> TaskResult:
+    def call(self, give_up: Callable[[], bool], *arguments: Any) -> TaskResult | None:
+        """`play_task` in a process, or None if `give_up` says so first."""
         with self._starting:
             if self._executor is None:
                 from loky import ProcessPoolExecutor
@@ -41,9 +44,12 @@ class Pool:
                 # Unlike those of `multiprocessing`, its processes never run the main script again.
                 quiet = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
                 self._executor = ProcessPoolExecutor(self.size, timeout=_IDLE_SECONDS, **quiet)
-        future = self._executor.submit(function, *arguments)
+        future = self._executor.submit(play_task, *arguments)
         while not wait([future], timeout=0.1).done:
             stop_if_asked()
+            if give_up():
+                future.cancel()
+                return None
         return future.result()
 
     def close(self) -> None:
@@ -55,7 +61,8 @@ class Pool:
 class PoolDispatcher:
     """Gives each task to a free process, this one included. Call `perform` from a thread each."""
 
-    def __init__(self, jobs: Jobs, pool: Pool) -> None:
+    def __init__(self, jobs: Jobs, pool: Pool, pace: Pace) -> None:
+        self._pace = pace
         self._jobs, self._pool, self._token = jobs, pool, secrets.token_hex(8)
         self._here = threading.Lock()  # more threads would only fight for the GIL
         self._is_free: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True stands for this process
@@ -78,10 +85,18 @@ class PoolDispatcher:
             self._is_free.put(is_here)
 
     def _elsewhere(self, task: Task) -> TaskResult | None:
+        due = time.monotonic() + _OVERDUE_SECONDS + 3 * self._pace.seconds_for(len(task[1]))
+
+        # A bot that loops for ever then does so here too, where Ctrl-C can name its line.
+        def give_up() -> bool:
+            return time.monotonic() > due and not self._here.locked()
+
         try:
-            done = self._pool.call(play_task, self._token, task)
-            if done.summary is None:
-                done = self._pool.call(play_task, self._token, task, self._payload)
+            done = self._pool.call(give_up, self._token, task)
+            if done is not None and done.summary is None:
+                done = self._pool.call(give_up, self._token, task, self._payload)
+            if done is None:
+                return None
             if isinstance(done.summary, PickledError):
                 done.summary.raise_here()
             with self._here if done.sample else contextlib.nullcontext():

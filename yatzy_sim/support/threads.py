@@ -2,18 +2,23 @@
 
 import contextlib
 import contextvars
+import ctypes
+import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from yatzy_sim.errors import is_users_code
 from yatzy_sim.support.arguments import whole_number
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 MAX_WORKERS = 4096
+_GRACE_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 10  # for threads that were asked to stop
 
 
 class _ThisThread(threading.local):
@@ -39,22 +44,64 @@ def stop_if_asked() -> None:
         raise CancelledError
 
 
+class _Stuck(BaseException):
+    """Raised in a thread that does not stop when asked. A bot's `except Exception` lets it by."""
+
+
 @contextlib.contextmanager
 def stoppable(work: Callable[..., Outcome]) -> Iterator[Callable[..., Outcome]]:
-    """Wrap `work` for other threads. There, `stop_if_asked` raises once this block is left."""
+    """Wrap `work` for other threads. There, `stop_if_asked` raises once this block is left.
+
+    A user's code that goes on even so is stopped by force, and Ctrl-C's traceback ends in it.
+    """
     stop, context = threading.Event(), contextvars.copy_context()
+    working, stuck = set[int](), list[BaseException]()
 
     def listening(*arguments: object) -> Outcome:
         _this_thread.stop = stop
         try:
+            working.add(threading.get_ident())
             return context.copy().run(work, *arguments)
+        except _Stuck as error:
+            stuck.append(error)
+            raise CancelledError from None
         finally:
+            working.discard(threading.get_ident())
             _this_thread.stop = None
+
+    def stop_threads() -> None:
+        stop.set()
+        began = time.monotonic()
+        while working and (waited := time.monotonic() - began) < _LONGEST_WAIT_SECONDS:
+            time.sleep(0.005 if waited < _GRACE_SECONDS else 0.1)
+            if waited > _GRACE_SECONDS:
+                for thread in list(working):
+                    _stop_users_code(thread)
 
     try:
         yield listening
+    except KeyboardInterrupt as interrupt:
+        stop_threads()
+        step = interrupt.__traceback__
+        while step is not None and step.tb_next is not None:
+            step = step.tb_next
+        if step is not None and stuck:
+            step.tb_next = stuck[0].__traceback__
+        raise
+    except BaseException:
+        stop_threads()
+        raise
     finally:
         stop.set()
+
+
+def _stop_users_code(thread: int) -> None:
+    """Do to a thread what Ctrl-C does to the main one, if it is inside a call of a user's code."""
+    frame = sys._current_frames().get(thread)
+    while frame is not None and not is_users_code(frame.f_code):
+        frame = frame.f_back
+    if frame is not None:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Stuck))
 
 
 def drain(
