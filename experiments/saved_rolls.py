@@ -3,7 +3,6 @@
 import argparse
 import functools
 
-import numpy as np
 import pandas as pd
 from helpers import charts
 from helpers.common import (
@@ -32,7 +31,7 @@ STRAIGHTS = {"small_straight": {1, 2, 3, 4, 5}, "large_straight": {2, 3, 4, 5, 6
 FEWEST_CASES = 30  # for a point in a plot
 
 PAR_GAMES = ("yacht", "yatzy", "maxi_yatzy")
-PAR_SHARES, PAR_PACES = (2.0, 2.5, 2.75, 3.0, 3.5), (3.0, 6.0, 12.0)
+PAR_SHARES, PAR_PACES = (2.0, 2.5, 3.0, 3.5), (3.0, 6.0, 12.0)
 
 
 def usual_rules(run: Run) -> ys.Rules:
@@ -198,14 +197,15 @@ def par_sweep(name: str, run: Run) -> pd.DataFrame:
     """`share` is `saved_worth` over the mean gain of one more roll for a single box."""
     rules = ys.variant(name).replace(saved_rolls="all")
     gain = (ys.odds(rules, rolls=rules.rolls + 1) - ys.odds(rules))["mean"].mean()
-    shares, paces = (PAR_SHARES[::4], PAR_PACES[1:2]) if run.trial else (PAR_SHARES, PAR_PACES)
+    shares, paces = (PAR_SHARES[::3], PAR_PACES[1:2]) if run.trial else (PAR_SHARES, PAR_PACES)
     grid = {"saved_worth": [share * gain for share in shares], "saved_pace": list(paces)}
     # Taking out the luck needs a solve, which is too slow for six dice.
     luck_free = rules.dice == 5 and not run.trial
-    games = run.fewer_games(100)
+    games = run.fewer_games(300)
     frame = ys.sweep(rules, "par", grid, games=games, seed=run.seed, luck_free=luck_free)
-    frame = frame.assign(variant=name, share=np.round(frame["saved_worth"] / gain, 2))
-    return frame[["variant", "share", *grid, "mean", "mean_low", "mean_high"]]
+    own = ys.bot("par").numbers(rules)["saved_worth"]
+    frame = frame.assign(variant=name, share=frame["saved_worth"] / gain, own_share=own / gain)
+    return frame[["variant", "own_share", "share", *grid, "mean", "mean_low", "mean_high"]]
 
 
 def compare_par(run: Run) -> None:
@@ -216,10 +216,11 @@ def compare_par(run: Run) -> None:
             frame.groupby("saved_pace"), charts.SERIES_COLORS, strict=False
         ):
             charts.line(ax, rows, "share", "mean", f"{pace:g}", color)
+        ax.axvline(frame["own_share"].iloc[0], **charts.GUIDE_LINE)
         charts.label(ax, "saved_worth / gain of one more roll", "mean score", name)
     charts.legend(axes[0], title="saved_pace")
-    subject = f"par with all rolls saved, {run.fewer_games(100):,} games, with 95% intervals"
-    charts.headline(figure, "What par should think a saved roll is worth", subject)
+    subject = f"par with all rolls saved, {run.fewer_games(300):,} games, with 95% intervals"
+    charts.headline(figure, "What par should pay for a saved roll (dashed: what it pays)", subject)
     numbers = pd.concat(sweeps, ignore_index=True)
     run.save_figure("par_saved_rolls", figure, numbers)
     print(numbers.round(2).to_string(index=False))

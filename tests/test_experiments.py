@@ -228,14 +228,10 @@ def test_search_cards(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_sweep_of_saved_rolls_covers_the_numbers_that_par_uses(module, tmp_path):
+def test_the_sweep_of_saved_rolls_surrounds_the_worth_that_par_uses(tmp_path):
     run_small("saved_rolls", tmp_path, "--par")
-    swept = pd.read_csv(tmp_path / "out" / "par_saved_rolls.csv").groupby("variant").first()
-    script = module("saved_rolls")
-    for name in script.PAR_GAMES:
-        own = ys.bot("par").numbers(ys.variant(name).replace(saved_rolls="all"))
-        share = swept.loc[name, "share"] * own["saved_worth"] / swept.loc[name, "saved_worth"]
-        assert round(share, 2) in script.PAR_SHARES and own["saved_pace"] in script.PAR_PACES
+    swept = pd.read_csv(tmp_path / "out" / "par_saved_rolls.csv")
+    assert swept["own_share"].between(swept["share"].min(), swept["share"].max()).all()
 
 
 @pytest.mark.slow

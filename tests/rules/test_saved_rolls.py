@@ -215,3 +215,9 @@ def test_a_small_machine_refuses_maxi_yatzy_and_says_what_to_use(monkeypatch):
     monkeypatch.setattr(memory, "_machine_bytes", lambda: 4 * 10**9)
     with pytest.raises(ys.YatzyError, match="5.7 GB.*'par'"):
         ys.solve("maxi_yatzy_saved")
+
+
+def test_par_does_not_hoard_rolls_in_a_short_game():
+    yacht = ys.variant("yacht")
+    short = yacht.without(*yacht.upper_boxes).replace(saved_rolls=3)
+    assert ys.regret(short, "par", games=200, seed=1).total < 2

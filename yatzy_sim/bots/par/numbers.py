@@ -35,7 +35,7 @@ _SMALL_GAMES_PER_BOX = 4
 _FADE_TURNS = 4.0
 _PACE_LEAD, _FINAL_PACE_LEAD, _SPREAD = 0.9, 0.17, 0.47
 _SHARE_OF_LEAD = {"free": 1, "upper_first": 0.5, "forced": 0}  # with less choice, it is smaller
-_SAVED_SHARE, _SAVED_PACE = 2.75, 6.0  # as `experiments/saved_rolls.py --par` compares them
+_SAVED_SHARE, _SAVED_PACE = 0.7, 6.0  # as `experiments/saved_rolls.py --par` compares them
 _CHASED_SHARE = 2 / 3  # five alike comes this often, relative to playing for nothing else
 
 
@@ -105,7 +105,9 @@ def _derived_numbers(rules: Rules) -> dict[str, float]:
         arms = float(chance_to_arm(rules, numbers["yatzy"]))
         numbers["yatzy"] += arms * numbers["armed_worth"] * (len(rules.box_names) - 1) / 2
     if tables_of(rules).most_saved:
-        numbers["saved_worth"] = _SAVED_SHARE * _gain_of_one_more_roll(rules)
+        # The longer the game, the longer a saved roll can wait for the turn where it gains most.
+        share = _SAVED_SHARE * math.sqrt(len(rules.box_names))
+        numbers["saved_worth"] = share * _gain_of_one_more_roll(rules)
         numbers["saved_pace"] = _SAVED_PACE
     return {name: round(float(number), 2) for name, number in numbers.items()}
 
