@@ -114,6 +114,7 @@ def _simulate(
             checkpoint=checkpoint,
         )
     figures = {"bot": result.label, "mean": result.mean, "bonus_rate": result.bonus_rate}
+    figures |= {"bonus_rates": result.bonus_rates} if result.rules.columns else {}
     report.deliver(result, json, _heading(result) | figures)
 
 

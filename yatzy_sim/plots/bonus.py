@@ -13,7 +13,7 @@ from yatzy_sim.estimate import percent_text, sample_rate
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import checked, game_words, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars, whole_ticks
-from yatzy_sim.plots.style import BONUS_COLORS, as_percent, bot_color
+from yatzy_sim.plots.style import BONUS_COLORS, SERIES_COLORS, as_percent, bot_color
 from yatzy_sim.results.result import Result, bonus_shares, is_from_sheet, source_of
 from yatzy_sim.rules.tables import BONUS_STATES
 
@@ -24,11 +24,19 @@ if TYPE_CHECKING:
 def bonus_rates(
     results: Iterable[Result] | Mapping[str, Result], *, ax: Axes | None = None, title: Title = None
 ) -> Axes:
-    """How often each result wins the upper bonus, with its interval, grouped by variant."""
+    """How often each result wins the upper bonus, with its interval, grouped by variant.
+
+    Each column of a card has a bar of its own.
+    """
     entries = [(label, bot, checked(item)) for label, bot, item in labelled(results)]
     variants = list(dict.fromkeys(result.rules.name for *_, result in entries))
     entries.sort(key=lambda entry: variants.index(entry[2].rules.name))
-    shown = [(label, bot, x.bonus_rate) for label, bot, x in entries if x.bonus_rate is not None]
+    shown = [
+        (", ".join(filter(None, (label, column))), bot, rate)
+        for label, bot, x in entries
+        for column, rate in x.bonus_rates.items() or [("", x.bonus_rate)]
+        if rate is not None
+    ]
     lacking = dict.fromkeys(game_words(x.rules) for *_, x in entries if x.bonus_rate is None)
     if not shown:
         raise InputError(f"there is no upper bonus in {', '.join(lacking)}")
@@ -55,17 +63,24 @@ def bonus_by_turn(
     """
     chart = Chart(ax, title, result_facts(checked(result)))
     shares, games = bonus_shares(result, bot)
-    ax, turns = chart.axes(), len(result.start.points) + np.arange(len(shares))
-    colors = [chart.color("#000000")] * 3 if chart.earlier else BONUS_COLORS
-    for place, (state, color) in enumerate(zip(BONUS_STATES, colors, strict=True)):
-        rates = [sample_rate(share, games) for share in shares[:, place]]
-        line = banded_line(ax, turns, rates, state, color, marker="" if chart.earlier else "o")
-        line.set_linestyle(("-", "--", ":")[place] if chart.earlier else "-")
-        chart.add(line, color, state)
+    ax, turns = chart.axes(), len(result.start.points) + np.arange(shares.shape[1])
+    columns = [column.name for column in result.rules.columns]
+    for number, column in enumerate(shares):
+        facts = {"column": columns[number]} if columns else {}
+        by_color = not (columns or chart.earlier)  # else the colour is needed to tell them apart
+        own = chart.color(SERIES_COLORS[number] if columns else "#000000")
+        for place, state in enumerate(BONUS_STATES):
+            if columns and state == "still open":  # it follows from the other two
+                continue
+            color = BONUS_COLORS[place] if by_color else own
+            rates = [sample_rate(share, games) for share in column[:, place]]
+            line = banded_line(ax, turns, rates, state, color, marker="o" * by_color)
+            line.set_linestyle("-" if by_color else ("-", "--", ":")[place])
+            chart.add(line, color, state, facts=facts, named="column" * bool(columns))
     ax.set_ylim(-0.03, 1.03)
     whole_ticks(ax)
     as_percent(ax.yaxis)
-    finding = f"bonus won in {percent_text(sample_rate(shares[-1, 0], games))}"
+    finding = f"bonus won in {percent_text(sample_rate(shares[0, -1, 0], games))}" * (not columns)
     source = f"the first {games:,} of " if games != result.games else ""
     details = playing(chart.facts), source + source_of(result), finding
     return chart.finish("turns played", "upper bonus: share of games", *details)

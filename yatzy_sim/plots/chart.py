@@ -39,7 +39,7 @@ class Chart:
         if not isinstance(title, Title):
             raise InputTypeError(f"title must be text, or False for none, not {brief(title)}")
         self._ax, self._title, self.facts = ax, title, facts
-        self.earlier = self._series()
+        self.earlier = self.series()
 
     def axes(self, height: float = 4.2) -> Axes:
         """The given axes, or else new ones of this height."""
@@ -60,7 +60,7 @@ class Chart:
 
     def color(self, wanted: str) -> str:
         """That colour, or another if it is in use on these axes."""
-        return free_color(wanted, [series.color for series in self._series()])
+        return free_color(wanted, [series.color for series in self.series()])
 
     def add(
         self,
@@ -78,7 +78,7 @@ class Chart:
 
     def finish(self, x: str, y: str, heading: str, *details: str) -> Axes:
         """Label the axes. The title is the heading, above as many details as fit on a line."""
-        ax, series = self.axes(), self._series()
+        ax, series = self.axes(), self.series()
         ax.set(xlabel=plain(x), ylabel=plain(y))
         if self.earlier:  # one call's finding would not hold for the others
             shared = [{s.facts.get(key, "") for s in series} for key in ("bot", "game", "source")]
@@ -101,7 +101,8 @@ class Chart:
             text = plain(_two_lines(heading, details, self.letters))
             setattr(ax.set_title(text, fontsize=10), _OUR_TEXT, text)
 
-    def _series(self) -> list[Series]:
+    def series(self) -> list[Series]:
+        """All that is on the axes, from this call and earlier ones."""
         artists = [] if self._ax is None else self._ax.get_children()
         return [getattr(artist, _SERIES) for artist in artists if hasattr(artist, _SERIES)]
 

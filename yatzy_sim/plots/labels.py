@@ -28,7 +28,23 @@ def words(name: str) -> str:
     return _WORDS.get(name) or name.replace("_", " ").strip() or name
 
 
+def _column_words(column: Mapping[str, Any]) -> str:
+    """Its name, and what is unusual about it."""
+    name, times, order = column.get("name"), column.get("times", 1), column.get("order", "free")
+    parts = [
+        name,
+        f"×{times}" * (times != 1),
+        order * (order != "free"),
+        "dry" * column.get("dry", 0),
+    ]
+    return " ".join(dict.fromkeys(str(part) for part in parts if part))
+
+
 def value_text(value: object) -> str:
+    if isinstance(value, list | tuple) and all(
+        isinstance(x, Mapping) and "name" in x for x in value
+    ):
+        return " + ".join(map(_column_words, value)) or "none"
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 

@@ -12,7 +12,7 @@ from yatzy_sim.estimate import Estimate, percent_text
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import Results, checked, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars
-from yatzy_sim.plots.style import BONUS_COLORS, as_percent, bot_color
+from yatzy_sim.plots.style import BONUS_COLORS, SERIES_COLORS, as_percent, bot_color
 from yatzy_sim.results.result import Result, box_estimates, games_text, record_of
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.shown_names import box_words
@@ -79,13 +79,15 @@ def score_distribution(result: Result, *, ax: Axes | None = None, title: Title =
     elif rate is None:
         chart.add(ax.stairs(everything, edges, fill=True, color=color), color)
     else:
-        missed = np.zeros_like(everything)
-        if record_of(result).tally.without_bonus.any():
-            missed = (1 - rate) * _heights(result.distribution_given(bonus=False), edges)
+        tally, missed = record_of(result).tally, np.zeros_like(everything)
+        share = tally.with_bonus.sum() / (tally.with_bonus.sum() + tally.without_bonus.sum())
+        every, any_ = ("every ", "a ") if result.rules.columns else ("", "")
+        if tally.without_bonus.any():
+            missed = (1 - share) * _heights(result.distribution_given(bonus=False), edges)
         won = ax.stairs(everything, edges, baseline=missed, fill=True, color=_WON)
-        chart.add(won, _WON, f"bonus won, {rate:.1%}")
+        chart.add(won, _WON, f"{every}bonus won, {share:.1%}")
         rest = ax.stairs(missed, edges, fill=True, color=_MISSED)
-        chart.add(rest, _MISSED, f"bonus missed, {1 - rate:.1%}")
+        chart.add(rest, _MISSED, f"{any_}bonus missed, {1 - share:.1%}")
     line = ax.axvline(mean, color=dashed, linestyle="--", linewidth=1.2)
     if not chart.earlier:
         chart.add(line, _MARK, f"mean {mean:.1f}")
@@ -98,6 +100,8 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     rules, rate, upper = result.rules, result.bonus_rate, result.upper_distribution
     if not rules.upper_boxes:
         raise InputError(f"{title_of(rules)} has no upper section")
+    if (sums := record_of(result).tally.upper_by_column) is not None:
+        return _upper_by_column(chart, result, [Distribution(counts) for counts in sums])
     threshold = rules.bonus_threshold
     ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL), *[threshold] * (rate is not None)]
     ax, edges = chart.axes(), np.arange(min(ends), max(ends) + 2) - 0.5
@@ -121,12 +125,38 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     return _finish(chart, "sum of the upper section", result.games, *_title(chart, finding))
 
 
+def _upper_by_column(chart: Chart, result: Result, sums: list[Distribution]) -> Axes:
+    """An outline for each column's sum, before it is multiplied."""
+    ax, rates, threshold = chart.axes(), result.bonus_rates, result.rules.bonus_threshold
+    ends = [d.quantile(q) for d in sums for q in (_TAIL, 1 - _TAIL)] + [threshold] * bool(rates)
+    edges = np.arange(min(ends), max(ends) + 2) - 0.5
+    for column, upper, wanted in zip(result.rules.columns, sums, SERIES_COLORS, strict=False):
+        color, name = chart.color(wanted), column.name
+        line = ax.stairs(_heights(upper, edges), edges, color=color, linewidth=1.3)
+        note = f"bonus won, {rates[name]:.1%}" if rates else f"mean {upper.mean:.1f}"
+        chart.add(line, color, note, facts={"column": name}, named="column")
+    if rates:
+        mark = ax.axvline(threshold - 0.5, color="#888888", linestyle="--", linewidth=1.2)
+        chart.add(mark, "#888888", f"threshold {threshold}")
+    return _finish(chart, "sum of the upper section", result.games, *_title(chart, ""))
+
+
 def _box_bars(chart: Chart, result: Result, zeros: bool) -> tuple[str, Estimate]:
     """Draw each box's mean, or how often it is 0. Returns the longest bar."""
-    estimates = box_estimates(result)
+    estimates, columns = box_estimates(result), result.rules.columns
     names = [box_words(result.rules.name, box) for box in estimates]
     values = [pair[zeros] for pair in estimates.values()]
-    interval_bars(chart, names, values, bot_color(result.label), percent=zeros)
+    if not columns:
+        interval_bars(chart, names, values, bot_color(result.label), percent=zeros)
+    else:  # a row for each box, with a bar for each column
+        chart.axes(height=max(4.2, 1.8 + 0.11 * len(names)))
+        rows = len(names) // len(columns)
+        boxes = [box.partition(".")[2] for box in list(estimates)[:rows]]
+        boxes = [box_words(result.rules.name, box) for box in boxes]
+        for place, column in enumerate(columns):
+            its_values = values[place * rows : (place + 1) * rows]
+            interval_bars(chart, boxes, its_values, SERIES_COLORS[place], zeros, column.name)
+        names = [f"{box} in {column.name}" for column in columns for box in boxes]
     return max(zip(names, values, strict=True), key=lambda bar: bar[1])
 
 

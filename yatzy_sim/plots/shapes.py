@@ -33,22 +33,24 @@ def interval_bars(
     values: Sequence[Estimate],
     colors: str | Sequence[str],
     percent: bool = False,
+    column: str = "",
 ) -> Axes:
     """A bar for each estimate, with its interval and its value. Further labels get no bar.
 
-    Earlier calls' bars are drawn again, so that those with the same label stand together.
+    Earlier bars are drawn again, so that those with the same label stand together. `column` is
+    the card's column that these are for.
     """
     ax = chart.axes(height=max(2.6, 1.3 + 0.3 * len(labels)))
     color = chart.color(colors if isinstance(colors, str) else colors[0])
     groups = []
-    for series in chart.earlier:
+    for series in chart.series():
         if isinstance(series.data, _Bars):
             groups.append((series.data.labels, series.data.values, series.color, series.facts))
             for artist in series.data.artists:
                 artist.remove()
-    groups.append((labels, values, color, chart.facts))
+    groups.append((labels, values, color, {**chart.facts, "column": column}))
     names = list(dict.fromkeys(label for group in groups for label in group[0]))
-    height, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0
+    height, left, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0, 0.0
     for place, (its_labels, its_values, color, facts) in enumerate(groups):
         rows = np.array([names.index(label) for label in its_labels[: len(its_values)]], float)
         rows += (place - (len(groups) - 1) / 2) * height
@@ -57,6 +59,7 @@ def interval_bars(
         reach = np.where(bounded, reach, 0)
         bars = ax.barh(rows, middle, height, color=colors if len(groups) == 1 else color)
         artists: list[Any] = [bars]
+        left = (middle - reach[0]).min(initial=left)
         if reach.any():
             style: dict[str, Any] = {"fmt": "none", "ecolor": "#444444", "lw": 1}
             artists.append(ax.errorbar(middle, rows, xerr=reach, capsize=4 * height, **style))
@@ -64,14 +67,19 @@ def interval_bars(
             right = max(right, end)
             if len(groups) == 1 or len(groups) * len(names) <= _MOST_FIGURES:
                 text = (f"{value:.1%}" if percent else f"{value:.1f}") + " ± ?" * (not known)
-                note = ax.annotate(text, (end, row), (5, 0), textcoords="offset points")
+                note = ax.annotate(text, (max(end, 0), row), (5, 0), textcoords="offset points")
                 note.set(fontsize=9, va="center", bbox={"color": "white", "pad": 0.5})
                 artists.append(note)
         if len(bars):
-            chart.add(bars[0], color, facts=facts, data=_Bars(its_labels, its_values, artists))
+            drawn, named = _Bars(its_labels, its_values, artists), "column" * bool(facts["column"])
+            chart.add(bars[0], color, facts=facts, named=named, data=drawn)
     ax.set_yticks(range(len(names)), [plain(name, min(chart.letters // 2, 32)) for name in names])
-    ax.set_ylim(len(names) - 0.4, -0.6 - 0.15 * len(names) * (len(groups) > 1) * len(groups))
-    ax.set_xlim(0, (1 + 11 / chart.letters) * right or 1)
+    inches = ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi
+    for_legend = min(0.17 * (len(groups) + 0.5) / inches, 0.5) * (len(groups) > 1)
+    ax.set_ylim(len(names) - 0.4, -0.6 - len(names) * for_legend / (1 - for_legend))
+    # An interval may reach below 0 where no value can.
+    left *= any(value < 0 for group in groups for value in group[1])
+    ax.set_xlim(1.05 * left, right + (right - left) * 11 / chart.letters or 1)
     ax.grid(axis="x", color="#EEEEEE")
     if percent:
         as_percent(ax.xaxis)

@@ -76,7 +76,7 @@ def sweep_lines(
     keys = frame[by].map(value_text) if by else np.zeros(len(frame))
     for number, (key, rows) in enumerate(frame.groupby(keys, sort=False)):
         rows = rows.sort_values(x) if numeric else rows
-        places = rows[x] if numeric else rows[x].map(plain)
+        places = rows[x] if numeric else rows[x].map(lambda x: plain(value_text(x), 14))
         color = SERIES_COLORS[number % len(SERIES_COLORS)]
         if not by and "bot" in frame.attrs:
             color = bot_color(frame.attrs["bot"])

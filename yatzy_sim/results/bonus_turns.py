@@ -6,7 +6,8 @@ from yatzy_sim.game.decision import Decision
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
-from yatzy_sim.rules.compiled import tables_of, upper_sums
+from yatzy_sim.rules.compiled import tables_of, times_of, upper_sums
+from yatzy_sim.rules.keys import by_column
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states, upper_bonus
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
@@ -15,21 +16,22 @@ _GAMES_PER_BATCH = 1 << 15
 
 
 def count_bonus_states(run: Run, prepared: PreparedBot, games: int) -> Array:
-    """Turns played since the start × `BONUS_STATES`: how many of the run's first games.
-
-    With columns, each column of a game counts once.
-    """
+    """Columns × turns played since the start × `BONUS_STATES`: how many of the first games."""
     start, tables = run.start, tables_of(run.start.rules)
-    counts = np.zeros((len(start.open) + 1, len(BONUS_STATES)), np.int64)
+    shape = len(times_of(start.rules)), len(start.open) + 1, len(BONUS_STATES)
+    counts = np.zeros(shape, np.int64)
+
+    def count(turn: int, states: Array) -> None:
+        for column, its_states in zip(counts, by_column(states).T, strict=True):
+            column[turn] += np.bincount(its_states, minlength=len(BONUS_STATES))
 
     def watch(asked: Decision, _: Array) -> None:
         if not asked.rolls_left:  # which every game meets once a turn
-            states, turn = bonus_states(tables, asked.keys).ravel(), asked.state.number
-            counts[turn - len(start.points)] += np.bincount(states, minlength=len(BONUS_STATES))
+            count(asked.state.number - len(start.points), bonus_states(tables, asked.keys))
 
     assert run.seed is not None
     for batch in slices(games, _GAMES_PER_BATCH):
         played = play_alone(prepared, start, np.arange(batch.start, batch.stop), run.seed, watch)
         won = upper_bonus(tables, upper_sums(start.rules, played.points)) > 0
-        counts[-1] += won.sum(), 0, (~won).sum()
+        count(-1, np.where(won, BONUS_STATES.index("won"), BONUS_STATES.index("out of reach")))
     return counts

@@ -292,14 +292,13 @@ def figures_from(totals: Distribution, bonus_rate: Estimate | None) -> dict[str,
 
 
 def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None]:
-    """Turns played since the start × `BONUS_STATES`, and how many games the shares rest on."""
+    """Columns × turns since the start × `BONUS_STATES`, and how many games the shares rest on."""
     if result.bonus_rate is None:
         raise InputError(f"{title_of(result.rules)} has no upper bonus")
     _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
-        counts = count_bonus_states(result._run, result._same_bot(bot), games)
-        return counts / counts.sum(axis=1, keepdims=True), games
+        return count_bonus_states(result._run, result._same_bot(bot), games) / games, games
     if (chances := result._tally.bonus_by_turn) is None:
         raise InputError(
             "this exact result comes from an older file, which does not hold the bonus by turn. "
@@ -307,7 +306,7 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
         )
     if bot is not None:
         raise InputError("an exact result has no games to play again, so it takes no bot=")
-    return chances / chances.sum(axis=1, keepdims=True), None
+    return (chances / chances.sum(axis=1, keepdims=True))[None], None
 
 
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:

@@ -175,6 +175,9 @@ class Comparison(Shown):
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
         table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
         facts = {"finding": self._finding(), **duplicate_label_notes(self._entries)}
+        for label, result in self.results.items():
+            for column, rate in result.bonus_rates.items():
+                table.loc[label, f"bonus in {column}"] = float(rate)
         return View(f"{self._subject}, seed {self.seed}", facts, table)
 
 
