@@ -28,7 +28,7 @@ LAYERS = [
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 # Private names of Python's own and of other libraries.
-FOREIGN = {"_replace", "_exit", "_max_workers", "_cache", "_cache_file"}
+FOREIGN = {"_current_frames", "_replace", "_exit", "_max_workers", "_cache", "_cache_file"}
 
 
 def name_of(path):
@@ -147,7 +147,7 @@ def test_an_edit_renames_what_is_cached_from_that_code(monkeypatch, tmp_path):
     for file, changes in {
         "rules/keys.py": [True, True],
         "solver/winning/curve_table.py": [False, True],
-        "solver/forward/best_turn.py": [False, True],
+        "solver/forward/totals.py": [False, True],
         "plots/style.py": [False, False],
     }.items():
         before, path = digests(), tmp_path / "copy" / file

@@ -149,7 +149,7 @@ def test_duel(answer, run, tmp_path):
     assert data["share"]["value"] == pytest.approx(sum(row["share"] for row in data["table"]) / 2)
     assert [row["seat"] for row in data["table"]] == [1, 2]
     assert data["margin"]["low"] > 0
-    assert "MyBot(face=6) takes" in (tmp_path / "a.svg").read_text()
+    assert "MyBot(face=6) against random" in (tmp_path / "a.svg").read_text()
     assert "MyBot(face=6) against random" in run(line)[1]
 
 

@@ -20,7 +20,8 @@ from yatzy_sim.running.worker import play_task
 from yatzy_sim.support.threads import stop_if_asked
 
 _IDLE_SECONDS = 60  # after which a process ends, as when ours was killed
-_OVERDUE_SECONDS = 3  # beyond three times what a task should take
+# A task is overdue so long after three times its expected time: at first, and once one is back.
+_STARTING_SECONDS, _OVERDUE_SECONDS = 30, 3
 
 
 class Pool:
@@ -62,7 +63,7 @@ class PoolDispatcher:
     """Gives each task to a free process, this one included. Call `perform` from a thread each."""
 
     def __init__(self, jobs: Jobs, pool: Pool, pace: Pace) -> None:
-        self._pace = pace
+        self._pace, self._patience = pace, _STARTING_SECONDS
         self._jobs, self._pool, self._token = jobs, pool, secrets.token_hex(8)
         self._here = threading.Lock()  # more threads would only fight for the GIL
         self._is_free: queue.SimpleQueue[bool] = queue.SimpleQueue()  # True stands for this process
@@ -85,7 +86,7 @@ class PoolDispatcher:
             self._is_free.put(is_here)
 
     def _elsewhere(self, task: Task) -> TaskResult | None:
-        due = time.monotonic() + _OVERDUE_SECONDS + 3 * self._pace.seconds_for(len(task[1]))
+        due = time.monotonic() + self._patience + 3 * self._pace.seconds_for(len(task[1]))
 
         # A bot that loops for ever then does so here too, where Ctrl-C can name its line.
         def give_up() -> bool:
@@ -97,6 +98,7 @@ class PoolDispatcher:
                 done = self._pool.call(give_up, self._token, task, self._payload)
             if done is None:
                 return None
+            self._patience = _OVERDUE_SECONDS
             if isinstance(done.summary, PickledError):
                 done.summary.raise_here()
             with self._here if done.sample else contextlib.nullcontext():
