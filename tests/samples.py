@@ -57,7 +57,8 @@ class KeepHigh(MostCommon):
 
 def only(variant, *boxes, **settings):
     rules = ys.variant(variant).replace(**settings)
-    return rules.without(*(box for box in rules.box_names if box not in boxes))
+    names = rules.replace(columns=()).box_names
+    return rules.without(*(box for box in names if box not in boxes))
 
 
 SMALL = only(

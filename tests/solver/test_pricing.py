@@ -5,10 +5,10 @@ from samples import SMALL, MostCommon, Satisfied, only
 import yatzy_sim as ys
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, key_of
-from yatzy_sim.running.jobs import Job
 from yatzy_sim.solver.pricing import prices as pricing
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, price
-from yatzy_sim.study.luck_free import UNIT, play_priced
+from yatzy_sim.study.judging import judge_for
+from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 
 
 class Hasty(MostCommon):
@@ -24,6 +24,7 @@ STARTS = {
     "five rolls": ys.Card(ys.variant("generala").replace(rolls=5), {"ones": 2}),
     "six dice": ys.Card(only("maxi_yatzy", "sixes", "three_pairs", "chance")),
     "saved": ys.Card(only("generala", "ones", "straight", "full_house", "yatzy", saved_rolls=3)),
+    "dry": ys.Card(only("yams", "sixes", "minus", bonus_threshold=12)),
 }
 
 
@@ -36,8 +37,8 @@ def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch)
     def inspect(filled, turns, prices, units):
         luck.append(prices.luck.sum(axis=0))
 
-    job = Job(None, [prepared], start, 1)
-    played, lost = play_priced(job, prepared, np.arange(2000), solution, inspect)
+    job = PricedJob(None, [prepared], start, 1, judge_for(start.rules))
+    played, lost, _ = play_priced(job, prepared, np.arange(2000), inspect)
     luck = sum(luck)
     assert np.abs(solution.value(start) + luck - lost / UNIT - played.totals).max() < 1e-6
     assert abs(luck.mean()) < 4 * luck.std() / len(luck) ** 0.5
@@ -62,7 +63,7 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
         moves[left] = advice["move"]
         keys, served = np.full(len(advice), key_of(card)), np.full(len(advice), rules.rolls == 1)
         saved, thrown = np.zeros_like(keys), np.full_like(moves, roll)
-        prices = price(solution, PlayedTurns(keys, served, saved, thrown, moves))
+        prices = price(judge_for(rules), PlayedTurns(keys, served, saved, thrown, moves))
         assert prices.losses[left] == pytest.approx(advice["loss"].to_numpy(), abs=1e-8)
         assert set(prices.best_moves[left]) == {advice["move"].iloc[0]}
         assert prices.luck[left] == pytest.approx(advice["expected"].max() - solution.value(card))
@@ -75,6 +76,6 @@ def test_a_turn_known_only_by_its_last_roll():
     turn = PlayedTurns(
         np.array([key_of(ys.Card(rules))]), np.array([False]), np.array([0]), rolls, moves
     )
-    prices = price(ys.solve(rules), turn)
+    prices = price(judge_for(rules), turn)
     assert prices.luck[:, 0] == pytest.approx([24 - 70 / 3, 0, 0])
     assert not prices.losses.any()

@@ -23,6 +23,7 @@ from yatzy_sim.study.card_search import search
 from yatzy_sim.study.card_search.forecast import Forecast
 from yatzy_sim.study.card_search.ledger import Ledger
 from yatzy_sim.study.card_search.sample import play_sample, priced
+from yatzy_sim.study.judging import judge_for
 
 
 def only(name, *boxes, **settings):
@@ -46,7 +47,7 @@ def sizes(rules, bot):
 
 
 def sample_of(rules, bot, games):
-    return play_sample(PreparedBot(bot, rules), games, 1, ys.solve(rules))
+    return play_sample(PreparedBot(bot, rules), games, 1, judge_for(rules))
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def found():
 @pytest.mark.parametrize("rules", [SMALL, only("generala", "sixes", "full_house")])
 def test_a_sample_prices_its_own_card_as_regret_does(rules):
     bot, sheet = ys.bots.RuleCard(text=POOR), sheet_of(rules)
-    samples = priced(rules, sample_of(rules, bot, 200), evaluator_for(ys.solve(rules)))
+    samples = priced(rules, sample_of(rules, bot, 200), evaluator_for(judge_for(rules)))
     lists, lost = read_card(POOR, sheet), 0.0
     for sample, play in zip(samples, (lists.hold_moves, lists.box_moves), strict=True):
         moves = np.concatenate([play(glance) for glance in sample.turn_arrays])
@@ -69,7 +70,7 @@ def test_a_sample_prices_its_own_card_as_regret_does(rules):
 def test_the_ledger_finds_what_trying_every_rule_in_every_place_finds(side):
     sheet, random, empty = sheet_of(SMALL), np.random.default_rng(side), RuleLists((), ())
     played = sample_of(SMALL, ys.bots.RuleCard(), 60)
-    sample = priced(SMALL, played, evaluator_for(ys.solve(SMALL)))[side]
+    sample = priced(SMALL, played, evaluator_for(judge_for(SMALL)))[side]
     steps = list(random.choice(candidates((Hold, Fill)[side], sheet), 8, replace=False))
     conditions = candidates(Condition, sheet)[::4]
     ledger = Ledger(sample, steps, conditions, (empty.hold_moves, empty.box_moves)[side])
@@ -93,7 +94,7 @@ def test_the_ledger_finds_what_trying_every_rule_in_every_place_finds(side):
 def test_the_forecast_is_near_what_the_card_will_lose():
     bot, forecast = ys.bots.RuleCard(text=POOR), Forecast(SMALL)
     forecast.learn(sample_of(SMALL, bot, 20_000))
-    evaluator = evaluator_for(ys.solve(SMALL))
+    evaluator = evaluator_for(judge_for(SMALL))
     first = rows_of(evaluator.layout, np.array([key_of(ys.Card(SMALL))]))[0]
     own = forecast.taken_from(evaluator.means, 1)[first, 0]
     assert evaluator.means[first, 0] - 20 > exact(SMALL, bot) == pytest.approx(own, abs=1)

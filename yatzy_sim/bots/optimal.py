@@ -38,6 +38,9 @@ class Optimal(Planner):
             means = solved_table(cards.rules, **solver_options())
         return means_of(means, keys)
 
+    def _is_optimal_(self, rules: Rules) -> bool:
+        return True
+
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:
         return can_solve(rules)

@@ -48,6 +48,9 @@ Scheduler = Annotated[str | None, typer.Option(help="Play on the Dask scheduler 
 Plot = Annotated[Path | None, typer.Option(help="Write a plot to this .png, .pdf or .svg file.")]
 Save = Annotated[Path | None, typer.Option(help="Write the results to this Parquet file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+JudgeOption = Annotated[
+    str | None, typer.Option(help="A planner to price the moves, in place of the solver.")
+]
 CardOption = Annotated[
     list[str] | None, typer.Option(help="The filled boxes, as in sixes=18,chance=22.")
 ]
@@ -137,6 +140,7 @@ def _compare(
     luck_free: Annotated[
         bool, typer.Option("--luck-free", help="Estimate the means from what the moves lost.")
     ] = False,
+    judge: JudgeOption = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
@@ -145,8 +149,9 @@ def _compare(
 ) -> None:
     """Let several bots play the same dice."""
     report, options = Report(plot, save), {"seed": seed, "workers": workers, "luck_free": luck_free}
-    outcome, figures = _study(compare, rules, bots, games, scheduler, **options)
-    report.deliver(outcome, json, figures)
+    planner = judge and parse_bot(judge)
+    outcome, figures = _study(compare, rules, bots, games, scheduler, judge=planner, **options)
+    report.deliver(outcome, json, figures | {"judge": outcome.judge})
 
 
 @app.command("match")
@@ -207,6 +212,7 @@ def _regret(
     seed: Seed = None,
     card: CardOption = None,
     extra_bonuses: ExtraBonuses = 0,
+    judge: JudgeOption = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     plot: Plot = None,
@@ -219,7 +225,9 @@ def _regret(
     count = None if games is None else parse_number(games, "games")
     with chatter_to_stderr(), cluster(scheduler) as executor:
         options = {"games": count, "seed": seed, "workers": workers, "executor": executor}
-        lost = regret(start.rules, parse_bot(bot), start=start, **options)
+        lost = regret(
+            start.rules, parse_bot(bot), start=start, judge=judge and parse_bot(judge), **options
+        )
     shown = HabitReport(lost)
     report.deliver(shown, json, _heading(lost) | shown.figures())
 
@@ -314,6 +322,7 @@ def _advise(
 def _review(
     rules: RulesArgument,
     file: Annotated[Path, typer.Argument(help="A game: a line a turn, as in 13356 keep 33, ...")],
+    judge: JudgeOption = None,
     plot: Plot = None,
     json: Json = False,
 ) -> None:
@@ -321,7 +330,7 @@ def _review(
     report = Report(plot, None)
     if plot is not None and same_place(as_path(plot), as_path(file)):
         raise InputError(f"the plot cannot be written over the game, {file}")
-    reviewed = review(rules, file)
+    reviewed = review(rules, file, judge=judge and parse_bot(judge))
     report.deliver(reviewed, json, figures_of(reviewed))
 
 

@@ -31,6 +31,7 @@ class HabitReport:
         lost = self._regret
         return {
             "bot": label_of(lost),
+            "judge": lost.judge,
             "total": lost.total,
             "mean": lost.mean,
             "by_turn": lost.by_turn.to_dict(),

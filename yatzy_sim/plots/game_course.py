@@ -18,24 +18,25 @@ _EXPECTED, _LOST = SERIES_COLORS[0], SERIES_COLORS[5]
 
 
 def game_course(
-    chart: Chart, table: pd.DataFrame, optimum: float, worst: list[int], *title: str
+    chart: Chart, table: pd.DataFrame, expected: float, worst: list[int], *title: str
 ) -> Axes:
     """Plot `Review.table`. Luck makes the line slope, and a loss makes it drop straight down."""
     ax, turns = chart.axes(), table.groupby("turn")["turn"]
     # A turn's decisions share the width around its number.
     x = (table["turn"] - 0.5 + (turns.cumcount() + 0.5) / turns.transform("size")).to_numpy()
     loss, first = table["loss"].to_numpy(), table["turn"].iloc[0] - 0.5
-    after = optimum + np.cumsum(table["luck"].to_numpy() - loss)
-    xs, ys = [first, *np.repeat(x, 2)], [optimum, *np.column_stack([after + loss, after]).ravel()]
+    is_judged = "revision" in table
+    by_moves = expected + np.cumsum([0, *(table.get("revision", 0) - loss)])
+    after = by_moves[1:] + np.cumsum(table["luck"].to_numpy())
+    xs, ys = [first, *np.repeat(x, 2)], [expected, *np.column_stack([after + loss, after]).ravel()]
     color = chart.color(_EXPECTED)
     lost = color if chart.earlier else _LOST
     chart.add(ax.plot(xs, ys, color=color)[0], color, "as it went")
-    by_moves = optimum - np.cumsum([0, *loss])
     (steps,) = ax.step([first, *x], by_moves, where="post", color=lost, ls="--", lw=1.2)
     chart.add(steps, lost, "with the luck taken out")
-    level = ax.axhline(optimum, color="#BBBBBB", lw=1, zorder=1)
+    level = ax.axhline(expected, color="#BBBBBB", lw=1, zorder=1)
     if not chart.earlier:
-        chart.add(level, "#BBBBBB", "the optimum")
+        chart.add(level, "#BBBBBB", "the judge's first estimate" if is_judged else "the optimum")
     ax.vlines(x, after, after + loss, color=lost, lw=3, zorder=3)
     for row in worst:
         ax.annotate(

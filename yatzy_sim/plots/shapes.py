@@ -55,7 +55,7 @@ def interval_bars(
         rows = np.array([names.index(label) for label in its_labels[: len(its_values)]], float)
         rows += (place - (len(groups) - 1) / 2) * height
         middle, reach = np.array(its_values, float), _reach(its_values)
-        bounded = np.isfinite(reach[0] + reach[1])
+        bounded: Any = np.isfinite(reach[0] + reach[1])
         reach = np.where(bounded, reach, 0)
         bars = ax.barh(rows, middle, height, color=colors if len(groups) == 1 else color)
         artists: list[Any] = [bars]

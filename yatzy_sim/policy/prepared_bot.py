@@ -5,7 +5,7 @@ import copy
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from typing import Any
+from typing import Any, cast
 
 from yatzy_sim.errors import BotTypeError, TooLargeError
 from yatzy_sim.policy.base import Bot, Player, ScalarBot
@@ -128,12 +128,9 @@ class PreparedBot:
     @contextlib.contextmanager
     def policy(self, *, thorough_seed: int | None = None) -> Iterator[Policy[Any]]:
         """Yield the policy for one batch. On exit, audit the bot: ask some decisions again."""
-        local = self._local
-        if not hasattr(local.thread, "copies"):
-            local.thread.copies = _Copies(self.bot, self.label)
+        local, copies, audit = self._local, self._copies(), None
         with local.lock:
             local.table = local.table or self._kind.new_table(self.rules, self._run_size)
-        copies, audit = local.thread.copies, None
         batch, copies.batches = copies.batches, copies.batches + 1
         if thorough_seed is not None:
             audit = Audit(thorough_seed, single_rows=6, thorough=True)
@@ -142,6 +139,15 @@ class PreparedBot:
         yield self._kind(copies.for_play, local.table, self._run_size, audit)
         if audit is not None:
             audit.finish(lambda: copies.for_audit)
+
+    def copy_for_this_thread(self) -> Bot:
+        return self._copies().for_play.bot
+
+    def _copies(self) -> _Copies:
+        thread = self._local.thread
+        if not hasattr(thread, "copies"):
+            thread.copies = _Copies(self.bot, self.label)
+        return cast(_Copies, thread.copies)
 
     def _is_audited(self, batch: int) -> bool:
         if runs_only_our_code(self.bot):  # the tests hold these to the contract, on every variant

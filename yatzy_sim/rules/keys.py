@@ -12,6 +12,7 @@ import numpy as np
 
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_SAVED_ROLLS, MAX_THRESHOLD
 from yatzy_sim.support.compiled import Array, Int, inlined
+from yatzy_sim.support.grouping import group_rows, ranks_of
 
 _NEEDED_SHIFT, _ARMED_SHIFT, _FILLED_SHIFT, _SAVED_SHIFT, _TAG_SHIFT = 0, 10, 11, 43, 49
 
@@ -57,6 +58,12 @@ def first_column(keys: Array) -> Array:
     return keys[:, 0] if keys.ndim == 2 else keys
 
 
+@inlined
+def first_column_at(keys: Array, row: Int) -> Int:
+    """`first_column(keys)[row]`, for kernels."""
+    return keys[row] if keys.ndim == 1 else keys[row, 0]
+
+
 def by_column(keys: Array) -> Array:
     """Cards × columns, also where there is only one."""
     return keys if keys.ndim == 2 else keys[:, None]
@@ -75,3 +82,11 @@ def joined(key: Int, other: Int) -> Int:
 def with_tag(key: Int, tag: Int) -> Int:
     """The key with a number of up to 14 bits, to tell games with the same card apart."""
     return key | tag << _TAG_SHIFT
+
+
+def group_cards(keys: Array) -> tuple[Array, Array, Array]:
+    """`group_rows`, also for cards of columns."""
+    if keys.ndim == 1:
+        return group_rows(keys)
+    _, starts, order = group_rows(ranks_of(*keys.T))
+    return keys[order[starts[:-1]]], starts, order

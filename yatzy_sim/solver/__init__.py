@@ -9,5 +9,6 @@ of a turn for any estimate of the next cards. `table_cache` keeps tables in memo
 `frame`; `one_box` serves `odds`.
 
 Three folders build on the table: `forward/` gives exact distributions, `pricing/` what a move
-loses, and `winning/` the chance of finishing first.
+loses, and `winning/` the chance of finishing first. For advice and prices, a `judge` may be a
+planner in place of the table.
 """

@@ -9,6 +9,8 @@ import numpy as np
 
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import card_for, rerolls_of, throw_kind
 from yatzy_sim.rules.compiled import (
@@ -21,11 +23,12 @@ from yatzy_sim.rules.compiled import (
 from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
 from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
+from yatzy_sim.solver.judge import Judge, solver_as_judge
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.one_turn import TIE, move_slot
 from yatzy_sim.solver.plans import plan_turn
 from yatzy_sim.solver.table_cache import SolvedTable
-from yatzy_sim.solver.values import chances_for_run, outcome_means, starting_from, table_for_run
+from yatzy_sim.solver.values import chances_for_run, starting_from, table_for_run
 from yatzy_sim.solver.winning.chances import Rivals, winning_chances
 from yatzy_sim.solver.winning.curve_table import EXACT, CurveViews, curve_table_of
 from yatzy_sim.solver.winning.curves import Curves
@@ -44,12 +47,12 @@ def advice(
     rolls_left: int,
     opponents: Iterable[Card] | None = None,
     target: int | None = None,
-    means: SolvedTable | None = None,
+    judge: Judge | None = None,
     served: bool | None = None,
     unused: int | None = None,
     dry: bool = False,
 ) -> pd.DataFrame:
-    """`Solution.advise`. It solves only the cards that can follow, unless it is given `means`.
+    """`Solution.advise`. It solves only the cards that can follow, unless it has a `judge`.
 
     `unused` is what the turn would save, for a player who has stopped.
     """
@@ -71,7 +74,7 @@ def advice(
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
-    values = outcome_means(means or _means_from(card), keys)
+    values = (judge or solver_as_judge(_means_from(card))).outcome_values(keys)
     moves, worth = _moves(card, roll, rolls_left, throw, unused, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)
@@ -90,6 +93,12 @@ def advice(
         chance = np.ones(len(chance)) if is_won else _with_outright_wins(card, rivals, chance)
     frame["chance"] = pd.Series(_merge_ties(chance, _TIED_CHANCE).clip(0, 1))
     return frame.sort_values("chance", ascending=False, kind="stable", ignore_index=True)
+
+
+def advice_in(judge: Judge, turn: PlayerTurn) -> pd.DataFrame:
+    """`advice`, for a game's turn."""
+    position, dry = (turn.card, turn.dice, turn.rolls_left), is_all_rerolled(turn)
+    return advice(*position, judge=judge, served=turn.served, unused=turn.saved_rolls, dry=dry)
 
 
 def _checked_served(served: bool | None, rolls_left: int, rolls: int) -> bool:

@@ -3,17 +3,13 @@
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, title_of
-from yatzy_sim.rules.tables import outcome_count
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.column_layout import column_layout
-from yatzy_sim.solver.outcomes import outcome_values
+from yatzy_sim.solver.outcomes import cards_at_once, outcome_values
 from yatzy_sim.solver.plans import turn_worth
-from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order
-
-_OUTCOMES_PER_TASK = 1 << 19
 
 
 def solve_columns(rules: Rules, workers: int, progress: bool | None) -> Array:
@@ -26,8 +22,7 @@ def solve_columns(rules: Rules, workers: int, progress: bool | None) -> Array:
         means[layout.rows_of(keys)] = turn_worth(rules, keys, values)
         return len(keys)
 
-    chunk = max(_OUTCOMES_PER_TASK // outcome_count(tables_of(rules)), LANES)
     with Progress(f"solving {title_of(rules)}", layout.rows, "cards", progress) as bar:
-        for layer in layout.layers_backwards(chunk):
+        for layer in layout.layers_backwards(cards_at_once(rules)):
             run_in_order(solve_chunk, layer, bar.advance, workers)
     return means[:, None]

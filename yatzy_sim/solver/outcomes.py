@@ -27,8 +27,11 @@ from yatzy_sim.rules.tables import (
     outcome_list,
     rerolls,
 )
+from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.grouping import empty_slots, number_of
+
+_OUTCOMES_AT_ONCE = 1 << 19
 
 
 @kernel
@@ -120,6 +123,12 @@ def _most_next_cards(tables: Tables) -> int:
     outcomes = np.diff(tables.outcome_start).reshape(-1, tables.points.shape[2])
     outcomes[:, tables.upper_count :] = 1
     return int(outcomes.sum()) + len(outcomes)
+
+
+def cards_at_once(rules: Rules) -> int:
+    """For how many cards to ask for `outcome_values`, so that they stay in the cache."""
+    tables = tables_of(rules)
+    return max(_OUTCOMES_AT_ONCE // (len(tables.outcome_roll) * (tables.most_saved + 1)), LANES)
 
 
 def outcome_values(rules: Rules, keys: Array, worth: Callable[[Array], Array]) -> Array:

@@ -12,8 +12,6 @@ from yatzy_sim.dice import DiceLike
 from yatzy_sim.distribution import Distribution, counted_from
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
-from yatzy_sim.game.game import PlayerTurn
-from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import key_of, lowest_total, require_one_column, tables_of, title_of
@@ -24,6 +22,7 @@ from yatzy_sim.solver.forward.best_turn import planned_edges
 from yatzy_sim.solver.forward.reachable import cards_to_follow, follow_cards, require_room
 from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, point_mass
 from yatzy_sim.solver.frame import cards_frame
+from yatzy_sim.solver.judge import solver_as_judge
 from yatzy_sim.solver.layout import layout_of, row_of, rows_of
 from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
 from yatzy_sim.solver.values import means_of, outcome_means, solver_options, solving_with
@@ -52,8 +51,7 @@ class Solution(Shown):
 
     def value(self, card: Card) -> float:
         """The expected final total from this card, before its next turn."""
-        card = card_for(self.rules, card)
-        return card.total + float(optimal_worth(self, np.array([key_of(card)]))[0])
+        return solver_as_judge(self._table).value(card_for(self.rules, card))
 
     def distribution(self, card: Card) -> Distribution:
         """The distribution of the final total, with optimal play from this card."""
@@ -103,9 +101,9 @@ class Solution(Shown):
         A turn's first roll is served. If you stopped on it, say `served=True` with no rolls left.
         `rolls_left` counts the card's saved rolls too. `dry` says that a reroll threw all dice.
         """
-        card = card_for(self.rules, card)
+        card, judge = card_for(self.rules, card), solver_as_judge(self._table)
         with solving_with(**self._options, cache=self._cache):
-            return advice(card, dice, rolls_left, opponents, target, self._table, served, dry=dry)
+            return advice(card, dice, rolls_left, opponents, target, judge, served, dry=dry)
 
     def _bonus_chances(self) -> Array:
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
@@ -119,13 +117,6 @@ class Solution(Shown):
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
         return View(f"Optimal play of {title_of(self.rules)}", facts)
-
-
-def advice_in(solution: Solution, turn: PlayerTurn) -> pd.DataFrame:
-    """`advise`, for a game's turn."""
-    position = turn.card, turn.dice, turn.rolls_left
-    throw = {"served": turn.served, "unused": turn.saved_rolls, "dry": is_all_rerolled(turn)}
-    return advice(*position, means=solution._table, **throw)  # type: ignore[arg-type]
 
 
 def optimal_worth(solution: Solution, keys: Array) -> Array:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import functools
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,10 +16,11 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
-from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.running.jobs import Runner
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, losses_of
-from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
+from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 from yatzy_sim.support.compiled import Array
 
@@ -39,6 +39,7 @@ class CardRun(NamedTuple):
     """What is needed to repeat a regret's games, so that `by_rule` is computed only on demand."""
 
     bot: Bot
+    judge: Bot | None
     start: Card
     games: int | None
     seed: int | None
@@ -48,15 +49,14 @@ class CardRun(NamedTuple):
     def by_rule(self) -> pd.DataFrame:
         import pandas as pd
 
-        solution = solve(self.start.rules)
+        judge = judge_for(self.start.rules, self.judge)
         if self.games is None:
             prepared = prepare_for_exact_play(self.bot, self.start)
-            frequency, cost = self._in_every_game(prepared, solution)
+            frequency, cost = self._in_every_game(prepared, judge)
         else:
             assert self.seed is not None
             prepared = PreparedBot(self.bot, self.start.rules, starts=[self.start])
-            play = functools.partial(_play, solution=solution)
-            job = PricedJob(play, [prepared], self.start, self.seed)
+            job = PricedJob(_play, [prepared], self.start, self.seed, judge)
             runner = Runner(self.workers, None, self.progress)
             ((count, units),) = runner.merged(prepared.label, [job], self.games)
             frequency, cost = count / self.games, units / (UNIT * self.games)
@@ -64,7 +64,7 @@ class CardRun(NamedTuple):
         unused = frame["rule"].isin([NO_HOLD, NO_BOX]) & (frame["frequency"] == 0)
         return frame[~unused].astype({"frequency": float, "cost": float}).reset_index(drop=True)
 
-    def _in_every_game(self, prepared: PreparedBot, solution: Solution) -> Array:
+    def _in_every_game(self, prepared: PreparedBot, judge: Judge) -> Array:
         totals = np.zeros((2, len(_sentences(prepared))))
 
         def inspect(reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Array:
@@ -73,7 +73,7 @@ class CardRun(NamedTuple):
                 if len(met := np.flatnonzero(weighted.chances)):
                     decision = weighted.at(met)
                     frequency = decision.picked(reach) * weighted.chances.take(met)
-                    cost = frequency * losses_of(solution, decision, moves.take(met))
+                    cost = frequency * losses_of(judge, decision, moves.take(met))
                     labels = _deciders(prepared, decision)
                     sums += [np.bincount(labels, x, sums.shape[1]) for x in (frequency, cost)]
             return sums
@@ -90,7 +90,7 @@ class CardRun(NamedTuple):
         return totals
 
 
-def _play(job: Job[Array], games: Array, solution: Solution) -> Array:
+def _play(job: Any, games: Array) -> Array:
     """Each sentence's decisions and its loss in units, as Python's unbounded ints."""
     prepared, rules = job.prepared_bots[0], job.start.rules
     sums = np.zeros((2, len(_sentences(prepared))), np.int64)
@@ -102,7 +102,7 @@ def _play(job: Job[Array], games: Array, solution: Solution) -> Array:
                 sums[0] += np.bincount(labels, minlength=sums.shape[1])
                 np.add.at(sums[1], labels, costs[left, rows])
 
-    play_priced(job, prepared, games, solution, inspect)
+    play_priced(job, prepared, games, inspect)
     return sums.astype(object)
 
 

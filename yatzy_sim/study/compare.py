@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.chart import Chart, Title
@@ -28,8 +29,9 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import lowest_total, title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve, table_shape
-from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.study.judging import judge_for, judged_by
 from yatzy_sim.study.lineup import (
     Bots,
     Entry,
@@ -39,8 +41,13 @@ from yatzy_sim.study.lineup import (
     same_bot,
     without_number,
 )
-from yatzy_sim.study.luck_free import LossSums, PricedJob, play_priced, require_solvable
-from yatzy_sim.support.arguments import flag
+from yatzy_sim.study.luck_free import (
+    LossSums,
+    LuckFreeMeans,
+    PricedJob,
+    checked_luck_free,
+    play_priced,
+)
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -51,6 +58,7 @@ if TYPE_CHECKING:
 
 _MOST_BOTS = 100
 _MOST_CARDS_SOLVED = 10**8  # Maxi Yatzy has half as many
+_MOST_CARDS_OF_COLUMNS = 10**7
 
 
 class Comparison(Shown):
@@ -62,11 +70,12 @@ class Comparison(Shown):
         products: list[list[int]],
         optimum: float | None,
         entries: list[Entry],
-        losses: LossSums | None = None,
+        luck_free: LuckFreeMeans | None = None,
+        judge: str | None = None,
     ) -> None:
-        """With `losses`, means and their differences have the luck taken out."""
+        """`judge` is the label of the planner that took the luck out, unless the solver did."""
         self._results, self._products, self._optimum = results, products, optimum
-        self._entries, self._losses = entries, losses
+        self._entries, self._luck_free, self.judge = entries, luck_free, judge
         self.rules: Rules = results[0].rules
         self.games, self.seed = record_of(results[0]).game_count(), results[0].seed
 
@@ -83,9 +92,8 @@ class Comparison(Shown):
         squares = products[i][i] - 2 * products[i][j] + products[j][j]
         # Other bots may have tied by luck, and could differ by a whole card in the next game.
         itself = not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
-        if self._losses is not None and not itself:
-            assert self._optimum is not None
-            return self._losses.lead(i, j, self._optimum - self._results[0].start.total)
+        if self._luck_free is not None and not itself:
+            return self._luck_free.difference(i, j)
         most = 0 if itself else self.rules.max_score - lowest_total(self.rules)
         return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
 
@@ -114,7 +122,7 @@ class Comparison(Shown):
         """The means with their intervals, beside the optimum."""
         ranked = self._ranked()
         means = [self._means[label] for label in ranked]
-        source = f"{self.games:,} games" + ", luck taken out" * (self._losses is not None)
+        source = f"{self.games:,} games{self._method}"
         chart = Chart(ax, title, facts_of(self.rules, source))
         ax = interval_bars(chart, ranked, means, distinct_colors(ranked))
         if self._optimum is not None and not chart.earlier:
@@ -134,9 +142,10 @@ class Comparison(Shown):
             "own_labels": [entry.own_label for entry in self._entries],
         }
         rows, version = [self.table], 1
-        if self._losses is not None:  # a reader of format 1 would show the plain means
-            content["losses"] = {"products": self._losses.products, "flawed": self._losses.flawed}
-            version = 2
+        if (means := self._luck_free) is not None:
+            content |= {"losses": means.shortfalls._asdict(), "optimal": means.optimal}
+            content["judge"] = self.judge
+            version = 2 if self.judge is None else 4  # older readers would show other means
         write_file(path, "comparison", content, rows, version)
 
     def _plays_like(self, bot: Bot, place: int) -> bool:
@@ -148,11 +157,10 @@ class Comparison(Shown):
 
     @functools.cached_property
     def _means(self) -> dict[str, Estimate]:
-        if self._losses is None or self._optimum is None:
+        if self._luck_free is None:
             return {result.label: result.mean for result in self._results}
         return {
-            result.label: self._losses.mean(place, self._optimum, result.start)
-            for place, result in enumerate(self._results)
+            result.label: self._luck_free.mean(place) for place, result in enumerate(self._results)
         }
 
     def _ranked(self) -> list[str]:
@@ -167,9 +175,12 @@ class Comparison(Shown):
         return f"{best} leads {others[0]} by {lead}{noise}"
 
     @property
+    def _method(self) -> str:
+        return "" if self._luck_free is None else f", luck taken out{judged_by(self.judge)}"
+
+    @property
     def _subject(self) -> str:
-        method = "" if self._losses is None else ", luck taken out"
-        return f"{title_of(self.rules)}, {self.games:,} games on the same dice{method}"
+        return f"{title_of(self.rules)}, {self.games:,} games on the same dice{self._method}"
 
     def _view_(self) -> View:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
@@ -188,8 +199,15 @@ def _read_comparison(file: Stored) -> Comparison:
         Entry(result.label, own, result.parameters)
         for result, own in zip(results, own_labels, strict=True)
     ]
-    losses = LossSums(**file.content["losses"]) if "losses" in file.content else None
-    return Comparison(results, file.content["products"], file.content["optimum"], entries, losses)
+    content, means = file.content, None
+    optimum, judge = content["optimum"], content.get("judge")
+    if "losses" in content:
+        losses, optimal = (
+            LossSums(**content["losses"]),
+            content.get("optimal", [False] * len(results)),
+        )
+        means = LuckFreeMeans(losses, results[0].start, optimum if judge is None else None, optimal)
+    return Comparison(results, content["products"], optimum, entries, means, judge)
 
 
 register_kind("comparison", _read_comparison)
@@ -207,21 +225,25 @@ class _Paired:
         return _Paired(tallies, self.products + later.products, losses)
 
 
-def _play_each(job: Job[_Paired], games: Array, solution: Solution | None) -> _Paired:
-    """Let each bot play these games. With a solution, the moves are priced too."""
+def _play_each(job: Job[_Paired], games: Array) -> _Paired:
     losses = []
     tallies, totals = [], np.ones((len(job.prepared_bots) + 1, len(games)), np.int64)
     for row, prepared in enumerate(job.prepared_bots):
-        if solution is None:
-            played = play_alone(prepared, job.start, games, job.seed)
+        if isinstance(job, PricedJob):
+            played, _, shortfall = play_priced(job, prepared, games)
+            losses.append(shortfall)
         else:
-            played, lost = play_priced(job, prepared, games, solution)
-            losses.append(lost)
+            played = play_alone(prepared, job.start, games, job.seed)
         tallies.append(tally_of(job.start.rules, played))
         totals[row] = played.totals
     return _Paired(
         tallies, (totals @ totals.T).astype(object), LossSums.of(losses) if losses else None
     )
+
+
+def _is_quick_to_solve(rules: Rules) -> bool:
+    most = _MOST_CARDS_OF_COLUMNS if rules.columns else _MOST_CARDS_SOLVED
+    return can_solve(rules) and table_shape(rules)[0] <= most
 
 
 @passes_options_to_solver
@@ -233,27 +255,31 @@ def compare(
     seed: int | None = None,
     start: Card | None = None,
     luck_free: bool = False,
+    judge: BotLike | None = None,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> Comparison:
     """Let each bot play the same games. `bots` is a list or {label: bot}.
 
-    With `luck_free`, means and their differences are estimated from what the bots' moves lost.
+    With `luck_free`, means and their differences leave out the luck, as the `judge` sees it.
     """
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
-    if flag(luck_free, "luck_free"):
-        require_solvable([rules], "luck_free")
+    luck_free = checked_luck_free([rules], luck_free, judge)
     prepared_bots, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
-    optimum = None
-    if luck_free or (can_solve(rules) and table_shape(rules)[0] <= _MOST_CARDS_SOLVED):
-        optimum = solve(rules).value(start)
-    play = functools.partial(_play_each, solution=solve(rules) if luck_free else None)
-    job = (PricedJob if luck_free else Job)(play, prepared_bots, start, seed)
+    job: Job[_Paired] = Job(_play_each, prepared_bots, start, seed)
+    if luck_free:
+        job = PricedJob(_play_each, prepared_bots, start, seed, judge_for(rules, judge))
     (paired,) = runner.merged("compare", [job], count)
+    means, label = None, None
+    if isinstance(job, PricedJob) and paired.losses is not None:
+        means, label = LuckFreeMeans.of(job, paired.losses), job.judge.label
+    optimum = None if means is None else means.optimum
+    if optimum is None and _is_quick_to_solve(rules):
+        optimum = solve(rules).value(start)
     results = [
         Result(Run.of(prepared, start, seed), tally)
         for prepared, tally in zip(prepared_bots, paired.tallies, strict=True)
     ]
-    return Comparison(results, paired.products.tolist(), optimum, entries, paired.losses)
+    return Comparison(results, paired.products.tolist(), optimum, entries, means, label)

@@ -6,7 +6,7 @@ import contextlib
 import dataclasses
 import functools
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,20 @@ from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import tables_of
-from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.running.jobs import Runner
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.mistakes import MistakeFinder, Mistakes, MistakeTotals, unpacked
 from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices
-from yatzy_sim.solver.solution import Solution
 from yatzy_sim.study.exact_play import play_every_game
 from yatzy_sim.study.habits import Habits, habits_of
-from yatzy_sim.study.luck_free import UNIT, LossSums, PricedJob, play_priced
+from yatzy_sim.study.luck_free import (
+    UNIT,
+    LossSums,
+    LuckFreeMeans,
+    PricedJob,
+    play_priced,
+    points_at_stake,
+)
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
 
@@ -29,6 +36,7 @@ class Findings(NamedTuple):
     """What a bot loses. Costs are points a game, and frequencies are times a game."""
 
     total: Estimate
+    mean: Estimate  # of its totals, with the luck taken out
     losses: Array  # boxes filled × `_kind_of` the rolls left
     mistakes: Mistakes
     habit_costs: dict[int, Estimate] | None  # None where they are exact
@@ -46,12 +54,12 @@ def _no_losses(rules: Rules, sums: type) -> Array:
 def find_exactly(
     prepared: PreparedBot,
     start: Card,
-    solution: Solution,
+    judge: Judge,
     workers: int | None,
     progress: bool | None,
 ) -> Findings:
-    rules, finder = start.rules, MistakeFinder(solution)
-    losses, totals = _no_losses(rules, float), MistakeTotals(np.float64)
+    rules, finder = start.rules, MistakeFinder(judge)
+    losses, totals = _no_losses(rules, float), MistakeTotals(np.float64, 1)
 
     def collect(filled: int, found: Mistakes) -> None:
         np.add.at(losses[filled], _kind_of(rules, unpacked(found.code).rolls_left), found.cost)
@@ -62,7 +70,8 @@ def find_exactly(
     with contextlib.closing(steps):
         for step in steps:
             mean += sum(float((step.reach[e.source] * e.chance * e.gain).sum()) for e in step.edges)
-    return Findings(exactly(max(solution.value(start) - mean, 0.0)), losses, totals.merged(), None)
+    lost = max(judge.value(start) - mean, 0.0) if judge.label is None else losses.sum()
+    return Findings(exactly(lost), exactly(mean), losses, totals.merged(), None)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,6 +79,7 @@ class _Sample:
     """Sums in units, as Python's unbounded ints."""
 
     sums: LossSums
+    shortfalls: LossSums
     losses: Array
     mistakes: Mistakes
     # By habit: the games in which it was seen, its cost in them, and the squares of that.
@@ -78,17 +88,18 @@ class _Sample:
     squares: Counter[int]
 
     def __add__(self, later: _Sample) -> _Sample:
-        totals = MistakeTotals(object)
+        totals = MistakeTotals(object, self.mistakes.example_key.shape[1])
         totals.add(self.mistakes)
         totals.add(later.mistakes)
         by_habit = self.seen + later.seen, self.costs + later.costs, self.squares + later.squares
-        sums, losses = self.sums.plus(later.sums), self.losses + later.losses
-        return _Sample(sums, losses, totals.merged(), *by_habit)
+        sums = self.sums.plus(later.sums), self.shortfalls.plus(later.shortfalls)
+        return _Sample(*sums, self.losses + later.losses, totals.merged(), *by_habit)
 
 
-def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -> _Sample:
-    rules, totals = job.start.rules, MistakeTotals(np.int64)
-    finder, losses = MistakeFinder(solution), _no_losses(rules, object)
+def _play(job: Any, games: Array, habits: Habits) -> _Sample:
+    rules = job.start.rules
+    totals = MistakeTotals(np.int64, len(rules.columns) or 1)
+    finder, losses = MistakeFinder(job.judge), _no_losses(rules, object)
     singles: list[tuple[Array, Array, Array]] = []  # each mistake's habit, game and cost
 
     def inspect(filled: int, turns: PlayedTurns, prices: Prices, costs: Array) -> None:
@@ -99,26 +110,28 @@ def _play(job: Job[_Sample], games: Array, solution: Solution, habits: Habits) -
         places = np.flatnonzero(costs)
         singles.append((habits.of(found.code).take(rows), places % len(games), costs.take(places)))
 
-    _, lost = play_priced(job, job.prepared_bots[0], games, solution, inspect)
+    _, lost, shortfall = play_priced(job, job.prepared_bots[0], games, inspect)
     found = totals.merged()
     found = found._replace(cost=found.cost.astype(object))
-    sample = _Sample(LossSums.of([lost]), losses, found, Counter(), Counter(), Counter())
+    by_game = LossSums.of([lost]), LossSums.of([shortfall])
+    sample = _Sample(*by_game, losses, found, Counter(), Counter(), Counter())
     if singles:
         kinds, players, costs = map(np.concatenate, zip(*singles, strict=True))
         distinct, starts, order = group_rows(kinds)
         for habit, rows in zip(distinct.tolist(), np.split(order, starts[1:-1]), strict=False):
-            by_game = np.bincount(players.take(rows), costs.take(rows))
-            sums = LossSums.of([by_game[by_game > 0].astype(np.int64)])
+            cost = np.bincount(players.take(rows), costs.take(rows))
+            sums = LossSums.of([cost[cost > 0].astype(np.int64)])
             sample.squares[habit], sample.costs[habit] = sums.products[0]
             sample.seen[habit] = sums.flawed[0]
     return sample
 
 
 def find_in_sample(
-    prepared: PreparedBot, start: Card, solution: Solution, games: int, seed: int, runner: Runner
+    prepared: PreparedBot, start: Card, judge: Judge, games: int, seed: int, runner: Runner
 ) -> Findings:
-    play = functools.partial(_play, solution=solution, habits=habits_of(start.rules))
-    (sample,) = runner.merged(prepared.label, [PricedJob(play, [prepared], start, seed)], games)
+    play = functools.partial(_play, habits=habits_of(start.rules))
+    job = PricedJob(play, [prepared], start, seed, judge)
+    (sample,) = runner.merged(prepared.label, [job], games)
     order = np.argsort(sample.mistakes.code)  # they came in an order that depends on the tasks
     found = Mistakes(*(column[order] for column in sample.mistakes))
     found = found._replace(
@@ -126,10 +139,13 @@ def find_in_sample(
         frequency=(found.frequency / games).astype(float),
         turns=(found.turns / games).astype(float),
     )
-    at_stake = solution.value(start) - start.total
+    at_stake = points_at_stake(start, judge.value(start))
     habit_costs = {
         habit: mean_of_rare(cost, sample.squares[habit], games, sample.seen[habit], at_stake, UNIT)
         for habit, cost in sample.costs.items()
     }
     losses = (sample.losses / (UNIT * games)).astype(float)
-    return Findings(sample.sums.loss(0, at_stake), losses, found, habit_costs)
+    means = LuckFreeMeans.of(job, sample.shortfalls)
+    is_exact = means.optimum is not None and means.optimal[0]
+    lost = exactly(0) if is_exact else sample.sums.loss(0, at_stake)
+    return Findings(lost, means.mean(0), losses, found, habit_costs)

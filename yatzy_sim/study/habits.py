@@ -4,8 +4,9 @@ The move made is described in more detail than the best, as it must point at one
 """
 
 import functools
+import itertools
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -55,22 +56,39 @@ def _groups(size: int, count: int) -> str:
     return f"{NUMBER_WORDS[size]} alike" + " twice" * (count > 1)
 
 
-def sentence(move: str, best_move: str) -> str:
+def sentence(move: str, best_move: str, judge: str | None) -> str:
+    if judge is not None:
+        return f"{move}, where the judge prefers {best_move}"
     verb = "are" if best_move.endswith((" dice", " pairs")) else "is"
     return f"{move}, where {best_move} {verb} best"
 
 
-def example(rules: Rules, mistake: Mapping[Any, Any]) -> str:
+def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
     """A row of `Regret.worst` in words."""
     move, best = (box_words(rules.name, mistake[key]) for key in ("move", "best_move"))
-    left, boxes = mistake["rolls_left"], mistake["open"]
-    filled = [box for box in rules.box_names if box not in boxes]
-    few_filled = 3 * len(filled) < len(boxes)
-    listed = ", ".join(box_words(rules.name, box) for box in (filled if few_filled else boxes))
-    if few_filled:
-        listed = f"all but {listed}" if filled else "all"
+    left, whose = mistake["rolls_left"], "best" if judge is None else "the judge"
     when = f"; {rolls_left_words(left)}" * (left > 0)
-    return f"{dice_of(rules).text(mistake['dice'])}: {move} (best: {best}){when}; open: {listed}"
+    listed = _open_words(rules, mistake["open"])
+    return f"{dice_of(rules).text(mistake['dice'])}: {move} ({whose}: {best}){when}; open: {listed}"
+
+
+def _open_words(rules: Rules, open_boxes: Sequence[str]) -> str:
+    parts = []
+    for column, own in itertools.groupby(rules.box_names, lambda box: _split(rules, box)[0]):
+        boxes = {box_words(rules.name, _split(rules, box)[1]): box in open_boxes for box in own}
+        filled = [box for box, is_open in boxes.items() if not is_open]
+        listed = ", ".join(box for box, is_open in boxes.items() if is_open)
+        if 4 * len(filled) < len(boxes):
+            listed = f"all but {', '.join(filled)}" if filled else "all"
+        if listed:
+            parts.append(f"{column} ({listed})" if column else listed)
+    return ", ".join(parts)
+
+
+def _split(rules: Rules, box: str) -> tuple[str, str]:
+    """Its column's name, if it has one, and its own."""
+    column, _, own = box.partition(".") if rules.columns else ("", "", box)
+    return column, own
 
 
 class Habits:
@@ -79,7 +97,7 @@ class Habits:
     def __init__(self, rules: Rules) -> None:
         self._rules, self._stop = rules, dice_tables_of(rules).first_roll
         self._words: dict[str, int] = {}
-        holds, boxes = dice_of(rules).holds, [box_words(rules.name, x) for x in rules.box_names]
+        holds = dice_of(rules).holds
         self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
         self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
         self._sizes = np.array([len(hold) for hold in holds])
@@ -87,19 +105,26 @@ class Habits:
         shapes = [shape_of((1,) * size) for size in range(rules.dice + 1)]
         self._other_keeps = self._numbered([[f"{x} of {y}" for y in _OTHER_FACES] for x in shapes])
 
+        columns, names = zip(*(_split(rules, box) for box in rules.box_names), strict=True)
+        places = [f" in the {column} column" * bool(column) for column in columns]
+        self._in_column = np.array([names.index(name) for name in names])
         bits, all_faces = tables_of(rules).boxes_of_face, dice_of(rules).all_faces
-        faces = [next((f for f in all_faces if bits[f] >> box & 1), 0) for box in range(len(boxes))]
+        faces = [next((f for f in all_faces if bits[f] >> x & 1), 0) for x in self._in_column]
         self._faces = np.array(faces)  # 0 for a lower box
-        boxes = [_UPPER_BOX if face else box for box, face in zip(boxes, faces, strict=True)]
-        self._fills = self._numbered([[f"{verb} {box}" for box in boxes] for verb in _VERBS])
+        boxes = [
+            _UPPER_BOX if f else box_words(rules.name, x) for x, f in zip(names, faces, strict=True)
+        ]
+        placed = [box + place for box, place in zip(boxes, places, strict=True)]
+        self._fills = self._numbered([[f"{verb} {box}" for box in placed] for verb in _VERBS])
         self._best_fills = self._numbered([[verb + box for box in boxes] for verb in _BEST_VERBS])
+        self._same_fills = self._numbered([[f"that box{place}" for place in places]])[0]
         others = [f"the box of {face}" if face else "another upper box" for face in _OTHER_FACES]
         self._other_fills = self._numbered([[verb + x for x in others] for verb in _BEST_VERBS])
         par = rules.dice // 2 + 1
         amounts = f"fewer than {NUMBER_WORDS[par]}", f"{NUMBER_WORDS[par]} or more"
-        uppers = self._numbered([[f"fills {_UPPER_BOX} with {n} of its face" for n in amounts]])[0]
-        enough = [[roll.count(face) >= par for face in faces] for roll in dice_of(rules).rolls]
-        self._upper_fills = uppers[np.array(enough, int)]
+        uppers = [[f"fills {_UPPER_BOX}{x} with {n} of its face" for x in places] for n in amounts]
+        enough = np.array([[roll.count(f) >= par for f in faces] for roll in dice_of(rules).rolls])
+        self._upper_fills = np.choose(enough, self._numbered(uppers))
 
     def of(self, codes: Array) -> Array:
         """The habit of each mistake."""
@@ -125,6 +150,10 @@ class Habits:
         rows = rows[self._faces[best[rows]] > 0]
         step = np.sign(self._faces[best[rows]] - self._faces[move[rows]])
         better[rows] = self._other_fills[best_flag[rows], step]
+
+        rows = np.flatnonzero(fill)
+        rows = rows[self._in_column[move[rows]] == self._in_column[best[rows]]]
+        better[rows] = self._same_fills[best[rows]]
         return made << _WORD_BITS | better
 
     def words(self, habit: int) -> tuple[str, str]:

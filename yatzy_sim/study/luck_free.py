@@ -1,4 +1,6 @@
-"""Means with the luck taken out: the optimum, less what a bot's decisions lost in a sample.
+"""Means with the luck taken out: each game counts its total less its luck.
+
+With the solver as judge, that is the optimum less what the bot's decisions lost.
 
 Losses are counted in whole `UNIT`s, so that any split of a run adds up to the same figures.
 """
@@ -6,15 +8,14 @@ Losses are counted in whole `UNIT`s, so that any split of a run adds up to the s
 from __future__ import annotations
 
 import dataclasses
-import functools
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from yatzy_sim.errors import TooLargeError
-from yatzy_sim.estimate import Estimate, mean_of_rare, subtracted_from
+from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.errors import BotError, InputError
+from yatzy_sim.estimate import Estimate, exactly, mean_of_rare, sample_mean, subtracted_from
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.policy.play import play_alone
@@ -23,13 +24,14 @@ from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.compiled import lowest_total
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.running.simulate import simulate_each
-from yatzy_sim.solver.backward import table_shape
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices, played_turns, price
-from yatzy_sim.solver.solution import Solution, solve
+from yatzy_sim.study.judging import is_optimal, require_judge
+from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.threads import slices
 
 UNIT = 2**24  # in a point
@@ -37,52 +39,70 @@ UNIT = 2**24  # in a point
 # Products of two digits, summed over this many games, are exact in floats.
 _DIGIT_BITS, _DIGITS, _GAMES_AT_ONCE = 16, 3, 1 << 14
 
-_FIRST_BATCH = 1 << 16
+_MOST_UNITS = 1 << (_DIGIT_BITS * _DIGITS - 1)
+
+_FIRST_BATCH, _FIRST_JUDGED_BATCH = 1 << 16, 1 << 7
 
 # inspect(boxes filled, one turn of every game, its prices, its losses in units)
 Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
 
 
+@dataclasses.dataclass(frozen=True)
 class PricedJob(Job[Summary]):
     """A job whose moves are priced. Batches begin large, since a card is valued once in each."""
 
+    judge: Judge
+
     @property
     def first_batch(self) -> int:
+        if self.judge.label is not None or self.start.rules.columns:  # cards are slow to value
+            return min(_FIRST_JUDGED_BATCH, super().first_batch)
         if any(prepared.is_plain_python for prepared in self.prepared_bots):  # the bot is slower
             return super().first_batch
         return min(_FIRST_BATCH, self.largest_batch)
 
 
-def require_solvable(all_rules: Iterable[Rules], option: str) -> None:
-    """Refuse `option` before any work, unless the solver's tables fit in memory together."""
-    try:
-        sizes = [8 * math.prod(table_shape(rules)) for rules in dict.fromkeys(all_rules)]
-        require_memory(sum(sizes), f"solving {len(sizes):,} sets of rules", "Try fewer at a time.")
-    except TooLargeError as error:
-        raise TooLargeError(f"{option} prices moves against optimal play, but {error}") from None
+class PricedGames(NamedTuple):
+    """By game, in units."""
+
+    played: Played
+    lost: Array
+    # How far the total less the luck lies below the optimum, or if a planner judges, below 0.
+    shortfall: Array
 
 
 def play_priced(
-    job: Job[Any],
-    prepared: PreparedBot,
-    games: Array,
-    solution: Solution,
-    inspect: Inspect = lambda *_: None,
-) -> tuple[Played, Array]:
-    """Play a batch and price every move. Return the games, and what each lost in units."""
-    lost, turn = np.zeros(len(games), np.int64), list[tuple[Decision, Array]]()
+    job: PricedJob[Any], prepared: PreparedBot, games: Array, inspect: Inspect = lambda *_: None
+) -> PricedGames:
+    """Play a batch and price every move."""
+    judge, turn = job.judge, list[tuple[Decision, Array]]()
+    lost, luck = np.zeros(len(games), np.int64), np.zeros(len(games))
 
     def watch(decision: Decision, made: Array) -> None:
         turn.append((decision, made))
         if decision.rolls_left == 0:
             turns = played_turns(turn)
-            prices = price(solution, turns)
+            prices = price(judge, turns)
+            if judge.label is not None:
+                np.add(luck, prices.luck.sum(axis=0), out=luck)
+                _require_points(judge, prices.losses.max() * len(judge.rules.box_names), luck)
             units = np.rint(prices.losses * UNIT).astype(np.int64)
             np.add(lost, units.sum(axis=0), out=lost)
             inspect(decision.state.number, turns, prices, units)
             turn.clear()
 
-    return play_alone(prepared, job.start, games, job.seed, watch), lost
+    played = play_alone(prepared, job.start, games, job.seed, watch)
+    if judge.label is None:
+        return PricedGames(played, lost, lost)
+    return PricedGames(played, lost, np.rint((luck - played.totals) * UNIT).astype(np.int64))
+
+
+def _require_points(judge: Judge, loss: float, luck: Array) -> None:
+    if max(loss, np.abs(luck).max()) * UNIT > _MOST_UNITS / 4:
+        raise BotError(
+            f"{judge.label} cannot be the judge: its worth differs between cards by far more than "
+            "any game pays. It must be the points still to come"
+        )
 
 
 class LossSums(NamedTuple):
@@ -98,7 +118,8 @@ class LossSums(NamedTuple):
         sums = np.zeros((size * _DIGITS, size * _DIGITS), np.int64)
         for part in slices(len(losses[0]), _GAMES_AT_ONCE):
             rows = np.array([*(lost[part] for lost in losses), np.ones_like(losses[0][part])])
-            digits = rows[:, None] >> shifts[:, None] & ((1 << _DIGIT_BITS) - 1)
+            digits = rows[:, None] >> shifts[:, None]
+            digits[:, :-1] &= (1 << _DIGIT_BITS) - 1  # the highest digit keeps the sign
             flat = digits.reshape(len(sums), -1).astype(float)
             sums += (flat @ flat.T).astype(np.int64)
         weights = np.array([1 << int(shift) for shift in shifts], object)
@@ -110,19 +131,68 @@ class LossSums(NamedTuple):
         return LossSums(*((np.array(a, object) + np.array(b, object)).tolist() for a, b in pairs))
 
     def loss(self, bot: int, at_stake: float) -> Estimate:
-        """The bot's mean loss a game. `at_stake` is what optimal play gains from the first card."""
+        """The bot's mean loss a game."""
         total, games = self.products[-1][bot], self.products[-1][-1]
         return mean_of_rare(total, self.products[bot][bot], games, self.flawed[bot], at_stake, UNIT)
 
-    def mean(self, bot: int, optimum: float, start: Card) -> Estimate:
-        return subtracted_from(optimum, self.loss(bot, optimum - start.total))
-
-    def lead(self, bot: int, other: int, at_stake: float) -> Estimate:
-        """How much less `bot` loses than `other`."""
+    def lead(self, bot: int, other: int) -> tuple[int, int]:
+        """The sum of how much less `bot` loses than `other`, and the sum of its squares."""
         products, sums = self.products, self.products[-1]
         squares = products[bot][bot] - 2 * products[bot][other] + products[other][other]
-        total, flawed = sums[other] - sums[bot], self.flawed[bot] + self.flawed[other]
-        return mean_of_rare(total, squares, sums[-1], flawed, at_stake, UNIT, signed=True)
+        return sums[other] - sums[bot], squares
+
+
+class LuckFreeMeans(NamedTuple):
+    """The means of some bots that played the same games from `start`."""
+
+    shortfalls: LossSums
+    start: Card
+    optimum: float | None  # None if a planner judged. Shortfalls are then measured from 0.
+    optimal: Sequence[bool]  # by bot: whether it is known to lose nothing
+
+    @classmethod
+    def of(cls, job: PricedJob[Any], shortfalls: LossSums) -> LuckFreeMeans:
+        optimum = job.judge.value(job.start) if job.judge.label is None else None
+        optimal = [is_optimal(prepared.bot, prepared.rules) for prepared in job.prepared_bots]
+        return cls(shortfalls, job.start, optimum, optimal)
+
+    def mean(self, bot: int) -> Estimate:
+        if self.optimum is None:
+            products = self.shortfalls.products
+            return self._plain(-products[-1][bot], products[bot][bot])
+        return subtracted_from(self.optimum, self._loss(bot))
+
+    def difference(self, bot: int, other: int) -> Estimate:
+        total, squares = self.shortfalls.lead(bot, other)
+        if self.optimum is None:
+            return self._plain(total, squares)
+        if self.optimal[bot]:
+            return self._loss(other)
+        if self.optimal[other]:
+            return subtracted_from(0, self._loss(bot))
+        flawed = self.shortfalls.flawed[bot] + self.shortfalls.flawed[other]
+        return mean_of_rare(total, squares, self._games, flawed, self._at_stake, UNIT, signed=True)
+
+    @property
+    def _games(self) -> int:
+        return self.shortfalls.products[-1][-1]
+
+    @property
+    def _at_stake(self) -> float:
+        return points_at_stake(self.start, self.optimum or 0)
+
+    def _loss(self, bot: int) -> Estimate:
+        return exactly(0) if self.optimal[bot] else self.shortfalls.loss(bot, self._at_stake)
+
+    def _plain(self, total: int, squares: int) -> Estimate:
+        games = self._games
+        variance = (squares * games - total**2) / (games * UNIT) ** 2
+        return sample_mean(total / (games * UNIT), variance, games)
+
+
+def points_at_stake(start: Card, expected: float) -> float:
+    """The most that a bot can lose on average, if the judge expects this total."""
+    return expected - start.total - lowest_total(start.rules)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -134,9 +204,18 @@ class _Summary:
         return _Summary(self.tally + later.tally, self.losses.plus(later.losses))
 
 
-def _play(job: Job[_Summary], games: Array, solution: Solution) -> _Summary:
-    played, lost = play_priced(job, job.prepared_bots[0], games, solution)
-    return _Summary(tally_of(job.start.rules, played), LossSums.of([lost]))
+def _play(job: Any, games: Array) -> _Summary:
+    played, _, shortfall = play_priced(job, job.prepared_bots[0], games)
+    return _Summary(tally_of(job.start.rules, played), LossSums.of([shortfall]))
+
+
+def checked_luck_free(all_rules: Iterable[Rules], luck_free: bool, judge: BotLike | None) -> bool:
+    """Refuse these options before any work, unless they can take effect."""
+    if luck_free := flag(luck_free, "luck_free"):
+        require_judge(all_rules, judge, "luck_free")
+    elif judge is not None:
+        raise InputError("a judge only takes the luck out of means, so give luck_free=True too")
+    return luck_free
 
 
 def results_and_means(
@@ -145,20 +224,16 @@ def results_and_means(
     games: int,
     seed: int,
     runner: Runner,
-    luck_free: bool,
+    judges: Mapping[Rules, Judge] | None,
 ) -> list[tuple[Result, Estimate]]:
-    """As `simulate_each`, with each one's mean: the plain one, or with the luck taken out."""
-    if not luck_free:
+    """As `simulate_each`, with each one's mean. With `judges`, it has the luck taken out."""
+    if judges is None:
         return [(r, r.mean) for r in simulate_each(title, prepared_bots, games, seed, runner)]
-    solutions = {rules: solve(rules) for rules in dict.fromkeys(p.rules for p in prepared_bots)}
-    jobs = [
-        PricedJob(functools.partial(_play, solution=solutions[p.rules]), [p], Card(p.rules), seed)
-        for p in prepared_bots
-    ]
+    jobs = [PricedJob(_play, [p], Card(p.rules), seed, judges[p.rules]) for p in prepared_bots]
     return [
         (
             Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally),
-            summary.losses.mean(0, solutions[job.start.rules].expected_score, job.start),
+            LuckFreeMeans.of(job, summary.losses).mean(0),
         )
         for job, summary in zip(jobs, runner.merged(title, jobs, games), strict=True)
     ]

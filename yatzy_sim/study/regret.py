@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError
-from yatzy_sim.estimate import Estimate, columns, exactly, subtracted_from
+from yatzy_sim.estimate import Estimate, columns, exactly
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.chart import Chart, Title
@@ -23,13 +24,12 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
-from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.by_rule import CardRun, follows_a_card
 from yatzy_sim.study.exact_play import prepare_for_exact_play
 from yatzy_sim.study.findings import Findings, find_exactly, find_in_sample
 from yatzy_sim.study.habits import example, habits_of, sentence
-from yatzy_sim.study.luck_free import require_solvable
+from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.study.one_game.writing import move_entry
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.display import Shown, View, printable
@@ -40,25 +40,26 @@ if TYPE_CHECKING:
 
 
 class Regret(Shown):
-    """The points a game that a bot gives away. `mean` is the optimum less that `total`.
+    """The points a game that a bot gives away, as `total`, and its `mean` without the luck.
 
-    `games` and `seed` are None where the figures are exact.
+    `games` and `seed` are None where the figures are exact. `judge` is None for the solver, and
+    otherwise the label of the planner whose opinion the losses are.
     """
 
     def __init__(
         self,
         label: str,
         start: Card,
-        optimum: float,
+        judge: str | None,
         found: Findings,
         games: int | None = None,
         seed: int | None = None,
         card_run: CardRun | None = None,
     ) -> None:
         self.rules: Rules = start.rules
-        self.games, self.seed = games, seed
+        self.games, self.seed, self.judge = games, seed, judge
         self.total: Estimate = found.total
-        self.mean = subtracted_from(optimum, found.total)
+        self.mean: Estimate = found.mean
         self._label, self._start, self._found = label, start, found
         self._card_run = card_run
         self._by_rule: pd.DataFrame | None = None
@@ -109,7 +110,7 @@ class Regret(Shown):
         if found.habit_costs is not None:
             costs = [found.habit_costs[number] for number in numbers]
         frame = {
-            "habit": [sentence(move, best) for move, best in words],
+            "habit": [sentence(move, best, self.judge) for move, best in words],
             **pd.DataFrame([columns("cost", x) for x in costs], columns=[*columns("cost", None)]),
             # An exact total is a difference of means, which rounding may leave at 0.
             "share": top.cost / found.mistakes.cost.sum(),
@@ -118,7 +119,7 @@ class Regret(Shown):
             "move": [move for move, _ in words],
             "best_move": [best for _, best in words],
             "mean_turn": top.turns / top.frequency,
-            "example": [example(self.rules, row) for row in rows],
+            "example": [example(self.rules, row, self.judge) for row in rows],
         }
         return HabitTable(frame | examples)
 
@@ -147,11 +148,14 @@ class Regret(Shown):
         return habit_bars(chart, self.habits(n), bot_color(self._label), self.total)
 
     def _chart(self, ax: Axes | None, title: Title) -> Chart:
-        source = "exact" if self.games is None else f"{self.games:,} games"
-        return Chart(ax, title, facts_of(self.rules, source, self._label))
+        return Chart(ax, title, facts_of(self.rules, self._source, self._label))
 
     def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
-        rules, cards = self.rules, Cards(self.rules, mistakes.example_key)
+        rules, keys = self.rules, mistakes.example_key
+        cards = Cards(rules, keys if rules.columns else keys[:, 0])
+        needed = (
+            list(map(tuple, cards.bonus_needed.tolist())) if rules.columns else cards.bonus_needed
+        )
         rolls_left, rolls, moves, best_moves, *flags = (x.tolist() for x in unpacked(mistakes.code))
 
         def texts(chosen: list[int], paid_nothing: list[bool]) -> list[str]:
@@ -163,7 +167,7 @@ class Regret(Shown):
             "move": texts(moves, flags[0]),
             "best_move": texts(best_moves, flags[1]),
             "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
-            "bonus_needed": cards.bonus_needed,
+            "bonus_needed": needed,
             "extra_armed": cards.extra_armed,
         } | ({"saved_rolls": cards.saved_rolls} if tables_of(rules).most_saved else {})
 
@@ -179,10 +183,13 @@ class Regret(Shown):
         return pd.DataFrame(self._found.losses[first:, ::-1], turns, decisions)
 
     @property
+    def _source(self) -> str:
+        return ("exact" if self.games is None else f"{self.games:,} games") + judged_by(self.judge)
+
+    @property
     def _finding(self) -> str:
-        source = "exact" if self.games is None else f"{self.games:,} games"
         points = f"{self.total:.2f} points a game"
-        return f"{self._label} gives away {points} in {title_of(self.rules)} ({source})"
+        return f"{self._label} gives away {points} in {title_of(self.rules)} ({self._source})"
 
     @property
     def _facts(self) -> dict[str, object]:
@@ -225,22 +232,25 @@ def regret(
     games: float | None = None,
     seed: int | None = None,
     start: Card | None = None,
+    judge: BotLike | None = None,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
 ) -> Regret:
-    """Price each of the bot's decisions against optimal play from that point on.
+    """Price each of the bot's decisions against optimal play from that point on, or a `judge`'s.
 
     Without `games` the figures are exact, which takes a bot that decides from its card and dice
     alone. With it they come from the games that `simulate` would play, and any bot will do.
     """
     rules, bot = variant(rules), as_bot(bot)
-    start = card_for(rules, start)
+    start, judge = card_for(rules, start), None if judge is None else as_bot(judge)
 
     def finished(found: Findings, games: int | None = None, seed: int | None = None) -> Regret:
-        run = CardRun(prepared.unprepared, start, games, seed, workers, progress)
+        run = CardRun(
+            prepared.unprepared, copy.deepcopy(judge), start, games, seed, workers, progress
+        )
         card_run = run if follows_a_card(bot) else None
-        return Regret(prepared.label, start, solution.value(start), found, games, seed, card_run)
+        return Regret(prepared.label, start, pricer.label, found, games, seed, card_run)
 
     if games is None:
         for name, value in {"seed": seed, "executor": executor}.items():
@@ -249,10 +259,10 @@ def regret(
                     f"an exact regret plays no games, so it has no use for {name}=. "
                     "Give games= too, for a regret from a sample"
                 )
-        prepared, solution = prepare_for_exact_play(bot, start), solve(rules)
-        return finished(find_exactly(prepared, start, solution, workers, progress))
+        prepared, pricer = prepare_for_exact_play(bot, start), judge_for(rules, judge)
+        return finished(find_exactly(prepared, start, pricer, workers, progress))
     count, seed = checked_games(games), checked_seed(seed)
     runner = Runner(workers, executor, progress)
-    require_solvable([rules], "regret")
-    prepared, solution = PreparedBot(bot, rules, starts=[start]), solve(rules)
-    return finished(find_in_sample(prepared, start, solution, count, seed, runner), count, seed)
+    require_judge([rules], judge, "regret")
+    prepared, pricer = PreparedBot(bot, rules, starts=[start]), judge_for(rules, judge)
+    return finished(find_in_sample(prepared, start, pricer, count, seed, runner), count, seed)

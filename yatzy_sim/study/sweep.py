@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.bots.optimal import Optimal
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import columns, exactly
 from yatzy_sim.game.dice_source import checked_seed
@@ -27,7 +26,8 @@ from yatzy_sim.solver.forward.totals import bytes_of_totals
 from yatzy_sim.solver.solution import optimal_scores, solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.evaluate import evaluate
-from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.study.judging import is_optimal, judge_for, judged_by
+from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
 from yatzy_sim.support.arguments import brief, flag, unknown
 from yatzy_sim.support.progress import Progress
 
@@ -48,6 +48,7 @@ def sweep(
     games: float | None = None,
     seed: int | None = None,
     luck_free: bool = False,
+    judge: BotLike | None = None,
     exact: bool = False,
     workers: int | None = None,
     executor: Any = None,
@@ -56,7 +57,7 @@ def sweep(
     """A row for each combination in `grid`, which maps settings and parameters to lists.
 
     All combinations play the same dice, by default 100,000 games. The frame's `attrs` record
-    `games` and `seed`. With `luck_free`, the mean is estimated from what the bot's moves lost.
+    `games` and `seed`. With `luck_free`, the mean leaves out the luck that the `judge` sees.
     With `exact`, no games are played, and the figures are those of `evaluate`.
     """
     import pandas as pd
@@ -81,6 +82,7 @@ def sweep(
             "seed": seed,
             "executor": executor,
             "luck_free": luck_free or None,
+            "judge": judge,
         }
         for name, value in unused.items():
             if value is not None:
@@ -88,12 +90,14 @@ def sweep(
         figures, count, source = _exact_figures(entries, workers, progress), None, "exact"
     else:
         count, seed = checked_games(DEFAULT_GAMES if games is None else games), checked_seed(seed)
-        if luck_free:
-            require_solvable((changed for _, changed in entries), "luck_free")
+        all_rules = dict.fromkeys(changed for _, changed in entries)
+        luck_free = checked_luck_free(all_rules, luck_free, judge)
         prepared_bots = [PreparedBot(*entry) for entry in entries]
-        outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, luck_free)
+        judges = {x: judge_for(x, judge) for x in all_rules if luck_free}
+        outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, judges or None)
         figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
         source = f"{count:,} games each" + ", luck taken out of the means" * luck_free
+        source += "".join(dict.fromkeys(judged_by(x.label) for x in judges.values()))
     frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
     facts = facts_of(rules, source, str(player))
@@ -109,7 +113,7 @@ def _exact_figures(
     figures, inner = [], progress and False  # or each point would leave its own bars behind
     with Progress("sweep", len(entries), "points", progress) as bar:
         for bot, rules in entries:
-            if type(bot) is Optimal:  # the solver follows its own plan twice as fast
+            if is_optimal(bot, rules):  # the solver follows its own plan twice as fast
                 solution = solve(rules, workers=workers, progress=inner)
                 totals, rate = optimal_scores(solution, Card(rules))
                 has_bonus = tables_of(rules).bonus_points

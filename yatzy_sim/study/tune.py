@@ -15,11 +15,13 @@ from yatzy_sim.game.dice_source import checked_seed, derive
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.study.judging import judge_for, judged_by
+from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
 from yatzy_sim.study.search_result import SearchResult, search_and_score
 from yatzy_sim.study.search_space import SearchSpace
-from yatzy_sim.support.arguments import flag, whole_number
+from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.progress import Progress
 
@@ -37,17 +39,17 @@ class _Search:
         games: int,
         seed: int,
         runner: Runner,
-        luck_free: bool,
+        judges: dict[Rules, Judge] | None,
     ) -> None:
         self._rules, self._space, self._games, self._seed = rules, space, games, seed
-        self._runner, self._luck_free = runner, luck_free
+        self._runner, self._judges = runner, judges
         self.leaders = [space.start]  # then each generation's best
         self.history: list[dict[str, Any]] = []
 
     def means(self, points: list[Array], dice: object, games: int) -> list[Estimate]:
         prepared_bots = [PreparedBot(self._space.bot(point), self._rules) for point in points]
         seed = derive(self._seed, "tune", dice)
-        found = results_and_means("tune", prepared_bots, games, seed, self._runner, self._luck_free)
+        found = results_and_means("tune", prepared_bots, games, seed, self._runner, self._judges)
         return [mean for _, mean in found]
 
     def score_best(self, games: int) -> Estimate:
@@ -105,6 +107,7 @@ def tune(
     games: float = 10_000,
     seed: int | None = None,
     luck_free: bool = False,
+    judge: BotLike | None = None,
     workers: int | None = None,
     executor: Any = None,
     progress: bool | None = None,
@@ -112,17 +115,18 @@ def tune(
     """Search `bounds`, {parameter: (low, high)}, for the highest mean, from the bot's own values.
 
     `budget` candidates play `games` games each, the same within a generation. Ctrl-C returns the
-    best so far. With `luck_free`, every mean is estimated from what the bot's moves lost.
+    best so far. With `luck_free`, every mean leaves out the luck, as the `judge` sees it.
     """
     import pandas as pd
 
     rules, space = variant(rules), SearchSpace(as_bot(bot), bounds)
     budget = whole_number(budget, "budget", 1)
     count, seed = checked_games(games), checked_seed(seed)
-    if flag(luck_free, "luck_free"):
-        require_solvable([rules], "luck_free")
-    runner = Runner(workers, executor, False)
-    search = _Search(rules, space, count, seed, runner, luck_free)
+    runner, judges, title = Runner(workers, executor, False), None, ""
+    if checked_luck_free([rules], luck_free, judge):
+        judges = {rules: judge_for(rules, judge)}
+        title = judged_by(judges[rules].label)
+    search = _Search(rules, space, count, seed, runner, judges)
 
     def run() -> None:
         with Progress("tune", budget, "candidates", progress) as bar:
@@ -130,5 +134,6 @@ def tune(
 
     with runner.repeating(math.ceil(budget / _SMALLEST_GENERATION)):
         score, interrupted = search_and_score(run, search.score_best, count, _MORE_GAMES)
-    history, title = pd.DataFrame(search.history), f"Tuned with {len(search.history):,} candidates"
+    history = pd.DataFrame(search.history)
+    title = f"Tuned with {len(history):,} candidates{title}"
     return SearchResult(space.bot(search.leaders[-1]), score, history, interrupted, seed, title)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import importlib.util
 from typing import TYPE_CHECKING
 
+from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import RulesLike, variant
-from yatzy_sim.solver.solution import solve
+from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.study.one_game.reading import read_game
 from yatzy_sim.support.files import PathLike
 from yatzy_sim.widget.game_file import GameFile
@@ -23,6 +24,8 @@ def adviser(
     rules: RulesLike,
     game: PathLike | Replay | pd.DataFrame | None = None,
     file: PathLike | None = None,
+    *,
+    judge: BotLike | None = None,
 ) -> Adviser:
     """A widget that keeps your card through a game. Enter the dice, and click the move you make.
 
@@ -36,4 +39,5 @@ def adviser(
     rules = variant(rules)
     given = None if game is None else read_game(rules, game, needs_turn=False)
     game_file = None if file is None else GameFile(rules, file)
-    return open_adviser(solve(rules), given, game_file)
+    require_judge([rules], judge, "the adviser")
+    return open_adviser(judge_for(rules, judge), given, game_file)

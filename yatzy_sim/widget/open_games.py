@@ -9,7 +9,7 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.solver.solution import Solution
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.study.one_game.reading import WrittenGame
 from yatzy_sim.widget import markup
 from yatzy_sim.widget.controls import Controls, row, show
@@ -64,13 +64,13 @@ def _refresh_all(group: list[Adviser]) -> None:
         adviser._refresh()
 
 
-def open_adviser(solution: Solution, given: WrittenGame | None, file: GameFile | None) -> Adviser:
+def open_adviser(judge: Judge, given: WrittenGame | None, file: GameFile | None) -> Adviser:
     if file is None:
-        play, group = PlayAlong(solution, None), _unsaved.setdefault(solution.rules, [])
+        play, group = PlayAlong(judge, None), _unsaved.setdefault(judge.rules, [])
         play.open(given)
         return Adviser(Controls(play, lambda: _refresh_all(group)), group)
-    controls = _saved.get(key := (solution.rules, file.path))
-    play = controls.play if controls else PlayAlong(solution, file)
+    controls = _saved.get(key := (judge.rules, file.path))
+    play = controls.play if controls else PlayAlong(judge, file)
     play.open(given)
     if controls is None or controls.comm is None:  # it has none once it is closed
         controls = _saved[key] = Controls(play, lambda: None)

@@ -13,7 +13,8 @@ from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.compiled import dice_of
-from yatzy_sim.solver.solution import Solution, advice_in
+from yatzy_sim.solver.advice import advice_in
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
 from yatzy_sim.study.one_game.writing import mistake_words, move_words
 from yatzy_sim.study.review import Review
@@ -34,8 +35,8 @@ class Moment(NamedTuple):
 
 
 class PlayAlong:
-    def __init__(self, solution: Solution, file: GameFile | None) -> None:
-        self._solution, self.rules, self.file = solution, solution.rules, file
+    def __init__(self, judge: Judge, file: GameFile | None) -> None:
+        self.judge, self.rules, self.file = judge, judge.rules, file
         self._new = self.now = Moment(EnteredGame(Card(self.rules)))
         self._earlier: list[Moment] = []
 
@@ -113,7 +114,7 @@ class PlayAlong:
         if not self.now.game.has_dice:
             return []
         at = self.now.game.turn
-        advice = advice_in(self._solution, at)
+        advice = advice_in(self.judge, at)
         return [
             Option(
                 choice := row["box"] or row["keep"],
@@ -127,7 +128,8 @@ class PlayAlong:
     def play(self, option: Option) -> None:
         game, best, choice = copy.copy(self.now.game), self.options()[0], option.choice
         if option.loss:
-            verdict = f"You {mistake_words(game.turn, choice, option.loss, best.choice)}"
+            words = mistake_words(game.turn, choice, option.loss, best.choice, self.judge.label)
+            verdict = f"You {words}"
         else:
             verdict = f"You chose to {option.words}. No move was better."
         _make_move(game, choice)
@@ -144,7 +146,7 @@ class PlayAlong:
                 self.file.protect()
 
     def review(self) -> Review:
-        return Review(self._solution, WrittenGame(self.now.game, "", []))
+        return Review(self.judge, WrittenGame(self.now.game, "", []))
 
     def _load(self, written: WrittenGame) -> bool:
         """Go to this game, and say whether it is another one."""

@@ -209,6 +209,11 @@ def follows_its_plan(bot: Bot) -> bool:
     )
 
 
+def plays_by_worth_alone(planner: "Planner") -> bool:
+    is_steered = is_restricted(planner) or _overrides(planner, "box_values")
+    return follows_its_plan(planner) and not is_steered
+
+
 class Planner(TurnPlanner):
     """A bot that supplies only `worth`. Each turn is played exactly against that estimate.
 
@@ -218,6 +223,10 @@ class Planner(TurnPlanner):
     def worth(self, cards: Cards) -> Array:
         """For each card, the points still to come, bonuses not yet won included."""
         raise NotImplementedError(f"{type(self).__name__} needs a worth(self, cards) method")
+
+    def _is_optimal_(self, rules: Rules) -> bool:
+        """Whether this built-in bot's `worth` is the solver's."""
+        return False
 
     def _outcome_values_(self, state: BatchState) -> Array:
         rules, keys = state.rules, state.keys

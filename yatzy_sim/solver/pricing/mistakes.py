@@ -11,9 +11,11 @@ import numpy as np
 
 from yatzy_sim.game.decision import WeightedDecision
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of, tables_of
-from yatzy_sim.rules.keys import with_saved_rolls
-from yatzy_sim.rules.tables import Tables, legal_boxes, open_boxes
+from yatzy_sim.rules.columns import legal_anywhere, open_anywhere
+from yatzy_sim.rules.compiled import columns_of, dice_of, tables_of
+from yatzy_sim.rules.keys import by_column, with_saved_rolls
+from yatzy_sim.rules.tables import Tables, legal_boxes
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import (
     Evaluator,
     Moment,
@@ -26,7 +28,6 @@ from yatzy_sim.solver.pricing.prices import (
     move_loss,
 )
 from yatzy_sim.solver.simd import LANES
-from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
 
@@ -59,22 +60,23 @@ class Mistakes(NamedTuple):
     frequency: Array
     turns: Array  # the sum of the turns, from 1, in which it was made
     example_cost: Array
-    example_key: Array  # of the card with the highest single cost; among equals, the lowest key
+    # × columns: the card with the highest single cost; among equals, that with the lowest keys
+    example_key: Array
 
 
-def no_mistakes(count: int, sums: Any) -> Mistakes:
-    kinds = (np.int64, sums, sums, sums, np.float64, np.int64)
-    return Mistakes(*(np.zeros(count, kind) for kind in kinds))
+def no_mistakes(count: int, sums: Any, columns: int) -> Mistakes:
+    figures = (np.zeros(count, kind) for kind in (np.int64, sums, sums, sums, np.float64))
+    return Mistakes._make([*figures, np.zeros((count, columns), np.int64)])
 
 
 def grouped(found: Mistakes, labels: Array) -> Mistakes:
     """A row for each label, in order of appearance, with the code of its costliest example."""
     index = KeyIndex()
     rows = index.number(labels)
-    out = no_mistakes(index.count, found.cost.dtype)
+    out = no_mistakes(index.count, found.cost.dtype, found.example_key.shape[1])
     for name in ("cost", "frequency", "turns"):
         np.add.at(getattr(out, name), rows, getattr(found, name))
-    order = np.lexsort((found.code, found.example_key, -found.example_cost, rows))
+    order = np.lexsort((found.code, *found.example_key.T[::-1], -found.example_cost, rows))
     first = order[np.flatnonzero(np.diff(rows[order], prepend=-1))]
     examples = {"example_cost": found.example_cost[first], "example_key": found.example_key[first]}
     return out._replace(code=found.code[first], **examples)
@@ -87,33 +89,49 @@ def _upper_boxes_of_holds(rules: Rules) -> Array:
 
 
 @inlined
-def _code(
-    tables: Tables,
-    uppers: Array,
-    key: int,
-    at: Moment,
-    roll: Int,
-    move: Int,
-    best: Int,
+def _box_flags(points: Array, move: Int, best: Int) -> int:
+    return 2 * (points[move] == 0) + (points[best] == 0)
+
+
+@inlined
+def _flags(
+    tables: Tables, columns: Any, uppers: Array, key: Array, at: Moment, roll: Int, moves: Any
 ) -> int:
+    """`moves` is the one made and the best."""
     if at.rolls_left:
-        flags = 2 * (uppers[move] & open_boxes(tables, key) == 0)
-    else:
-        points = tables.points[legal_boxes(tables, key, roll, at.served)[1], roll]
-        flags = 2 * (points[move] == 0) + (points[best] == 0)
+        return 2 * (uppers[moves[0]] & open_anywhere(tables, key) == 0)
+    if columns is None:
+        layer = legal_boxes(tables, key[0], roll, at.served)[1]
+        return _box_flags(tables.points[layer, roll], *moves)
+    layer = legal_anywhere(tables, columns, key, roll, at.served)[1]
+    return _box_flags(columns.points[layer, roll], *moves)
+
+
+@inlined
+def _code(at: Moment, roll: Int, move: Int, best: Int, flags: int) -> Int:
     code = at.rolls_left << _FIELD_BITS | np.int64(roll)
     code = (code << _FIELD_BITS | np.int64(move)) << _FIELD_BITS | np.int64(best)
     return code << FLAG_BITS | flags
 
 
 @inlined
-def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: int) -> None:
+def _is_lower(key: Array, saved: int, other: Array) -> bool:
+    for column in range(len(key)):
+        own = with_saved_rolls(key[column], saved)
+        if own != other[column]:
+            return own < other[column]
+    return False
+
+
+@inlined
+def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: Array, saved: int) -> None:
     out.cost[row] += cost
     out.frequency[row] += frequency
-    if cost > out.example_cost[row] or (
-        cost == out.example_cost[row] and key < out.example_key[row]
-    ):
-        out.example_cost[row], out.example_key[row] = cost, key
+    highest = out.example_cost[row]
+    if cost > highest or (cost == highest and _is_lower(key, saved, out.example_key[row])):
+        out.example_cost[row] = cost
+        for column in range(len(key)):
+            out.example_key[row, column] = with_saved_rolls(key[column], saved)
 
 
 class _Played(NamedTuple):
@@ -138,9 +156,9 @@ def _gather_weighted(
     for card in range(len(keys)):
         lane = card % LANES
         if lane == 0:
-            evaluate_cards(evaluator, keys[card:])
+            evaluate_cards(evaluator, keys, card)
         for place, (left, served, saved) in enumerate(played.moments):
-            at, key = Moment(left, served > 0, saved), with_saved_rolls(keys[card], saved)
+            at, key = Moment(left, served, saved), keys[card : card + 1]
             chances, moves = played.chances[place, card], played.moves[place, card]
             for roll in range(len(moves)):
                 move, best = moves[roll], best_move(evaluator, lane, at, roll)
@@ -148,19 +166,22 @@ def _gather_weighted(
                     continue
                 loss = move_loss(evaluator, lane, at, roll, move)
                 if loss > 0:
-                    code = _code(evaluator.tables, uppers, key, at, roll, move, best)
+                    flags = _flags(evaluator.tables, None, uppers, key, at, roll, (move, best))
+                    code = _code(at, roll, move, best, flags)
                     row = number_of(code, slots, out.code, count)
                     count += row == count
                     frequency = reach[card] * chances[roll]
-                    _note(out, row, frequency * loss, frequency, key)
+                    _note(out, row, frequency * loss, frequency, key, saved)
     return count
 
 
 @kernel
 def _gather_played(
     tables: Tables,
+    columns: Any,
     uppers: Array,
     turns: PlayedTurns,
+    keys: Array,
     best_moves: Array,
     costs: Array,
     slots: Array,
@@ -172,25 +193,26 @@ def _gather_played(
         for turn in range(costs.shape[1]):
             if costs[left, turn]:
                 at, roll = moment_of(tables, turns, turn, left), turns.rolls[left, turn]
-                key, move = with_saved_rolls(turns.keys[turn], at.saved), turns.moves[left, turn]
-                code = _code(tables, uppers, key, at, roll, move, best_moves[left, turn])
+                move, best = turns.moves[left, turn], best_moves[left, turn]
+                flags = _flags(tables, columns, uppers, keys[turn], at, roll, (move, best))
+                code = _code(at, roll, move, best, flags)
                 rows[done] = row = number_of(code, slots, out.code, count)
                 count, done = count + (row == count), done + 1
-                _note(out, row, costs[left, turn], 1, key)
+                _note(out, row, costs[left, turn], 1, keys[turn], at.saved)
     return count
 
 
 class MistakeFinder:
-    def __init__(self, solution: Solution) -> None:
-        self._solution, self._tables = solution, tables_of(solution.rules)
-        self._uppers = _upper_boxes_of_holds(solution.rules)
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self._rules = judge, (tables_of(judge.rules), columns_of(judge.rules))
+        self._uppers = _upper_boxes_of_holds(judge.rules)
 
     def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:
         """One turn's mistakes, from each card's chance and the decisions with their moves."""
         state, room = turn[0][0].state, sum(moves.size for _, moves in turn)
         parts = ((x.chances, moves, (x.rolls_left, x.served, x.saved)) for x, moves in turn)
         faced = _Played(*map(np.array, zip(*parts, strict=True)))
-        evaluator, out = evaluator_for(self._solution), no_mistakes(room, np.float64)
+        evaluator, out = evaluator_for(self._judge, state.keys), no_mistakes(room, np.float64, 1)
         slots = empty_slots(room)
         count = _gather_weighted(evaluator, self._uppers, state.keys, reach, faced, slots, out)
         return _first(out, count, state.number)
@@ -200,9 +222,10 @@ class MistakeFinder:
     ) -> tuple[Mistakes, Array]:
         """The mistakes in played turns, and each one's row. `costs` are the losses as integers."""
         rows = np.empty(np.count_nonzero(costs), np.int32)
-        out, slots = no_mistakes(len(rows), np.int64), empty_slots(len(rows))
-        made = turns, prices.best_moves, costs
-        count = _gather_played(self._tables, self._uppers, *made, slots, out, rows)
+        keys, slots = np.ascontiguousarray(by_column(turns.keys)), empty_slots(len(rows))
+        out, (tables, columns) = no_mistakes(len(rows), np.int64, keys.shape[1]), self._rules
+        made = turns, keys, prices.best_moves, costs
+        count = _gather_played(tables, columns, self._uppers, *made, slots, out, rows)
         return _first(out, count, filled), rows
 
 
@@ -214,13 +237,13 @@ def _first(found: Mistakes, count: int, filled: int) -> Mistakes:
 class MistakeTotals:
     """Adds up the mistakes found on different cards, with sums of the type given."""
 
-    def __init__(self, sums: Any) -> None:
-        self._index, self._sums = KeyIndex(), no_mistakes(0, sums)
+    def __init__(self, sums: Any, columns: int) -> None:
+        self._index, self._sums, self._columns = KeyIndex(), no_mistakes(0, sums, columns), columns
 
     def add(self, found: Mistakes) -> None:
         rows = self._index.number(found.code)
         if self._index.count > len(self._sums.code):
-            more = no_mistakes(self._index.count, self._sums.cost.dtype)
+            more = no_mistakes(self._index.count, self._sums.cost.dtype, self._columns)
             self._sums = Mistakes(*map(np.concatenate, zip(self._sums, more, strict=True)))
         sums = self._sums
         sums.code[rows] = found.code
@@ -228,7 +251,9 @@ class MistakeTotals:
         sums.frequency[rows] += found.frequency
         sums.turns[rows] += found.turns
         margin = found.example_cost - sums.example_cost[rows]
-        better = (margin > 0) | (margin == 0) & (found.example_key < sums.example_key[rows])
+        steps = found.example_key - sums.example_key[rows]
+        first_step = steps[np.arange(len(rows)), (steps != 0).argmax(axis=1)]
+        better = (margin > 0) | (margin == 0) & (first_step < 0)
         sums.example_cost[rows[better]] = found.example_cost[better]
         sums.example_key[rows[better]] = found.example_key[better]
 

@@ -1,11 +1,11 @@
-"""The price of decisions that were played, against optimal play from there on.
+"""The price of decisions that were played, by a judge's values for the next cards.
 
 A decision *loses* the worth of the best move less that of the move made. A throw's *luck* is the
-worth of the dice that came less the worth before they were thrown. So in every game, the total is
-the optimum plus the luck less the loss.
+worth of the dice that came less the worth before they were thrown. Luck therefore averages 0,
+whoever judges. With the solver, a game's total is the optimum plus the luck less the loss.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import MOVE, BatchState, Decision
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_tables_of, tables_of
-from yatzy_sim.rules.tables import Tables, first_outcome, rerolls
+from yatzy_sim.rules.keys import by_column, first_column, first_column_at, group_cards
+from yatzy_sim.rules.tables import ALL_REROLLED, REROLLED, SERVED, Tables, first_outcome, rerolls
 from yatzy_sim.solver.backward import fill_lanes
 from yatzy_sim.solver.forward.reachable import cards_per_task
-from yatzy_sim.solver.layout import Layout, layout_of, row_of
+from yatzy_sim.solver.judge import Judge
+from yatzy_sim.solver.layout import Layout
 from yatzy_sim.solver.one_turn import (
     TIE,
     Workspace,
@@ -26,10 +28,10 @@ from yatzy_sim.solver.one_turn import (
     solve_turn,
     workspace,
 )
+from yatzy_sim.solver.outcomes import cards_at_once
+from yatzy_sim.solver.plans import load_lanes
 from yatzy_sim.solver.simd import LANES, aligned
-from yatzy_sim.solver.solution import Solution
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
-from yatzy_sim.support.grouping import group_rows
 from yatzy_sim.support.threads import slices, stop_if_asked
 
 NO_MOVE = -1
@@ -39,7 +41,7 @@ class PlayedTurns(NamedTuple):
     """Single turns, from any games and at any stage. A turn that stopped early skips decisions."""
 
     keys: Array  # of the card before the turn
-    served: Array  # whether the dice that filled the box were served
+    served: Array  # as in `Decision`, for the dice that filled the box
     saved: Array  # the rolls that it carried over
     rolls: Array  # rolls left × turn
     moves: Array  # rolls left × turn; NO_MOVE where nothing was decided, or it is not known
@@ -59,16 +61,20 @@ class Moment(NamedTuple):
     """A decision within a turn, but for its dice."""
 
     rolls_left: int
-    served: bool
+    served: int
     saved: int
 
 
 @inlined
 def moment_of(tables: Tables, turns: PlayedTurns, turn: Int, rolls_left: int) -> Moment:
-    if rolls_left:
-        is_first = rolls_left == rerolls(tables, turns.keys[turn])
-        return Moment(rolls_left, is_first, min(rolls_left, tables.most_saved))
-    return Moment(rolls_left, bool(turns.served[turn]), int(turns.saved[turn]))
+    if not rolls_left:
+        return Moment(rolls_left, int(turns.served[turn]), int(turns.saved[turn]))
+    served = (
+        SERVED if rolls_left == rerolls(tables, first_column_at(turns.keys, turn)) else REROLLED
+    )
+    if tables.has_dry and rolls_left + 1 < len(turns.moves):
+        served = ALL_REROLLED if turns.moves[rolls_left + 1, turn] == 0 else served
+    return Moment(rolls_left, served, min(rolls_left, tables.most_saved))
 
 
 def _saved_in(decision: Decision) -> Array:
@@ -87,11 +93,12 @@ def played_turns(turn: list[tuple[Decision, Array]]) -> PlayedTurns:
 
 
 class Prices(NamedTuple):
-    """Each is rolls left × turn. Where there was no move, they hold NO_MOVE, 0 and 0."""
+    """Three are rolls left × turn. Where there was no move, they hold NO_MOVE, 0 and 0."""
 
     best_moves: Array
     losses: Array
     luck: Array  # of all that happened since the decision before
+    to_come: Array  # by turn: the points that the judge expected before its first roll
 
 
 class Evaluator(NamedTuple):
@@ -99,27 +106,52 @@ class Evaluator(NamedTuple):
 
     tables: Tables
     dice: DiceTables
-    layout: Layout
-    means: Array  # the solver's table
     work: Workspace
     moves: Array  # these two are one block of a `Plan`
     hold_values: Array
+    # It reads the solver's table, which is fastest, or else is given what the outcomes are worth.
+    layout: Layout | None = None
+    means: Array | None = None
+    cards: Array | None = None  # × columns
+    values: Array | None = None
 
 
-def evaluator_for(solution: Solution) -> Evaluator:
-    rules, tables, dice = solution.rules, tables_of(solution.rules), dice_tables_of(solution.rules)
+def evaluator_for(judge: Judge, cards: Array | None = None) -> Evaluator:
+    """It can value these cards. With the solver's table, and no columns, it can value any."""
+    rules, tables, dice = judge.rules, tables_of(judge.rules), dice_tables_of(judge.rules)
     slots = slot_count(tables, tables.most_saved)
     moves = np.empty((slots, len(dice.faces), LANES), np.int16)
-    room = workspace(rules), moves, aligned(slots, len(dice.smaller))
-    return Evaluator(tables, dice, layout_of(rules), solution._table.values, *room)
+    evaluator = Evaluator(tables, dice, workspace(rules), moves, aligned(slots, len(dice.smaller)))
+    if _reads_table(judge):
+        assert judge.table is not None
+        return evaluator._replace(layout=judge.table.layout, means=judge.table.values)
+    assert cards is not None
+    return evaluator._replace(cards=by_column(cards), values=judge.outcome_values(cards))
+
+
+def _reads_table(judge: Judge) -> bool:
+    return judge.table is not None and not judge.rules.columns
+
+
+# Numba drops a branch only where an argument is None, so each has its own test.
+@inlined
+def _load(
+    evaluator: Any, means: Array | None, values: Array | None, keys: Array, first: int
+) -> int:
+    tables, box_count = evaluator.tables, 0
+    if means is not None:
+        box_count = fill_lanes(tables, evaluator.layout, means, keys[first:], evaluator.work)
+    if values is not None:
+        box_count = load_lanes(tables, evaluator.cards[first:], values[first:], evaluator.work)
+    return box_count
 
 
 @kernel
-def evaluate_cards(evaluator: Evaluator, keys: Array) -> None:
-    """Value every move on the first `LANES` cards, a lane each."""
-    tables, work = evaluator.tables, evaluator.work
-    box_count = fill_lanes(tables, evaluator.layout, evaluator.means, keys, work)
-    dice, most_left = evaluator.dice, most_rerolls(tables, keys)
+def evaluate_cards(evaluator: Evaluator, keys: Array, first: int) -> None:
+    """Value every move on `LANES` cards from the `first` on. `keys` has their `first_column`."""
+    tables, dice, work = evaluator.tables, evaluator.dice, evaluator.work
+    box_count = _load(evaluator, evaluator.means, evaluator.values, keys, first)
+    most_left = most_rerolls(tables, keys[first:])
     solve_turn(tables, dice, box_count, most_left, work, evaluator.moves, evaluator.hold_values)
 
 
@@ -160,11 +192,11 @@ def _price(
     for card in range(len(cards)):
         lane = card % LANES
         if lane == 0:
-            evaluate_cards(evaluator, cards[card:])
-        card_worth = evaluator.means[row_of(evaluator.layout, cards[card]), 0]
+            evaluate_cards(evaluator, cards, card)
+        card_worth = evaluator.work.worth[rerolls(evaluator.tables, cards[card]), lane]
         for place in range(starts[card], starts[card + 1]):
             turn = np.uint32(order[place])
-            expected = card_worth
+            out.to_come[turn] = expected = card_worth
             for left in range(len(turns.moves) - 1, -1, -1):
                 if turns.moves[left, turn] == NO_MOVE:
                     continue
@@ -177,18 +209,21 @@ def _price(
                 expected = move_worth(evaluator, lane, at, roll, move)
 
 
-def price(solution: Solution, turns: PlayedTurns) -> Prices:
+def price(judge: Judge, turns: PlayedTurns) -> Prices:
     """The best move, loss and luck of legal moves. Give many turns: each card is valued once."""
-    cards, starts, order = group_rows(turns.keys)
-    shape, evaluator = turns.moves.shape, evaluator_for(solution)
-    prices = Prices(np.full(shape, NO_MOVE, MOVE), np.zeros(shape), np.zeros(shape))
-    for part in slices(len(cards), cards_per_task(solution.rules) * LANES):
+    rules, shape = judge.rules, turns.moves.shape
+    cards, starts, order = group_cards(turns.keys)
+    best_moves, keys = np.full(shape, NO_MOVE, MOVE), np.ascontiguousarray(first_column(cards))
+    prices = Prices(best_moves, np.zeros(shape), np.zeros(shape), np.empty(shape[1]))
+    size = cards_per_task(rules) * LANES if _reads_table(judge) else cards_at_once(rules)
+    for part in slices(len(cards), size):
         stop_if_asked()
-        _price(evaluator, cards[part], starts[part.start :], order, turns, prices)
+        evaluator = evaluator_for(judge, cards[part])
+        _price(evaluator, keys[part], starts[part.start :], order, turns, prices)
     return prices
 
 
-def losses_of(solution: Solution, decision: Decision, moves: Array) -> Array:
+def losses_of(judge: Judge, decision: Decision, moves: Array) -> Array:
     """What each row's move loses."""
     shape, left = (decision.rolls_left + 1, decision.size), decision.rolls_left
     turns = PlayedTurns(
@@ -199,4 +234,4 @@ def losses_of(solution: Solution, decision: Decision, moves: Array) -> Array:
         np.full(shape, NO_MOVE, MOVE),
     )
     turns.rolls[left], turns.moves[left] = decision.rolls, moves
-    return price(solution, turns).losses[left]
+    return price(judge, turns).losses[left]

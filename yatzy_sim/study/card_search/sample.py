@@ -13,7 +13,7 @@ from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.running.jobs import Job
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import (
     NO_MOVE,
     Evaluator,
@@ -24,8 +24,7 @@ from yatzy_sim.solver.pricing.prices import (
     move_loss,
 )
 from yatzy_sim.solver.simd import LANES
-from yatzy_sim.solver.solution import Solution
-from yatzy_sim.study.luck_free import play_priced
+from yatzy_sim.study.luck_free import PricedJob, play_priced
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import group_rows
 
@@ -57,14 +56,14 @@ class PricedDecisions(NamedTuple):
     losses: Array  # their rows × moves. A hold is a bit for each die, and an illegal box loses 0.
 
 
-def play_sample(prepared: PreparedBot, games: int, seed: int, solution: Solution) -> Sample:
+def play_sample(prepared: PreparedBot, games: int, seed: int, judge: Judge) -> Sample:
     seen = []
 
     def keep(_: int, turns: PlayedTurns, prices: Prices, __: Array) -> None:
         seen.append((turns, prices.losses.sum(axis=0)))
 
-    job = Job(lambda *_: None, [prepared], Card(prepared.rules), seed)
-    play_priced(job, prepared, np.arange(games), solution, keep)
+    job = PricedJob(lambda *_: None, [prepared], Card(prepared.rules), seed, judge)
+    play_priced(job, prepared, np.arange(games), keep)
     turns, lost = zip(*seen, strict=True)
     return Sample(_joined(turns), np.cumsum(lost[::-1], axis=0)[::-1].ravel())
 
@@ -77,7 +76,7 @@ def _price_every_move(
     for card in range(len(cards)):
         lane = card % LANES
         if lane == 0:
-            evaluate_cards(evaluator, cards[card:])
+            evaluate_cards(evaluator, cards, card)
         for turn in order[starts[card] : starts[card + 1]]:
             for left in range(len(turns.moves)):
                 if turns.moves[left, turn] == NO_MOVE:

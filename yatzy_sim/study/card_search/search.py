@@ -24,14 +24,14 @@ from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.pricing.prices import evaluator_for
-from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.card_search.editor import Editor
 from yatzy_sim.study.card_search.forecast import Forecast
 from yatzy_sim.study.card_search.ledger import Ledger
 from yatzy_sim.study.card_search.phrases import Phrases
 from yatzy_sim.study.card_search.sample import PricedDecisions, Sample, play_sample, priced
-from yatzy_sim.study.luck_free import require_solvable, results_and_means
+from yatzy_sim.study.judging import judge_for, require_judge
+from yatzy_sim.study.luck_free import results_and_means
 from yatzy_sim.study.search_result import SearchResult, search_and_score
 from yatzy_sim.support.arguments import brief, warn_caller, whole_number
 from yatzy_sim.support.files import as_path
@@ -57,7 +57,7 @@ class _Search:
         self, sheet: Sheet, sizes: tuple[int, int], budget: int, seed: int, runner: Runner
     ) -> None:
         self._sheet, self._sizes, self._budget, self._seed = sheet, sizes, budget, seed
-        self._runner, self._solution = runner, solve(sheet.rules)
+        self._runner, self._judge = runner, judge_for(sheet.rules, "optimal")
         self._forecast = Forecast(sheet.rules)
         self._phrases = Phrases(sheet)
         self._earlier: Sample | None = None
@@ -72,7 +72,8 @@ class _Search:
     def means(self, cards: Iterable[RuleLists], dice: str, games: int) -> list[Estimate]:
         prepared_bots = [PreparedBot(self.bot(card), self._sheet.rules) for card in cards]
         seed = derive(self._seed, "search_card", dice)
-        found = results_and_means("search_card", prepared_bots, games, seed, self._runner, True)
+        judges = {self._sheet.rules: self._judge}
+        found = results_and_means("search_card", prepared_bots, games, seed, self._runner, judges)
         return [mean for _, mean in found]
 
     def score_best(self, games: int) -> Estimate:
@@ -152,11 +153,12 @@ class _Search:
         most = min(_MOST_GAMES, _MOST_DECISIONS // decisions)
         games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
         seed = derive(self._seed, "sample", number)
-        sample = play_sample(PreparedBot(self.bot(card), rules), games, seed, self._solution)
+        sample = play_sample(PreparedBot(self.bot(card), rules), games, seed, self._judge)
         mixed = sample if self._earlier is None else sample.plus(self._earlier)
-        self._earlier, evaluator = sample, evaluator_for(self._solution)
+        self._earlier, evaluator = sample, evaluator_for(self._judge)
         if number > _PLAIN_ROUNDS:
             self._forecast.learn(sample)
+            assert evaluator.means is not None
             if share := _FORECAST_SHARES[(number - _PLAIN_ROUNDS - 1) % len(_FORECAST_SHARES)]:
                 evaluator = evaluator._replace(
                     means=self._forecast.taken_from(evaluator.means, share)
@@ -206,7 +208,7 @@ def search_card(
     runner, bar = Runner(workers, None, False), Progress("search_card", budget, "tries", progress)
     sheet = sheet_of(rules)
     first = _start_card(start, sheet)
-    require_solvable([rules], "search_card")
+    require_judge([rules], "optimal", "search_card")
     search = _Search(sheet, (holds * (rules.rolls > 1), boxes), budget, seed, runner)
     search.lead_with(first)
 

@@ -36,9 +36,13 @@ def move_words(turn: PlayerTurn, move: Choice) -> str:
     return words + f" (+{', +'.join(won)})" * bool(won)
 
 
-def mistake_words(turn: PlayerTurn, move: Choice, loss: float, best: Choice) -> str:
+def mistake_words(
+    turn: PlayerTurn, move: Choice, loss: float, best: Choice, judge: str | None
+) -> str:
     lost = f"{loss:.2f}" if loss >= 0.005 else "less than 0.01"
     made, better = move_words(turn, move), move_words(turn, best)
+    if judge is not None:
+        return f"chose to {made}, which lost {lost} in the judge's opinion. It would {better}."
     return f"chose to {made}, which lost {lost}. Best: {better}."
 
 

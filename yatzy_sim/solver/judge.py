@@ -1,0 +1,36 @@
+"""The judge: whose values of the next cards price moves and luck."""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.compiled import key_of
+from yatzy_sim.solver.plans import turn_worth
+from yatzy_sim.solver.table_cache import SolvedTable
+from yatzy_sim.solver.values import means_of, outcome_means
+from yatzy_sim.support.compiled import Array
+
+
+class Judge(NamedTuple):
+    """The solver, which has a `table`, or else a planner, which has a `label`."""
+
+    rules: Rules
+    outcome_values: Callable[[Array], Array]  # from cards' keys: cards × outcomes
+    table: SolvedTable | None = None
+    label: str | None = None
+
+    def value(self, card: Card) -> float:
+        """The final total that it expects from this card, before the next turn."""
+        keys = np.array([key_of(card)])
+        if not card.open:
+            return float(card.total)
+        if self.table is not None:
+            return card.total + float(means_of(self.table, keys)[0])
+        return card.total + float(turn_worth(self.rules, keys, self.outcome_values(keys))[0])
+
+
+def solver_as_judge(table: SolvedTable) -> Judge:
+    return Judge(table.rules, functools.partial(outcome_means, table), table)
