@@ -11,7 +11,7 @@ class MostCommon(ys.Bot):
         return turn.dice == face[:, None]
 
     def choose(self, turn: ys.Turn) -> np.ndarray:
-        return np.where(turn.legal, turn.points, -1).argmax(axis=1)
+        return np.where(turn.legal, turn.points, -np.inf).argmax(axis=1)
 
 
 class ScalarMostCommon(ys.ScalarBot):

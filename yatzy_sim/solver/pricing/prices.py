@@ -61,14 +61,14 @@ class Moment(NamedTuple):
     """A decision within a turn, but for its dice."""
 
     rolls_left: int
-    served: int
-    saved: int
+    served: Int
+    saved: Int
 
 
 @inlined
 def moment_of(tables: Tables, turns: PlayedTurns, turn: Int, rolls_left: int) -> Moment:
     if not rolls_left:
-        return Moment(rolls_left, int(turns.served[turn]), int(turns.saved[turn]))
+        return Moment(rolls_left, np.int64(turns.served[turn]), np.int64(turns.saved[turn]))
     served = (
         SERVED if rolls_left == rerolls(tables, first_column_at(turns.keys, turn)) else REROLLED
     )
