@@ -116,6 +116,9 @@ class ColumnGame:
     def times(self, name):
         return self.columns[name.split(".")[0]]["times"]
 
+    def score(self, name, dice, served=False):
+        return self.times(name) * self.one.score(name.split(".")[1], dice, served)
+
     def state(self, card):
         return tuple(map(self.one.state, self.parts(card).values()))
 

@@ -28,18 +28,20 @@ def test_random_play_agrees_with_the_referee(name):
     for number in range(12):
         game, card, total = ys.Game(name, seed=1, number=number), {}, 0
         while not game.over:
-            served = True
+            served = all_thrown = True
             while game.turn.rolls_left and rng.random() < 0.8:
                 dice = game.turn.dice
                 mask = [die == max(dice, key=dice.count) or rng.random() < 0.1 for die in dice]
+                mask = [False] * len(dice) if rng.random() < 0.1 else mask
                 game.keep(mask)
                 served &= all(mask)
+                all_thrown = all_thrown if all(mask) else not any(mask)
                 assert all(a == b for a, b, x in zip(dice, game.turn.dice, mask, strict=True) if x)
             turn, dice = game.turn, tuple(sorted(game.turn.dice))
-            options = referee.options(card, dice, served)
+            options = referee.options(card, dice, served, all_thrown)
             assert (turn.points, turn.legal, turn.served) == (options, set(options), served)
             assert (dict(turn.card.points), turn.total, turn.card.total) == (card, total, total)
-            box = max(options, key=lambda box: (box == "yatzy") * options[box] + rng.random())
+            box = max(options, key=lambda box: box.endswith("yatzy") * options[box] + rng.random())
             total += referee.gain(card, dice, box, options[box])
             card[box] = options[box]
             game.fill(box)

@@ -176,10 +176,11 @@ def test_built_in_bots_keep_the_contract(name, bot):
 
 @pytest.mark.parametrize("name", ys.list_variants())
 def test_the_general_bots_are_offered_everywhere(name):
-    general = {"random", "most_common", "bonus_chaser", "greedy", "par"}
-    assert general <= set(offered := ys.list_bots(name))
-    assert ("rule_card" in offered) == (name != "crag")
-    assert "optimal" in offered or name == "maxi_yatzy_saved"  # that depends on the memory
+    assert {"random", "most_common", "greedy", "par"} <= set(offered := ys.list_bots(name))
+    has_one_column = not ys.variant(name).columns
+    assert ("bonus_chaser" in offered) == has_one_column
+    assert ("rule_card" in offered) == (has_one_column and name != "crag")
+    assert ("optimal" in offered) == has_one_column or name == "maxi_yatzy_saved"  # by memory
 
 
 def test_a_subclass_of_a_built_in_bot_is_held_to_the_contract():

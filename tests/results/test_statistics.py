@@ -189,7 +189,7 @@ def test_outlines_are_labelled_by_what_differs():
     yacht, names = ys.variant("yacht"), ["yatzy", "yahtzee", "yacht"]
     assert labels(*({"rules": name} for name in names)) == names
     assert labels({}, {"bot": "most_common", "seed": 2}) == ["random", "most_common"]
-    assert labels({}, {"rules": yacht.replace(rolls=2)}) == ["rolls=3", "rolls=2"]
+    assert labels({}, {"rules": yacht.replace(rolls=2)}) == ["rolls 3", "rolls 2"]
     assert labels({}, {"rules": yacht.without("ones")}) == ["12 boxes", "11 boxes"]
     assert labels({}, {"rules": yacht.with_box("ones", sum)}) == ["random", "changed"]
     assert labels({}, {"start": {"ones": 3}}) == ["from an empty card", "from ones=3"]

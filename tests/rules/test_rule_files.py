@@ -185,7 +185,7 @@ WAITING = '[[box]]\nname = "{}"\npoints = 9\nafter = "yatzy"'
         (BOX + "sum_at_least = 31", "no roll of 5 dice can meet sum_at_least = 31"),
         (BOX + "sum_at_least = 20\nsum_at_most = 19", "sum_at_least = 20 and sum_at_most = 19"),
         (BOX + "run = 5\nsum_at_most = 14", "run = 5 and sum_at_most = 14"),
-        (BOX + "times = 0", "times must be at least 1"),
+        (BOX + "times = 0", "times cannot be 0"),
         (BOX + "times = 1.5", "times must be a whole number"),
         (BOX.replace("1", "6000") + "times = 2", "at most 10,000"),
         (BOX + 'after = "yatzy"', "box 'a': after: unknown box 'yatzy'"),

@@ -105,10 +105,10 @@ def test_cards_agree_with_the_referee(name, rng):
     while card.open:
         dice = [rng.randint(1, 6) for _ in range(game.dice)]
         dice, served = dice[:1] * game.dice if rng.random() < 0.5 else dice, rng.random() < 0.3
-        options = game.options(plain, dice, served)
+        options = game.options(plain, dice, served, all_thrown=served)
         gains = {box: game.gain(plain, dice, box, points) for box, points in options.items()}
         assert card.options(dice, served) == gains
-        box = "yatzy" if "yatzy" in options else rng.choice(list(options))
+        box = rng.choice([box for box in options if box.endswith("yatzy")] or list(options))
         card, plain[box], total = card.fill(box, dice, served), options[box], total + gains[box]
         assert (card.total, card.points) == (total, plain)
     assert pickle.loads(pickle.dumps(card)) == card

@@ -54,12 +54,12 @@ def test_reference_cases(name, case):
 )
 def test_every_box_on_every_roll(name, in_any_order):
     rules, game = ys.variant(name), GAMES[name]
-    assert rules.box_names == tuple(game.boxes)
+    assert rules.box_names == tuple(game.names)
     rolls = itertools.combinations_with_replacement(FACES, game.dice)
     for dice in itertools.product(FACES, repeat=game.dice) if in_any_order else rolls:
         for served in {False, bool(game.served)}:
-            assert [rules.score(box, dice, served) for box in game.boxes] == [
-                game.score(box, dice, served) for box in game.boxes
+            assert [rules.score(box, dice, served) for box in game.names] == [
+                game.score(box, dice, served) for box in game.names
             ], dice
 
 

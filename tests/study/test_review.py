@@ -74,7 +74,7 @@ def test_a_turn_that_is_cut_short(text, total, moves):
     game = ys.review(CHANCE, text)
     assert game.total == pytest.approx(total) == 70 / 3 + game.luck - game.loss
     assert game.table["move"].tolist() == moves
-    assert game.plot().lines[1].get_ydata()[-1] == pytest.approx(total)
+    assert game.plot().lines[0].get_ydata()[-1] == pytest.approx(total)
 
 
 def test_an_unfinished_game_expects_what_its_card_is_worth():
