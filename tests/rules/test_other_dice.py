@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from samples import ROOT, cases
 
@@ -59,3 +60,15 @@ def test_published_bots_still_refuse_six_dice():
 def test_joker_points_in_with_box():
     rules = ys.variant("yahtzee").with_box("full_house", lambda dice: 0, joker_points=33)
     assert ys.Card(rules, {"yatzy": 0, "twos": 4}).options("22222")["full_house"] == 33
+
+
+def test_a_card_of_other_rules_is_refused_with_the_settings_that_differ():
+    loaded, saving = (ys.variant("yacht").replace(**x) for x in ({"faces": 8}, {"saved_rolls": 3}))
+    with pytest.raises(ys.YatzyError, match=r"faces=6, saved_rolls=3.*faces=8, saved_rolls=0"):
+        ys.simulate(loaded, "greedy", start=ys.Card(saving))
+
+
+@pytest.mark.parametrize("weights", [np.array(3), [10**400, 1, 1, 1, 1, 1]])
+def test_weights_that_are_no_list_of_floats_are_refused(weights):
+    with pytest.raises(ys.YatzyError, match="weights"):
+        ys.variant("yacht").replace(weights=weights)

@@ -15,7 +15,7 @@ from yatzy_sim.rules.columns import gain_of, legal_points
 from yatzy_sim.rules.keys import pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
-from yatzy_sim.rules.ruleset import Rules
+from yatzy_sim.rules.ruleset import Rules, how_they_differ
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import (
     ALL_REROLLED,
@@ -258,6 +258,7 @@ def card_for(rules: Rules, card: object) -> Card:
         raise InputTypeError(f"expected a Card, not {brief(card)}")
     if card.rules != rules:
         raise InputError(
-            f"this card was made for other rules ({card.rules._title}) than these ({rules._title})"
+            f"this card was made for other rules ({how_they_differ(card.rules, rules)}) than these "
+            f"({how_they_differ(rules, card.rules)})"
         )
     return card

@@ -24,7 +24,14 @@ from yatzy_sim.rules.names import (
     warn_of_second_name,
 )
 from yatzy_sim.rules.patterns import UsersScoring
-from yatzy_sim.rules.settings import ORDER_TEXTS, SETTINGS, Settings, dice_in, is_usual
+from yatzy_sim.rules.settings import (
+    ORDER_TEXTS,
+    PLAY_DEFAULTS,
+    SETTINGS,
+    Settings,
+    dice_in,
+    is_usual,
+)
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
@@ -295,3 +302,12 @@ def rules_from_data(data: dict[str, Any]) -> Rules:
         raise InputError("a box does not have points for every roll")
     settings = {name: data[name] for name in SETTINGS if name in data}
     return Rules(_boxes=boxes, _edited=data["edited"], **settings)
+
+
+def how_they_differ(rules: Rules, other: Rules) -> str:
+    """What `rules` have and the `other` do not, as in "yacht (changed), with rolls=2"."""
+    if rules.name != other.name:
+        return rules._title
+    changed = [name for name in PLAY_DEFAULTS if getattr(rules, name) != getattr(other, name)]
+    settings = ", ".join(f"{name}={brief(getattr(rules, name))}" for name in changed)
+    return f"{rules._title}, with {settings or 'different boxes'}"

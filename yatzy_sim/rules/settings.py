@@ -9,10 +9,13 @@ import dataclasses
 import itertools
 import math
 import numbers
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Set
 from fractions import Fraction
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from yatzy_sim.dice import DiceSet
 from yatzy_sim.errors import InputError, InputTypeError
@@ -68,6 +71,7 @@ def _text(value: object, name: str) -> str:
 def _weights(value: Any, name: str) -> tuple[float, ...] | None:
     if value is None:
         return None
+    value = value.tolist() if isinstance(value, np.ndarray) else value
     if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
         raise InputTypeError(
             f"{name} must be a list with a number for each face, such as [1, 1, 1, 1, 1, 2], "
@@ -79,7 +83,7 @@ def _weights(value: Any, name: str) -> tuple[float, ...] | None:
     for weight in weights:
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
             raise InputTypeError(f"each of {name} must be a number, not {brief(weight)}")
-        if not 0 <= weight < math.inf:  # type: ignore[operator]
+        if not 0 <= weight <= sys.float_info.max:  # type: ignore[operator]
             raise InputError(f"each of {name} must be finite and at least 0, not {brief(weight)}")
     if weights and not any(weights):
         raise InputError(f"{name} are all 0, so no face could come up")

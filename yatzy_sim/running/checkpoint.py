@@ -18,7 +18,7 @@ from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.storage import reading
-from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.rules.ruleset import how_they_differ
 from yatzy_sim.support.files import (
     PathLike,
     as_path,
@@ -184,7 +184,7 @@ def _extends(record: Record, path: Path) -> bool:
 
 def _difference(earlier: Run, run: Run) -> str | None:
     if earlier.start.rules != run.start.rules:
-        return f"other rules, {title_of(earlier.start.rules)}"
+        return f"other rules, {how_they_differ(earlier.start.rules, run.start.rules)}"
     if earlier.start != run.start:
         return "another starting card"
     if earlier.seed != run.seed:

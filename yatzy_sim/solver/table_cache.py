@@ -28,7 +28,7 @@ from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
 
 _SOURCES = ("solver/**/*.py", "game/*.py", "rules/*.py", "dice.py")  # all that makes a table
 _SMALLEST_FILE_BYTES = 500_000  # anything less is solved as fast as it is read
-_FOLDER_BYTES = 4 * 10**9
+_FOLDER_BYTES = 8 * 10**9  # room for the table of maxi_yatzy_saved beside others
 _MEMORY_BYTES = 500 * 10**6
 _MEMORY_TABLES = 32
 _PIECE_BYTES = 1 << 25
