@@ -60,7 +60,13 @@ def test_help_names_the_shared_options(script, module, monkeypatch, capsys):
 
 def test_every_script_is_run_here(module):
     studies = {study.__module__ for study in module("make_reports").STUDIES}
-    assert set(SCRIPTS) == studies | {"make_reports", "first_look", "fit_par", "search_cards"}
+    assert set(SCRIPTS) - studies == {
+        "make_reports",
+        "first_look",
+        "fit_par",
+        "search_cards",
+        "train_expert",
+    }
 
 
 def test_scripts_use_the_public_interface_alone():
@@ -156,7 +162,7 @@ def check_other_dice_and_saved_rolls(numbers):
 
 def check_the_bots(numbers):
     board = numbers("leaderboard").query("variant == 'yatzy'").set_index("bot")["mean"]
-    assert sorted(board.index) == ys.list_bots("yatzy")
+    assert sorted([*board.index, "expert"]) == ys.list_bots("yatzy")
     assert board["random"] < board["most_common"] < board["rule_card"] < board["optimal"]
     lost = numbers("regret").groupby("bot")["regret"].sum()
     assert 0 <= lost["par"] < lost["greedy"] < lost["most_common"]

@@ -23,7 +23,7 @@ from yatzy_sim.support import compiled
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
     *("__main__", "cli", "testing", "widget", "study", "running", "plots", "sheets"),
-    *("results", "bots", "policy", "solver", "game", "rules"),
+    *("results", "bots", "learning", "policy", "solver", "game", "storage", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]

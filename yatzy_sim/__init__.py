@@ -11,17 +11,18 @@ from yatzy_sim.game.turn import Cards, Turn
 from yatzy_sim.policy.base import Bot, Player, ScalarBot
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.results.result import Result
-from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.sheets.reading import read_sheet
 from yatzy_sim.solver.solution import Solution as _Solution
 from yatzy_sim.solver.solution import solve
+from yatzy_sim.storage import load
 from yatzy_sim.study.card_search.search import search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.grading.grades import grade
+from yatzy_sim.study.learn import learn
 from yatzy_sim.study.match import match
 from yatzy_sim.study.odds import odds
 from yatzy_sim.study.regret import regret
@@ -54,6 +55,7 @@ __all__ = [
     "duel",
     "evaluate",
     "grade",
+    "learn",
     "list_bots",
     "list_variants",
     "load",

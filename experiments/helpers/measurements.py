@@ -53,7 +53,8 @@ def contest(variant: str, run: Run) -> Any:
     """Every built-in bot that can play this variant, on the same dice."""
     six_dice = ys.variant(variant).dice == 6
     games = run.fewer_games(100 if six_dice else 5 if variant in MAIN_VARIANTS else 50)
-    return ys.compare(variant, ys.list_bots(variant), games=games, seed=run.seed)
+    bots = [bot for bot in ys.list_bots(variant) if bot != "expert"]  # it would repeat optimal
+    return ys.compare(variant, bots, games=games, seed=run.seed)
 
 
 def ranked(variant: str, run: Run) -> list[ys.Result]:

@@ -9,8 +9,9 @@ import pytest
 from samples import ROOT, SMALL, KeepHigh, assert_same, only
 
 import yatzy_sim as ys
+from yatzy_sim import storage
 from yatzy_sim.policy.definition import parameters
-from yatzy_sim.results import storage
+from yatzy_sim.results import kept_games
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
 START = ys.Card(HOUSE, {"ones": 3})
@@ -150,7 +151,7 @@ def test_a_checkpoint_of_format_4_resumes_under_its_own_rules_alone(kind, other,
 
 
 def test_kept_games_span_row_groups_and_open_in_pandas(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "_ROWS_PER_GROUP", 128)
+    monkeypatch.setattr(kept_games, "_ROWS_PER_GROUP", 128)
     result, path = MAKERS["kept"](), tmp_path / "run.parquet"
     result.save(path)
     assert ys.load(path).to_frame().equals(result.to_frame())
@@ -213,7 +214,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["kept", "comparison", "match"])
 def test_pandas_reads_the_frame_with_its_index(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "_ROWS_PER_GROUP", 7)
+    monkeypatch.setattr(kept_games, "_ROWS_PER_GROUP", 7)
     (made := MAKERS[kind]()).save(path := tmp_path / "file.parquet")
     frame = made.to_frame() if kind == "kept" else made.table
     pd.testing.assert_frame_equal(pd.read_parquet(path), frame)

@@ -27,9 +27,9 @@ from score_sheets import (
 )
 
 import yatzy_sim as ys
-from yatzy_sim.results.storage import reading
 from yatzy_sim.sheets import limits
 from yatzy_sim.sheets.reading import read_sheet
+from yatzy_sim.storage import reading
 
 
 @pytest.fixture

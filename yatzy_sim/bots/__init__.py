@@ -1,6 +1,7 @@
 """The built-in bots. `ys.bot(name)` makes one by its class's name in snake case."""
 
 from yatzy_sim.bots.bonus_chaser import BonusChaser
+from yatzy_sim.bots.expert import Expert
 from yatzy_sim.bots.greedy import Greedy
 from yatzy_sim.bots.most_common import MostCommon
 from yatzy_sim.bots.optimal import Optimal
@@ -16,6 +17,7 @@ from yatzy_sim.bots.to_win import ToWin
 __all__ = [
     "BonusChaser",
     "CheatSheet",
+    "Expert",
     "Glenn",
     "Greedy",
     "MostCommon",

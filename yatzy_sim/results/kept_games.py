@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import zlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of, upper_sums
 from yatzy_sim.rules.tables import upper_bonus
+from yatzy_sim.storage import Stored
 from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.threads import slices
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS_PER_GROUP = 1 << 18
 
 
 class KeptGames(NamedTuple):
@@ -40,3 +49,35 @@ class KeptGames(NamedTuple):
             "extra_bonus": self.totals - bonus - by_box.sum(axis=0, dtype=np.int32),
             "total": self.totals.copy(),
         }
+
+
+def game_frames(rules: Rules, kept: KeptGames) -> Iterator[pd.DataFrame]:
+    """The games in parts, so that no second copy of them all is made."""
+    import pandas as pd
+
+    for rows in slices(len(kept.totals), _ROWS_PER_GROUP):
+        index = pd.RangeIndex(rows.start, rows.stop, name="game")
+        yield pd.DataFrame(kept.part(rows).columns(rules), index, copy=False)
+
+
+def games_checksum(kept: KeptGames | None) -> str | None:
+    if kept is None:
+        return None
+    checksum = 0
+    for values, kind in ((kept.points, "<i2"), (kept.totals, "<i4")):
+        for rows in slices(len(values), _ROWS_PER_GROUP):
+            checksum = zlib.crc32(np.require(values[rows], kind, "C").data, checksum)
+    return f"{checksum:08x}"
+
+
+def read_games(file: Stored, rules: Rules, games: int) -> KeptGames:
+    if file.row_count != games:
+        raise ValueError(f"it has {file.row_count} of its {games} games")
+    kept, done = KeptGames.room_for(rules, games), 0
+    for group in file.row_groups():
+        points: Array = np.array([group[box].to_numpy() for box in rules.box_names]).T
+        kept.put(done, KeptGames(points, group["total"].to_numpy()))
+        done += group.num_rows
+    if games_checksum(kept) != file.content["kept_games"]:
+        raise ValueError("its games do not match their checksum")
+    return kept

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.results.kept_games import KeptGames
+from yatzy_sim.results.kept_games import KeptGames, read_games
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored
 from yatzy_sim.results.tally import Tally
+from yatzy_sim.storage import Stored
 
 
 class Record(NamedTuple):
@@ -38,4 +38,4 @@ class Record(NamedTuple):
         record = cls.from_data(file.content)
         if not file.content["kept_games"]:
             return record
-        return record._replace(kept=file.kept_games(record.run.start.rules, record.game_count()))
+        return record._replace(kept=read_games(file, record.run.start.rules, record.game_count()))

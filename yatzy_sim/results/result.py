@@ -15,19 +15,17 @@ from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.bonus_turns import count_bonus_states
-from yatzy_sim.results.kept_games import KeptGames
+from yatzy_sim.results.kept_games import KeptGames, game_frames, games_checksum
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import (
-    game_frames,
-    games_checksum,
-    register_kind,
-    write_file,
-)
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import points_of, tables_of, title_of
+from yatzy_sim.storage import (
+    register_kind,
+    write_file,
+)
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View

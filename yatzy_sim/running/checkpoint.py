@@ -17,8 +17,8 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import reading
 from yatzy_sim.rules.ruleset import how_they_differ
+from yatzy_sim.storage import reading
 from yatzy_sim.support.files import (
     PathLike,
     as_path,

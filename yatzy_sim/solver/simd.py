@@ -1,7 +1,7 @@
 """Vectors of eight float64 for kernels, since Numba does not vectorise the solver's loops.
 
 LLVM lowers them to whatever the processor has. An array of them has a last axis of `LANES`, and
-is indexed by flat row, with no bounds check.
+is indexed by flat row, with no bounds check. The same 64 bytes can hold sixteen float32.
 """
 
 import math
@@ -14,22 +14,28 @@ from numba.extending import models, register_model
 
 from yatzy_sim.support.compiled import Array, vector_operation
 
-LANES = 8
+LANES, FLOAT32_LANES = 8, 16
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    def __init__(self, name: str, vector: Any) -> None:
+        super().__init__(name=name)
+        self.vector = vector
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, kind.vector)
 
 
-_lanes = _LanesType()
+_lanes = _LanesType("Lanes", _VECTOR)
+_float32_lanes = _LanesType("Float32Lanes", ir.VectorType(ir.FloatType(), FLOAT32_LANES))
+
+
+def _lanes_of(number: Any) -> _LanesType:
+    return _float32_lanes if number == types.float32 else _lanes
 
 
 def aligned(*shape: int) -> Array:
@@ -40,8 +46,18 @@ def aligned(*shape: int) -> Array:
     return spare[start : start + size].reshape(*shape, LANES)
 
 
+def _row_in_python(array: Array, row: int) -> Array:
+    lanes = FLOAT32_LANES if array.dtype == np.float32 else LANES
+    return array.reshape(-1)[int(row) * lanes :][:lanes]
+
+
+def _splat_in_python(number: Any) -> Array:
+    is_float32 = isinstance(number, np.float32)
+    return np.full(FLOAT32_LANES, number) if is_float32 else np.full(LANES, float(number))
+
+
 def _store_in_python(array: Array, row: int, value: Array) -> None:
-    array.reshape(-1, LANES)[row] = value.astype(np.int32) if array.dtype == np.int16 else value
+    _row_in_python(array, row)[:] = value.astype(np.int32) if array.dtype == np.int16 else value
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector: Any) -> Any:
@@ -50,17 +66,18 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector:
     return builder.gep(builder.bitcast(data, vector.as_pointer()), [row])
 
 
-@vector_operation(lambda array, row: array.reshape(-1, LANES)[row].copy())
+@vector_operation(lambda array, row: _row_in_python(array, row).copy())
 def load(_: Any, array: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments, _VECTOR), align=8)
+        vector = signature.return_type.vector
+        return builder.load(_address(context, builder, signature, arguments, vector), align=4)
 
-    return _lanes(array, row), emit
+    return _lanes_of(array.dtype)(array, row), emit
 
 
 @vector_operation(_store_in_python)
 def store(_: Any, array: Any, row: Any, value: Any) -> Any:
-    """Into an array of float64, or into one of int16 as the low bits of whole numbers."""
+    """Into an array of floats, or into one of int16 as the low bits of whole numbers."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         stored = arguments[2]
@@ -69,19 +86,20 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
             stored = builder.trunc(whole, ir.VectorType(ir.IntType(16), LANES))
         builder.store(stored, _address(context, builder, signature, arguments, stored.type), 2)
 
-    return types.void(array, row, _lanes), emit
+    return types.void(array, row, _lanes_of(array.dtype)), emit
 
 
-@vector_operation(lambda number: np.full(LANES, float(number)))
+@vector_operation(_splat_in_python)
 def splat(_: Any, number: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        scalar = context.cast(builder, arguments[0], number, types.float64)
-        vector = ir.Constant(_VECTOR, ir.Undefined)
-        for lane in range(LANES):
+        kind = number if number == types.float32 else types.float64
+        scalar = context.cast(builder, arguments[0], number, kind)
+        vector = ir.Constant(signature.return_type.vector, ir.Undefined)
+        for lane in range(vector.type.count):
             vector = builder.insert_element(vector, scalar, ir.IntType(32)(lane))
         return vector
 
-    return _lanes(number), emit
+    return _lanes_of(number)(number), emit
 
 
 @vector_operation(np.add)
@@ -94,9 +112,20 @@ def multiply(_: Any, a: Any, b: Any) -> Any:
     return _lanes(a, b), lambda _c, builder, _s, x: builder.fmul(*x)
 
 
+@vector_operation(lambda a, b, c: a * b + c)
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, in one instruction where the processor has it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        product = builder.fmul(*arguments[:2], flags=["contract"])
+        return builder.fadd(product, arguments[2], flags=["contract"])
+
+    return a(a, b, c), emit
+
+
 @vector_operation(np.maximum)
 def maximum(_: Any, a: Any, b: Any) -> Any:
-    return _lanes(a, b), lambda _c, ops, _s, x: ops.select(ops.fcmp_ordered(">", *x), *x)
+    return a(a, b), lambda _c, ops, _s, x: ops.select(ops.fcmp_ordered(">", *x), *x)
 
 
 @vector_operation(np.minimum)

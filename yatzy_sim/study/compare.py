@@ -22,7 +22,6 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result, figures_of, record_of
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, register_kind, write_file
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -31,6 +30,7 @@ from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.storage import Stored, register_kind, write_file
 from yatzy_sim.study.judging import judge_for, judged_by
 from yatzy_sim.study.lineup import (
     Bots,

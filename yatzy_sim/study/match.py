@@ -18,13 +18,13 @@ from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.play import play_together
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.storage import Stored, register_kind, write_file
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_PLAYERS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.storage import Stored, register_kind, write_file
 from yatzy_sim.study.lineup import Bots, line_up
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array

@@ -1,4 +1,4 @@
-"""What `tune` and `search_card` return, and how either ends."""
+"""What `tune`, `search_card` and `learn` return, and how each ends."""
 
 from __future__ import annotations
 

@@ -27,10 +27,10 @@ from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import SERIES_COLORS, plain
 from yatzy_sim.results.result import Result
-from yatzy_sim.results.storage import load
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import checked_games
+from yatzy_sim.storage import load
 from yatzy_sim.study.grading.warm_up import compile_engine
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.display import Shown, View

@@ -8,20 +8,13 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-import numpy as np
-
 from yatzy_sim.errors import FileError
-from yatzy_sim.results.kept_games import KeptGames
-from yatzy_sim.rules import Rules
 from yatzy_sim.rules.ruleset import format_of
-from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike, as_path, replacing, reporting
-from yatzy_sim.support.threads import slices
 from yatzy_sim.support.version import __version__
 
 if TYPE_CHECKING:
@@ -29,18 +22,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 4  # the newest that can be read
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
-_ROWS_PER_GROUP = 1 << 18
 
 _readers: dict[str, Callable[[Stored], object]] = {}
-
-
-def game_frames(rules: Rules, kept: KeptGames) -> Iterator[pd.DataFrame]:
-    """The games in parts, so that no second copy of them all is made."""
-    import pandas as pd
-
-    for rows in slices(len(kept.totals), _ROWS_PER_GROUP):
-        index = pd.RangeIndex(rows.start, rows.stop, name="game")
-        yield pd.DataFrame(kept.part(rows).columns(rules), index, copy=False)
 
 
 def write_file(
@@ -105,28 +88,14 @@ class Stored:
                 raise ValueError("its figures do not match their checksum")
             self.kind: str = self.content["kind"]
 
-    def kept_games(self, rules: Rules, games: int) -> KeptGames:
-        if self._parquet.metadata.num_rows != games:
-            raise ValueError(f"it has {self._parquet.metadata.num_rows} of its {games} games")
-        kept, done = KeptGames.room_for(rules, games), 0
+    @property
+    def row_count(self) -> int:
+        return self._parquet.metadata.num_rows
+
+    def row_groups(self) -> Iterator[Any]:
+        """Each frame that was written, as a table of Arrow."""
         for number in range(self._parquet.num_row_groups):
-            group = self._parquet.read_row_group(number, use_threads=False)
-            points: Array = np.array([group[box].to_numpy() for box in rules.box_names]).T
-            kept.put(done, KeptGames(points, group["total"].to_numpy()))
-            done += group.num_rows
-        if games_checksum(kept) != self.content["kept_games"]:
-            raise ValueError("its games do not match their checksum")
-        return kept
-
-
-def games_checksum(kept: KeptGames | None) -> str | None:
-    if kept is None:
-        return None
-    checksum = 0
-    for values, kind in ((kept.points, "<i2"), (kept.totals, "<i4")):
-        for rows in slices(len(values), _ROWS_PER_GROUP):
-            checksum = zlib.crc32(np.require(values[rows], kind, "C").data, checksum)
-    return f"{checksum:08x}"
+            yield self._parquet.read_row_group(number, use_threads=False)
 
 
 @contextlib.contextmanager
@@ -155,6 +124,6 @@ def register_kind(kind: str, read: Callable[[Stored], object]) -> None:
 
 
 def load(path: PathLike) -> Any:
-    """The `Result`, `Comparison` or `Match` that `save` wrote. No code in a file is ever run."""
+    """The `Result`, `Comparison`, `Match` or learnt bot that `save` wrote. It runs no code."""
     with reading(path) as file:
         return _readers[file.kind](file)
