@@ -241,9 +241,11 @@ def throw(dice: DiceTables, hold: Int, bits: np.uint64) -> int:
     So a throw of k dice takes the first k of the same sequence.
     """
     ways = dice.ways[np.uint64(hold)]
-    # In two parts, since the whole product would overflow from seven dice on.
-    low = (bits >> np.uint64(16) & np.uint64(0xFFFF)) * ways >> np.uint64(16)
-    way = ((bits >> np.uint64(32)) * ways + low) >> np.uint64(32)
+    if dice.ways[0] < 1 << 16:
+        way = (bits >> np.uint64(16)) * ways >> np.uint64(48)
+    else:  # the same product in two parts, since it would overflow
+        low = (bits >> np.uint64(16) & np.uint64(0xFFFF)) * ways >> np.uint64(16)
+        way = ((bits >> np.uint64(32)) * ways + low) >> np.uint64(32)
     return dice.thrown[dice.thrown_start[np.uint64(hold)] + way]
 
 

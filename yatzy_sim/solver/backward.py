@@ -66,18 +66,17 @@ def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: 
     ):
         store(work.outcomes, outcome, splat(-np.inf))
     for lane in range(min(LANES, len(keys))):
-        key, previous, after = keys[lane], -1, np.uint64(0)
+        key = keys[lane]
         bits |= boxes_in_turn(tables, key)
-        for row in range(list_fills(tables, key, listed)):
-            if listed[row, NEXT_KEY] != previous:
-                previous = listed[row, NEXT_KEY]
-                after = row_of(layout, previous)
-            outcome, gain = listed[row, OUTCOME], listed[row, GAIN]
-            work.outcomes[np.uint64(outcome), lane] = gain + means[after, 0]
-            if tables.most_saved:  # the next card's rows follow each other, by saved rolls
-                for saved in range(1, min(rerolls(tables, key), tables.most_saved) + 1):
-                    place = np.uint64(first_outcome(tables, saved) + outcome)
-                    work.outcomes[place, lane] = gain + means[after + np.uint64(saved), 0]
+        count = list_fills(tables, key, listed)
+        for saved in range(min(rerolls(tables, key), tables.most_saved) + 1):
+            values, previous, worth = work.outcomes[first_outcome(tables, saved) :], -1, 0.0
+            for row in range(count):
+                if listed[row, NEXT_KEY] != previous:
+                    previous = listed[row, NEXT_KEY]
+                    # A card's rows follow each other, by saved rolls.
+                    worth = means[row_of(layout, previous) + np.uint64(saved), 0]
+                values[np.uint64(listed[row, OUTCOME]), lane] = listed[row, GAIN] + worth
     return list_boxes(bits, work)
 
 
