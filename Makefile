@@ -8,31 +8,31 @@ TESTS ?= -n 2 --dist loadfile
 run: .venv/.has-core
 	$(BIN)/python experiments/first_look.py
 
-test: .venv/.has-dev,dask
+test: .venv/.has-dev,dask,rl
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q $(TESTS)
 
-test-more: .venv/.has-dev,dask
+test-more: .venv/.has-dev,dask,rl
 	$(BIN)/pytest -q -m 'more and not slow' $(TESTS)
 
-test-slow: .venv/.has-dev,dask
+test-slow: .venv/.has-dev,dask,rl
 	$(BIN)/pytest -q -m slow
 
 # Both start afresh, so that no earlier install decides the versions.
 test-oldest:
 	$(PYTHON) -m venv --clear .venv-oldest
 	$(PYTHON) tests/lower_bounds.py > .venv-oldest/bounds.txt
-	.venv-oldest/bin/$(INSTALL) -r .venv-oldest/bounds.txt -e '.[dev,dask]'
+	.venv-oldest/bin/$(INSTALL) -r .venv-oldest/bounds.txt -e '.[dev,dask,rl]'
 	.venv-oldest/bin/pytest -q $(TESTS)
 
 test-python:
 	$(PYTHON) -m venv --clear .venv-python
-	.venv-python/bin/$(INSTALL) -e '.[dev,dask]'
+	.venv-python/bin/$(INSTALL) -e '.[dev,dask,rl]'
 	.venv-python/bin/pytest -q $(TESTS)
 
-bench: .venv/.has-bench
+bench: .venv/.has-bench,rl
 	$(BIN)/python benchmarks/run.py $(ONLY) $(if $(SCALE),--scale $(SCALE))
 
 bench-scale: .venv/.has-dask
@@ -41,10 +41,10 @@ bench-scale: .venv/.has-dask
 reports: .venv/.has-core
 	$(BIN)/python experiments/make_reports.py
 
-lab: .venv/.has-notebooks
+lab: .venv/.has-notebooks,rl
 	$(BIN)/jupyter lab notebooks
 
-notebooks: .venv/.has-notebooks
+notebooks: .venv/.has-notebooks,rl
 	$(BIN)/python notebooks/run_all.py
 
 tables: .venv/.has-core

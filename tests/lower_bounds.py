@@ -1,4 +1,4 @@
-"""Print what the package and its `dask` extra need, each pinned to its lower bound, for pip."""
+"""Print what the package and its extras `dask` and `rl` need, each pinned to its lower bound."""
 
 import tomllib
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))[
     "project"
 ]
-NEEDED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["dask"]]
+EXTRAS = PROJECT["optional-dependencies"]
+NEEDED = [*PROJECT["dependencies"], *EXTRAS["dask"], *EXTRAS["rl"]]
 
 
 def pinned(requirement):

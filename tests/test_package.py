@@ -22,7 +22,7 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "testing", "widget", "study", "running", "plots", "sheets"),
+    *("__main__", "cli", "testing", "envs", "widget", "study", "running", "plots", "sheets"),
     *("results", "bots", "learning", "policy", "solver", "game", "storage", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
@@ -121,7 +121,7 @@ def test_the_engine_and_solver_know_no_variant_by_name():
 def test_importing_leaves_the_heavy_libraries_for_later():
     loaded = run_python("import sys, yatzy_sim; print(*sys.modules)").split()
     heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes", "lark", "loky"}
-    heavy |= {"charset_normalizer", "python_calamine", "rapidfuzz"}
+    heavy |= {"charset_normalizer", "gymnasium", "python_calamine", "rapidfuzz"}
     assert not heavy & set(loaded)
 
 

@@ -66,6 +66,10 @@ class MissingFileError(FileError, FileNotFoundError):
     """There is no file at that path."""
 
 
+class MissingExtraError(YatzyError, ImportError, ValueError):
+    """A module needs a package that one of our extras installs."""
+
+
 @contextlib.contextmanager
 def within(place: str) -> Iterator[None]:
     """Say where in the user's input an `InputError` arose."""

@@ -125,8 +125,10 @@ def _throw_first(dice: DiceTables, rows: Array, streams: Array, key: Any, games:
         rows[game].roll = _thrown(dice, 0, streams[game], key)
 
 
-@kernel
-def _step_each(
+@inlined
+def step_game(
+    game: int,
+    move: int,
     tables: Tables,
     columns: Any,
     dice: DiceTables,
@@ -134,25 +136,26 @@ def _step_each(
     keys: Array,
     streams: Array,
     roll_keys: Array,
-    games: Array,
-    moves: Array,
-    points: Array,
-) -> None:
+) -> int:
+    """Make a legal move in one row of `States.arrays`, and return the points that it wrote."""
+    state, stream, thrown = rows[game], streams[game], UNTHROWN
+    if state.rolls_left:
+        key = keys[game] if keys.ndim == 1 else keys[game, 0]
+        rolls_made = 1 + rerolls(tables, key) - state.rolls_left
+        thrown = _thrown(dice, move, stream, roll_keys[state.number, rolls_made])
+        keep_dice(tables, dice.first_roll, state, move, thrown)
+        return 0
+    if state.number + 1 < len(roll_keys):
+        thrown = _thrown(dice, 0, stream, roll_keys[state.number + 1, 0])
+    if keys.ndim == 1:
+        return write_box(tables, state, move, thrown)
+    return write_in_column(tables, columns, state, move, thrown)
+
+
+@kernel
+def _step_each(arrays: Any, games: Array, moves: Array, points: Array) -> None:
     for i in range(len(games)):
-        state, stream, thrown = rows[games[i]], streams[games[i]], UNTHROWN
-        if state.rolls_left:
-            key = keys[games[i]] if keys.ndim == 1 else keys[games[i], 0]
-            rolls_made = 1 + rerolls(tables, key) - state.rolls_left
-            thrown = _thrown(dice, moves[i], stream, roll_keys[state.number, rolls_made])
-            keep_dice(tables, dice.first_roll, state, moves[i], thrown)
-            points[i] = 0
-            continue
-        if state.number + 1 < len(roll_keys):
-            thrown = _thrown(dice, 0, stream, roll_keys[state.number + 1, 0])
-        if keys.ndim == 1:
-            points[i] = write_box(tables, state, moves[i], thrown)
-        else:
-            points[i] = write_in_column(tables, columns, state, moves[i], thrown)
+        points[i] = step_game(games[i], moves[i], *arrays)
 
 
 class States:
@@ -165,18 +168,29 @@ class States:
         rules, self._first = start.rules, first_state(start)
         self._rules = tables_of(rules), columns_of(rules), dice_tables_of(rules)
         self._moves = max(dice_tables_of(rules).first_roll + 1, len(rules.box_names))
-        self._games_key, self._roll_keys = dice_source.all_keys(rules)
+        self._start = start
+        self._roll_keys = np.empty_like(dice_source.all_keys(rules)[1])
         kinds: dict[str, Any] = dict.fromkeys(State.__slots__, np.int64)
         kinds["key"] = np.int64, np.shape(self._first.key)
         kinds["served"] = served_type(tables_of(rules))
         self.rows: Any = np.empty(len(numbers), np.dtype(list(kinds.items()), align=True))
-        self._keys = self.rows["key"]
+        self._first_row = np.array(dataclasses.astuple(self._first), self.rows.dtype)
         self._streams = np.empty(len(numbers), np.uint64)
+        self.reseed(numbers, dice_source)
+
+    def reseed(self, numbers: Array, dice_source: DiceSource) -> None:
+        """Begin every row again, on other dice. The `arrays` stay the same objects."""
+        self._games_key, self._roll_keys[:] = dice_source.all_keys(self._start.rules)
         self.restart(np.arange(len(numbers)), numbers)
+
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        """The last arguments of `step_game`, for a kernel."""
+        return *self._rules, self.rows, self.rows["key"], self._streams, self._roll_keys
 
     def restart(self, games: Array, numbers: Array) -> None:
         """Begin these rows again, on the dice of the games with these numbers."""
-        self.rows[games] = dataclasses.astuple(self._first)
+        self.rows[games] = self._first_row
         self._streams[games] = game_streams(self._games_key, numbers)
         if (turn := self._first.number) < len(self._roll_keys):
             _throw_first(self._rules[2], self.rows, self._streams, self._roll_keys[turn, 0], games)
@@ -184,11 +198,11 @@ class States:
     def legal(self) -> Array:
         """Games × moves: whether the move is legal."""
         out = np.zeros((len(self.rows), self._moves), bool)
-        _mark_legal(*self._rules, self.rows, self._keys, out)
+        _mark_legal(*self._rules, self.rows, self.rows["key"], out)
         return out
 
     def step(self, games: Array, moves: Array) -> Array:
         """Make a legal move in each of these games, and return the points that each wrote."""
-        points, dice = np.empty(len(games), np.int16), (self._streams, self._roll_keys)
-        _step_each(*self._rules, self.rows, self._keys, *dice, games, moves, points)
+        points = np.empty(len(games), np.int16)
+        _step_each(self.arrays, games, moves, points)
         return points

@@ -39,6 +39,7 @@ class Bot:
     """
 
     _listed_: ClassVar[bool] = True  # by `list_bots`, if it is built in and needs no parameter
+    _may_sample_: ClassVar[bool] = False  # if so, a run does not check that its answers repeat
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

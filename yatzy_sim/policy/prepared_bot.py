@@ -150,6 +150,8 @@ class PreparedBot:
         return cast(_Copies, thread.copies)
 
     def _is_audited(self, batch: int) -> bool:
+        if self.bot._may_sample_:
+            return False
         if runs_only_our_code(self.bot):  # the tests hold these to the contract, on every variant
             return False
         return self._kind.ALWAYS_AUDITED or batch < _FIRST_AUDITED or batch % _THEN_EVERY == 0

@@ -1,9 +1,11 @@
 """How this package uses Numba: serial kernels that release the GIL and are cached on disk.
 
 This is the only file that reaches past Numba's public interface: for the option `_nrt`, the lock
-of its compiler, and its cache. That is why `pyproject.toml` has an upper bound on Numba.
+of its compiler, its cache, and calls without dispatch. That is why `pyproject.toml` has an upper
+bound on Numba.
 """
 
+import functools
 import hashlib
 import os
 import pickle
@@ -66,6 +68,13 @@ def kernel(function: Function, nogil: bool = True) -> Function:
 def brief_kernel(function: Function) -> Function:
     """A kernel that keeps the GIL. Letting go of it often and briefly starves other threads."""
     return kernel(function, nogil=False)
+
+
+def without_dispatch(call: Any) -> Callable[[], Any]:
+    """A kernel's `functools.partial`, but Numba works out the arguments' types only once."""
+    if numba.config.DISABLE_JIT:
+        return call
+    return functools.partial(call.func.compile(tuple(map(numba.typeof, call.args))), *call.args)
 
 
 def inlined(function: Function) -> Function:

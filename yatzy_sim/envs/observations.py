@@ -1,0 +1,119 @@
+"""What an agent sees: the observation, and the mask of legal actions.
+
+Trained models depend on every number, so none may ever change. The manual lists them.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.dice import DiceTables
+from yatzy_sim.envs.actions import action_count
+from yatzy_sim.game.state import UNTHROWN
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.columns import legal_anywhere, legal_in_column
+from yatzy_sim.rules.compiled import columns_of, dice_tables_of, points_of, tables_of, times_of
+from yatzy_sim.rules.keys import bonus_needed, is_armed
+from yatzy_sim.rules.tables import REROLLED, SERVED, Tables, legal_boxes, open_boxes
+from yatzy_sim.support.compiled import Array, brief_kernel
+
+
+def lowest_observation(rules: Rules) -> Array:
+    """The least that each number can be. The most is 1."""
+    boxes, columns = len(rules.box_names), len(times_of(rules))
+    size = (rules.dice + 1) * rules.faces + rules.rolls + 6 + columns + 2 * boxes
+    lowest = np.zeros(size, np.float32)
+    lowest[-boxes:] = -1 if points_of(rules).min() < 0 else 0
+    return lowest
+
+
+@brief_kernel
+def _observe(
+    tables: Tables,
+    columns: Any,
+    dice: DiceTables,
+    most_points: int,
+    pays_served: bool,
+    keys: Array,
+    rolls: Array,
+    rolls_left: Array,
+    saved: Array,
+    served: Array,
+    observations: Array,
+    masks: Array,
+) -> None:
+    count, faces, width = dice.faces.shape[1], dice.counts.shape[1], tables.points.shape[2]
+    holds = 1 << count
+    boxes = masks.shape[1] - holds
+    # Where each part begins.
+    at_counts = count * faces
+    at_rolls = at_counts + faces
+    at_facts = at_rolls + tables.rolls
+    at_needed = at_facts + 6
+    at_open = at_needed + boxes // width
+    at_points = at_open + boxes
+
+    observations[:] = 0
+    for game in range(len(rolls)):
+        out, mask, roll, left = observations[game], masks[game], rolls[game], rolls_left[game]
+        if roll == UNTHROWN:
+            mask[:] = 0
+            mask[0] = 1  # an empty mask would turn an agent's softmax into NaN
+            continue
+        mask[:holds] = left > 0
+        for die in range(count):
+            out[np.uint64(die * faces + dice.faces[roll, die] - 1)] = 1
+        counts = out[at_counts:]
+        for face in range(faces):
+            counts[face] = np.float32(dice.counts[roll, face]) / np.float32(count)
+        out[at_rolls + min(left, tables.rolls - 1)] = 1
+
+        if keys.ndim == 2:
+            anywhere = legal_anywhere(tables, columns, keys[game], roll, served[game])
+        opens, pays, fills = out[at_open:], out[at_points:], mask[holds:]
+        open_count = key = 0
+        for column in range(at_open - at_needed):
+            first = column * width
+            if keys.ndim == 1:
+                key = keys[game]
+                legal, layer = legal_boxes(tables, key, roll, served[game])
+                points = tables.points[layer, roll]
+            else:
+                key = keys[game, column]
+                legal = legal_in_column(tables, columns, keys[game], column, served[game], anywhere)
+                points = columns.points[anywhere[1], roll]
+            unfilled = open_boxes(tables, key)
+            out[at_needed + column] = bonus_needed(key) / max(tables.threshold, 1)
+            for own in range(width):
+                box, is_open, is_legal = (
+                    np.uint64(first + own),
+                    unfilled >> own & 1,
+                    legal >> own & 1,
+                )
+                open_count += is_open
+                opens[box] = is_open
+                pays[box] = np.float32(points[box] * is_legal) / np.float32(most_points)
+                fills[box] = is_legal & (left == 0)
+
+        out[at_facts] = left / max(tables.rolls - 1 + tables.most_saved, 1)
+        out[at_facts + 1] = saved[game] / max(tables.most_saved, 1)
+        out[at_facts + 2] = pays_served and served[game] == SERVED
+        out[at_facts + 3] = tables.has_dry and served[game] != REROLLED
+        out[at_facts + 4] = is_armed(key)
+        out[at_facts + 5] = open_count / boxes
+
+
+def observer(rules: Rules, *fields: Array) -> tuple[Callable[[], None], Array, Array]:
+    """A call, and the observations and masks that it fills in from what `fields` then hold.
+
+    The fields have a row for each game: its key, roll, rolls left, saved rolls and served.
+    """
+    games, points = len(fields[0]), points_of(rules)
+    observations = np.empty((games, len(lowest_observation(rules))), np.float32)
+    masks = np.empty((games, action_count(rules)), np.int8)
+    tables = tables_of(rules), columns_of(rules), dice_tables_of(rules)
+    scales = max(int(np.abs(points).max()), 1), bool((points[SERVED] != points[0]).any())
+    arguments: tuple[Any, ...] = *tables, *scales, *fields, observations, masks
+    return functools.partial(_observe, *arguments), observations, masks
