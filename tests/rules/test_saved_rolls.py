@@ -188,7 +188,7 @@ def test_a_review_adds_up_and_reads_a_later_start(rules):
 def test_a_last_roll_alone_does_not_tell_the_saved_rolls():
     with pytest.raises(ys.YatzyError, match="last roll alone is not enough"):
         ys.review(ALL, "66612 sixes")
-    assert ys.review(ALL, "66612 sixes served\n12345").table["rolls_left"].tolist() == [0, 4]
+    assert ys.review(ALL, "66612 sixes served\n12345").table["rolls_left"].tolist() == [2, 0, 4]
 
 
 @pytest.mark.more

@@ -51,6 +51,8 @@ class EnteredGame(Game):
             raise self._no_dice()
         roll = self._plain.dice.parse_roll(dice)
         dice = self._plain.rolls[roll]
+        if not self._plain.dice.possible[roll]:
+            raise InputError(f"{self._text(dice)} cannot be thrown: a face in it has the weight 0")
         if Counter(self.kept) - Counter(dice):
             raise InputError(
                 f"{self._text(self.kept)} was kept, but is not in the next roll, {self._text(dice)}"
@@ -58,7 +60,10 @@ class EnteredGame(Game):
         self._dice, self._state.roll = dice, roll
 
     def last_roll(self, dice: Dice, served: bool) -> None:
-        """Begin a turn of which only the last roll is known."""
+        """Begin a turn of which only the last roll is known.
+
+        Where rolls are saved, it must be the first too, and the turn is then known in full.
+        """
         if not served and not self._state.rolls_left:
             raise InputError("a turn has one roll in these rules, so its dice are always served")
         if not served and self._state.saved:
@@ -67,7 +72,8 @@ class EnteredGame(Game):
                 "Write every roll and hold of the turn, or 'served' if there was only this one"
             )
         self.roll(dice)
-        self._state.rolls_left, self._state.served = 0, served
+        if not self._state.saved:
+            self._state.rolls_left, self._state.served = 0, served
 
     def keep(self, dice: Any) -> None:
         turn = self.turn

@@ -5,6 +5,7 @@ there, so that a name added to the file never changes what someone's rules are.
 """
 
 import functools
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -120,9 +121,9 @@ def _places_in_columns(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
     boxes = tuple(known.partition(".")[2] for known in names[: len(names) // len(columns)])
     typed = standard_spelling(name, "a box's name")
     for number, column in enumerate(columns):
-        if typed.startswith((f"{column}.", f"{column}_")):
-            places = _boxes_called(typed[len(column) + 1 :], boxes)
-            if places:
+        for form in ("{}[._](.+)", "(.+)_in_(?:the_)?(?:column_)?{}(?:_column)?"):
+            found = re.fullmatch(form.format(re.escape(column)), typed)
+            if found and (places := _boxes_called(found[1], boxes)):
                 return tuple(number * len(boxes) + place for place in places)
     places = _boxes_called(name, boxes)
     return tuple(first + place for first in range(0, len(names), len(boxes)) for place in places)

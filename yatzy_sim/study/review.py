@@ -24,7 +24,12 @@ from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
 from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
-from yatzy_sim.study.one_game.writing import mistake_words, rolls_left_words, shown_move
+from yatzy_sim.study.one_game.writing import (
+    guess_words,
+    mistake_words,
+    rolls_left_words,
+    shown_move,
+)
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -123,7 +128,9 @@ class Review(Shown):
             turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
         if guesses:
-            facts["assumed"] = f"{', '.join(guesses)}. Write 'served' or 'not served' to settle it"
+            facts["assumed"] = (
+                f"{guess_words(guesses)}. Write 'served' or 'not served' to settle it"
+            )
         return View(self._finding, facts, self._table_in_words())
 
     def _figures_in_words(self) -> dict[str, str]:

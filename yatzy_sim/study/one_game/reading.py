@@ -10,16 +10,24 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.game.entered_game import EnteredGame
 from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for, rerolls_of
 from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entries
-from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
+from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
-from yatzy_sim.study.one_game.turn_line import DIE, KEEP, TurnLine, box_and_numbers, read_turn
+from yatzy_sim.rules.names import boxes_called
+from yatzy_sim.study.one_game.left_out import box_meant, box_of_last_roll, served_alone
+from yatzy_sim.study.one_game.turn_line import (
+    DIE,
+    KEEP,
+    TurnLine,
+    box_and_numbers,
+    read_turn,
+    signed,
+)
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.files import as_path
 from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
@@ -72,7 +80,7 @@ def read_game(rules: Rules, game: object, *, needs_turn: bool = True) -> Written
         return _play(start, _table_rows(game), is_whole=True)
     if not isinstance(game, str | os.PathLike):
         raise InputTypeError(f"a game is text, a file's path or a replay, not {brief(game)}")
-    if isinstance(game, str) and not _names_a_file(game):
+    if isinstance(game, str) and not _names_a_file(rules, game):
         return _read_text(rules, game, "", needs_turn)
     path = as_path(game)
     text = decoded(read_at_most(path, MAX_FILE_BYTES, "game"))
@@ -81,10 +89,12 @@ def read_game(rules: Rules, game: object, *, needs_turn: bool = True) -> Written
     return _read_text(rules, text, f"{path}, ", needs_turn)
 
 
-def _names_a_file(text: str) -> bool:
+def _names_a_file(rules: Rules, text: str) -> bool:
     if len(text) > MAX_LINE or re.search(r"[\r\n\0]", text):
         return False
-    return os.path.isfile(as_path(text)) or bool(_LIKE_A_PATH.search(_COMMENT.sub("", text)))
+    line = _COMMENT.sub("", text)
+    ends_in_box = rules.columns and boxes_called(re.split("[ ,]", line)[-1], rules.box_names)
+    return os.path.isfile(as_path(text)) or bool(_LIKE_A_PATH.search(line) and not ends_in_box)
 
 
 def _table_rows(table: Any) -> list[_Line]:
@@ -121,7 +131,7 @@ def _read_text(rules: Rules, text: str, source: str, needs_turn: bool) -> Writte
     for line in lines:
         fact = _FACT.fullmatch(line.text)
         if fact and fact["total"]:
-            totals.append(_Total(line, int(fact["total"]), len(turns)))
+            totals.append(_Total(line, signed(rules, fact, "total"), len(turns)))
         elif turns:
             turns.append(line)
         elif fact:
@@ -154,7 +164,8 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
     for first in range(min(len(words), 8)):
         if not (ending := box_and_numbers(rules, " ".join(words[first:]))):
             continue
-        if ending.box != "yatzy" and (first == 0 or ending.numbers or re.search("[0-9]", text)):
+        is_yatzy = ending.box in ("yatzy", *(f"{column.name}.yatzy" for column in rules.columns))
+        if not is_yatzy and (first == 0 or ending.numbers or re.search("[0-9]", text)):
             return True
         # "Yahtzee 2026" is a title, but "Yahtzee 50" is a box and its points.
         if any(_can_hold(rules, ending.box, points) for points in {*numbers, *ending.numbers}):
@@ -163,13 +174,15 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
 
 
 def _can_hold(rules: Rules, box: str, points: int) -> bool:
-    return points == 0 or any(rules.score(box, dice) == points for dice in dice_of(rules).rolls)
+    boxes = [rules.box_names[place] for place in boxes_called(box, rules.box_names)]
+    rolls = dice_of(rules).rolls
+    return points == 0 or any(rules.score(x, dice) == points for x in boxes for dice in rolls)
 
 
 def _card(rules: Rules, text: str) -> Card:
     entries = card_entries(text)
-    if wrong := [number for number in entries.values() if not number.isdecimal()]:
-        raise InputError(f"a card holds whole numbers from 0 up, not {wrong[0]}")
+    if wrong := [number for number in entries.values() if "." in number]:
+        raise InputError(f"a card holds whole numbers, not {wrong[0]}")
     points = {name: int(number) for name, number in entries.items()}
     extra_bonuses = points.pop(EXTRA_BONUSES, 0)
     return card_of_entries(rules, points, extra_bonuses)
@@ -242,12 +255,15 @@ def _play(
             _check_number(turn, game)
             if turn.holds or turn.box is None or is_whole:
                 _roll(game, turn)
+                if turn.box is not None:
+                    turn = turn._replace(box=box_meant(game.card, turn.box, game.turn.legal))
             else:
-                served = _served_alone(game, turn)
-                if served is None and rules.rolls > 1 and serving_matters(game.card, turn.rolls[0]):
-                    how = "served" if is_served else "not served"
+                turn = turn._replace(box=box_of_last_roll(game.card, turn))
+                served, is_guess = served_alone(game.card, turn, is_served)
+                if is_guess:
+                    how = "served" if served else "not served"
                     guesses.append(f"turn {len(game.card.points) + 1} counts as {how}")
-                game.last_roll(turn.rolls[0], is_served if served is None else served)
+                game.last_roll(turn.rolls[0], served)
             if turn.box is None and end < len(lines):
                 raise InputError("the turn names no box, and only the last may be unfinished")
             _fill(game, turn)
@@ -285,22 +301,6 @@ def _roll(game: EnteredGame, turn: TurnLine) -> None:
     if turn.served not in (None, is_served):
         cause = "no die was rerolled, so the dice are" if is_served else "rerolled dice are not"
         raise InputError(f"{cause} served")
-
-
-def serving_matters(card: Card, dice: Dice) -> bool:
-    pays_more = card.options(dice, served=True) != card.options(dice)
-    return pays_more or bool(tables_of(card.rules).most_saved)
-
-
-def _served_alone(game: EnteredGame, turn: TurnLine) -> bool | None:
-    """Whether a roll that stands alone was served, if the line's words or points tell."""
-    assert turn.box is not None
-    if turn.served is not None or game.card.rules.rolls == 1:
-        return turn.served
-    plain, served = (
-        game.card.fill(turn.box, turn.rolls[0], x).points[turn.box] for x in (False, True)
-    )
-    return None if plain == served or turn.points not in (plain, served) else turn.points == served
 
 
 def _fill(game: EnteredGame, turn: TurnLine) -> None:

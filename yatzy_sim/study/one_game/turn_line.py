@@ -12,7 +12,7 @@ from typing import NamedTuple
 from yatzy_sim.dice import Dice, DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.compiled import dice_of, tables_of
 from yatzy_sim.rules.names import box_index, boxes_called
 from yatzy_sim.support.arguments import brief
 
@@ -44,9 +44,10 @@ _EMPTY_HOLD = re.compile(
     rf"\b(?:{KEEP})[ :]*(?:\[ ?\]|\( ?\)|[-–—])$", re.IGNORECASE | re.MULTILINE
 )
 _POINTS_FIRST = re.compile(
-    r"\b(?:scor(?:e|es|ed)|write)\W+([0-9]+)(?: points?)? (?:in|for) (.+)", re.IGNORECASE
+    r"\b(?:scor(?:e|es|ed)|write)\W+?([-–−]?[0-9]+)(?: points?)? (?:in|for) (.+)", re.IGNORECASE
 )
 _LAST_NUMBER = re.compile(r"(?<=\W)([0-9]+)(?:\.0+)?(?:\s*(?:points?|pts?|p))?\W*$", re.IGNORECASE)
+_MINUS_AT_END = re.compile(r"(?<![\w-])[-–−]$")
 _SERVED_AT_END = re.compile(rf"\W(?:({_WORDS['rerolled']})|served)\W*$", re.IGNORECASE)
 _MOST_ENDING_TOKENS = 5  # of a box's name and its numbers, that could also be dice or keywords
 _EXAMPLE = "13356 keep 33, 33346 keep 333, 23335 threes"
@@ -64,7 +65,7 @@ class TurnLine(NamedTuple):
     rolls: list[Dice]
     holds: list[Dice]  # from each roll, but perhaps not from the last
     served: bool | None  # None unless the line says so
-    box: str | None = None
+    box: str | None = None  # it may lack its column
     points: int | None = None
     total: int | None = None
 
@@ -121,15 +122,30 @@ def _box_and_numbers(rules: Rules, text: str) -> Ending | None:
         for name in dict.fromkeys([text.strip(), text.strip(' \t,;|"'), _bare(text)]):
             # A bare 3 may be a die or the points, so here it does not name the threes.
             is_name = name in rules.box_names or re.search(r"[^\W\d]", name)
-            if is_name and len(places := boxes_called(name, rules.box_names)) == 1:
-                return Ending(rules.box_names[places[0]], numbers, served)
+            if is_name and (box := _box_called(rules, name)):
+                return Ending(box, numbers, served)
         if len(numbers) < 2 and (found := _LAST_NUMBER.search(text)):
-            numbers.insert(0, int(found[1]))
+            numbers.insert(0, signed(rules, found, 1))
         elif served is None and (found := _SERVED_AT_END.search(text)):
             served = not found[1]
         else:
             return None
         text = text[: found.start()]
+
+
+def _box_called(rules: Rules, name: str) -> str | None:
+    """The one box that `name` fits. If that is in every column, the name has no column."""
+    boxes = [rules.box_names[place] for place in boxes_called(name, rules.box_names)]
+    if len(boxes) == 1:
+        return boxes[0]
+    own_names = {box.partition(".")[2] for box in boxes}
+    return own_names.pop() if rules.columns and len(own_names) == 1 else None
+
+
+def signed(rules: Rules, found: re.Match[str], group: int | str) -> int:
+    """The number in a match. Without penalties, a dash before it only sets it apart."""
+    has_dash = _MINUS_AT_END.search(found.string[: found.start(group)])
+    return int(found[group]) * (-1 if has_dash and tables_of(rules).points.min() < 0 else 1)
 
 
 def _bare(text: str) -> str:

@@ -3,13 +3,16 @@
 from yatzy_sim.game.decision import move_text
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import box_words, shown_name
-from yatzy_sim.study.one_game.reading import serving_matters
+from yatzy_sim.study.one_game.left_out import serving_matters
+
+_MOST_GUESSES = 5
 
 
 def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> str:
@@ -28,7 +31,8 @@ def move_words(turn: PlayerTurn, move: Choice) -> str:
     """A move as an instruction, such as "keep 33" or "write 9 in threes"."""
     if not isinstance(move, str):
         return "stop" if move == turn.dice else f"keep {dice_of(turn.rules).text(move)}"
-    before, after = turn.card, turn.card.fill(move, turn.dice, turn.served)
+    before = turn.card
+    after = before.fill(move, turn.dice, turn.served, dry=is_all_rerolled(turn))
     points, box = after.points[move], box_words(turn.rules.name, move)
     words = f"write {points} in {box}" if points else f"cross out {box}"
     bonuses = zip(("upper", "extra"), bonuses_of(before), bonuses_of(after), strict=True)
@@ -44,6 +48,12 @@ def mistake_words(
     if judge is not None:
         return f"chose to {made}, which lost {lost} in the judge's opinion. It would {better}."
     return f"chose to {made}, which lost {lost}. Best: {better}."
+
+
+def guess_words(guesses: list[str]) -> str:
+    """With a dry column, every turn may need a guess."""
+    shown, more = guesses[:_MOST_GUESSES], len(guesses) - _MOST_GUESSES
+    return ", ".join(shown) + f", and the like in {more} more" * (more > 0)
 
 
 def rolls_left_words(rolls_left: int) -> str:
