@@ -30,7 +30,8 @@ def adviser(
     """A widget that keeps your card through a game. Enter the dice, and click the move you make.
 
     `game` is one to go on from, in any form that `review` reads. With `file`, the game is saved
-    there after every move, and the adviser goes on from what the file holds.
+    there after every move, and the adviser goes on from what the file holds. `judge` is a
+    planner that advises in place of the solver.
     """
     if importlib.util.find_spec("ipywidgets") is None:
         raise InputError("the adviser needs ipywidgets: install yatzy-sim's `notebooks` extra")

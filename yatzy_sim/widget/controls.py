@@ -8,8 +8,10 @@ import ipywidgets as widgets
 
 from yatzy_sim.errors import FileError, InputError
 from yatzy_sim.rules.compiled import dice_of, title_of
+from yatzy_sim.study.judging import judged_by
 from yatzy_sim.study.one_game.writing import game_text
 from yatzy_sim.widget import markup
+from yatzy_sim.widget.box_grid import BoxGrid
 from yatzy_sim.widget.play_along import Moment, Option, PlayAlong
 
 
@@ -25,7 +27,7 @@ def show(widget: Any, is_shown: object) -> None:
 class Controls(widgets.VBox):
     def __init__(self, play: PlayAlong, on_change: Callable[[], None]) -> None:
         self.play, self._on_change = play, on_change
-        self.title = f"Adviser for {title_of(play.rules)}"
+        self._moves: list[Any] = []  # their buttons
         self._dialog = None  # the question or the editor, while it is open
         # Every move's button shares these, since each widget costs messages to the browser.
         fits = widgets.Layout(width="auto", max_width="98%")
@@ -57,22 +59,31 @@ class Controls(widgets.VBox):
         self._faces = [
             self._button(str(face), functools.partial(self._add_die, face))
             for face in dice_of(play.rules).all_faces
+            if not play.rules.weights or play.rules.weights[face - 1]
         ]
         self._entry = row(*self._faces, self._typed)
-        self._card = widgets.HTML(layout={"flex": "0 0 225px", "margin": "2px 16px 8px 2px"})
+        columns = len(play.rules.columns) or 1
+        card_layout = {"flex": f"0 1 {170 + 55 * columns}px", "margin": "2px 16px 8px 2px"}
+        self._card = widgets.HTML(layout=card_layout | {"overflow": "auto"})
         self._status, self._note, self._ending = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self._holds, self._boxes = row(), row()
+        self._holds, self._boxes = row(), BoxGrid(play.rules) if play.rules.columns else row()
         self._holds.layout.max_height = "330px"  # seven dice have up to 127 holds, which scroll
         self._boxes.layout.margin = "8px 0"
         # The dice buttons come first and stay in place, so no move appears under a double click.
         playing = [self._entry, self._status, self._editor, self._note, self._holds, self._boxes]
-        table = row(self._card, widgets.VBox(playing, layout={"flex": "1 1 220px"}))
+        table = row(
+            self._card, widgets.VBox(playing, layout={"flex": f"1 1 {165 + 55 * columns}px"})
+        )
         # Where the two do not fit side by side, the dice come first.
         table.layout.flex_flow, table.layout.align_items = "row wrap-reverse", "flex-end"
-        heading = widgets.HTML(markup.STYLE + markup.paragraph(self.title))
+        self._heading = widgets.HTML()
         bar = row(self._undo, self._correct, self._new_game, self._hide)
-        super().__init__([heading, bar, self._question, table, self._ending])
+        super().__init__([self._heading, bar, self._question, table, self._ending])
         self.refresh()
+
+    @property
+    def title(self) -> str:
+        return f"Adviser for {title_of(self.play.rules)}{judged_by(self.play.judge.label)}"
 
     def refresh(self, problem: str = "") -> None:
         play, now, is_editing = self.play, self.play.now, self._dialog is self._editor
@@ -85,19 +96,20 @@ class Controls(widgets.VBox):
         show(self._editor, is_editing)
         show(self._status, not is_editing)
         show(self._entry, not is_editing and not now.game.over)
+        self._heading.value = markup.STYLE + markup.paragraph(self.title)
         self._card.value = markup.card_html(now.game.card)
         self._status.value = markup.status_html(play)
         note = markup.paragraph(problem, "ys-problem")
         if not is_editing:
             note += markup.paragraph(now.note)
         if options and is_advised:
-            note += markup.advice_html(options[0])
+            note += markup.advice_html(options[0], play.judge.label)
         self._note.value = note
         self._offer(options, is_advised)
         self._ending.value = markup.record_html(play)
 
     def _button(self, text: str, action: Callable[[], None], **more: Any) -> Any:
-        button = widgets.Button(description=text, **self._looks, **more)
+        button = widgets.Button(description=text, **self._looks | more)
         button.on_click(lambda _: self._do(action))
         return button
 
@@ -145,16 +157,21 @@ class Controls(widgets.VBox):
         if not is_advised:  # the order must not give the advice away
             holds.sort(key=lambda option: (len(option.choice), option.choice))
             boxes.sort(key=lambda option: self.play.now.game.card.open.index(option.choice))
-        for place, offered in ((self._holds, holds), (self._boxes, boxes)):
-            old, place.children = (
-                place.children,
-                [self._move_button(x, is_advised) for x in offered],
-            )
-            for button in old:
-                button.close()
+        old, self._moves = self._moves, [self._move_button(x, is_advised) for x in holds + boxes]
+        self._holds.children, box_buttons = self._moves[: len(holds)], self._moves[len(holds) :]
+        if isinstance(self._boxes, BoxGrid):
+            self._boxes.place({str(x.choice): b for x, b in zip(boxes, box_buttons, strict=True)})
+        else:
+            self._boxes.children = box_buttons
+        for button in old:
+            button.close()
 
     def _move_button(self, option: Option, is_advised: bool) -> Any:
-        text = option.words + f" · −{option.loss:.2f}" * (is_advised and option.loss > 0)
+        text, looks = option.words, {}
+        if isinstance(self._boxes, BoxGrid) and isinstance(box := option.choice, str):
+            text = str(self.play.now.game.turn.points[box])
+            looks = {"layout": self._boxes.layouts[box], "tooltip": option.words}
+        text += f" · −{option.loss:.2f}" * (is_advised and option.loss > 0)
         action = functools.partial(self._move, self.play.now, option)
         style = "primary" if is_advised and not option.loss else ""
-        return self._button(text, action, button_style=style, _dom_classes=["ys-move"])
+        return self._button(text, action, button_style=style, _dom_classes=["ys-move"], **looks)

@@ -72,6 +72,7 @@ def open_adviser(judge: Judge, given: WrittenGame | None, file: GameFile | None)
     controls = _saved.get(key := (judge.rules, file.path))
     play = controls.play if controls else PlayAlong(judge, file)
     play.open(given)
+    play.judge = judge  # the cell may have been run again with another
     if controls is None or controls.comm is None:  # it has none once it is closed
         controls = _saved[key] = Controls(play, lambda: None)
     controls.refresh()

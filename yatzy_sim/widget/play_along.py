@@ -16,7 +16,7 @@ from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
-from yatzy_sim.study.one_game.writing import mistake_words, move_words
+from yatzy_sim.study.one_game.writing import guess_words, mistake_words, move_words
 from yatzy_sim.study.review import Review
 from yatzy_sim.widget.game_file import GameFile
 
@@ -110,7 +110,7 @@ class PlayAlong:
         self._load(read_game(self.rules, text + "\n", needs_turn=not text.strip()))
 
     def options(self) -> list[Option]:
-        """Every legal move, best first."""
+        """Every legal move, in the judge's order."""
         if not self.now.game.has_dice:
             return []
         at = self.now.game.turn
@@ -131,7 +131,8 @@ class PlayAlong:
             words = mistake_words(game.turn, choice, option.loss, best.choice, self.judge.label)
             verdict = f"You {words}"
         else:
-            verdict = f"You chose to {option.words}. No move was better."
+            praise = "No move was better" if self.judge.label is None else "The judge agrees"
+            verdict = f"You chose to {option.words}. {praise}."
         _make_move(game, choice)
         self._go_to(Moment(game, note=verdict))
 
@@ -153,7 +154,7 @@ class PlayAlong:
         game, _, guesses = written
         if _events(game) == _events(self.now.game):
             return False
-        moment = Moment(game, note=f"Assumed: {', '.join(guesses)}." * bool(guesses))
+        moment = Moment(game, note=f"Assumed: {guess_words(guesses)}." * bool(guesses))
         if self.has_begun:
             self._go_to(moment)
         else:  # Undo then takes its moves back one by one
