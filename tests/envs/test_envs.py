@@ -184,13 +184,14 @@ def test_the_vector_environment_answers_as_a_loop_over_single_ones_would():
 
 def test_vector_wrappers_work():
     env = make_vec(4)
+    assert [info["illegal"] for info in wrappers.DictInfoToList(env).reset()[1]] == [False] * 4
     wrapped = wrappers.NormalizeObservation(wrappers.RecordEpisodeStatistics(env))
-    wrapped = wrappers.DictInfoToList(wrappers.NormalizeReward(wrapped))
+    wrapped = wrappers.NormalizeReward(wrapped)
     wrapped.reset(seed=SEED)
     totals = {}
     while len(totals) < 4:
-        infos = wrapped.step(env.action_masks().argmax(axis=1))[-1]
-        totals |= {row: info["episode"]["r"] for row, info in enumerate(infos) if "episode" in info}
+        _, _, ended, _, info = wrapped.step(env.action_masks().argmax(axis=1))
+        totals |= {row: info["episode"]["r"][row] for row in np.flatnonzero(ended)}
     first_legal = ModelBot(lambda _, masks: masks.argmax(axis=1))
     result = ys.simulate(TINY, first_legal, games=4, seed=SEED)
     assert totals == result.to_frame()["total"].to_dict()
@@ -204,6 +205,11 @@ def test_a_copy_goes_on_by_itself(copy_of):
     env.step(3)
     twin, actions = copy_of(env), [31, 34, 0, 1, 32]
     np.testing.assert_equal([twin.step(x) for x in actions], [env.step(x) for x in actions])
+
+
+def test_an_unknown_render_mode_is_the_error_that_stable_baselines_expects():
+    with pytest.warns(UserWarning, match="rgb_array"), pytest.raises(TypeError, match="'ansi'"):
+        make(render_mode="rgb_array")
 
 
 def test_bad_calls_are_refused():

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from yatzy_sim.envs.actions import action_count
 from yatzy_sim.envs.episodes import Episodes
 from yatzy_sim.envs.observations import lowest_observation
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.support.arguments import brief
@@ -22,7 +22,8 @@ class BaseEnv:
 
     def __init__(self, rules: RulesLike, games: int, render_mode: str | None) -> None:
         if render_mode not in (None, "ansi"):
-            raise InputError(f"render_mode must be 'ansi' or None, not {brief(render_mode)}")
+            # Stable-Baselines3 asks for "rgb_array", and after a TypeError does without it.
+            raise InputTypeError(f"render_mode must be 'ansi' or None, not {brief(render_mode)}")
         self._rules, self._rows, self.render_mode = variant(rules), np.arange(games), render_mode
         self._episodes: Episodes | None = None
 
