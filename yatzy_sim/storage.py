@@ -1,6 +1,6 @@
 """The saved file: Parquet rows for people and pandas, and JSON in its metadata for `load`.
 
-docs/long-runs.md describes the format. Every later release must open what this one writes.
+docs/saved-files.md describes the format. Every later release must open what this one writes.
 """
 
 from __future__ import annotations
