@@ -174,6 +174,12 @@ def test_two_sweeps_on_one_axes_are_told_apart_in_words():
     assert ax.get_title() == "Mine"
 
 
+def test_a_sweep_without_a_bonus_says_why_it_has_no_bonus_rate():
+    frame = ys.sweep(SMALL.replace(bonus_points=0), KeepHigh, {"bonus_threshold": [5, 9]}, games=9)
+    with pytest.raises(ys.YatzyError, match="these rules have no upper bonus"):
+        ys.plots.sweep_lines(frame, value="bonus_rate")
+
+
 def test_the_split_distribution_has_the_areas_of_the_bonus_rate():
     result = ys.evaluate(SMALL, "optimal")
     won, missed = (patch.get_data() for patch in result.plot().patches)

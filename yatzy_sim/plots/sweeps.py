@@ -30,7 +30,8 @@ def _dimensions(frame: pd.DataFrame, value: str, *chosen: str | None) -> list[st
         if name is not None and name not in names:
             raise unknown("column", name, names)
     if frame[value].isna().all():
-        raise InputError(f"there is no {value} to plot")
+        cause = ", since these rules have no upper bonus" if value.startswith("bonus_rate") else ""
+        raise InputError(f"there is no {value} to plot{cause}")
     grid = _grid(frame)
     free = [name for name in grid if name not in chosen and frame[name].map(str).nunique() > 1]
     picked = [name or (free.pop(0) if free else None) for name in chosen]
