@@ -52,7 +52,7 @@ def time_habits(games: int) -> tuple[float, Timing, float]:
     times = with_cpu(
         lambda: found.append(ys.regret("yahtzee", Plain, games=games, seed=1).habits())
     )
-    return found[0]["summary"].sum(), *times
+    return found[0]["share"].sum(), *times
 
 
 def run(scale: float) -> None:
@@ -74,6 +74,6 @@ def run(scale: float) -> None:
     print_row("  regret against simulate", figure, goal=Goal(wall, most=0.2))
 
     peer, games = measured_peer(scale), scaled_games(5000, scale)
-    summary, timing, cpu = in_fresh_process(time_habits, games)
+    share, timing, cpu = in_fresh_process(time_habits, games)
     peer.print_exact(f"habits of Plain, {games:,} games, {cpu:.1f} CPU s", timing, most=1)
-    print_row("  the ten costliest", f"{summary:.1%} of its loss", goal=Goal(summary, least=0.5))
+    print_row("  the ten costliest", f"{share:.1%} of its loss", goal=Goal(share, least=0.5))
