@@ -121,6 +121,15 @@ def test_advise_on_a_served_hand(answer):
     assert served["expected"] == pytest.approx(plain["expected"] + 5)
 
 
+def test_advise_by_the_expert_on_a_dry_throw(answer, run):
+    line = "advise yams --dice 55555 --rolls-left 0 --card down.ones=3,free.minus=-9"
+    plain, dry = answer(line), answer(line, "--dry")
+    assert "dry.yatzy" not in [move["box"] for move in plain["moves"]]
+    assert dry["judge"] == "expert" and "dry.yatzy" in [move["box"] for move in dry["moves"]]
+    shown = run(line, "--dry", "--judge", "par")[1]
+    assert shown.startswith("Judged by par") and "score dry.yams" in shown
+
+
 def test_review(answer, run, tmp_path):
     (tmp_path / "game.txt").write_text("12345 straight 25\n11256 keep 11, 11134", "utf-16")
     found = answer("review generala game.txt --plot a.svg")
@@ -236,6 +245,8 @@ def test_plain_output(run, line, shown):
         ("advise yatzy --dice 12345 --opponent-extra-bonuses 1", "once for each --opponent"),
         ("advise poker_dice --dice 12345 --card hand=1", "card is full"),
         ("advise generala --dice 12345 --rolls-left 1 --served", "not served"),
+        ("advise yatzy --dice 12345 --dry", "no dry column"),
+        ("advise yatzy --dice 12345 --target 200 --judge par", "leave out --judge"),
         ("review yatzy gone.txt", "No such file"),
         ("review yatzy my_bot.py", "the game has no turns"),
         ("review yatzy game --plot game", "over the game"),

@@ -191,6 +191,11 @@ def test_a_last_roll_alone_does_not_tell_the_saved_rolls():
     assert ys.review(ALL, "66612 sixes served\n12345").table["rolls_left"].tolist() == [2, 0, 4]
 
 
+def test_a_first_roll_and_a_box_are_a_stop_and_that_box():
+    short, full = (ys.review(ALL, f"66612 {stop} sixes\n12345 keep 1") for stop in ("", "stop"))
+    assert short.table.equals(full.table) and "turn 1 counts as served" in str(short)
+
+
 @pytest.mark.more
 def test_rule_cards():
     card = ys.bot("rule_card")

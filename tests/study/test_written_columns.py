@@ -14,6 +14,7 @@ YAMS, TRIPLE = ys.variant("yams"), ys.variant("triple_yahtzee")
 DRY = only("yams", "threes", "minus", columns=[{"name": "free"}, {"name": "dry", "dry": True}])
 ODD_NAMES = [{"name": "1", "times": 2}, {"name": "keep all"}, {"name": "served", "dry": True}]
 ODD = only("generala", "ones", "straight", "yatzy", columns=ODD_NAMES)
+DOUBLED = ys.variant("yatzy").replace(columns=[{"name": "2"}, {"name": "double", "times": 2}])
 ONLY_DRY_LEFT = "start: free.threes=9, free minus=-12\n"
 
 
@@ -79,6 +80,13 @@ def test_a_replay_reads_back(start):
         (TRIPLE, "66612 sixes in the double column: 36", {"double.sixes": 36}),
         (TRIPLE, "66612 write 63 in 3 of a kind in triple", {"triple.three_of_a_kind": 63}),
         (TRIPLE, "Triple Yahtzee\n66612 triple yahtzee -", {"triple.yatzy": 0}),
+        (TRIPLE, "66612 3 of a kind triple 63", {"triple.three_of_a_kind": 63}),
+        (TRIPLE, "66612 Sixes (double) 36", {"double.sixes": 36}),
+        (YAMS, "33335 Minus, free: -17", {"free.minus": -17}),
+        (YAMS, "12456 up: Yams X", {"up.yatzy": 0}),
+        (YAMS, "12456 reroll all / 55522 -> dry/full 39", {"dry.full_house": 39}),
+        (DOUBLED, "11345 ones in column 2", {"2.ones": 2}),
+        (DOUBLED, "11345 2.one_pair 2", {"2.one_pair": 2}),
         (YAMS, "11234 down.ones", {"down.ones": 2}),
         (YAMS, "Yams 2026\n33335 free.minus -17 -17\ntotal: −17", {"free.minus": -17}),
         (YAMS, "33335 write -17 in free minus", {"free.minus": -17}),
@@ -114,6 +122,11 @@ def test_when_only_dry_boxes_are_left(line, paid, is_guess):
     ("rules", "text", "cause"),
     [
         (YAMS, "33345 threes", "which column: 'threes' could be 'free.threes' or 'dry.threes'"),
+        (YAMS, "11345 not served ↑ twos", "in place of '↑', write the column's name"),
+        (YAMS, "33345 free threes dry", "unknown box"),
+        (YAMS, "33345 free cats", "Choose from: ones, .*column before it: down, free, up, dry$"),
+        (DOUBLED, "11345 ones 2", "say which column"),
+        (DOUBLED, "11335 double paire", "could mean .*'double.one_pair' or 'double.two_pairs'"),
         (YAMS, "33345 down threes", "out of order"),
         (YAMS, "33345 threes in the wet column", "wet"),
         (YAMS, "33335 free.minus 17", "is -17 points, not 17"),

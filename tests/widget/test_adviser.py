@@ -343,3 +343,45 @@ def test_without_ipywidgets(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     with pytest.raises(ys.YatzyError, match="`notebooks` extra"):
         ys.adviser(SERVED)
+
+
+def test_columns_stand_side_by_side_and_the_expert_judges():
+    player = Player("yams", file=FILE, game="11123 down ones\n12456 keep nothing, 11223")
+    assert "judged by expert" in player.text and "every die rerolled" in player.text
+    assert "down free up dry ones 3 twos" in player.text
+    buttons = {x.tooltip: x for x in player.shown(widgets.Button)}
+    minus = buttons["write -9 in dry.minus"]
+    assert minus.description.startswith("-9") and minus.layout.grid_area == "9 / 5"
+    assert "write 2 in down.ones" not in buttons
+    minus.click()
+    assert "total -6" in player.text and FILE.read_text().endswith("stop, dry.minus -9\n")
+    restart_kernel()
+    assert "total -7" in Player("yams", file=FILE).correct("11223", "11233").text
+
+
+def test_a_judges_move_is_never_called_the_best():
+    rules = only("yams", "threes", "minus", columns=[{"name": "a"}, {"name": "b"}])
+    player, seen = Player(rules, judge="par"), ""
+    while player.shown(widgets.Text):
+        seen += player.text + player.play("13336").text
+        moves = [x for x in player.shown(widgets.Button) if x.tooltip]
+        min(moves, key=lambda x: x.button_style != "primary").click()
+    seen += player.text
+    assert "The judge would" in seen and "judge's opinion" in seen and "Final score" in seen
+    assert not re.search("best|optim|perfect|no move was better", seen, re.IGNORECASE)
+
+
+def test_running_the_cell_again_with_another_judge():
+    assert "Best:" in Player(SMALL, file=FILE).play("12666").text
+    text = Player(SMALL, file=FILE, judge="par").text
+    assert "judged by par" in text and "The judge would" in text and "Best:" not in text
+    assert "judge" not in Player(SMALL, file=FILE).text
+
+
+def test_a_face_that_never_comes_up_is_refused():
+    rules = only("yatzy", "twos", weights=[0, 1, 1, 1, 1, 1])
+    player = Player(rules).play("21")
+    assert "a 1 cannot be thrown" in player.text
+    assert "write 4 in twos" in " ".join(player.play("22345").moves)
+    with pytest.raises(ys.YatzyError, match="a 1 cannot be thrown"):
+        ys.solve(rules).advise(ys.Card(rules), "12345", 2)

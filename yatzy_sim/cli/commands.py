@@ -1,5 +1,6 @@
 """The commands and their arguments."""
 
+import functools
 import inspect
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ from yatzy_sim.study.card_search.search import DEFAULT_BUDGET, search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
 from yatzy_sim.study.grading.grades import grade
+from yatzy_sim.study.judging import planner_as_judge
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
 from yatzy_sim.study.review import figures_of, review
@@ -49,7 +51,10 @@ Plot = Annotated[Path | None, typer.Option(help="Write a plot to this .png, .pdf
 Save = Annotated[Path | None, typer.Option(help="Write the results to this Parquet file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 JudgeOption = Annotated[
-    str | None, typer.Option(help="A planner to price the moves, in place of the solver.")
+    str | None,
+    typer.Option(
+        help="A planner to price the moves. Default: the solver, or expert in the largest games."
+    ),
 ]
 CardOption = Annotated[
     list[str] | None, typer.Option(help="The filled boxes, as in sixes=18,chance=22.")
@@ -298,6 +303,9 @@ def _advise(
         bool | None,
         typer.Option(help="Whether no die was rerolled. Default: only with all rerolls left."),
     ] = None,
+    dry: Annotated[
+        bool, typer.Option("--dry", help="A reroll threw every die, as a dry column asks.")
+    ] = False,
     card: CardOption = None,
     extra_bonuses: ExtraBonuses = 0,
     opponent: Annotated[
@@ -306,6 +314,7 @@ def _advise(
     ] = None,
     opponent_extra_bonuses: BonusesByCard = None,
     target: Annotated[int | None, typer.Option(help="Play for at least this total.")] = None,
+    judge: JudgeOption = None,
     json: Json = False,
 ) -> None:
     """Rank every legal move: for the mean, to beat other cards, or for a target."""
@@ -314,8 +323,14 @@ def _advise(
     rivals = parse_cards(
         rules, opponent, opponent_extra_bonuses, "--opponent", "--opponent-extra-bonuses"
     )
-    moves = advice(start, dice, rolls_left, rivals, target, served=served)
-    show_moves(moves, start, dice, served or rolls_left == rerolls_of(start), json)
+    is_for_mean = not opponent and target is None
+    if judge and not is_for_mean:
+        raise InputError("only the solver knows chances, so leave out --judge")
+    planner = planner_as_judge(start.rules, judge and parse_bot(judge)) if is_for_mean else None
+    moves = advice(start, dice, rolls_left, rivals, target, planner, served, dry=dry)
+    served = served or rolls_left == rerolls_of(start)
+    fill = functools.partial(start.fill, dice=dice, served=served, dry=dry)
+    show_moves(moves, start.rules, fill, planner.label if planner else None, json)
 
 
 @app.command("review")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from yatzy_sim.cli.outputs import show
-from yatzy_sim.rules import Card
+from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.display import table_text
@@ -23,16 +24,21 @@ def _chance_text(chance: float) -> str:
     return ">99.999%" if 1e-12 < 1 - chance < _ROUNDED_AWAY else f"{chance:.3%}"
 
 
-def show_moves(moves: pd.DataFrame, card: Card, dice: str, served: bool, json: bool) -> None:
+def show_moves(
+    moves: pd.DataFrame, rules: Rules, fill: Callable[[str], Card], judge: str | None, json: bool
+) -> None:
+    """`fill` gives the card after writing the dice in a box."""
+
     def words(box: str | None, keep: tuple[int, ...]) -> str:
         if box is None:
-            return f"keep {dice_of(card.rules).text(keep)}"
-        verb = "score" if card.fill(box, dice, served).points[box] else "cross out"
-        return f"{verb} {shown_name(card.rules.name, box)}"
+            return f"keep {dice_of(rules).text(keep)}"
+        verb = "score" if fill(box).points[box] else "cross out"
+        return f"{verb} {shown_name(rules.name, box)}"
 
     records = moves.to_dict("records")
     table = moves.drop(columns=["action", "keep", "box"])
     table.insert(0, "move", [words(x["box"], x["keep"]) for x in records])
     if "chance" in table:
         table["chance"] = table["chance"].map(_chance_text)
-    show(json, table_text(table), {"moves": records})
+    source = f"Judged by {judge}, whose estimates these are.\n" * (judge is not None)
+    show(json, source + table_text(table), {"judge": judge, "moves": records})

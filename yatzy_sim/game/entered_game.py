@@ -11,6 +11,7 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.game.game import Game, PlayerTurn
 from yatzy_sim.game.state import UNTHROWN
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.compiled import require_possible
 
 Choice = Dice | str  # the dice to keep, or the box to fill
 
@@ -51,8 +52,7 @@ class EnteredGame(Game):
             raise self._no_dice()
         roll = self._plain.dice.parse_roll(dice)
         dice = self._plain.rolls[roll]
-        if not self._plain.dice.possible[roll]:
-            raise InputError(f"{self._text(dice)} cannot be thrown: a face in it has the weight 0")
+        require_possible(self._plain.rules, dice)
         if Counter(self.kept) - Counter(dice):
             raise InputError(
                 f"{self._text(self.kept)} was kept, but is not in the next roll, {self._text(dice)}"

@@ -1,5 +1,6 @@
 """What the other layers read of rules and cards, beyond what users see."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,13 @@ def upper_sums(rules: Rules, points: Array) -> Array:
 def require_one_column(rules: Rules, what: str, instead: str) -> None:
     if rules.columns:
         raise InputError(f"{what} is for a card without columns, unlike {rules._title}. {instead}")
+
+
+def require_possible(rules: Rules, dice: Iterable[int]) -> None:
+    """Refuse dice that someone says they threw, if one shows a face that never comes up."""
+    for face in dice:
+        if rules.weights and not rules.weights[face - 1]:
+            raise InputError(f"a {face} cannot be thrown, since that face has the weight 0")
 
 
 def require_rising_totals(rules: Rules, what: str, instead: str) -> None:

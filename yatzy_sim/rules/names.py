@@ -113,20 +113,29 @@ def _boxes_called(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
     return own or _places(meanings_of(name), names) or _places_in_columns(name, names)
 
 
+def _columns_and_boxes(names: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The two parts of names such as "double.sixes". A card without columns has neither."""
+    if not names or not all("." in known for known in names):
+        return (), ()
+    columns = tuple(dict.fromkeys(known.partition(".")[0] for known in names))
+    return columns, tuple(known.partition(".")[2] for known in names[: len(names) // len(columns)])
+
+
 def _places_in_columns(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
-    """For a column's name and any name of a box. A box's name alone fits it in every column."""
-    if not all("." in known for known in names):
-        return ()
-    columns = list(dict.fromkeys(known.partition(".")[0] for known in names))
-    boxes = tuple(known.partition(".")[2] for known in names[: len(names) // len(columns)])
-    typed = standard_spelling(name, "a box's name")
+    """For any name of a box, with a column's before or after it. Alone, it fits every column.
+
+    Every reading counts, since the French "double paire" is two pairs, or one in a double column.
+    """
+    columns, boxes = _columns_and_boxes(names)
+    typed, places = standard_spelling(name, "a box's name"), set[int]()
     for number, column in enumerate(columns):
-        for form in ("{}[._](.+)", "(.+)_in_(?:the_)?(?:column_)?{}(?:_column)?"):
-            found = re.fullmatch(form.format(re.escape(column)), typed)
-            if found and (places := _boxes_called(found[1], boxes)):
-                return tuple(number * len(boxes) + place for place in places)
-    places = _boxes_called(name, boxes)
-    return tuple(first + place for first in range(0, len(names), len(boxes)) for place in places)
+        # A bare number after a box is its points.
+        lead = "(?:in_(?:the_)?(?:column_)?|column_)" + "?" * (not column[0].isdigit())
+        before = re.fullmatch(rf"\W*{re.escape(column)}(?:_column)?[\W_]+(.+)", typed)
+        after = re.fullmatch(rf"(.+?)[\W_]+{lead}{re.escape(column)}(?:_column)?\W*", typed)
+        for box in [name, *(found[1] for found in (before, after) if found)]:
+            places.update(number * len(boxes) + place for place in _boxes_called(box, boxes))
+    return tuple(sorted(places))
 
 
 def _places(meanings: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
@@ -150,7 +159,11 @@ def box_index(name: object, names: Sequence[str]) -> int:
         fitting = " or ".join(repr(names[place]) for place in places)
         raise InputError(f"on this card, {brief(name)} could mean {fitting}. Write one of those")
     if not places:
-        raise unknown("box", name, names, boxes_likely_meant(str(name), names))
+        columns, boxes = _columns_and_boxes(names)
+        error = unknown("box", name, boxes or names, boxes_likely_meant(str(name), names))
+        if columns:
+            raise InputError(f"{error}. Put a column before it: {', '.join(columns)}")
+        raise error
     return places[0]
 
 

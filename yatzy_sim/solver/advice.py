@@ -17,6 +17,7 @@ from yatzy_sim.rules.compiled import (
     dice_of,
     dice_tables_of,
     key_of,
+    require_possible,
     require_rising_totals,
     tables_of,
 )
@@ -62,6 +63,7 @@ def advice(
     if not card.open:
         raise InputError("the card is full, so there is no move to advise on")
     roll, most = dice_of(rules).parse_roll(dice), rerolls_of(card)
+    require_possible(rules, dice_of(rules).rolls[roll])
     hint = f" (with {card.saved_rolls} saved rolls on the card)" * bool(tables_of(rules).most_saved)
     rolls_left = whole_number(rolls_left, f"rolls_left{hint}", 0, most)
     served = _checked_served(served, rolls_left, most + 1)

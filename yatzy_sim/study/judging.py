@@ -61,8 +61,15 @@ def require_judge(all_rules: Iterable[Rules], judge: BotLike | None, call: str) 
 
 def judge_for(rules: Rules, judge: BotLike | None = None) -> Judge:
     """Solve the game, or prepare the planner."""
+    return planner_as_judge(rules, judge) or solver_as_judge(
+        solved_table(rules, **solver_options())
+    )
+
+
+def planner_as_judge(rules: Rules, judge: BotLike | None = None) -> Judge | None:
+    """None if the solver is to judge."""
     if (planner := _planner(rules, judge)) is None:
-        return solver_as_judge(solved_table(rules, **solver_options()))
+        return None
     prepared = PreparedBot(planner, rules)
     return Judge(rules, functools.partial(_outcome_values, prepared), label=prepared.label)
 

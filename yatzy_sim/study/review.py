@@ -224,7 +224,8 @@ def review(
     """Price each decision and each throw of one game against optimal play, or a `judge`'s.
 
     `game` is text, a file's path, a replay or its table. The text has a line a turn, as in
-    `13356 keep 33, 33346 keep 333, 23335 threes`.
+    `13356 keep 33, 33346 keep 333, 23335 threes`. In the variants that are too large to solve,
+    the judge is `expert` by default.
     """
     rules = variant(rules)
     written = read_game(rules, game)

@@ -12,7 +12,7 @@ from yatzy_sim.errors import FileError, InputError
 from yatzy_sim.game.entered_game import Choice, EnteredGame
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.compiled import dice_of
+from yatzy_sim.rules.compiled import dice_of, require_possible
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
@@ -85,6 +85,7 @@ class PlayAlong:
         kept, thrown, wanted = self.now.game.kept, self.now.thrown, self.dice_to_throw
         if not wanted:
             raise InputError("no roll is due now")
+        require_possible(self.rules, faces)
         if len(thrown) + len(faces) <= wanted:
             dice = (*kept, *thrown, *faces)
         elif len(faces) in (wanted, self.rules.dice) and not Counter(thrown) - Counter(faces):

@@ -40,8 +40,10 @@ _ZERO_AT_END = re.compile(
     r"(?:[-\u2010-\u2015−/\\×]|(?<=\W)x|\bzero)[\s.,;!|\"')\]]*$", re.IGNORECASE
 )
 _STRUCK_OUT = re.compile("[✗✘✕✖❌]|~~")
+_COLUMN_SIGN = re.compile("[↑↓↕⇅⇵⇑⇓⇕⇧⇩⬆⬇⬍▲▼△▽^]")
 _EMPTY_HOLD = re.compile(
-    rf"\b(?:{KEEP})[ :]*(?:\[ ?\]|\( ?\)|[-–—])$", re.IGNORECASE | re.MULTILINE
+    rf"\b(?:{KEEP})[ :]*(?:\[ ?\]|\( ?\)|[-–—])$|\bre-?roll(?:s|ed)? all\b",
+    re.IGNORECASE | re.MULTILINE,
 )
 _POINTS_FIRST = re.compile(
     r"\b(?:scor(?:e|es|ed)|write)\W+?([-–−]?[0-9]+)(?: points?)? (?:in|for) (.+)", re.IGNORECASE
@@ -72,6 +74,10 @@ class TurnLine(NamedTuple):
 
 def read_turn(rules: Rules, line: str, turn: int) -> TurnLine:
     """`turn` is the number that this line should have, if it has one."""
+    sign = _COLUMN_SIGN.search(line) if rules.columns else None
+    if sign and sign[0] not in "".join(rules.box_names):  # other signs only set words apart
+        columns = ", ".join(column.name for column in rules.columns)
+        raise InputError(f"in place of {sign[0]!r}, write the column's name: {columns}")
     line = _POINTS_FIRST.sub(r"\2 \1", _EMPTY_HOLD.sub("keep nothing", line))
     label = _LABEL.match(line)
     number, line = (int(label[1] or label[2]), line[label.end() :]) if label else (None, line)
