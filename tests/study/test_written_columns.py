@@ -123,6 +123,8 @@ def test_when_only_dry_boxes_are_left(line, paid, is_guess):
     [
         (YAMS, "33345 threes", "which column: 'threes' could be 'free.threes' or 'dry.threes'"),
         (YAMS, "11345 not served ↑ twos", "in place of '↑', write the column's name"),
+        (YAMS, "33345 free 6", "unknown box 'free'"),
+        (YAMS, "1 3 3 3 4 5 free", "unknown box 'free'"),
         (YAMS, "33345 free threes dry", "unknown box"),
         (YAMS, "33345 free cats", "Choose from: ones, .*column before it: down, free, up, dry$"),
         (DOUBLED, "11345 ones 2", "say which column"),

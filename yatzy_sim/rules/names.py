@@ -133,7 +133,9 @@ def _places_in_columns(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
         lead = "(?:in_(?:the_)?(?:column_)?|column_)" + "?" * (not column[0].isdigit())
         before = re.fullmatch(rf"\W*{re.escape(column)}(?:_column)?[\W_]+(.+)", typed)
         after = re.fullmatch(rf"(.+?)[\W_]+{lead}{re.escape(column)}(?:_column)?\W*", typed)
-        for box in [name, *(found[1] for found in (before, after) if found)]:
+        # A bare number beside a column may be a die or the points.
+        parts = [x[1] for x in (before, after) if x and re.search(r"[^\W\d_]", x[1])]
+        for box in (name, *parts):
             places.update(number * len(boxes) + place for place in _boxes_called(box, boxes))
     return tuple(sorted(places))
 
