@@ -372,8 +372,9 @@ def test_a_judges_move_is_never_called_the_best():
 
 
 def test_running_the_cell_again_with_another_judge():
-    assert "Best:" in Player(SMALL, file=FILE).play("12666").text
-    text = Player(SMALL, file=FILE, judge="par").text
+    assert "Best:" in Player(SMALL, file=FILE).play("12666", "keep 1").text
+    player = Player(SMALL, file=FILE, judge="par")
+    text = player.text + player.play("2345").text + player.play("Undo").text
     assert "judged by par" in text and "The judge would" in text and "Best:" not in text
     assert "judge" not in Player(SMALL, file=FILE).text
 

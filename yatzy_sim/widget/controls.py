@@ -103,7 +103,7 @@ class Controls(widgets.VBox):
         if not is_editing:
             note += markup.paragraph(now.note)
         if options and is_advised:
-            note += markup.advice_html(options[0], play.judge.label)
+            note += markup.advice_html(options[0], play.judge.label, bool(play.rules.columns))
         self._note.value = note
         self._offer(options, is_advised)
         self._ending.value = markup.record_html(play)

@@ -118,7 +118,7 @@ def status_html(play: PlayAlong) -> str:
     return f"<p>{turn}. {prompt}</p>" + _dice_html((*game.kept, *thrown), count - len(thrown))
 
 
-def advice_html(first: Option, judge: str | None) -> str:
+def advice_html(first: Option, judge: str | None, has_columns: bool) -> str:
     words, total = html.escape(first.words), f"{first.expected:.2f}"
     if judge is None:
         advice = f"<b>Best: {words}.</b> Expected total: {total}."
@@ -126,6 +126,7 @@ def advice_html(first: Option, judge: str | None) -> str:
     else:
         advice = f"<b>The judge would {words}.</b> It expects a total of {total}."
         others = "The other moves show how much less it expects after them."
+    others += " A box shows its own points before that." * has_columns
     return f"<p>{advice}</p>" + paragraph(others, "ys-faint")
 
 

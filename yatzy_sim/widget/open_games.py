@@ -71,8 +71,8 @@ def open_adviser(judge: Judge, given: WrittenGame | None, file: GameFile | None)
         return Adviser(Controls(play, lambda: _refresh_all(group)), group)
     controls = _saved.get(key := (judge.rules, file.path))
     play = controls.play if controls else PlayAlong(judge, file)
+    play.use_judge(judge)  # the cell may have been run again with another
     play.open(given)
-    play.judge = judge  # the cell may have been run again with another
     if controls is None or controls.comm is None:  # it has none once it is closed
         controls = _saved[key] = Controls(play, lambda: None)
     controls.refresh()

@@ -54,6 +54,12 @@ class PlayAlong:
         game = self.now.game
         return 0 if game.has_dice or game.over else game.card.rules.dice - len(game.kept)
 
+    def use_judge(self, judge: Judge) -> None:
+        """Another judge's verdicts are dropped, so that they do not pass for this one's."""
+        if judge.label != self.judge.label:
+            *self._earlier, self.now = (x._replace(note="") for x in (*self._earlier, self.now))
+        self.judge = judge
+
     def open(self, given: WrittenGame | None) -> None:
         """Go on from the file's game or the given one, whichever has come further."""
         if self.file and (saved := self.file.read_if_changed()):
