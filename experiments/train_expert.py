@@ -9,7 +9,7 @@ from helpers.common import Run, argument_parser, run_script
 
 import yatzy_sim as ys
 
-GAMES = 30_000
+GAMES = 80_000
 VARIANTS = ["maxi_yatzy", "maxi_yatzy_saved", "triple_yahtzee", "yams"]
 
 

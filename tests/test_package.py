@@ -181,4 +181,5 @@ def test_the_main_job_runs_from_an_installed_copy(source, tmp_path):
     arguments = "simulate yatzy --bot rule_card --games 1e6 --seed 1 --plot a.png --json"
     assert json.loads(run(tmp_path / "env/bin/yatzy-sim", *arguments.split()))["mean"]["low"] > 210
     assert (tmp_path / "a.png").exists()
+    run(tmp_path / "env/bin/yatzy-sim", "simulate", "yams", "--bot", "expert", "--games", "10")
     assert list(tmp_path.glob("env/lib/*/site-packages/yatzy_sim/py.typed"))

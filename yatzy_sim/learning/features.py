@@ -92,6 +92,7 @@ def _describe(lookup: _Lookup, keys: Array, out: Array) -> None:
             row[i] = by_saved[saved_rolls(keys[card, 0]), i]
 
 
+@functools.lru_cache(maxsize=8)
 def feature_count(rules: Rules) -> int:
     boxes, bonus, turns, saved = _lookup(rules)
     in_columns = len(times_of(rules)) * (boxes + bonus.shape[2])

@@ -8,8 +8,9 @@ import numpy as np
 from yatzy_sim.learning.matrices import orthonormalise, product
 from yatzy_sim.support.compiled import Array
 
-_MOMENTUM, _MEMORY = 0.9, 0.99  # what a running mean keeps at each step
+_MOMENTUM, _MEMORY = 0.9, 0.95  # what a running mean keeps at each step
 _STEPS_PER_REFRESH = 20
+_WARM_UP = 100  # steps; full ones along the first, rough axes can make training diverge
 
 
 class _Axes:
@@ -58,7 +59,8 @@ class Soap:
         self._mean += (1 - _MOMENTUM) * (turned - self._mean)
         self._square += (1 - _MEMORY) * (turned * turned + 1e-20 - self._square)
         unbiased = (1 - _MEMORY**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
-        return self._from_axes(unbiased * self._mean / (np.sqrt(self._square) + 1e-8))
+        size = unbiased * min(self._steps / _WARM_UP, 1)
+        return self._from_axes(size * self._mean / (np.sqrt(self._square) + 1e-8))
 
     def _to_axes(self, matrix: Array) -> Array:
         matrix = product(matrix, self._right.rows.T)

@@ -17,7 +17,7 @@ from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import stop_if_asked
 
-_TRACE = 0.7  # the λ of TD(λ)
+_TRACE = 0.5  # the λ of TD(λ)
 _RANDOM_BOXES = 0.4  # in a game, on average
 
 
@@ -60,13 +60,12 @@ def play(model: Model, numbers: Array, seed: int) -> Examples:
     tables, turns, games = tables_of(rules), len(rules.box_names), np.arange(len(numbers))
     states = States(Card(rules), numbers, dice_source)
     keys = np.empty((turns, *states.rows["key"].shape), np.int64)
-    estimates, errors, traces = np.empty((3, turns, len(games)))
+    planned, traces = np.empty((2, turns, len(games)))
     for turn in range(turns):
         stop_if_asked()
         keys[turn] = cards = states.rows["key"].copy()
         values = outcome_values(rules, cards, model.worth)
-        estimates[turn] = model.worth(cards)
-        errors[turn] = turn_worth(rules, cards, values) - estimates[turn]
+        planned[turn] = turn_worth(rules, cards, values)
         _roll(tables, states, plan_turn(rules, cards, values).moves)
 
         by_box = _box_values(tables, states.rows, values)
@@ -76,6 +75,8 @@ def play(model: Model, numbers: Array, seed: int) -> Examples:
         boxes = np.where(draws[:, 0] * turns < _RANDOM_BOXES, at_random, best)
         traces[turn] = _TRACE * (boxes == best)  # what follows another box says nothing of the plan
         states.step(games, boxes)
+    estimates = model.worth(np.concatenate(keys)).reshape(planned.shape)
+    errors = planned - estimates
     later = errors.copy()
     for turn in reversed(range(turns - 1)):
         later[turn] += traces[turn] * later[turn + 1]

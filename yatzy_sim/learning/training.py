@@ -18,14 +18,18 @@ from yatzy_sim.learning.self_play import Examples, play
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import tables_of, times_of
 from yatzy_sim.solver.one_box import best_for_each_box
-from yatzy_sim.support.threads import run_in_order, slices
+from yatzy_sim.solver.simd import LANES
+from yatzy_sim.support.threads import run_in_order
 
+# `benchmarks/learning_ideas.py` shows what these choices are worth.
 _HIDDEN = (128, 64)
-_GAMES_PER_ROUND, _FEWEST_PER_TASK = 16, 16
-_ROUNDS_KEPT = 8
+_FIRST_ROUND, _LARGEST_ROUND, _FEWEST_PER_TASK = 16, 128, 32  # games
+_GROWTH = 0.02  # a round's games, as a share of those before it
+_ROUNDS_KEPT = 2
 _BATCH = 256  # cards in a step of descent
 _USES = 4  # of each example, on average
-_RATE = 0.003  # at first; it falls to 0
+_FEWEST_TURNS = 20  # a shorter game gets as many steps as one of this length
+_RATE = 0.01  # at first; it falls to 0
 
 
 class Round(NamedTuple):
@@ -44,6 +48,14 @@ def first_model(rules: Rules, seed: int) -> Model:
     return Model(rules, first_weights(as_weights(rules, means) / scale, _HIDDEN, random), scale)
 
 
+def _rounds(budget: int) -> Iterator[slice]:
+    """Short at first, while the model changes quickly. Long rounds take less time a game."""
+    played = 0
+    while played < budget:
+        size = min(max(_FIRST_ROUND, LANES * int(_GROWTH * played / LANES)), _LARGEST_ROUND)
+        yield slice(played, played := min(played + size, budget))
+
+
 def _play_round(model: Model, games: slice, seed: int, workers: int) -> Examples:
     numbers, parts = np.arange(games.start, games.stop), list[Examples]()
     tasks = np.array_split(numbers, min(workers, math.ceil(len(numbers) / _FEWEST_PER_TASK)))
@@ -54,20 +66,23 @@ def _play_round(model: Model, games: slice, seed: int, workers: int) -> Examples
 
 def train(model: Model, budget: int, seed: int, workers: int) -> Iterator[Round]:
     """Improve the model over `budget` games. The rounds are the same for any `workers`."""
-    rules, optimisers = model.rules, [Soap(layer.shape) for layer in model.weights]
+    weights = [layer.copy() for layer in model.weights]
+    optimisers = [Soap(layer.shape) for layer in weights]
     random = np.random.default_rng(derive(seed, "learn", "batches"))
     recent = collections.deque[Examples](maxlen=_ROUNDS_KEPT)
-    for games in slices(budget, _GAMES_PER_ROUND):
+    for games in _rounds(budget):
         recent.append(new := _play_round(model, games, seed, workers))
         keys = np.concatenate([turn for examples in recent for turn in examples.keys])
         targets = np.concatenate([examples.targets for examples in recent], axis=None) / model.scale
-        estimate = model.worth(new.keys[0, :1])[0]
-        weights = [layer.copy() for layer in model.weights]
+        turns, played = new.targets.shape
+        steps = math.ceil(_USES * played * max(turns, _FEWEST_TURNS) / _BATCH)
         rate = _RATE * (1 - games.start / budget)
-        for _ in range(math.ceil(_USES * new.targets.size / _BATCH)):
-            batch = random.integers(len(keys), size=_BATCH)
-            found = gradients(weights, features(rules, keys[batch]), targets[batch])
-            for layer, optimiser, gradient in zip(weights, optimisers, found, strict=True):
-                layer -= rate * optimiser.direction(gradient)
-        model = dataclasses.replace(model, weights=weights)
-        yield Round(model, games.stop, estimate, np.sqrt(np.mean(new.errors**2)))
+        means = [np.zeros_like(layer) for layer in weights]  # steadier than the last step's weights
+        for batch in random.integers(len(keys), size=(steps, _BATCH)):
+            found = gradients(weights, features(model.rules, keys[batch]), targets[batch])
+            for layer, mean, soap, gradient in zip(weights, means, optimisers, found, strict=True):
+                layer -= rate * soap.direction(gradient)
+                mean += layer / steps
+        estimate, error = model.worth(new.keys[0, :1])[0], np.sqrt(np.mean(new.errors**2))
+        model = dataclasses.replace(model, weights=means)
+        yield Round(model, games.stop, estimate, error)

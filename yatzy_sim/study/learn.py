@@ -7,7 +7,7 @@ from yatzy_sim.game.dice_source import checked_seed, derive
 from yatzy_sim.learning.bot import Learnt
 from yatzy_sim.learning.training import first_model, train
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.running.jobs import MAX_GAMES, Runner
 from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import results_and_means
@@ -16,14 +16,14 @@ from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import worker_count
 
-_SCORED_GAMES = 500  # at most after Ctrl-C, and otherwise `_MORE_GAMES` times as many
+_SCORED_GAMES = 500  # after Ctrl-C, and otherwise `_MORE_GAMES` times as many
 _MORE_GAMES = 4
 
 
 def learn(
     rules: RulesLike,
     *,
-    budget: float = 30_000,
+    budget: float = 20_000,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -44,13 +44,13 @@ def learn(
             for done in train(bot.model, games, seed, worker_count(workers)):
                 bar.advance(done.games - played)
                 bot, played = Learnt(done.model), done.games
-                history.append((done.games, done.estimate, done.error))
+                history.append((done.games, Card(rules).total + done.estimate, done.error))
 
     def score(count: int) -> Estimate:
         prepared, fresh = PreparedBot(bot, rules), derive(seed, "learn", "fresh")
         judges = {rules: judge_for(rules, bot)}
         return results_and_means("scoring", [prepared], count, fresh, runner, judges)[0][1]
 
-    mean, interrupted = search_and_score(run, score, min(games, _SCORED_GAMES), _MORE_GAMES)
+    mean, interrupted = search_and_score(run, score, _SCORED_GAMES, _MORE_GAMES)
     rounds = pd.DataFrame(history, columns=["games", "estimate", "error"])
     return SearchResult(bot, mean, rounds, interrupted, seed, f"Learnt from {played:,} games")

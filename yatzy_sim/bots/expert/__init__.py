@@ -34,7 +34,7 @@ class Expert(Planner):
         return (self._planner if is_prepared else _planner_for(cards.rules)).worth(cards)
 
     def _is_optimal_(self, rules: Rules) -> bool:
-        return type(self) is Expert and _is_small(rules)
+        return _is_small(rules)
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:
