@@ -96,3 +96,9 @@ def test_what_cannot_be_drawn_is_refused():
     ]:
         with pytest.raises(ys.YatzyError, match=cause):
             draw()
+
+
+def test_a_title_says_once_that_a_result_is_exact():
+    rules = ys.variant("crag")
+    start = ys.Card(rules, dict.fromkeys(rules.upper_boxes, 0))
+    assert ys.evaluate(rules, "greedy", start=start).plot().get_title().count("exact") == 1

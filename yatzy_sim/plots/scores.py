@@ -58,7 +58,8 @@ def _finish(chart: Chart, x: str, games: int | None, *title: str) -> Axes:
 
 
 def _title(chart: Chart, finding: str) -> tuple[str, ...]:
-    return playing(chart.facts), finding, chart.facts["source"]
+    # The source says so itself if the result is exact.
+    return playing(chart.facts), finding.removesuffix(" (exact)"), chart.facts["source"]
 
 
 def _outline(chart: Chart, heights: Array, edges: Array, note: str) -> str:
