@@ -73,3 +73,12 @@ def test_people_see_the_box_under_the_games_name(game):
         assert game == "yatzy" or "yatzy" not in repr(shown) + shown._repr_html_()
     assert set(rules.box_names) == {"chance", "yatzy"}
     assert review.table["move"][0] == "score yatzy" and "yatzy" in set(replay.table["box"])
+
+
+def test_the_best_hold_may_be_none():
+    rules = ys.variant("yacht")
+    start = ys.Card(
+        rules, {box: 5 * (box == "chance") for box in rules.box_names if box != "sixes"}
+    )
+    habits = ys.regret(rules, "most_common", start=start).habits(100)["habit"]
+    assert "keeps a pair whose upper box is filled, where keeping nothing is best" in set(habits)

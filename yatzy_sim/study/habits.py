@@ -99,7 +99,8 @@ class Habits:
         self._words: dict[str, int] = {}
         holds = dice_of(rules).holds
         self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
-        self._best_keeps = self._numbered([[*map(shape_of, holds[: self._stop]), "stopping"]])[0]
+        best_keeps = [shape_of(hold) if hold else "keeping nothing" for hold in holds[: self._stop]]
+        self._best_keeps = self._numbered([[*best_keeps, "stopping"]])[0]
         self._sizes = np.array([len(hold) for hold in holds])
         self._kept_faces = np.array([hold[0] if len(set(hold)) == 1 else 0 for hold in holds])
         shapes = [shape_of((1,) * size) for size in range(rules.dice + 1)]
