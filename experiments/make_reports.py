@@ -19,6 +19,7 @@ import rule_changes
 import rules_of_thumb
 import saved_rolls
 import score_shapes
+import several_columns
 import upper_bonus
 from helpers.common import REPORTS, Run, argument_parser, run_script, write_text
 from helpers.writing import command, script_name, section
@@ -31,6 +32,7 @@ STUDIES = (
     rule_changes.study,
     saved_rolls.study,
     other_dice.study,
+    several_columns.study,
     luck.study,
     playing_to_win.study,
     leaderboard.study,

@@ -69,6 +69,12 @@ def test_every_script_is_run_here(module):
     }
 
 
+def test_a_full_report_solves_only_the_variants_that_can_be_solved(module, tmp_path):
+    run = module("helpers.common").Run(games=1_000_000, seed=1, out=tmp_path)
+    left_out = set(ys.list_variants()) - set(module("helpers.measurements").variants(run))
+    assert left_out == {"maxi_yatzy_saved", "triple_yahtzee", "yams"}
+
+
 def test_scripts_use_the_public_interface_alone():
     for path in EXPERIMENTS.rglob("*.py"):
         source = path.read_text("utf-8")
@@ -96,6 +102,7 @@ def test_the_report(tmp_path):
     check_the_bonus(numbers)
     check_the_rules(numbers)
     check_other_dice_and_saved_rolls(numbers)
+    check_several_columns(numbers)
     check_the_bots(numbers)
     assert numbers("playing_to_win").groupby("players").size().to_dict() == {2: 2, 4: 4, 6: 6}
     assert list(numbers("card_sizes").query("card == 'searched'")["sentences"]) == [4, 6, 24]
@@ -158,6 +165,16 @@ def check_other_dice_and_saved_rolls(numbers):
     assert worth["rolls in hand"][1] == 0
     assert 0 < worth["the eighth"].iloc[-1] < worth["the first saved roll"].iloc[-1]
     assert numbers("saved_roll_spending")["turn"].min() > 1
+
+
+def check_several_columns(numbers):
+    assert np.allclose(numbers("column_scores").groupby(["variant", "bot"])["share"].sum(), 1)
+    result = ys.simulate("triple_yahtzee", "expert", games=GAMES, seed=3)
+    rates = numbers("column_bonus").query("variant == 'triple_yahtzee' and bot == 'expert'")
+    assert rates["bonus_rate"].tolist() == pytest.approx(list(result.bonus_rates.values()))
+    shares = numbers("column_big_boxes").set_index(["variant", "box", "column"])["share"]
+    assert np.allclose(shares.groupby(["variant", "box"]).sum(), 1)
+    assert shares["triple_yahtzee", "yatzy", "triple"] > 0.5
 
 
 def check_the_bots(numbers):

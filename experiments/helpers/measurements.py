@@ -16,7 +16,8 @@ FREE_JOKER = ys.variant("yahtzee").replace(joker="free", name="yahtzee, free jok
 
 
 def is_quick_to_solve(variant: str) -> bool:
-    return not ys.variant(variant).saved_rolls
+    rules = ys.variant(variant)
+    return not rules.saved_rolls and not rules.columns
 
 
 def variants(run: Run) -> list[str]:

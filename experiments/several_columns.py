@@ -1,0 +1,187 @@
+"""Good play with several columns: scores, the bonus by column, the big boxes, and costly habits."""
+
+import functools
+from typing import Any
+
+import pandas as pd
+from helpers import charts
+from helpers.common import Run, interval_columns, markdown_table
+from helpers.measurements import rate_of
+from helpers.writing import claim, listed, percent, points, run_study
+
+import yatzy_sim as ys
+
+VARIANTS = ("triple_yahtzee", "yams")
+BOTS = ("expert", "par", "greedy", "most_common")
+BEGINNER = "most_common"
+BIG_BOXES = 3
+BIN_WIDTH = 20
+
+
+@functools.cache
+def contest(variant: str, run: Run) -> Any:
+    return ys.compare(variant, BOTS, games=run.fewer_games(100), seed=run.seed)
+
+
+def source(run: Run) -> str:
+    return f"{contest(VARIANTS[0], run).games:,} games each"
+
+
+def scores(run: Run) -> list[str]:
+    figure, axes = charts.new_figure(len(VARIANTS), columns=1, height=3.4)
+    shares, rows, sentences = [], [], []
+    for ax, variant in zip(axes, VARIANTS, strict=True):
+        comparison = contest(variant, run)
+        for bot, result in comparison.results.items():
+            spread = result.distribution
+            binned = spread.pmf.groupby(spread.pmf.index // BIN_WIDTH * BIN_WIDTH).sum()
+            edges = range(binned.index.min(), binned.index.max() + 2 * BIN_WIDTH, BIN_WIDTH)
+            binned = binned.reindex(edges[:-1], fill_value=0).rename_axis("lowest_score")
+            ax.stairs(binned, edges, color=ys.plots.bot_color(bot), label=bot, linewidth=1.3)
+            shares.append(binned.reset_index(name="share").assign(variant=variant, bot=bot))
+            behind = "" if bot == "expert" else points(comparison.difference("expert", bot))
+            rows.append(
+                {
+                    "Variant": variant,
+                    "Bot": bot,
+                    "Mean": points(result.mean),
+                    "Behind expert": behind,
+                    "Standard deviation": points(spread.std),
+                }
+            )
+        expert = comparison.results["expert"].distribution
+        ax.set_xlim(right=expert.quantile(0.998))
+        ax.set_ylim(top=1.3 * ax.get_ylim()[1])
+        charts.label(ax, "total score", f"share of games, per {BIN_WIDTH} points", variant)
+        charts.as_percent(ax.yaxis)
+        charts.legend(ax, ncols=len(BOTS), loc="upper right")
+        sentences.append(
+            f"In `{variant}` it averages {points(expert.mean)}, and nine games in ten end between "
+            f"{expert.quantile(0.05)} and {expert.quantile(0.95)}."
+        )
+    gaps = [f"{contest(x, run).difference('expert', 'par'):.0f} points in {x}" for x in VARIANTS]
+    charts.headline(figure, f"expert leads par by {listed(gaps)}", f"{source(run)}, the same dice")
+    return [
+        "In Triple Yahtzee and French Yams, a turn fills one box in one of "
+        "[several columns](../docs/columns.md). These games are too large to solve, so nothing "
+        "here is exact. The strongest player is `expert`, which has learnt them by playing. "
+        + " ".join(sentences),
+        run.save_figure("column_scores", figure, pd.concat(shares)),
+        markdown_table(pd.DataFrame(rows)),
+    ]
+
+
+def bonus(run: Run) -> list[str]:
+    numbers = pd.DataFrame(
+        {"variant": variant, "bot": bot, "column": column, **interval_columns("bonus_rate", rate)}
+        for variant in VARIANTS
+        for bot in ("expert", BEGINNER)
+        for column, rate in contest(variant, run).results[bot].bonus_rates.items()
+    )
+    panels = numbers.groupby(["variant", "bot"], sort=False)
+    figure, axes = charts.new_figure(panels.ngroups, height=2.6)
+    for ax, ((variant, bot), rows) in zip(axes, panels, strict=True):
+        charts.bars(ax, rows, "column", "bonus_rate", ".0%", ys.plots.bot_color(bot))
+        charts.label(ax, "share of games with the bonus", "column", f"{bot} playing {variant}")
+        ax.set(xlim=(0, 1.15), xticks=[0, 0.25, 0.5, 0.75, 1])
+    rates = {x: contest(x, run).results["expert"].bonus_rates for x in VARIANTS}
+    highest = [f"{max(rates[x], key=rates[x].get)} in {x}" for x in VARIANTS]
+    finding = f"The column where expert wins the bonus most often is {listed(highest)}"
+    charts.headline(figure, finding, f"{source(run)}, with 95% intervals")
+    return [
+        "### Which columns win their bonus?",
+        " ".join(
+            f"In `{variant}`, the bonus rate of `expert` is "
+            + listed(f"{percent(rate)} in `{column}`" for column, rate in rates[variant].items())
+            + "."
+            for variant in VARIANTS
+        ),
+        run.save_figure("column_bonus", figure, numbers),
+    ]
+
+
+def first_scores(result: ys.Result) -> pd.DataFrame:
+    """A row for the first time in each game that a big box got points, in any column."""
+    moves = result.decisions(result.games).query("action == 'score' and points > 0")
+    moves = moves[~moves["box"].isin(result.rules.upper_boxes)]
+    moves[["column", "box"]] = moves["box"].str.split(".", n=1, expand=True)
+    times = moves["column"].map({x["name"]: x["times"] for x in result.rules.columns})
+    big = (moves["points"] / times).groupby(moves["box"]).mean().nlargest(BIG_BOXES).index
+    return moves[moves["box"].isin(big)].drop_duplicates(["game", "box"])
+
+
+def big_boxes(run: Run) -> list[str]:
+    paragraphs = [
+        "### Where do the big boxes go?",
+        f"These are the {BIG_BOXES} lower boxes that pay most when they score. The first time in a "
+        f"game that `expert` scores one, which column gets it ({source(run)})? The box for five "
+        "alike is named `yatzy` in every game.",
+    ]
+    numbers = []
+    for variant in VARIANTS:
+        result = contest(variant, run).results["expert"]
+        rows = []
+        for box, chosen in first_scores(result).groupby("box")["column"]:
+            rates = {x["name"]: rate_of(chosen == x["name"]) for x in result.rules.columns}
+            rows.append({variant: box, **{x: percent(rate) for x, rate in rates.items()}})
+            numbers += [
+                {"variant": variant, "box": box, "column": x, **interval_columns("share", rate)}
+                for x, rate in rates.items()
+            ]
+        paragraphs.append(markdown_table(pd.DataFrame(rows)))
+    run.save_csv("column_big_boxes", pd.DataFrame(numbers))
+    return [*paragraphs, crossed_out_yatzies(run)]
+
+
+def crossed_out_yatzies(run: Run) -> str:
+    result = contest("triple_yahtzee", run).results["expert"]
+    boxes = result.boxes.filter(like=".yatzy", axis="index")
+    shown = []
+    for box, row in boxes.iterrows():
+        zeros = round(row["zero_rate"] * result.games)
+        rate = ys.Distribution([result.games - zeros, zeros]).at_least(1)
+        shown.append(f"`{box}` in {percent(rate)}")
+    lesser, turns = boxes.iloc[:-1], len(result.rules.box_names)
+    is_sacrifice = lesser["zero_rate"].min() > 0.8 and lesser["mean_turn"].max() < turns / 2
+    return f"In `triple_yahtzee`, `expert` crosses out {listed(shown)} of games. " + claim(
+        is_sacrifice,
+        f"It gives up the first two early, on average in turns "
+        f"{listed(lesser['mean_turn'].map('{:.0f}'.format))} of {turns}. That opens the way to the "
+        "extra bonus, which is paid only once all three are filled. Score pads that pay it column "
+        "by column do not reward this.",
+    )
+
+
+def habits(run: Run) -> list[str]:
+    paragraphs = [
+        "### Which habits cost a simple bot most?",
+        "`expert` judges each move here, so a cost is its opinion. Its estimates are roughest on "
+        "cards that its own play never reaches, so the costs need not add up to the real gap.",
+    ]
+    for variant in VARIANTS:
+        lost = ys.regret(variant, BEGINNER, games=run.fewer_games(500), seed=run.seed)
+        on_boxes, worst = lost.by_decision["box"], lost.habits(4)
+        gap = contest(variant, run).difference("expert", BEGINNER)
+        table = {
+            "Habit": worst["habit"],
+            "Times a game": worst["frequency"].map("{:.2f}".format),
+            "Points a game": [
+                f"{x.cost:.1f} ± {(x.cost_high - x.cost_low) / 2:.1f}" for x in worst.itertuples()
+            ],
+        }
+        paragraphs += [
+            f"In `{variant}`, `{BEGINNER}` lies {gap:.0f} points behind, and its costs add up to "
+            f"{points(lost.total)} ({lost.games:,} games). The boxes that it chooses account for "
+            f"about {on_boxes / lost.total:.0%} of them, and the dice that it keeps for the rest.",
+            markdown_table(pd.DataFrame(table)),
+        ]
+    return paragraphs
+
+
+def study(run: Run) -> list[str]:
+    parts = (scores, bonus, big_boxes, habits)
+    return ["What is good play with several columns?", *(x for part in parts for x in part(run))]
+
+
+if __name__ == "__main__":
+    run_study(study, __doc__)
