@@ -42,7 +42,7 @@ reports: .venv/.has-core
 	$(BIN)/python experiments/make_reports.py
 
 lab: .venv/.has-notebooks,rl
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --notebook-dir=. --FileContentsManager.preferred_dir=notebooks
 
 notebooks: .venv/.has-notebooks,rl
 	$(BIN)/python notebooks/run_all.py

@@ -1,6 +1,6 @@
 """What the notebooks share: figures in the look of `ys.plots`, and estimates put into words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -31,12 +31,7 @@ def figure(title: str, x: str, y: str, *, height: float = 4.2) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.set(xlabel=x, ylabel=y, axisbelow=True)
     ax.grid(color="#EEEEEE")
-    return retitle(ax, title)
-
-
-def retitle(ax: Axes, title: str) -> Axes:
-    ax.set_title("")  # a plot of the package has a centred one
-    ax.set_title(title, loc="left", fontsize=11)
+    ax.set_title(title, fontsize=10)
     return ax
 
 
@@ -54,7 +49,8 @@ def bars(
     values: Mapping[str, float], title: str, x: str, y: str, *, color: Any = None, form: str = ".1f"
 ) -> Axes:
     """A bar for each value, with its interval. With no `color`, the labels are those of bots."""
-    ax = figure(title, x, y, height=max(2.6, 1.3 + 0.3 * len(values)))
+    lines = max(label.count("\n") + 1 for label in values)
+    ax = figure(title, x, y, height=max(2.6, 1.3 + (0.13 + 0.17 * lines) * len(values)))
     lengths = list(values.values())
     spread = reach(lengths)
     drawn = ax.barh(
@@ -97,6 +93,44 @@ def table(columns: Mapping[Any, Mapping[Any, ys.Estimate]], form: str = ".1f") -
     """{column: {row: estimate}} in words. In a frame, estimates would turn into plain floats."""
     texts = {c: {row: words(x, form) for row, x in rows.items()} for c, rows in columns.items()}
     return pd.DataFrame(texts).fillna("–")
+
+
+def change(difference: ys.Estimate) -> str:
+    """Such as "gains 7.1 (7.0 to 7.2) points", for a difference between two means."""
+    if difference.low > 0:
+        return f"gains {words(difference)} points"
+    if difference.high < 0:
+        loss = ys.Estimate(-difference, difference.stderr, -difference.high, -difference.low)
+        return f"loses {words(loss)} points"
+    return "makes no clear difference"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def habit_table(regret: Any, count: int) -> Markdown:
+    """The costliest habits, each with its sentence and its example in full."""
+    habits = regret.habits(count)
+    if habits.empty:
+        return Markdown("These games show no mistakes.")
+    rows = [
+        f"| {x.habit} | {x.cost:.1f} | {x.frequency:.2f} | {x.example} |"
+        for x in habits.itertuples()
+    ]
+    heading = "| Habit | Points a game | Times a game | Example |\n| :-- | --: | --: | :-- |"
+    return Markdown("\n".join([heading, *rows]))
+
+
+def with_bonus(rules: ys.Rules) -> ys.Rules:
+    """These rules, with Yahtzee's upper bonus if they have none."""
+    if rules.bonus_points:
+        return rules
+    threshold = (rules.dice // 2 + 1) * sum(range(1, rules.faces + 1))
+    say(f"There is no upper bonus in {rules.name}, so we add one of 35 points at {threshold}.")
+    name = f"{rules.name} with a bonus"
+    return rules.replace(bonus_points=35, bonus_threshold=threshold, name=name)
 
 
 def say(text: str) -> None:

@@ -4,6 +4,7 @@ Many subprocesses import this, so pytest, pandas and SciPy are imported only whe
 """
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -75,6 +76,12 @@ def cases(every, *, quick):
     if isinstance(every, dict):
         return [pytest.param(every[x], id=x, marks=m) for x, m in zip(every, marks, strict=True)]
     return [pytest.param(x, marks=m) for x, m in zip(every, marks, strict=True)]
+
+
+def anchors(page):
+    """What may follow the # in a link to this Markdown page."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 def assert_near(estimate, exact):

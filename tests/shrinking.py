@@ -23,6 +23,8 @@ def shrink(code):
     @functools.cache
     def small_variant(name):
         rules = full_variant(name)
+        if rules.columns:  # `expert` has learnt only the whole game
+            return rules
         spelled = [box for box in rules.box_names if box.replace("_", " ") in code]
         needed = {*words, *spelled, *rules.upper_boxes, "yatzy", rules.box_names[-1]}
         return rules.without(*(box for box in rules.box_names if box not in needed))
@@ -43,7 +45,7 @@ def shrink(code):
                     given[option] = min(given[option], cap)
             if name == "search_card":
                 given["budget"] = CARD_SEARCH_BUDGET
-            if name in EXACT_CALLS:
+            if name in EXACT_CALLS and not given["rules"].columns:
                 given["start"] = played_on(given["start"] or ys.Card(given["rules"]))
             return call(*bound.args, **bound.kwargs)
 

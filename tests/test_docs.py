@@ -8,7 +8,7 @@ import shutil
 import sys
 
 import pytest
-from samples import ROOT, cases
+from samples import ROOT, anchors, cases
 
 import yatzy_sim as ys
 from yatzy_sim.cli import main
@@ -48,9 +48,7 @@ def test_links(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_every_example_file_is_valid_and_listed():

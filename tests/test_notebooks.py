@@ -6,17 +6,49 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from samples import cases
+from samples import ROOT, anchors, cases
 
 import yatzy_sim as ys
 
-FOLDER = Path(__file__).parent.parent / "notebooks"
+FOLDER = ROOT / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
 RUN_ALL = runpy.run_path(str(FOLDER / "run_all.py"))
 SHRINKING = Path(__file__).with_name("shrinking.py")
 MACHINE_PATH = re.compile(r"/(home|root|tmp|work|Users|usr|var)/|site-packages|\b[A-Z]:\\\\")
 
+PLAYER = """
+import random
+
+import yatzy_sim as ys
+
+
+class Moody(ys.Player):
+    def keep(self, turn):
+        return [die for die in turn.dice if die >= random.choice([4, 5])]
+
+    def choose(self, turn):
+        return max(turn.points, key=turn.points.get)
+"""
+UPPER_BOXES = ys.variant("yatzy").upper_boxes
+LONG_CARD = "\n".join(
+    [f"Keep any {faces}, and reroll the rest." for faces in ("6s", "5s and 6s", "4s, 5s and 6s")]
+    + [f"Take {box} for {2 * face} or more." for face, box in enumerate(UPPER_BOXES, start=1)]
+    + [f"Take {box} if it scores." for box in UPPER_BOXES]
+)
+# Each reader's files: a game and a bot. Crag has three dice, no bonus, and no yatzy box.
+READERS = {
+    "player": {"our_crag.toml": 'base = "crag"', "moody.py": PLAYER},
+    "card": {"our_kniffel.toml": 'base = "kniffel"\nrolls = 2', "long_card.txt": LONG_CARD},
+}
+# A rule card plays neither three dice nor several columns.
+REFUSED = {("08_write_a_rule_card", "player"), ("09_several_columns", "card")}
+
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+@pytest.fixture(autouse=True)
+def kernel_draws_figures(monkeypatch):
+    monkeypatch.delenv("MPLBACKEND")
 
 
 def code_cells(notebook):
@@ -28,7 +60,24 @@ def outputs(notebook):
 
 
 def complaints(notebook):
-    return [o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"]
+    found = [o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"]
+    # Matplotlib announces its font cache on a new machine, and a slow legend on a busy one.
+    return [o for o in found if not re.search("font cache|can be slow", o.get("text", ""))]
+
+
+def shown_text(notebook):
+    kinds = [{"text/plain": o.get("text", ""), **o.get("data", {})} for o in outputs(notebook)]
+    return "\n".join(x.get("text/markdown", x["text/plain"]) for x in kinds)
+
+
+def assign(notebook, name, value):
+    """Change the first line that sets this name, as a reader would. False if there is none."""
+    for cell in code_cells(notebook):
+        pattern = rf'(?ms)^{name} = (""".*?"""|.*?$)'
+        cell.source, changed = re.subn(pattern, lambda _: f"{name} = {value}", cell.source, count=1)
+        if changed:
+            return True
+    return False
 
 
 def run_small(notebook):
@@ -40,15 +89,13 @@ def run_small(notebook):
 
 
 def test_the_notebooks_are_numbered_without_gaps():
-    assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, 9))
+    assert [int(path.name[:2]) for path in NOTEBOOKS] == list(range(1, len(NOTEBOOKS) + 1))
 
 
 @pytest.mark.parametrize("path", cases({x.stem: x for x in NOTEBOOKS}, quick=["07_adviser"]))
-def test_runs_at_a_small_size(path, monkeypatch):
-    monkeypatch.delenv("MPLBACKEND")  # so that the kernel draws the figures
+def test_runs_at_a_small_size(path):
     notebook = run_small(nbformat.read(path, as_version=4))
-    # Matplotlib announces its font cache on a new machine.
-    assert not [o for o in complaints(notebook) if "font cache" not in o.get("text", "")]
+    assert not complaints(notebook)
     assert any("image/png" in output.get("data", {}) for output in outputs(notebook))
 
 
@@ -65,18 +112,51 @@ def test_asserts_nothing_that_a_reader_may_change(path):
         assert not re.search(r"^\s*assert\b", cell.source, re.MULTILINE)
 
 
+@each_notebook
+def test_no_fixed_sentence_gives_a_measured_figure(path):
+    """Such a figure has decimals or is a share. Formulas, code and confidence levels are none."""
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "markdown":
+            prose = re.sub(r"\$.*?\$|`.*?`|95%|80% chance", "", cell.source)
+            assert not re.findall(r"\d+\.\d+|\d+%", prose)
+
+
 @pytest.mark.more
-def test_the_first_two_bots_may_be_changed():
-    text = NOTEBOOKS[0].read_text("utf-8")
-    for old, new in {
-        "if die == face]": "if die >= face]",
-        "turn.dice == face[:, None]": "(turn.dice == face[:, None]) & (turn.random(1) < 0.9)",
-    }.items():
-        assert text.count(old) == 1
-        text = text.replace(old, new)
-    printed = "".join(out.get("text", "") for out in outputs(run_small(nbformat.reads(text, 4))))
-    same, games = re.search(r"(?s)(\d+) of the first (\d+) games.*no exact mean", printed).groups()
-    assert int(same) < int(games)
+@pytest.mark.parametrize(
+    ("name", "reader"), sorted({(x.stem, y) for x in NOTEBOOKS for y in READERS} - REFUSED)
+)
+def test_follows_the_readers_own_files(name, reader, tmp_path):
+    game, bot = (tmp_path / file for file in READERS[reader])
+    for file in (game, bot):
+        file.write_text(READERS[reader][file.name])
+    notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
+    assert assign(notebook, "RULES", f"ys.variant({str(game)!r})")
+    has_bot = assign(notebook, "BOT", repr(str(bot)))
+    has_card = assign(notebook, "CARD", repr(LONG_CARD))
+
+    notebook = run_small(notebook)
+    shown = shown_text(notebook)
+    assert not complaints(notebook)
+    assert game.stem in shown
+    assert bot.stem in shown or not has_bot
+    assert not re.findall(r"\b(?:nan|None)\b", shown)
+    if has_card:
+        assert "stands in" not in shown
+        holds, boxes = re.search(r"(\d+) for holds and (\d+) for boxes", shown).groups()
+        assert int(holds) + int(boxes) >= len(LONG_CARD.splitlines())
+
+
+@pytest.mark.more
+def test_the_first_notebook_reports_what_a_changed_bot_does():
+    notebook = nbformat.read(NOTEBOOKS[0], as_version=4)
+    (cell,) = [cell for cell in code_cells(notebook) if "class MostCommon" in cell.source]
+    cell.source = cell.source.replace(
+        "turn.dice == face[:, None]", "(turn.dice == face[:, None]) & (turn.random(1) < 0.9)"
+    )
+    shown = shown_text(run_small(notebook))
+    unchanged, changed = re.findall(r"Of the first (\d+), (\d+) end with the same", shown)
+    assert unchanged[0] == unchanged[1] and int(changed[1]) < int(changed[0])
+    assert "no exact mean" in shown
 
 
 @pytest.mark.more
@@ -119,10 +199,18 @@ def test_saved_output_reads_well_elsewhere(path):
 
 
 @each_notebook
-def test_uses_public_names_and_its_links_lead_somewhere(path):
-    for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "code":
-            assert not re.search(r"\._[a-z]|from yatzy_sim|import yatzy_sim\.", cell.source)
-        else:
-            for link in re.findall(r"\]\((?!https?:)([^)#]+)", cell.source):
-                assert (FOLDER / link).exists()
+def test_uses_public_names(path):
+    for cell in code_cells(nbformat.read(path, as_version=4)):
+        assert not re.search(r"\._[a-z]|from yatzy_sim|import yatzy_sim\.", cell.source)
+
+
+@each_notebook
+def test_links_lead_to_what_make_lab_serves(path):
+    """JupyterLab opens nothing outside its root folder."""
+    (root,) = re.findall(r"jupyter lab --notebook-dir=(\S+)", (ROOT / "Makefile").read_text())
+    cells = nbformat.read(path, as_version=4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)\)", prose):
+        target = (FOLDER / link).resolve()
+        assert target.is_file() and target.is_relative_to((ROOT / root).resolve()), link
+        assert not anchor or anchor in anchors(target), link
