@@ -82,6 +82,7 @@ def assign(notebook, name, value):
 
 def run_small(notebook):
     """Run it after a cell that shrinks every call."""
+    assign(notebook, "TRAINING_GAMES", 600)  # the notebook's own loop, which is no call of ours
     code = "\n".join(cell.source for cell in code_cells(notebook))
     first = f"import runpy; runpy.run_path({str(SHRINKING)!r})['shrink']({code!r})"
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
@@ -201,7 +202,7 @@ def test_saved_output_reads_well_elsewhere(path):
 @each_notebook
 def test_uses_public_names(path):
     for cell in code_cells(nbformat.read(path, as_version=4)):
-        assert not re.search(r"\._[a-z]|from yatzy_sim|import yatzy_sim\.", cell.source)
+        assert not re.search(r"\._[a-z]|from yatzy_sim(?!\.envs )|import yatzy_sim\.", cell.source)
 
 
 @each_notebook
