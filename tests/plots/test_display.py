@@ -175,7 +175,8 @@ def test_two_sweeps_on_one_axes_are_told_apart_in_words():
 
 
 def test_a_sweep_without_a_bonus_says_why_it_has_no_bonus_rate():
-    frame = ys.sweep(SMALL.replace(bonus_points=0), KeepHigh, {"bonus_threshold": [5, 9]}, games=9)
+    with pytest.warns(UserWarning, match="bonus_threshold does nothing"):
+        frame = ys.sweep(SMALL.replace(bonus_points=0), KeepHigh, {"bonus_threshold": [5]}, games=9)
     with pytest.raises(ys.YatzyError, match="these rules have no upper bonus"):
         ys.plots.sweep_lines(frame, value="bonus_rate")
 

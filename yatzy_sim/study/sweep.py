@@ -28,7 +28,7 @@ from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.judging import is_optimal, judge_for, judged_by
 from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
-from yatzy_sim.support.arguments import brief, flag, unknown
+from yatzy_sim.support.arguments import brief, flag, unknown, warn_caller
 from yatzy_sim.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -76,6 +76,8 @@ def sweep(
         )
         for row in rows
     ]
+    if "bonus_threshold" in lists and not any(tables_of(x).bonus_points for _, x in entries):
+        warn_caller(UserWarning("these rules have no upper bonus, so bonus_threshold does nothing"))
     if flag(exact, "exact"):
         unused = {
             "games": games,
