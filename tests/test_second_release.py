@@ -19,7 +19,14 @@ def test_the_program_gives_the_recorded_results():
         [sys.executable, "-m", "second_release.program"], cwd=FOLDER.parent
     )
     recorded = json.loads((FOLDER / "results.json").read_text("utf-8"))
-    assert list(first.changes(recorded, json.loads(output))) == []
+    now = json.loads(output)
+    for name in ("regrets: exact habits", "regrets: sampled habits"):
+        # The costliest habit was "another upper box", which is now a lower face and a higher one.
+        (columns, then), (columns_now, habits) = recorded.pop(name), now[name]
+        assert columns == columns_now
+        for figure in ("cost", "share", "frequency"):
+            assert sum(habits[figure]) == pytest.approx(then[figure][0])
+    assert list(first.changes(recorded, now)) == []
 
 
 def test_the_program_uses_every_new_public_name(monkeypatch):

@@ -192,7 +192,7 @@ def test_outlines_are_labelled_by_what_differs():
     assert labels({}, {"rules": yacht.replace(rolls=2)}) == ["rolls 3", "rolls 2"]
     assert labels({}, {"rules": yacht.without("ones")}) == ["12 boxes", "11 boxes"]
     assert labels({}, {"rules": yacht.with_box("ones", sum)}) == ["random", "changed"]
-    assert labels({}, {"start": {"ones": 3}}) == ["from an empty card", "from ones=3"]
+    assert labels({}, {"start": {"ones": 3}}) == ["from an empty card", "from ones 3"]
     assert labels({}, {"games": 30}) == ["20 games", "30 games"]
     assert labels({}, {"seed": 2}) == ["seed 1", "seed 2"]
     assert labels({}, {}) == ["random", "random #2"]

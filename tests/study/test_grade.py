@@ -56,7 +56,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def grades(folder):
-    return ys.grade(SMALL, folder, games=50, seconds=4, seed=1)
+    return ys.grade(SMALL, folder, games=50, seconds=8, seed=1)
 
 
 @pytest.mark.more

@@ -111,8 +111,15 @@ def test_sums_of_large_losses_are_exact():
     assert LossSums.of(list(losses)).products == (rows @ rows.T).tolist()
 
 
+class Faultless(type(ys.bot("optimal"))):
+    """With a method of its own, it is not known to be optimal."""
+
+    def worth(self, cards):
+        return super().worth(cards)
+
+
 def test_a_sample_without_mistakes_does_not_look_exact():
-    lost = ys.regret(SMALL, "optimal", games=1000, seed=1)
+    lost = ys.regret(SMALL, Faultless(), games=1000, seed=1)
     assert lost.total.low == lost.total == 0 < lost.total.high
     assert lost.mean.low < lost.mean == ys.solve(SMALL).expected_score
     assert lost.habits().empty and lost.worst().empty and "exact" not in repr(lost)

@@ -76,7 +76,7 @@ def advice(
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
-    values = (judge or solver_as_judge(_means_from(card))).outcome_values(keys)
+    values = (judge or solver_as_judge(card.rules, _means_from(card))).outcome_values(keys)
     moves, worth = _moves(card, roll, rolls_left, throw, unused, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)

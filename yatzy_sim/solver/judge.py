@@ -32,5 +32,6 @@ class Judge(NamedTuple):
         return card.total + float(turn_worth(self.rules, keys, self.outcome_values(keys))[0])
 
 
-def solver_as_judge(table: SolvedTable) -> Judge:
-    return Judge(table.rules, functools.partial(outcome_means, table), table)
+def solver_as_judge(rules: Rules, table: SolvedTable) -> Judge:
+    """The table's own rules may have another name, since equal rules share a table."""
+    return Judge(rules, functools.partial(outcome_means, table), table)

@@ -51,7 +51,7 @@ class Solution(Shown):
 
     def value(self, card: Card) -> float:
         """The expected final total from this card, before its next turn."""
-        return solver_as_judge(self._table).value(card_for(self.rules, card))
+        return solver_as_judge(self.rules, self._table).value(card_for(self.rules, card))
 
     def distribution(self, card: Card) -> Distribution:
         """The distribution of the final total, with optimal play from this card."""
@@ -101,7 +101,7 @@ class Solution(Shown):
         A turn's first roll is served. If you stopped on it, say `served=True` with no rolls left.
         `rolls_left` counts the card's saved rolls too. `dry` says that a reroll threw all dice.
         """
-        card, judge = card_for(self.rules, card), solver_as_judge(self._table)
+        card, judge = card_for(self.rules, card), solver_as_judge(self.rules, self._table)
         with solving_with(**self._options, cache=self._cache):
             return advice(card, dice, rolls_left, opponents, target, judge, served, dry=dry)
 

@@ -62,7 +62,7 @@ def require_judge(all_rules: Iterable[Rules], judge: BotLike | None, call: str) 
 def judge_for(rules: Rules, judge: BotLike | None = None) -> Judge:
     """Solve the game, or prepare the planner."""
     return planner_as_judge(rules, judge) or solver_as_judge(
-        solved_table(rules, **solver_options())
+        rules, solved_table(rules, **solver_options())
     )
 
 
