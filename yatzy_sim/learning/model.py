@@ -21,7 +21,7 @@ from yatzy_sim.support.lazy import lazy
 from yatzy_sim.support.threads import slices
 
 KIND, _FORMAT = "model", 4
-_CARDS_AT_ONCE = 512  # their units stay in the processor's cache
+_CARDS_AT_ONCE = 1024  # their units stay in the processor's cache
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
