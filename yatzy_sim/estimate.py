@@ -67,6 +67,11 @@ def percent_text(rate: Estimate) -> str:
     return _text(rate, 100, "%")
 
 
+def short_percent_text(rate: Estimate) -> str:
+    """For a plot, where an exact rate needs no more than one decimal."""
+    return f"{rate:.1%}" if rate.low == rate.high else percent_text(rate)
+
+
 def columns(name: str, estimate: Estimate | None) -> dict[str, float]:
     """An estimate as three columns of a frame."""
     values = (estimate.value, estimate.low, estimate.high) if estimate is not None else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.errors import InputError, short_tracebacks
-from yatzy_sim.estimate import percent_text, sample_rate
+from yatzy_sim.estimate import sample_rate, short_percent_text
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import checked, game_words, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars, whole_ticks
@@ -80,7 +80,8 @@ def bonus_by_turn(
     ax.set_ylim(-0.03, 1.03)
     whole_ticks(ax)
     as_percent(ax.yaxis)
-    finding = f"bonus won in {percent_text(sample_rate(shares[0, -1, 0], games))}" * (not columns)
+    rate = short_percent_text(sample_rate(shares[0, -1, 0], games))
+    finding = f"bonus won in {rate}" * (not columns)
     source = f"the first {games:,} of " if games != result.games else ""
     details = playing(chart.facts), source + source_of(result), finding
     return chart.finish("turns played", "upper bonus: share of games", *details)

@@ -8,7 +8,7 @@ import numpy as np
 
 from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import InputError
-from yatzy_sim.estimate import Estimate, percent_text
+from yatzy_sim.estimate import Estimate, short_percent_text
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import Results, checked, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars
@@ -122,7 +122,7 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
         line = ax.axvline(threshold - 0.5, color=dashed, linestyle="--", linewidth=1.2)
         if not chart.earlier:
             chart.add(line, _MARK, f"threshold {threshold}")
-        finding = f"bonus won in {percent_text(rate)}"
+        finding = f"bonus won in {short_percent_text(rate)}"
     return _finish(chart, "sum of the upper section", result.games, *_title(chart, finding))
 
 

@@ -130,6 +130,7 @@ class Comparison(Shown):
             line = ax.axvline(self._optimum, color="#888888", ls="--", linewidth=1, zorder=0.8)
             chart.add(line, "#888888", f"optimum {self._optimum:.1f}")
             ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
+            ax.set_ylim(top=ax.get_ylim()[1] - 0.7)  # room for the legend
         heading = f"Mean scores in {chart.facts['game']}"
         return chart.finish("mean score", "bot", heading, source, self._finding())
 
