@@ -60,6 +60,21 @@ class _RollNumbers(dict[Dice, int]):
         return number
 
 
+class _BoxesByName(dict[Any, tuple[int, int, int]]):
+    """By any name of a box: the read of whether it is filled, its bit, and its number."""
+
+    def __init__(self, names: StandardNames) -> None:
+        self._names = names
+        for box, name in enumerate(names.boxes):
+            self[name] = reads.is_filled(box), 1 << box, box
+
+    def __missing__(self, name: Any) -> tuple[int, int, int]:
+        found = self.get(self._names[name], (reads.NOTHING, 0, 0))
+        if name in self._names:  # any other must be warned of again in the next run
+            self[name] = found
+        return found
+
+
 class _PlainTables:
     """`Tables`, with fields that Python reads faster than a named tuple's."""
 
@@ -84,7 +99,8 @@ class PlainRules:
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
         self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
         self.tables = cast(Tables, _PlainTables(tables))
-        self.box_reads = {name: reads.is_filled(box) for box, name in enumerate(boxes)}
+        self.boxes_by_name = _BoxesByName(self.names)
+        self.box_reads = [reads.is_filled(box) for box in range(len(boxes))]
         self.points_reads = reads.points_dependencies(tables)
         # By roll: whether one box's being legal, and what it pays, depend on other boxes.
         self.depends_on_other_boxes = [
@@ -120,8 +136,8 @@ class PlainRules:
 
     def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
         """What each legal box would hold. Passing the state's `open_boxes` saves time."""
-        if open_boxes is not None and (pairs := self._plain_points[state.roll]):
-            points = LegalPoints(compress(pairs, open_boxes.flags))
+        if pairs := self._plain_points[state.roll]:
+            points = LegalPoints(compress(pairs, (open_boxes or self.open(state.key)).flags))
         else:
             legal, layer = self._legal_boxes(state.key, state.roll, state.served)
             points = LegalPoints(

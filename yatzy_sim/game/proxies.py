@@ -11,18 +11,20 @@ import operator
 from collections.abc import Callable, MutableMapping
 from typing import Any
 
-from yatzy_sim.game.plain_rules import PlainRules
-from yatzy_sim.game.reads import FILLED, NEEDED, NEEDS_REAL_OBJECT, NOTHING, Reads, needs_at_least
+from yatzy_sim.game.plain_rules import LegalPoints, PlainRules
+from yatzy_sim.game.reads import FILLED, NEEDED, NEEDS_REAL_OBJECT, Reads, needs_at_least
+from yatzy_sim.game.state import State
+from yatzy_sim.rules.box_lookup import BoxSet
+from yatzy_sim.rules.keys import MOST_NEEDED
+from yatzy_sim.rules.tables import legal_boxes, open_boxes
+
+# By the number that `bonus_needed` is compared with: the read that this makes.
+_AT_LEAST = {points: needs_at_least(points) for points in range(-MOST_NEEDED, MOST_NEEDED + 2)}
+_MORE_THAN = {points - 1: read for points, read in _AT_LEAST.items()}
 
 
 class _Proxy:
-    __slots__ = ("_plain", "_reads", "_real")
-
-    def __init__(self, real: Any, reads: Reads, plain: PlainRules) -> None:
-        self._real, self._reads, self._plain = real, reads, plain
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._whole(), name)
+    __slots__ = ("_reads", "_real")
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -30,64 +32,109 @@ class _Proxy:
         return type(self._whole())
 
     def _whole(self) -> Any:
-        self._reads += (FILLED, NEEDS_REAL_OBJECT)
-        return self._real
+        raise NotImplementedError
 
 
 class SetProxy(_Proxy):
-    __slots__ = ()
+    """For the open boxes."""
+
+    __slots__ = ("_bits", "_plain", "_state")
+
+    def __init__(self, reads: Reads, plain: PlainRules, state: State) -> None:
+        self._reads, self._plain, self._state = reads, plain, state
+        self._bits = open_boxes(plain.tables, state.key)
 
     def __contains__(self, name: str) -> bool:
-        name = self._plain.names[name]
-        self._reads.append(self._plain.box_reads.get(name, NOTHING))
-        return frozenset.__contains__(self._real, name)
+        read, bit, _ = self._plain.boxes_by_name[name]
+        self._reads.append(read)
+        return self._bits & bit != 0
+
+    def _whole(self) -> BoxSet:
+        self._reads += (FILLED, NEEDS_REAL_OBJECT)
+        return self._plain.open(self._state.key)
 
 
 class DictProxy(_Proxy):
-    __slots__ = ()
+    """For the points of a roll that every open box may take. The dict is made only if needed."""
+
+    __slots__ = ("_bits", "_plain", "_points", "_state")
+
+    def __init__(self, reads: Reads, plain: PlainRules, state: State) -> None:
+        self._reads, self._plain, self._state = reads, plain, state
+        self._bits, layer = legal_boxes(plain.tables, state.key, state.roll, state.served)
+        self._points = plain.tables.points[layer][state.roll]
+        self._real: LegalPoints | None = None
 
     def __contains__(self, name: str) -> bool:
-        return self.get(name, self) is not self
+        if self._real is not None:  # it may have been edited
+            return name in self._real
+        read, bit, _ = self._plain.boxes_by_name[name]
+        self._reads.append(read)
+        return self._bits & bit != 0
 
     def __getitem__(self, name: str) -> int:
-        self._reads.append(self._plain.box_reads.get(self._plain.names[name], NOTHING))
-        return self._real[name]
+        points = self.get(name)
+        return self._dict()[name] if points is None else points
 
     def get(self, name: str, default: Any = None, /) -> Any:
-        name = self._plain.names[name]
-        self._reads.append(self._plain.box_reads.get(name, NOTHING))
-        return dict.get(self._real, name, default)
+        if self._real is not None:
+            return self._real.get(name, default)
+        read, bit, box = self._plain.boxes_by_name[name]
+        self._reads.append(read)
+        return self._points[box] if self._bits & bit else default
+
+    def _dict(self) -> LegalPoints:
+        return self._plain.points(self._state) if self._real is None else self._real
+
+    def _whole(self) -> LegalPoints:
+        self._reads += (FILLED, NEEDS_REAL_OBJECT)
+        self._real = self._dict()
+        return self._real
 
 
 class NeededProxy(_Proxy):
     __slots__ = ()
 
+    def __init__(self, reads: Reads, needed: int) -> None:
+        self._reads, self._real = reads, needed
+
     def __ge__(self, other: Any) -> Any:
-        self._reads.append(needs_at_least(other) if type(other) is int else NEEDED)
+        self._reads.append(_AT_LEAST.get(other, NEEDED))
         return self._real >= other
 
     def __gt__(self, other: Any) -> Any:
-        self._reads.append(needs_at_least(other + 1) if type(other) is int else NEEDED)
+        self._reads.append(_MORE_THAN.get(other, NEEDED))
         return self._real > other
 
     def __le__(self, other: Any) -> Any:
-        self._reads.append(needs_at_least(other + 1) if type(other) is int else NEEDED)
+        self._reads.append(_MORE_THAN.get(other, NEEDED))
         return self._real <= other
 
     def __lt__(self, other: Any) -> Any:
-        self._reads.append(needs_at_least(other) if type(other) is int else NEEDED)
+        self._reads.append(_AT_LEAST.get(other, NEEDED))
         return self._real < other
 
     def __bool__(self) -> bool:
         return self > 0
 
-    def _whole(self) -> Any:
+    def _whole(self) -> int:
         self._reads += (NEEDED, NEEDS_REAL_OBJECT)
         return self._real
 
     def _number(self) -> int:
         self._reads.append(NEEDED)  # arithmetic gives real numbers, so no second call is needed
         return self._real
+
+
+def _pass_on_attributes(proxy: type, real: type) -> None:
+    """`__getattr__` would do this, but it slows the reading of every other attribute."""
+
+    def attribute(name: str) -> property:
+        return property(lambda self: getattr(self._whole(), name))
+
+    for name in set(dir(real)) - set(dir(proxy)):
+        if not name.startswith("_"):
+            setattr(proxy, name, attribute(name))
 
 
 def _pass_on(proxy: type, real: Callable[[Any], Any], operations: dict[str, Any]) -> None:
@@ -125,8 +172,11 @@ _FOR_NUMBERS = (
     | _on_either_side(_operators("add sub mul truediv floordiv mod pow lshift rshift and or xor"))
     | _on_either_side(_named(divmod))
 )
+_proxy: Any
 for _proxy in (SetProxy, DictProxy):
     _pass_on(_proxy, _proxy._whole, _FOR_ALL | _FOR_BOXES)
 _pass_on(NeededProxy, NeededProxy._whole, _FOR_ALL)
 _pass_on(NeededProxy, NeededProxy._number, _FOR_NUMBERS)
+for _proxy, _real in ((SetProxy, BoxSet), (DictProxy, LegalPoints), (NeededProxy, int)):
+    _pass_on_attributes(_proxy, _real)
 MutableMapping.register(DictProxy)  # which `match` statements go by

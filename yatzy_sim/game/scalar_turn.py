@@ -50,7 +50,7 @@ class ScalarTurn:
 
         With `use_proxies`, its sets and dicts are proxies that log each box that is looked up.
         """
-        self.rules = decision.state.rules
+        self.rules = plain.rules
         self.dice: Dice = plain.rolls[state.roll]
         self._plain, self._state, self._decision, self._row = plain, state, decision, row
         self._reads, self._use_proxies = record, use_proxies
@@ -73,27 +73,34 @@ class ScalarTurn:
     @lazy
     def points(self) -> dict[str, int]:
         """What each legal box would hold, in card order."""
-        self._reads += self._plain.points_reads
-        return self._depending_on_dice(DictProxy, self._plain.points(self._state))
+        plain, state = self._plain, self._state
+        self._reads += plain.points_reads
+        if self._use_proxies and not plain.depends_on_other_boxes[state.roll]:
+            return DictProxy(self._reads, plain, state)  # type: ignore[return-value]
+        self._reads.append(reads.FILLED)
+        return plain.points(state)
 
     @lazy
     def legal(self) -> frozenset[str]:
-        return self._depending_on_dice(SetProxy, self._plain.legal(self._state))
+        plain, state = self._plain, self._state
+        if self._use_proxies and not plain.depends_on_other_boxes[state.roll]:
+            return SetProxy(self._reads, plain, state)  # type: ignore[return-value]
+        self._reads.append(reads.FILLED)
+        return plain.legal(state)
 
     @lazy
     def open(self) -> frozenset[str]:
-        boxes: Any = self._plain.open(self._state.key)
         if self._use_proxies:
-            return SetProxy(boxes, self._reads, self._plain)  # type: ignore[return-value]
+            return SetProxy(self._reads, self._plain, self._state)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
-        return boxes
+        return self._plain.open(self._state.key)
 
     @lazy
     def bonus_needed(self) -> Any:
         """A number, or with columns a tuple of them."""
         needed = self._plain.bonus_needed(self._state.key)
         if self._use_proxies:
-            return NeededProxy(needed, self._reads, self._plain)
+            return NeededProxy(self._reads, needed)
         self._reads.append(reads.NEEDED)
         return needed
 
@@ -170,12 +177,6 @@ class ScalarTurn:
     def _own_row(self, by_game: Any) -> Any:
         rows = self._decision.rows
         return by_game[self._row if rows is None else rows[self._row]].tolist()
-
-    def _depending_on_dice(self, proxy: type, real: Any) -> Any:
-        if self._use_proxies and not self._plain.depends_on_other_boxes[self._state.roll]:
-            return proxy(real, self._reads, self._plain)
-        self._reads.append(reads.FILLED)
-        return real
 
 
 def as_batch(turn: ScalarTurn) -> Turn:

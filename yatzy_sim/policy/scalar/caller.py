@@ -73,7 +73,7 @@ class ScalarCaller(Caller):
                     raise self._failure(decision, row, error) from error
             if not state.rolls_left:  # a cached box must be legal, so log what that depends on
                 depends = plain.depends_on_other_boxes[state.roll]
-                record.append(reads.FILLED if depends else plain.box_reads[plain.names.boxes[move]])
+                record.append(reads.FILLED if depends else plain.box_reads[move])
             log += record
             log.append(~move)
             record.clear()
