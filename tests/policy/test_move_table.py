@@ -339,6 +339,19 @@ def test_a_scalar_bot_is_followed_box_by_box():
     assert len(asked) < 252 * 8  # not each of the 63 sets of open boxes
 
 
+def test_a_bot_that_reads_all_boxes_still_shares_its_comparisons():
+    asked = []
+
+    class Chasing(ScalarMostCommon):
+        def choose(self, turn):
+            box, is_chasing = super().choose(turn), turn.bonus_needed > 0
+            asked.append((turn.dice, tuple(turn.points), is_chasing))
+            return box
+
+    play_alone(PreparedBot(Chasing(), SMALL), ys.Card(SMALL), np.arange(20_000), 1)
+    assert len(asked) < 1.3 * len(set(asked))  # not once for each value of bonus_needed
+
+
 class StaleCache(ScalarMostCommon):
     def keep(self, turn):
         cache = vars(self).setdefault("cache", {})

@@ -54,7 +54,7 @@ class PlayerTurn(ScalarTurn):
 
     # A `Player`'s reads are not logged, so these fields need not be lazy.
     __slots__ = ("number", "open", "points", "rolls_left", "total")
-    _row, _use_proxies, _forks = 0, False, 0
+    _row, _proxies, _forks = 0, 0, 0
 
     def __init__(self, game: Game) -> None:
         now, self.dice, self.open = game._state, game._dice, game._open

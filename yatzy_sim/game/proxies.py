@@ -18,6 +18,8 @@ from yatzy_sim.rules.box_lookup import BoxSet
 from yatzy_sim.rules.keys import MOST_NEEDED
 from yatzy_sim.rules.tables import legal_boxes, open_boxes
 
+FOR_BOXES, FOR_NEEDED = 1, 2  # bits that say which fields get a proxy
+
 # By the number that `bonus_needed` is compared with: the read that this makes.
 _AT_LEAST = {points: needs_at_least(points) for points in range(-MOST_NEEDED, MOST_NEEDED + 2)}
 _MORE_THAN = {points - 1: read for points, read in _AT_LEAST.items()}
@@ -160,13 +162,13 @@ def _named(*functions: Any) -> dict[str, Any]:
     return {function.__name__: function for function in functions}
 
 
-_FOR_ALL = _named(hash, repr, str, format, dir) | {"reduce_ex": lambda x, n: x.__reduce_ex__(n)}
-_FOR_BOXES = (
+_OF_ALL = _named(hash, repr, str, format, dir) | {"reduce_ex": lambda x, n: x.__reduce_ex__(n)}
+_OF_BOXES = (
     _named(iter, len, reversed)
     | _operators("eq ne le lt ge gt setitem delitem ior")
     | _on_either_side(_operators("and or sub xor"))
 )
-_FOR_NUMBERS = (
+_OF_NUMBERS = (
     _named(int, float, round, math.trunc)
     | _operators("eq ne index neg pos abs invert")
     | _on_either_side(_operators("add sub mul truediv floordiv mod pow lshift rshift and or xor"))
@@ -174,9 +176,9 @@ _FOR_NUMBERS = (
 )
 _proxy: Any
 for _proxy in (SetProxy, DictProxy):
-    _pass_on(_proxy, _proxy._whole, _FOR_ALL | _FOR_BOXES)
-_pass_on(NeededProxy, NeededProxy._whole, _FOR_ALL)
-_pass_on(NeededProxy, NeededProxy._number, _FOR_NUMBERS)
+    _pass_on(_proxy, _proxy._whole, _OF_ALL | _OF_BOXES)
+_pass_on(NeededProxy, NeededProxy._whole, _OF_ALL)
+_pass_on(NeededProxy, NeededProxy._number, _OF_NUMBERS)
 for _proxy, _real in ((SetProxy, BoxSet), (DictProxy, LegalPoints), (NeededProxy, int)):
     _pass_on_attributes(_proxy, _real)
 MutableMapping.register(DictProxy)  # which `match` statements go by

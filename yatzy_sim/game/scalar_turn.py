@@ -13,7 +13,7 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.plain_rules import PlainRules
-from yatzy_sim.game.proxies import DictProxy, NeededProxy, SetProxy
+from yatzy_sim.game.proxies import FOR_BOXES, FOR_NEEDED, DictProxy, NeededProxy, SetProxy
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.state import State
 from yatzy_sim.game.turn import Turn, read_sampled_state, read_seats, row_text
@@ -44,16 +44,16 @@ class ScalarTurn:
         decision: Decision,
         row: int,
         record: Reads,
-        use_proxies: bool,
+        proxies: int,
     ) -> None:
         """`state` is that of this `row` of `decision`. What the bot reads is added to `record`.
 
-        With `use_proxies`, its sets and dicts are proxies that log each box that is looked up.
+        The bits of `proxies` choose the fields that log how little of them is used.
         """
         self.rules = plain.rules
         self.dice: Dice = plain.rolls[state.roll]
         self._plain, self._state, self._decision, self._row = plain, state, decision, row
-        self._reads, self._use_proxies = record, use_proxies
+        self._reads, self._proxies = record, proxies
 
     @lazy
     def counts(self) -> tuple[int, ...]:
@@ -75,7 +75,7 @@ class ScalarTurn:
         """What each legal box would hold, in card order."""
         plain, state = self._plain, self._state
         self._reads += plain.points_reads
-        if self._use_proxies and not plain.depends_on_other_boxes[state.roll]:
+        if self._proxies & FOR_BOXES and not plain.depends_on_other_boxes[state.roll]:
             return DictProxy(self._reads, plain, state)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
         return plain.points(state)
@@ -83,14 +83,14 @@ class ScalarTurn:
     @lazy
     def legal(self) -> frozenset[str]:
         plain, state = self._plain, self._state
-        if self._use_proxies and not plain.depends_on_other_boxes[state.roll]:
+        if self._proxies & FOR_BOXES and not plain.depends_on_other_boxes[state.roll]:
             return SetProxy(self._reads, plain, state)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
         return plain.legal(state)
 
     @lazy
     def open(self) -> frozenset[str]:
-        if self._use_proxies:
+        if self._proxies & FOR_BOXES:
             return SetProxy(self._reads, self._plain, self._state)  # type: ignore[return-value]
         self._reads.append(reads.FILLED)
         return self._plain.open(self._state.key)
@@ -99,7 +99,7 @@ class ScalarTurn:
     def bonus_needed(self) -> Any:
         """A number, or with columns a tuple of them."""
         needed = self._plain.bonus_needed(self._state.key)
-        if self._use_proxies:
+        if self._proxies & FOR_NEEDED:
             return NeededProxy(self._reads, needed)
         self._reads.append(reads.NEEDED)
         return needed

@@ -33,6 +33,7 @@ _FEWEST_GAMES_A_THREAD = 1 << 12
 _LARGEST_REMOTE_TASK = 1_000_000
 _MOST_WORKERS_A_MACHINE = 4  # assumed when memory is divided: each worker has a move table
 _TRIAL_SECONDS, _LONG_SECONDS = 1, 10  # play this long, then add processes to a run this long
+_WARMING_UP = 3  # a ScalarBot's trial is so many times as long, since its cache speeds it up
 _CHECKED_GAMES, _CHECKED_PLAIN_GAMES = 2048, 256  # replayed here, by worker and bot class
 _FEWEST_CHECKED_GAMES = 8
 
@@ -145,6 +146,8 @@ class Runner:
         assert pool is not None
         pace.local = not pool.size
         tasks, left = _tasks(jobs, games, pace), len(jobs) * len(games)
+        has_player = any(bot.players for job in jobs for bot in job.prepared_bots)
+        trial = _TRIAL_SECONDS * (1 if has_player else _WARMING_UP)
 
         def play_here(tasks: Iterable[Task]) -> None:
             run_in_order(functools.partial(perform, schedule), tasks, take, 1)
@@ -154,7 +157,7 @@ class Runner:
             left -= len(task[1])
             spent, seconds_left = time.monotonic() - began, pace.seconds_for(left)
             is_long = (spent + seconds_left) * self._runs > _LONG_SECONDS
-            is_known = pool.has_started or (spent * self._runs > _TRIAL_SECONDS and is_long)
+            is_known = pool.has_started or (spent * self._runs > trial and is_long)
             if pool.size and not pool.failure and left and is_known:
                 break
         else:

@@ -11,6 +11,7 @@ from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.holds import read_hold
 from yatzy_sim.game.plain_rules import PlainRules, plain_rules
+from yatzy_sim.game.proxies import FOR_BOXES, FOR_NEEDED
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.scalar_turn import ScalarTurn
 from yatzy_sim.game.state import State
@@ -40,37 +41,38 @@ class ScalarCaller(Caller):
     sees_arrays = False
 
     def ask(self, decision: Decision) -> Array:
-        return self.ask_and_log(decision, np.zeros(decision.size, bool))[0]
+        return self.ask_and_log(decision, np.zeros(decision.size, np.int8))[0]
 
-    def ask_and_log(self, decision: Decision, use_proxies: Array) -> tuple[Array, Array]:
+    def ask_and_log(self, decision: Decision, proxies: Array) -> tuple[Array, Array]:
         """Call the bot for each row. Return the moves, and a log of each call's reads and `~move`.
 
-        Where `use_proxies` is true, the bot first gets proxies that log single boxes
-        (`game.proxies`).
+        The bot first gets the kinds of proxy in each row's `proxies` (see `game.proxies`). If it
+        needs a real object, it is called again with fewer.
         """
         record, log = Reads(), list[int]()
         plain, states = plain_rules(decision.state.rules), _states(decision)
         answer = self._keep if decision.rolls_left else self._choose
-        for row, (state, with_proxies) in enumerate(zip(states, use_proxies.tolist(), strict=True)):
+        for row, (state, kinds) in enumerate(zip(states, proxies.tolist(), strict=True)):
             stop_if_asked()
-            move = None
-            if with_proxies:
+            while True:
                 try:
                     move = answer(
-                        ScalarTurn(plain, state, decision, row, record, True), plain, state
-                    )
-                except Exception:  # a proxy may be the cause, so try again without
-                    move = None
-            if move is None or reads.NEEDS_REAL_OBJECT in record:
-                try:
-                    move = answer(
-                        ScalarTurn(plain, state, decision, row, record, False), plain, state
+                        ScalarTurn(plain, state, decision, row, record, kinds), plain, state
                     )
                 except (ContractError, CancelledError):
                     raise
                 except Exception as error:
-                    self._note(decision, record)
-                    raise self._failure(decision, row, error) from error
+                    if not kinds:
+                        self._note(decision, record)
+                        raise self._failure(decision, row, error) from error
+                    kinds = 0  # a proxy may be the cause
+                    continue
+                if not kinds or reads.NEEDS_REAL_OBJECT not in record:
+                    break
+                keeps_needed = kinds & FOR_BOXES and reads.NEEDED not in record
+                kinds = kinds & FOR_NEEDED if keeps_needed else 0
+                log += record
+                record.clear()
             if not state.rolls_left:  # a cached box must be legal, so log what that depends on
                 depends = plain.depends_on_other_boxes[state.roll]
                 record.append(reads.FILLED if depends else plain.box_reads[move])

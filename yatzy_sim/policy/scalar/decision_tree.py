@@ -12,6 +12,7 @@ import numpy as np
 
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.proxies import FOR_BOXES, FOR_NEEDED
 from yatzy_sim.game.reads import limit_of, mask_of, shift_of
 from yatzy_sim.policy.move_table import ASK, BLANK, FIRST_MOVE, UNKNOWN, MoveTable
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
@@ -26,7 +27,7 @@ _LONGEST_PATH = 2048  # each read is on it at most once, and there are fewer tha
 class Lookup(NamedTuple):
     moves: Array  # negative where the bot must be asked
     miss_ids: Array  # on a miss: equal for rows that lack the same entry
-    use_proxies: Array  # False where the bot is known to read all boxes
+    proxies: Array  # a bit for each kind, unless the bot is known to read that whole field
 
 
 @inlined
@@ -60,7 +61,9 @@ def _find(
             count = going_on
             for i in range(count):
                 row, branch = rows[i], np.int64(branches[i])
-                out.use_proxies[row] &= entries[branches[i]] != reads.FILLED
+                read = entries[branches[i]]
+                whole = FOR_BOXES * (read == reads.FILLED) + FOR_NEEDED * (read == reads.NEEDED)
+                out.proxies[row] &= ~whole
                 out.miss_ids[row] = _next_place(entries, slots, branch, situations[row])
 
 
@@ -122,9 +125,8 @@ class DecisionTree(MoveTable):
         self._roll_count, self._index = roll_count, SharedIndex()
 
     def find(self, decision: Decision) -> Lookup:
-        found = Lookup(
-            np.empty(decision.size, MOVE), self._roots(decision), np.ones(decision.size, bool)
-        )
+        proxies = np.full(decision.size, FOR_BOXES | FOR_NEEDED, np.int8)
+        found = Lookup(np.empty(decision.size, MOVE), self._roots(decision), proxies)
         rows, branches = np.empty((2, _ROWS_IN_STEP), np.uint32)
         with self.lock:  # or the index could lead past the end of entries that have since grown
             _find(self.entries, self._index.slots, decision.situations, rows, branches, found)

@@ -42,7 +42,7 @@ class ScalarPolicy(Policy[ScalarCaller]):
             for part in slices(len(firsts), _ROWS_AT_ONCE):
                 chosen = firsts[part]
                 some = decision.subset(rows[chosen])
-                moves[rows[chosen]], log = self.caller.ask_and_log(some, found.use_proxies[chosen])
+                moves[rows[chosen]], log = self.caller.ask_and_log(some, found.proxies[chosen])
                 has_room &= self._table.learn(some, log)
             rows = rows[missing][moves[rows[missing]] < 0]
             found = self._table.find(decision.subset(rows))
