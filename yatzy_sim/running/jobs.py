@@ -33,7 +33,7 @@ _FEWEST_GAMES_A_THREAD = 1 << 12
 _LARGEST_REMOTE_TASK = 1_000_000
 _MOST_WORKERS_A_MACHINE = 4  # assumed when memory is divided: each worker has a move table
 _TRIAL_SECONDS, _LONG_SECONDS = 1, 10  # play this long, then add processes to a run this long
-_WARMING_UP = 3  # a ScalarBot's trial is so many times as long, since its cache speeds it up
+_WARMING_UP = 5  # a ScalarBot's trial is so many times as long, since its cache speeds it up
 _CHECKED_GAMES, _CHECKED_PLAIN_GAMES = 2048, 256  # replayed here, by worker and bot class
 _FEWEST_CHECKED_GAMES = 8
 
