@@ -134,10 +134,11 @@ class PlainRules:
             return open_boxes
         return self._boxes(self._legal_boxes(state.key, state.roll, state.served)[0])
 
-    def points(self, state: State, open_boxes: BoxSet | None = None) -> LegalPoints:
-        """What each legal box would hold. Passing the state's `open_boxes` saves time."""
+    def points(self, state: State, unfilled: BoxSet | None = None) -> LegalPoints:
+        """What each legal box would hold. Passing the state's open boxes saves time."""
         if pairs := self._plain_points[state.roll]:
-            points = LegalPoints(compress(pairs, (open_boxes or self.open(state.key)).flags))
+            unfilled = unfilled or self._boxes(open_boxes(self.tables, state.key))
+            points = LegalPoints(compress(pairs, unfilled.flags))
         else:
             legal, layer = self._legal_boxes(state.key, state.roll, state.served)
             points = LegalPoints(

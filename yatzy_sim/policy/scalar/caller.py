@@ -10,7 +10,7 @@ from yatzy_sim.errors import BotError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.holds import read_hold
-from yatzy_sim.game.plain_rules import PlainRules, plain_rules
+from yatzy_sim.game.plain_rules import plain_rules
 from yatzy_sim.game.proxies import FOR_BOXES, FOR_NEEDED
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.scalar_turn import ScalarTurn
@@ -51,14 +51,16 @@ class ScalarCaller(Caller):
         """
         record, log = Reads(), list[int]()
         plain, states = plain_rules(decision.state.rules), _states(decision)
-        answer = self._keep if decision.rolls_left else self._choose
+        method = getattr(self.bot, method_for(decision))
         for row, (state, kinds) in enumerate(zip(states, proxies.tolist(), strict=True)):
             stop_if_asked()
             while True:
                 try:
-                    move = answer(
-                        ScalarTurn(plain, state, decision, row, record, kinds), plain, state
-                    )
+                    answer = method(ScalarTurn(plain, state, decision, row, record, kinds))
+                    if state.rolls_left:
+                        move = read_hold(plain, plain.rolls[state.roll], answer, False)[0]
+                    else:
+                        move = plain.box_number(answer)
                 except (ContractError, CancelledError):
                     raise
                 except Exception as error:
@@ -83,13 +85,6 @@ class ScalarCaller(Caller):
         self._note(decision, calls[calls <= reads.ANYTHING].tolist())
         moves = (~calls[calls < 0]).astype(MOVE)
         return moves if decision.rolls_left else self._legal(decision, moves), calls
-
-    def _keep(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
-        dice = plain.rolls[state.roll]
-        return read_hold(plain, dice, self.bot.keep(turn), False)[0]  # type: ignore[arg-type]
-
-    def _choose(self, turn: ScalarTurn, plain: PlainRules, state: State) -> int:
-        return plain.box_number(self.bot.choose(turn))  # type: ignore[arg-type]
 
     def _where(self, decision: Decision, row: int) -> str:
         # Any failure may come from state in the bot's module, so always state the contract.
