@@ -20,7 +20,7 @@ from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.columns import Columns, fill_in_column, legal_anywhere, legal_in_column
 from yatzy_sim.rules.compiled import columns_of, dice_tables_of, key_of, tables_of
-from yatzy_sim.rules.keys import with_saved_rolls
+from yatzy_sim.rules.keys import first_column_at, with_saved_rolls
 from yatzy_sim.rules.tables import ALL_REROLLED, Tables, fill_box, legal_boxes, rerolls, served_type
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
@@ -140,8 +140,7 @@ def step_game(
     """Make a legal move in one row of `States.arrays`, and return the points that it wrote."""
     state, stream, thrown = rows[game], streams[game], UNTHROWN
     if state.rolls_left:
-        key = keys[game] if keys.ndim == 1 else keys[game, 0]
-        rolls_made = 1 + rerolls(tables, key) - state.rolls_left
+        rolls_made = 1 + rerolls(tables, first_column_at(keys, game)) - state.rolls_left
         thrown = _thrown(dice, move, stream, roll_keys[state.number, rolls_made])
         keep_dice(tables, dice.first_roll, state, move, thrown)
         return 0
