@@ -14,8 +14,8 @@ from yatzy_sim.plots.labels import Results, checked, labelled, playing, result_f
 from yatzy_sim.plots.shapes import banded_line, interval_bars
 from yatzy_sim.plots.style import BONUS_COLORS, SERIES_COLORS, as_percent, bot_color
 from yatzy_sim.results.result import Result, box_estimates, games_text, record_of
+from yatzy_sim.rules.card import row_names
 from yatzy_sim.rules.compiled import title_of
-from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
@@ -58,8 +58,7 @@ def _finish(chart: Chart, x: str, games: int | None, *title: str) -> Axes:
 
 
 def _title(chart: Chart, finding: str) -> tuple[str, ...]:
-    # The source says so itself if the result is exact.
-    return playing(chart.facts), finding.removesuffix(" (exact)"), chart.facts["source"]
+    return playing(chart.facts), finding, chart.facts["source"]
 
 
 def _outline(chart: Chart, heights: Array, edges: Array, note: str) -> str:
@@ -145,15 +144,13 @@ def _upper_by_column(chart: Chart, result: Result, sums: list[Distribution]) -> 
 def _box_bars(chart: Chart, result: Result, zeros: bool) -> tuple[str, Estimate]:
     """Draw each box's mean, or how often it is 0. Returns the longest bar."""
     estimates, columns = box_estimates(result), result.rules.columns
-    names = [box_words(result.rules.name, box) for box in estimates]
     values = [pair[zeros] for pair in estimates.values()]
+    names = boxes = row_names(result.rules)
     if not columns:
         interval_bars(chart, names, values, bot_color(result.label), percent=zeros)
     else:  # a row for each box, with a bar for each column
-        chart.axes(height=max(4.2, 1.8 + 0.11 * len(names)))
-        rows = len(names) // len(columns)
-        boxes = [box.partition(".")[2] for box in list(estimates)[:rows]]
-        boxes = [box_words(result.rules.name, box) for box in boxes]
+        chart.axes(height=max(4.2, 1.8 + 0.11 * len(values)))
+        rows = len(boxes)
         for place, column in enumerate(columns):
             its_values = values[place * rows : (place + 1) * rows]
             interval_bars(chart, boxes, its_values, SERIES_COLORS[place], zeros, column.name)
@@ -176,10 +173,10 @@ def zero_rates(result: Result, *, ax: Axes | None = None, title: Title = None) -
     return chart.finish("share of games crossed out", "box", *_title(chart, finding))
 
 
-def _short(mean: Estimate) -> str:
+def _short(mean: Estimate, if_exact: str = "") -> str:
     reach = mean.high - mean
     if reach == 0:
-        return f"{mean:.1f} (exact)"
+        return f"{mean:.1f}{if_exact}"
     if np.isinf(reach):
         return f"{mean:.1f} ± ?"
     digits = max(1, -int(np.floor(np.log10(reach))))
@@ -214,7 +211,7 @@ def distributions(results: Results, *, ax: Axes | None = None, title: Title = No
     for _, wanted, facts, shown in curves:
         color = chart.color(wanted)
         line = ax.stairs(_heights(shown, edges), edges, color=color, linewidth=1.3)
-        chart.add(line, color, f"mean {_short(shown.mean)}", facts=facts, named="bot")
+        chart.add(line, color, f"mean {_short(shown.mean, ' (exact)')}", facts=facts, named="bot")
     best = max(curves, key=lambda curve: curve.distribution.mean)
     finding = f"{best.label} has the highest mean" * (len(curves) > 1)
     return _finish(chart, "score", None, _heading("Scores", curves), finding)

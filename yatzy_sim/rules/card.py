@@ -16,7 +16,7 @@ from yatzy_sim.rules.keys import pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules, how_they_differ
-from yatzy_sim.rules.shown_names import shown_name
+from yatzy_sim.rules.shown_names import box_words, shown_name
 from yatzy_sim.rules.tables import (
     ALL_REROLLED,
     REROLLED,
@@ -186,6 +186,17 @@ def rerolls_of(card: Card) -> int:
 def boxes_by_column(rules: Rules) -> list[tuple[str, ...]]:
     names, width = rules.box_names, len(rules._boxes)
     return [names[first : first + width] for first in range(0, len(names), width)]
+
+
+def column_and_box(rules: Rules, name: str) -> tuple[str, str]:
+    """The two parts of a name such as "double.sixes". Without columns, the first is empty."""
+    column, _, box = name.partition(".") if rules.columns else ("", "", name)
+    return column, box
+
+
+def row_names(rules: Rules) -> list[str]:
+    """What people see the boxes of one column called, without that column's name."""
+    return [box_words(rules.name, column_and_box(rules, x)[1]) for x in boxes_by_column(rules)[0]]
 
 
 def throw_kind(rules: Rules, served: object, dry: object) -> int:

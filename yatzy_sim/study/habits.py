@@ -4,7 +4,6 @@ The move made is described in more detail than the best, as it must point at one
 """
 
 import functools
-import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,6 +12,7 @@ import numpy as np
 
 from yatzy_sim.dice import Dice
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.card import boxes_by_column, column_and_box, row_names
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.names import NUMBER_WORDS
 from yatzy_sim.rules.shown_names import box_words
@@ -74,8 +74,9 @@ def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
 
 def _open_words(rules: Rules, open_boxes: Sequence[str]) -> str:
     parts = []
-    for column, own in itertools.groupby(rules.box_names, lambda box: _split(rules, box)[0]):
-        boxes = {box_words(rules.name, _split(rules, box)[1]): box in open_boxes for box in own}
+    for own in boxes_by_column(rules):
+        column = column_and_box(rules, own[0])[0]
+        boxes = dict(zip(row_names(rules), (box in open_boxes for box in own), strict=True))
         filled = [box for box, is_open in boxes.items() if not is_open]
         listed = ", ".join(box for box, is_open in boxes.items() if is_open)
         if 4 * len(filled) < len(boxes):
@@ -83,12 +84,6 @@ def _open_words(rules: Rules, open_boxes: Sequence[str]) -> str:
         if listed:
             parts.append(f"{column} ({listed})" if column else listed)
     return ", ".join(parts)
-
-
-def _split(rules: Rules, box: str) -> tuple[str, str]:
-    """Its column's name, if it has one, and its own."""
-    column, _, own = box.partition(".") if rules.columns else ("", "", box)
-    return column, own
 
 
 class Habits:
@@ -106,7 +101,7 @@ class Habits:
         shapes = [shape_of((1,) * size) for size in range(rules.dice + 1)]
         self._other_keeps = self._numbered([[f"{x} of {y}" for y in _OTHER_FACES] for x in shapes])
 
-        columns, names = zip(*(_split(rules, box) for box in rules.box_names), strict=True)
+        columns, names = zip(*(column_and_box(rules, box) for box in rules.box_names), strict=True)
         places = [f" in the {column} column" * bool(column) for column in columns]
         self._in_column = np.array([names.index(name) for name in names])
         bits, all_faces = tables_of(rules).boxes_of_face, dice_of(rules).all_faces

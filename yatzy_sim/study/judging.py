@@ -46,14 +46,16 @@ def _planner(rules: Rules, judge: BotLike | None) -> Planner | None:
     return None if is_optimal(bot, rules) else bot
 
 
-def require_judge(all_rules: Iterable[Rules], judge: BotLike | None, call: str) -> None:
+def require_judge(
+    all_rules: Iterable[Rules], judge: BotLike | None, call: str, takes_judge: bool = True
+) -> None:
     """Refuse before any work, unless each has a planner or the solver's tables fit in memory."""
     solved = [rules for rules in dict.fromkeys(all_rules) if _planner(rules, judge) is None]
     try:
         sizes = [8 * math.prod(table_shape(rules)) for rules in solved]
         require_memory(sum(sizes), f"solving {len(sizes):,} sets of rules", "Try fewer at a time.")
     except TooLargeError as error:
-        hint = "" if call == "search_card" else "\nA planner can judge instead: pass it as judge="
+        hint = "\nA planner can judge instead: pass it as judge=" if takes_judge else ""
         raise TooLargeError(
             f"{call} prices moves against optimal play, but {error}{hint}"
         ) from None

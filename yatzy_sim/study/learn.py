@@ -28,7 +28,7 @@ def learn(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> SearchResult:
-    """Train a planner on `budget` games that it plays alone. Ctrl-C returns the best so far.
+    """Train a planner on `budget` games that it plays alone. Ctrl-C returns it as it then is.
 
     `.score` is its luck-free mean on other dice, and `.bot.save(path)` writes it for `ys.load`.
     """

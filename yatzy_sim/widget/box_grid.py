@@ -7,12 +7,13 @@ from typing import Any
 import ipywidgets as widgets
 
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.card import row_names
 from yatzy_sim.widget import markup
 
 
 class BoxGrid(widgets.GridBox):
     def __init__(self, rules: Rules) -> None:
-        rows, columns = markup.row_names(rules), markup.column_names(rules)
+        rows, columns = row_names(rules), markup.column_names(rules)
         widths = f"auto repeat({len(columns)}, minmax(44px, 110px))"
         layout = {"grid_template_columns": widths, "align_items": "center", "overflow": "auto"}
         super().__init__(

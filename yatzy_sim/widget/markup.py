@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from yatzy_sim.dice import Dice
 from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.card import bonuses_of, boxes_by_column, upper_bonuses_of, upper_totals_of
+from yatzy_sim.rules.card import (
+    bonuses_of,
+    boxes_by_column,
+    row_names,
+    upper_bonuses_of,
+    upper_totals_of,
+)
 from yatzy_sim.rules.compiled import dice_of, tables_of
-from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.study.one_game.writing import game_text, rolls_left_words
 from yatzy_sim.widget.play_along import Option, PlayAlong
 
@@ -74,12 +79,6 @@ def card_html(card: Card) -> str:
     rows.append(row("total", [card.total], "ys-sum"))
     rows += [row("saved rolls", [card.saved_rolls])] * bool(tables.most_saved)
     return f'<table class="ys-card{" ys-columns" * bool(rules.columns)}">{"".join(rows)}</table>'
-
-
-def row_names(rules: Rules) -> list[str]:
-    """The boxes of one column, without its name."""
-    boxes = boxes_by_column(rules)[0]
-    return [box_words(rules.name, x.partition(".")[2] if rules.columns else x) for x in boxes]
 
 
 def column_names(rules: Rules) -> list[str]:

@@ -208,7 +208,7 @@ def search_card(
     runner, bar = Runner(workers, None, False), Progress("search_card", budget, "tries", progress)
     sheet = sheet_of(rules)
     first = _start_card(start, sheet)
-    require_judge([rules], "optimal", "search_card")
+    require_judge([rules], "optimal", "search_card", takes_judge=False)
     search = _Search(sheet, (holds * (rules.rolls > 1), boxes), budget, seed, runner)
     search.lead_with(first)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from yatzy_sim.dice import Dice, DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.card import column_and_box
 from yatzy_sim.rules.compiled import dice_of, tables_of
 from yatzy_sim.rules.names import box_index, boxes_called
 from yatzy_sim.support.arguments import brief
@@ -144,8 +145,8 @@ def _box_called(rules: Rules, name: str) -> str | None:
     boxes = [rules.box_names[place] for place in boxes_called(name, rules.box_names)]
     if len(boxes) == 1:
         return boxes[0]
-    own_names = {box.partition(".")[2] for box in boxes}
-    return own_names.pop() if rules.columns and len(own_names) == 1 else None
+    own_names = {column_and_box(rules, box)[1] for box in boxes}
+    return own_names.pop() if len(own_names) == 1 else None
 
 
 def signed(rules: Rules, found: re.Match[str], group: int | str) -> int:
