@@ -72,4 +72,6 @@ class PlainNumpy(ys.Bot):
         ]
 
     def choose(self, turn: ys.Turn) -> np.ndarray:
-        return first(self.choose_rules(turn), np.where(turn.legal, turn.points, -1).argmax(axis=1))
+        return first(
+            self.choose_rules(turn), np.where(turn.legal, turn.points, -np.inf).argmax(axis=1)
+        )

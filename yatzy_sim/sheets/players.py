@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.sheets.cell_values import is_ditto, number_in
-from yatzy_sim.sheets.labels import Kind, is_day, words_in
+from yatzy_sim.sheets.labels import Kind, is_day, is_outcome, words_in
 from yatzy_sim.sheets.tables import Table
 from yatzy_sim.support.arguments import brief
 
@@ -34,6 +34,18 @@ def players_of(
     """
     if (field := _labelled_field(table)) is not None:
         return _named_in(table, field)
+    players = _unlabelled_players(table, earlier, known, default)
+    doubtful = [x for x in table.head if x != players.field and _may_name(table, x, known)]
+    if doubtful and not players.assumption:
+        place = table.grid.field_name(doubtful[-1])
+        assumed = f"{place} is read as days or outcomes. If it has names, label it 'Player'"
+        return players._replace(assumption=assumed)
+    return players
+
+
+def _unlabelled_players(
+    table: Table, earlier: Players | None, known: Container[str], default: str
+) -> Players:
     grid, fields = table.grid, _unlabelled_fields(table)
     if owner := _owner(table):
         return _owner_or_others(table, owner, fields)
@@ -81,7 +93,17 @@ def _unlabelled_fields(table: Table) -> list[int]:
     """Those whose texts may be names."""
     if table.grid.by_column:
         return [field for field in table.head if table.name_count(field)]
-    return [x for x in table.fields if table.kind(x) is Kind.UNKNOWN and table.name_count(x)]
+    fields = [x for x in table.fields if table.kind(x) is Kind.UNKNOWN and table.name_count(x)]
+    # The corner above the names often holds a title, such as "Yahtzee", "Game 1" or a date.
+    titled = [x for x in table.head if table.kind(x) in (Kind.BOX, Kind.ONE_GAME)]
+    return [*filter(table.name_count, titled), *fields]
+
+
+def _may_name(table: Table, field: int, known: Container[str]) -> bool:
+    """Whether a row that is mostly days or outcomes also has another text, or a known player."""
+    texts = list(filter(table.labels.is_name, table.entries(field)))
+    has_name = any(player_key(x) in known or not (is_day(x) or is_outcome(x)) for x in texts)
+    return has_name and not table.labels.name_count(texts)
 
 
 def _owner(table: Table) -> str:
