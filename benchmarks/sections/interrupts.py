@@ -16,25 +16,28 @@ from small_bots import MostCommon, ReadsTotal
 import yatzy_sim as ys
 
 _SIGNAL_SECONDS = 3
+_AGAIN_SECONDS = 10
 
 
 def delay(call: Callable[[], object], after: float) -> float | None:
-    """Seconds from the signal to the call's end. None if the call ended first."""
-    sent, ended = [], None
+    """Seconds from the first signal to the call's end. None if the call ended first."""
+    sent, ended, is_over = [], None, threading.Event()
 
     def interrupt() -> None:
-        sent.append(time.monotonic())
-        os.kill(os.getpid(), signal.SIGINT)
+        # Python drops a Ctrl-C that lands in a finalizer, and then a person presses it again.
+        while not is_over.wait(_AGAIN_SECONDS if sent else after):
+            sent.append(time.monotonic())
+            os.kill(os.getpid(), signal.SIGINT)
 
-    timer = threading.Timer(after, interrupt)
+    presser = threading.Thread(target=interrupt)
     with contextlib.suppress(KeyboardInterrupt):
-        timer.start()
+        presser.start()
         try:
             call()
         finally:
             ended = time.monotonic()
-            timer.cancel()
-            timer.join()
+            is_over.set()
+            presser.join()
     return ended - sent[0] if sent and ended is not None and sent[0] <= ended else None
 
 
