@@ -12,7 +12,7 @@ from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Slot
 from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, kinds
 from yatzy_sim.rules.variants import VARIANTS
 
-PAGES = [Path(__file__).with_name(name) for name in ("rules.md", "rule-card.md")]
+PAGES = [Path(__file__).with_name(name) for name in ("rules.md", "card-reference.md")]
 YATZY = sheet_of(ys.variant("yatzy"))
 READINGS = {
     "kniffel": "yahtzee",

@@ -143,7 +143,7 @@ def test_print_shows_the_card_and_repr_the_name():
 
 
 def test_the_manual_shows_the_card_that_is_played():
-    page = (ROOT / "docs" / "rule-card.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "card-reference.md").read_text(encoding="utf-8")
     assert RuleCard().describe(YATZY).split("\n\n", 1)[1] in page
 
 
