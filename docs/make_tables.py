@@ -14,12 +14,6 @@ from yatzy_sim.rules.variants import VARIANTS
 
 PAGES = [Path(__file__).with_name(name) for name in ("rules.md", "card-reference.md")]
 YATZY = sheet_of(ys.variant("yatzy"))
-READINGS = {
-    "kniffel": "yahtzee",
-    "yahtzee_literal": "yahtzee",
-    "yatzy_pair_fallback": "yatzy",
-    "yacht_302": "yacht",
-}
 
 
 def markdown(rows: list[tuple[object, ...]]) -> str:
@@ -33,14 +27,6 @@ def variants() -> str:
         for name, known in VARIANTS.items()
     ]
     return markdown([("Name", "Source", "How it differs", "Highest total"), *rows])
-
-
-def readings() -> str:
-    rows: list[tuple[object, ...]] = [("Reading", "Of", "Optimal mean", "Difference")]
-    for name, base in READINGS.items():
-        mean, base_mean = (ys.solve(rules).expected_score for rules in (name, base))
-        rows.append((f"`{name}`", f"`{base}`", f"{mean:.5f}", f"{mean - base_mean:+.5f}"))
-    return markdown(rows)
 
 
 def choices(gap: Slot) -> str:
@@ -90,7 +76,7 @@ def card() -> str:
 
 def current_page(path: Path) -> str:
     page = path.read_text("utf-8")
-    for make in (variants, readings, holds, boxes, conditions, card):
+    for make in (variants, holds, boxes, conditions, card):
         if place := re.search(f"(?s)(?<=<!-- {make.__name__} -->\n).*?(?=<!-- end -->)", page):
             page = page[: place.start()] + make() + page[place.end() :]
     return page

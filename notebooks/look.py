@@ -58,7 +58,7 @@ def bars(
         lengths,
         height=0.7,
         color=color or [ys.plots.bot_color(label) for label in values],
-        xerr=np.where(spread > 0, spread, np.nan) if spread.any() else None,
+        xerr=np.where(spread.any(axis=0), spread, np.nan) if spread.any() else None,
         error_kw={"ecolor": "#777777", "capsize": 3, "linewidth": 1},
     )
     ax.bar_label(drawn, [format(length, form) for length in lengths], padding=5, fontsize=9)

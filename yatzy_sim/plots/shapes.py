@@ -151,6 +151,7 @@ def stacked_bars(chart: Chart, frame: pd.DataFrame) -> None:
             if len(layer):
                 chart.add(layer[0], color, str(name))
     whole_ticks(ax)
+    ax.margins(x=0.02)  # or the axis shows a turn 0, and one after the last
     ax.set_ylim(0, top)
     ax.grid(axis="y", color="#EEEEEE")
 
