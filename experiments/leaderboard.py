@@ -53,7 +53,8 @@ def study(run: Run) -> list[str]:
         f"The closest to optimal play is `{bot}` in Yatzy, behind by {points_or_exact(gap)}, and "
         f"`{other_bot}` in Yahtzee, behind by {points_or_exact(other_gap)}.",
         run.save_figure("leaderboard", figure, numbers),
-        "Mean scores under every variant. Those of `optimal` are exact here, so a bot's "
+        "Mean scores under every variant that is quick to solve. "
+        "Those of `optimal` are exact here, so a bot's "
         "sampled mean can pass them by luck. An empty cell is a bot that refuses those rules.",
         markdown_table(table[["Variant", "Games", *bots]]),
         markdown_table(pd.DataFrame({"Bot": bots, "How it plays": map(_first_line, bots)})),

@@ -1,4 +1,5 @@
 import collections
+import html
 import json
 
 import pandas as pd
@@ -67,6 +68,14 @@ def test_a_fallback_that_is_never_used_has_no_row():
     bot = RuleCard(text="Reroll all the dice.\nTake the box that pays most.")
     table = ys.regret("generala", bot, games=10, seed=1).by_rule
     assert list(table["frequency"]) == [20, 10]
+
+
+def test_sentences_are_shown_whole():
+    table = ys.regret("yacht", "rule_card", games=10, seed=1).by_rule
+    longest = max(table["rule"], key=len)
+    assert len(longest) > pd.get_option("display.max_colwidth")
+    assert longest in str(table) and longest in str(table.nlargest(99, "cost")["rule"])
+    assert html.escape(longest, quote=False) in table._repr_html_()
 
 
 def test_a_bot_that_is_no_rule_card_is_refused():

@@ -47,7 +47,7 @@ class CardRun(NamedTuple):
     progress: bool | None
 
     def by_rule(self) -> pd.DataFrame:
-        import pandas as pd
+        from yatzy_sim.study.sentence_table import SentenceTable
 
         judge = judge_for(self.start.rules, self.judge)
         if self.games is None:
@@ -60,7 +60,7 @@ class CardRun(NamedTuple):
             runner = Runner(self.workers, None, self.progress)
             ((count, units),) = runner.merged(prepared.label, [job], self.games)
             frequency, cost = count / self.games, units / (UNIT * self.games)
-        frame = pd.DataFrame({"rule": _sentences(prepared), "frequency": frequency, "cost": cost})
+        frame = SentenceTable({"rule": _sentences(prepared), "frequency": frequency, "cost": cost})
         unused = frame["rule"].isin([NO_HOLD, NO_BOX]) & (frame["frequency"] == 0)
         return frame[~unused].astype({"frequency": float, "cost": float}).reset_index(drop=True)
 

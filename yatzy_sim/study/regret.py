@@ -97,7 +97,7 @@ class Regret(Shown):
         """
         import pandas as pd
 
-        from yatzy_sim.study.habit_table import HabitTable
+        from yatzy_sim.study.sentence_table import SentenceTable
 
         kinds, found = habits_of(self.rules), self._found
         ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
@@ -121,7 +121,7 @@ class Regret(Shown):
             "mean_turn": top.turns / top.frequency,
             "example": [example(self.rules, row, self.judge) for row in rows],
         }
-        return HabitTable(frame | examples)
+        return SentenceTable(frame | examples)
 
     def worst(self, n: int = 10) -> pd.DataFrame:
         """The costliest single mistakes: the same move with the same dice and the same best move.
@@ -199,7 +199,7 @@ class Regret(Shown):
         return facts | {str(kind): f"{points:.2f}" for kind, points in self.by_decision.items()}
 
     def __repr__(self) -> str:
-        from yatzy_sim.study.habit_table import habit_lines
+        from yatzy_sim.study.sentence_table import habit_lines
 
         text, habits = View(self._finding, self._facts).text(), self.habits()
         return printable(f"{text}\n{habit_lines(habits)}" if len(habits) else text)

@@ -1,4 +1,4 @@
-"""The frame of `Regret.habits`, which shows its sentences whole where pandas would cut them."""
+"""The frame of `habits` and `by_rule`, which shows sentences whole where pandas would cut them."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ class _Column(pd.Series):
             return printable(super().__repr__())
 
 
-class HabitTable(pd.DataFrame):
+class SentenceTable(pd.DataFrame):
     _constructor_sliced = _Column
 
     @property
-    def _constructor(self) -> type[HabitTable]:
-        return HabitTable
+    def _constructor(self) -> type[SentenceTable]:
+        return SentenceTable
 
     def __repr__(self) -> str:
         if self._is_complete():
@@ -51,7 +51,7 @@ class HabitTable(pd.DataFrame):
         return table and without_formulas(table + note)
 
     def _is_complete(self) -> bool:
-        """Whether it has rows and all its columns. If someone picks columns, all are shown."""
+        """Whether it has habits, with all their columns. If someone picks some, all are shown."""
         needed = {"habit", "cost", "cost_low", "cost_high", "share", "example", *_REPEATED}
         return len(self) > 0 and self.columns.is_unique and needed <= set(self.columns)
 
