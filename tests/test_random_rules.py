@@ -217,13 +217,15 @@ def test_every_bot_that_is_offered_plays_legally(seed):
         referee.check_games(as_game(*file), ys.simulate(rules, name, games=30, seed=1), 30)
 
 
-@pytest.mark.parametrize("seed", seeds(12, 100))
+@pytest.mark.parametrize("seed", seeds(13, 100))
 def test_everything_agrees_on_columns(seed):
     file = file_of_columns(seed)
     rules, game = as_rules(*file), as_game(*file)
     optimum = referee.best_play(game)
     assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
-    assert rules.max_score == referee.best_play(game, combine=max)
+    highest = referee.best_play(game, combine=max)
+    is_bound = f"at most {rules.max_score}\n" in str(rules)
+    assert rules.max_score >= highest if is_bound else rules.max_score == highest
     assert_near(ys.simulate(rules, "optimal", games=2000, seed=1).mean, optimum)
     for name in ys.list_bots(rules):
         referee.check_games(game, ys.simulate(rules, name, games=10, seed=1), 10)

@@ -3,7 +3,7 @@
 The order of boxes matters only to rolls that are all alike. What those pay changes when the yatzy
 box is filled, and after that only when a *group* is completed: the upper boxes of one face, or the
 lower section. So the search goes through the orders of the groups, however many boxes there are.
- As groups are completed, a roll can only turn from a plain one into a joker, or become
+As groups are completed, a roll can only turn from a plain one into a joker, or become
 legal. A box therefore does best at one of three moments: before the yatzy box, straight after it,
 or as its group is completed. One box of the group must wait for that last moment.
 
@@ -14,12 +14,22 @@ Where the rules have an order, each of its stages is searched in that way, one a
 """
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from yatzy_sim.rules.keys import pack
-from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes, open_boxes, stages, upper_bonus
+from yatzy_sim.rules.tables import (
+    _JOKER,
+    SERVED,
+    Tables,
+    fill_box,
+    has_free_order,
+    legal_boxes,
+    open_boxes,
+    stages,
+    upper_bonus,
+)
 from yatzy_sim.support.compiled import Array
 
 # The Pareto front of (points towards the upper bonus, rise in the total).
@@ -35,6 +45,23 @@ def _best(pairs: Iterable[tuple[int, int]]) -> Choices:
         if not kept or gain > kept[-1][1]:
             kept.append((upper, gain))
     return tuple(kept)
+
+
+def may_put_off_joker(columns: Sequence[Tables]) -> bool:
+    """Whether a column with an order can gain from another's open boxes, which delay its joker.
+
+    Only then is the sum of each column's own highest total too low.
+    """
+    points = columns[0].points
+    joker_pays_less = (points[SERVED + _JOKER] < points[SERVED]).any()
+    return bool(joker_pays_less) and len(columns) > 1 and not all(map(has_free_order, columns))
+
+
+def with_better_of_joker_and_plain(tables: Tables) -> Tables:
+    """Tables whose highest total is an upper bound, however long the joker is put off."""
+    points = tables.points.copy()
+    points[SERVED + _JOKER] = np.maximum(points[SERVED + _JOKER], points[SERVED])
+    return tables._replace(points=points)
 
 
 def highest_total(tables: Tables, possible: Array) -> int:

@@ -13,7 +13,7 @@ from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition, check_can_be_met, for_other_faces
 from yatzy_sim.rules.columns import Columns, build_columns, tables_of_column
 from yatzy_sim.rules.consistency import check_consistent, settings_lost
-from yatzy_sim.rules.highest import highest_total
+from yatzy_sim.rules.highest import highest_total, may_put_off_joker, with_better_of_joker_and_plain
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
 from yatzy_sim.rules.names import (
     NUMBER_WORDS,
@@ -70,7 +70,10 @@ class Rules(Settings, Shown):
 
     @lazy
     def max_score(self) -> int:
-        each = (highest_total(tables, self._dice.possible) for tables in self._column_tables)
+        columns = self._column_tables
+        if may_put_off_joker(columns):
+            columns = list(map(with_better_of_joker_and_plain, columns))
+        each = (highest_total(tables, self._dice.possible) for tables in columns)
         return sum(map(operator.mul, self._times, each))
 
     def score(self, box: str, dice: DiceLike, served: bool = False) -> int:
@@ -246,7 +249,8 @@ class Rules(Settings, Shown):
             facts["forced yatzy"] = f"{alike} must go in the yatzy box while it is open"
         if self.served_wins:
             facts["served wins"] = f"{alike} on a first roll wins a match at once"
-        facts["highest total"] = str(self.max_score)
+        is_bound = may_put_off_joker(self._column_tables)
+        facts["highest total"] = "at most " * is_bound + str(self.max_score)
         rows = {
             box.name: ("upper" if box.face else "lower", self._pays_text(box), most)
             for box, most in zip(self._boxes, most_points(self._tables), strict=True)
