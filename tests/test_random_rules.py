@@ -229,3 +229,16 @@ def test_everything_agrees_on_columns(seed):
     assert_near(ys.simulate(rules, "optimal", games=2000, seed=1).mean, optimum)
     for name in ys.list_bots(rules):
         referee.check_games(game, ys.simulate(rules, name, games=10, seed=1), 10)
+
+
+@pytest.mark.parametrize("draw_file", [rule_file, file_of_columns])
+@pytest.mark.parametrize("seed", seeds(6, 200))
+def test_a_card_that_was_played_can_be_typed(draw_file, seed):
+    rules, draw = as_rules(*draw_file(seed)), random.Random(seed)
+    for number in range(20):
+        game = ys.Game(rules, seed=number)
+        while not game.over:
+            game.fill(draw.choice(list(game.turn.legal)))
+            card = game.card
+            more = {"extra_bonuses": card.extra_bonuses, "saved_rolls": card.saved_rolls}
+            assert ys.Card(rules, dict(card.points), **more) == card

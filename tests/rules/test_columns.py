@@ -152,6 +152,14 @@ def test_bad_columns_are_refused(settings, cause):
         ys.variant("yatzy").replace(**settings)
 
 
+def test_a_further_five_alike_is_no_joker_while_an_order_holds_up_its_box():
+    rules = ys.variant("yahtzee").replace(columns=[FREE, UP])
+    card = ys.Card(rules, {"free.sixes": 18, "free.yatzy": 50, "up.chance": 20, "up.yatzy": 0})
+    played = card.fill("free.full_house", "66666")
+    assert (played.points["free.full_house"], played.extra_bonuses) == (0, 1)
+    assert ys.Card(rules, dict(played.points), extra_bonuses=1) == played
+
+
 def test_a_file_s_columns_replace_the_base_s(tmp_path):
     text = 'base = "yams"\n[[column]]\nname = "Libre"\n[[column]]\nname = "sec"\ndry = "yes"'
     rules = from_text(tmp_path, text)

@@ -90,9 +90,8 @@ def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: 
     for box, points in late.items():  # each extra bonus also filled a box with five alike
         column, own = divmod(box, len(rules._boxes))
         times = rules._times[column]
-        most += times * (
-            points // times in paid_by_further_alike(rules._column_tables[column], own)
-        )
+        paid = paid_by_further_alike(rules._column_tables[column], own, bool(rules.columns))
+        most += times * (points // times in paid)
     if count > most:
         raise InputError(
             f"{count} extra bonuses are impossible: each fills another box, "

@@ -157,9 +157,11 @@ def joker_only(tables: Tables, box: int) -> set[int]:
     return set(np.setdiff1d(tables.points[:, :, box], tables.points[plain, :, box]).tolist())
 
 
-def paid_by_further_alike(tables: Tables, box: int) -> Array:
+def paid_by_further_alike(tables: Tables, box: int, has_columns: bool) -> Array:
     """What five alike can put in the box on an armed card."""
-    first = _JOKER if tables.joker == _FORCED_JOKER and tables.order != _REVERSE_ORDER else 0
+    # A forced joker reaches a lower box only as a joker, unless some column holds up its own box.
+    is_joker = tables.joker == _FORCED_JOKER and box >= tables.upper_count and not has_columns
+    first = _JOKER if is_joker else 0
     return tables.points[first : None if tables.has_dry else _UNARMED, tables.alike > 0, box]
 
 
