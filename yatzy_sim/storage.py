@@ -74,7 +74,8 @@ class Stored:
         with _as_damage(path):
             # Earlier releases stored a bot's parameters whole, however large.
             options = {"page_checksum_verification": True, "thrift_string_size_limit": 2**31 - 1}
-            self._parquet = pq.ParquetFile(file, **options)
+            # A thread of Arrow's that still holds our file when Python exits aborts the process.
+            self._parquet = pq.ParquetFile(file, pre_buffer=False, **options)
             metadata = self._parquet.metadata.metadata or {}
             if _KEY not in metadata:
                 raise FileError(f"{path} is a Parquet file, but not one that yatzy-sim saved")

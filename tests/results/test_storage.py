@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from samples import ROOT, SMALL, KeepHigh, assert_same, only
+from samples import ROOT, SMALL, KeepHigh, assert_same, only, run_python
 
 import yatzy_sim as ys
 from yatzy_sim import storage
@@ -53,6 +53,17 @@ def test_files_of_format_1_open(kind):
     if kind == "kept":
         assert loaded.to_frame().equals(fresh.to_frame())
         assert loaded.replay(7, bot=KeepHigh(5)).total == fresh.scores[7]
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="it counts threads as Linux does")
+def test_loading_leaves_no_thread_that_could_abort_the_exit():
+    code = f"""
+        import os, pandas, pyarrow.parquet, yatzy_sim as ys
+        before = os.listdir("/proc/self/task")
+        ys.load({str(ROOT / "tests/data/format1/kept.parquet")!r})
+        print(os.listdir("/proc/self/task") == before)
+    """
+    assert run_python(code) == "True"
 
 
 def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
