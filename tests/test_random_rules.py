@@ -207,6 +207,9 @@ def test_everything_agrees(seed):
         lost = ys.regret(rules, bot).by_turn.sum()
         assert lost == pytest.approx(optimum - exact.mean, abs=1e-7)
         assert bot != "optimal" or lost == 0
+    # The solver follows its own plan with other code than `evaluate` uses.
+    own = ys.solve(rules).distribution(ys.Card(rules)).pmf
+    assert own.sub(ys.evaluate(rules, "optimal").distribution.pmf, fill_value=0).abs().max() < 1e-12
 
 
 @pytest.mark.parametrize("seed", seeds(8, 80))

@@ -25,6 +25,7 @@ def time_points(name: str, scale: float) -> list[tuple[float, float]]:
 def run(scale: float) -> None:
     for name in ("yatzy", "yahtzee"):
         seconds = in_fresh_process(time_points, name, scale)
-        solve, point = map(statistics.median, zip(*seconds, strict=True))
-        figure = f"{point:.1f} s, {point / solve:.1f}× a solve"
-        print_row(f"exact sweep, {name}, a point", figure, goal=Goal(point / solve, most=5))
+        # Each point is set against the solve just before it, since the machine's speed drifts.
+        ratio = statistics.median(point / solve for solve, point in seconds)
+        figure = f"{statistics.median(point for _, point in seconds):.1f} s, {ratio:.1f}× a solve"
+        print_row(f"exact sweep, {name}, a point", figure, goal=Goal(ratio, most=5))

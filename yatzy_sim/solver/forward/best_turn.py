@@ -30,6 +30,27 @@ def _throw(dice: DiceTables, held: Array, rolls: Array) -> None:
         store(held, dice.first_roll + roll, splat(0))
 
 
+@inlined
+def _keep(dice: DiceTables, holds: Array, rolls: Array, held: Array) -> None:
+    """Add the chances of the rolls to their holds. A roll that stops is a hold of all dice."""
+    # Lanes are innermost, since one card's next roll often adds to the same sum.
+    for roll in range(len(rolls)):
+        for lane in range(LANES):
+            hold = holds[roll, lane]
+            row = hold if 0 <= hold < dice.first_roll else dice.first_roll + roll
+            held[np.uint64(row), lane] += rolls[roll, lane]
+
+
+@inlined
+def _end(outcome_of: Array, boxes: Array, rolls: Array, ends: Array) -> None:
+    """Move the chances of the rolls to the outcomes that their boxes give."""
+    for roll in range(len(rolls)):
+        for lane in range(min(LANES, len(ends))):
+            outcome = outcome_of[roll, np.uint16(boxes[roll, lane])]
+            ends[lane, np.uint32(outcome)] += rolls[roll, lane]
+        store(rolls, roll, splat(0))
+
+
 @kernel
 def _follow_plan(
     tables: Tables,
@@ -41,31 +62,30 @@ def _follow_plan(
     rolls: Array,
     out: Array,
 ) -> None:
+    """`rolls` has room for the chances of rerolled dice, and of served ones."""
+    # Unless stopping early pays, a roll that stops is passed on whole, and stops again.
+    stops_early = tables.pays_served or tables.most_saved > 0
     for first in range(0, len(keys), LANES):
         moves, block = plan[first // LANES], keys[first : first + LANES]
-        for left in range(most_rerolls(tables, block), -1, -1):
-            saved = min(left, tables.most_saved)
-            ends = out[first:, first_outcome(tables, saved) :]
-            for served in range(2):
-                lanes = 0  # a bit for each card whose turn begins here, or else began before
-                for lane in range(len(block)):
-                    begins = rerolls(tables, block[lane])
-                    lanes |= int(begins == left if served else begins > left) << lane
-                holds = moves[move_slot(tables, left, served, saved)]
-                boxes = moves[move_slot(tables, 0, served, saved)]
-                # Lanes are innermost, since one card's next roll often adds to the same sum.
-                for roll in range(len(rolls) if lanes else 0):
-                    outcome_of = tables.outcome_of[served, roll]
-                    for lane in range(LANES):
-                        if lanes >> lane & 1:
-                            chance = first_rolls[roll] if served else rolls[roll, lane]
-                            if left and holds[roll, lane] < dice.first_roll:
-                                held[np.uint16(holds[roll, lane]), lane] += chance
-                            else:
-                                outcome = outcome_of[np.uint16(boxes[roll, lane])]
-                                ends[lane, np.uint32(outcome)] += chance
+        most = most_rerolls(tables, block)
+        for left in range(most, -1, -1):
+            saved, begins = min(left, tables.most_saved), False
+            for lane in range(len(block)):
+                begins |= rerolls(tables, block[lane]) == left
+            for lane in range(LANES * begins):
+                is_its_first = lane < len(block) and rerolls(tables, block[lane]) == left
+                for roll in range(len(first_rolls)):
+                    rolls[1, roll, lane] = first_rolls[roll] * is_its_first
+            for served in range(int(left == most), 1 + begins):
+                ending = held[dice.first_roll :] if left else rolls[served]
+                if left:
+                    _keep(dice, moves[move_slot(tables, left, served, saved)], rolls[served], held)
+                if stops_early or not left:
+                    boxes = moves[move_slot(tables, 0, served, saved)]
+                    ends = out[first:, first_outcome(tables, saved) :]
+                    _end(tables.outcome_of[served], boxes, ending, ends)
             if left:
-                _throw(dice, held, rolls)
+                _throw(dice, held, rolls[0])
 
 
 def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = None) -> Edges:
@@ -74,7 +94,7 @@ def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = 
     `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
     """
     tables, dice, keys = tables_of(state.rules), dice_tables_of(state.rules), state.keys
-    held, rolls = aligned(len(dice.smaller)), aligned(len(dice.faces))
+    held, rolls = aligned(len(dice.smaller)), aligned(2, len(dice.faces))
     held[:] = 0
     chances = np.zeros((len(keys), outcome_count(tables, keys)))
     first_rolls = dice.chance if first_rolls is None else first_rolls

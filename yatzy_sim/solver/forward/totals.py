@@ -55,13 +55,12 @@ def _carry(
 ) -> None:
     for edge in range(len(gains)):
         source, target = edges.source[edge], edges.target[edge]
-        if (target >> 6) % shares != share:
+        if shares > 1 and (target >> 6) % shares != share:
             continue
-        before = sums.chances[sums.start[source] : sums.start[source + 1]]
-        after = out.chances[out.start[target] + sums.low[source] + gains[edge] - out.low[target] :]
-        chance = edges.chance[edge]
-        for i in range(len(before)):
-            after[i] += chance * before[i]
+        before, chance = np.uint64(sums.start[source]), edges.chance[edge]
+        after = np.uint64(out.start[target] + sums.low[source] + gains[edge] - out.low[target])
+        for i in range(np.uint64(sums.start[source + 1]) - before):
+            out.chances[after + i] += chance * sums.chances[before + i]
 
 
 def carry(
