@@ -36,7 +36,7 @@ def _keep(dice: DiceTables, holds: Array, rolls: Array, held: Array) -> None:
     # Lanes are innermost, since one card's next roll often adds to the same sum.
     for roll in range(len(rolls)):
         for lane in range(LANES):
-            hold = holds[roll, lane]
+            hold = holds[roll, lane]  # any number, in a lane whose turn has not begun
             row = hold if 0 <= hold < dice.first_roll else dice.first_roll + roll
             held[np.uint64(row), lane] += rolls[roll, lane]
 
