@@ -38,6 +38,14 @@ class Goal(NamedTuple):
     most: float | None = None
 
 
+def _peak_gb() -> float:
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+    # On Linux, ru_maxrss starts from the parent's size.
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
+
+
 def timed(work: Callable[[], object], repeats: int = 1) -> Timing:
     """The median of `repeats` calls."""
     seconds = []
@@ -45,10 +53,7 @@ def timed(work: Callable[[], object], repeats: int = 1) -> Timing:
         began = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - began)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Timing(
-        statistics.median(seconds), peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
-    )
+    return Timing(statistics.median(seconds), _peak_gb())
 
 
 def unpacked(commit: str) -> Iterator[Path]:
