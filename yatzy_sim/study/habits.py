@@ -73,10 +73,10 @@ def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
 
 
 def _open_words(rules: Rules, open_boxes: Sequence[str]) -> str:
-    parts = []
+    parts, rows = [], row_names(rules)
     for own in boxes_by_column(rules):
         column = column_and_box(rules, own[0])[0]
-        boxes = dict(zip(row_names(rules), (box in open_boxes for box in own), strict=True))
+        boxes = {row: box in open_boxes for row, box in zip(rows, own, strict=True)}
         filled = [box for box, is_open in boxes.items() if not is_open]
         listed = ", ".join(box for box, is_open in boxes.items() if is_open)
         if 4 * len(filled) < len(boxes):
