@@ -196,8 +196,8 @@ def test_everything_agrees(seed):
     lowest_p = 0.01 / 4 / (QUICK_FILES if seed < QUICK_FILES else ALL_FILES)
     file = with_penalty(rule_file(seed), random.Random(seed)) if seed % 3 == 2 else rule_file(seed)
     rules, game = as_rules(*file), as_game(*file)
-    optimum = referee.best_play(game)
-    assert ys.solve(rules).expected_score == pytest.approx(optimum, abs=1e-8)
+    optimum, solution = referee.best_play(game), ys.solve(rules)
+    assert solution.expected_score == pytest.approx(optimum, abs=1e-8)
     assert rules.max_score == referee.best_play(game, combine=max)
     for bot in ("optimal", Satisfied(enough=15)):
         exact, sampled = ys.evaluate(rules, bot), ys.simulate(rules, bot, games=20_000, seed=1)
@@ -207,9 +207,9 @@ def test_everything_agrees(seed):
         lost = ys.regret(rules, bot).by_turn.sum()
         assert lost == pytest.approx(optimum - exact.mean, abs=1e-7)
         assert bot != "optimal" or lost == 0
-    # The solver follows its own plan with other code than `evaluate` uses.
-    own = ys.solve(rules).distribution(ys.Card(rules)).pmf
-    assert own.sub(ys.evaluate(rules, "optimal").distribution.pmf, fill_value=0).abs().max() < 1e-12
+        if bot == "optimal":  # the solver follows its own plan with other code than `evaluate` uses
+            own = solution.distribution(ys.Card(rules)).pmf
+            assert own.sub(exact.distribution.pmf, fill_value=0).abs().max() < 1e-12
 
 
 @pytest.mark.parametrize("seed", seeds(8, 80))
@@ -229,6 +229,10 @@ def test_everything_agrees_on_columns(seed):
     highest = referee.best_play(game, combine=max)
     is_bound = f"at most {rules.max_score}\n" in str(rules)
     assert rules.max_score >= highest if is_bound else rules.max_score == highest
+    if is_bound:  # or the rules could excuse any total by calling it a bound
+        top, boxes = file
+        assert top["joker"] != "none" and any("joker_points" in box for box in boxes)
+        assert len(top["columns"]) > 1 and any(x["order"] != "free" for x in top["columns"])
     assert_near(ys.simulate(rules, "optimal", games=2000, seed=1).mean, optimum)
     for name in ys.list_bots(rules):
         referee.check_games(game, ys.simulate(rules, name, games=10, seed=1), 10)
