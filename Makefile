@@ -21,11 +21,12 @@ test-slow: .venv/.has-dev,dask,rl
 	$(BIN)/pytest -q -m slow
 
 # Both start afresh, so that no earlier install decides the versions.
+# Old libraries use what their own newer dependencies deprecate, so there a warning is no failure.
 test-oldest:
 	$(PYTHON) -m venv --clear .venv-oldest
 	$(PYTHON) tests/lower_bounds.py > .venv-oldest/bounds.txt
 	.venv-oldest/bin/$(INSTALL) -r .venv-oldest/bounds.txt -e '.[dev,dask,rl]'
-	.venv-oldest/bin/pytest -q $(TESTS)
+	.venv-oldest/bin/pytest -q -o filterwarnings= $(TESTS)
 
 test-python:
 	$(PYTHON) -m venv --clear .venv-python

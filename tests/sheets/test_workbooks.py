@@ -21,6 +21,7 @@ from score_sheets import (
 import yatzy_sim as ys
 from yatzy_sim import read_sheet
 from yatzy_sim.sheets import limits
+from yatzy_sim.sheets.workbook import read_workbook
 
 BOTH = {"A": [163, 169], "B": [169, 318]}
 
@@ -44,6 +45,16 @@ def test_an_error_in_a_cell_is_not_an_empty_cell(tmp_path):
     for path in (write_xlsx(tmp_path / "a.xlsx", {"S": rows}), SAMPLES / "formula_error.ods"):
         totals, (problem,) = outcome(path)
         assert totals == {"Ann": [163]} and "C15 holds '#DIV/0!'" in problem
+
+
+def test_an_error_in_an_xls_file_is_not_an_empty_cell(tmp_path):
+    data = (SAMPLES / "sheet_won_lost.xls").read_bytes()
+    # The record of the first text cell (LABELSST) becomes that of an error (BOOLERR).
+    start = data.index(b"\xfd\x00\x0a\x00")
+    place = data[start + 4 : start + 10]
+    error = b"\x05\x02\x0a\x00" + place + b"\x07\x01\x00\x00"
+    (sheet,) = read_workbook(data[:start] + error + data[start + len(error) :])
+    assert "#DIV/0!" in sheet.cells.values()
 
 
 def test_a_workbook_takes_no_encoding():

@@ -29,8 +29,6 @@ _SCRIPT = str(Path(__file__).with_name("workbook_process.py"))
 _POLL_SECONDS = 0.05
 
 _CELL_TAG = re.compile(rb"<(?:\w+:)?c[ />]")
-_XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c [^<>]*?\bt=")e"')
-_ODS_ERROR = re.compile(rb'office:string-value="" calcext:value-type="error"')
 _FORMULA_WITHOUT_VALUE = re.compile(
     rb'<(?P<prefix>\w+:|)c(?![^<>]*\bt="str")(?P<attributes> [^<>]*+|)>\s*+'
     rb"<\1f\b[^<>]*+>(?:(?P<formula>[^<]*+)</\1f>)?\s*+(?:<\1v ?/>|<\1v></\1v>)?\s*+</\1c>"
@@ -71,7 +69,7 @@ def _damaged(cause: str) -> InputError:
 
 
 def _copy_archive(data: bytes, copy: IO[bytes]) -> None:
-    """Copy an xlsx or ods file that is within the limits, with its faulty cells as text."""
+    """Copy an xlsx or ods file that is within the limits. A formula with no value becomes text."""
     cell_count = 0
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as written:
@@ -81,10 +79,10 @@ def _copy_archive(data: bytes, copy: IO[bytes]) -> None:
             for name, part in parts.items():
                 with archive.open(part) as file:
                     content = file.read(part.file_size)
-                if "worksheets/" in name or name == "content.xml":
+                if "worksheets/" in name:
                     cell_count += sum(1 for _ in _CELL_TAG.finditer(content))
                     check_size(cell_count, limits.MAX_CELLS, "cells")
-                    content = _with_faults_as_text(content)
+                    content = _with_formulas_as_text(content)
                 written.writestr(name, content)
     except (InputError, MemoryError):
         raise
@@ -92,8 +90,8 @@ def _copy_archive(data: bytes, copy: IO[bytes]) -> None:
         raise _damaged(f"{type(error).__name__}: {error}") from None
 
 
-def _with_faults_as_text(xml: bytes) -> bytes:
-    """Make an error such as #REF!, or a formula saved without its value, text as in a CSV file.
+def _with_formulas_as_text(xml: bytes) -> bytes:
+    """Make a formula that was saved without its value text, as in a CSV file.
 
     calamine would give an empty cell, and an empty extra bonus counts as none.
     """
@@ -103,8 +101,7 @@ def _with_faults_as_text(xml: bytes) -> bytes:
         value = b"<%bv>=%b</%bv>" % (prefix, cell["formula"] or "…".encode(), prefix)
         return b'<%bc%b t="str">%b</%bc>' % (prefix, attributes, value, prefix)
 
-    xml = _FORMULA_WITHOUT_VALUE.sub(as_text, xml)
-    return _ODS_ERROR.sub(b"", _XLSX_ERROR.sub(rb'\1str"', xml))
+    return _FORMULA_WITHOUT_VALUE.sub(as_text, xml)
 
 
 def _parse_in_subprocess(file: IO[bytes]) -> bytes:
