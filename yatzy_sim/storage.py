@@ -20,7 +20,7 @@ from yatzy_sim.support.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 4  # the newest that can be read
+FORMAT_VERSION = 5  # the newest that can be read
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 
 _readers: dict[str, Callable[[Stored], object]] = {}

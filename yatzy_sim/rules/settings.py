@@ -116,6 +116,9 @@ class Settings:
     weights: tuple[float, ...] | None = _row(None, _weights, format=4)
     saved_rolls: int | str = _row(0, _saved_rolls, format=4)
     columns: tuple[Column, ...] = _row((), checked_columns, format=4)
+    extra_bonus_needs: str = _row(
+        "any", _word("word for extra_bonus_needs", "any", "all"), needs_yatzy_box=True, format=5
+    )
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
