@@ -3,17 +3,14 @@
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.errors import BotError, short_tracebacks
+from yatzy_sim.errors import short_tracebacks
 from yatzy_sim.game.dice_source import checked_seed
-from yatzy_sim.policy.base import Bot, Player
 from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.play import play_alone, play_together
-from yatzy_sim.policy.players.one_at_a_time import record_moves
 from yatzy_sim.policy.policy import RunSize
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.support.arguments import whole_number
-from yatzy_sim.support.compiled import Array
 
 __all__ = ["check_bot"]
 
@@ -30,33 +27,9 @@ def check_bot(bot: BotLike, rules: RulesLike, *, games: int = 2000, seed: int = 
     """
     rules, bot, seed = variant(rules), as_bot(bot), checked_seed(seed)
     numbers, start = np.arange(whole_number(games, "games", 1, 1_000_000)), Card(rules)
-    if isinstance(bot, Player):
-        _play_twice(bot, [start], numbers, seed)
-        _play_twice(bot, [start] * _SEATS, numbers[:_GAMES_AT_A_TABLE], seed)
-        return
     prepared = PreparedBot(bot, rules)
     # As in a long run, so that answers from the move table are checked too.
     prepared.expect(RunSize(_LONG_RUN, allowed_bytes()))
     play_alone(prepared, start, numbers, seed, thorough_seed=seed)
     table = [PreparedBot(bot, rules, starts=[start] * _SEATS) for _ in range(_SEATS)]
     play_together(table, [start] * _SEATS, numbers[:_GAMES_AT_A_TABLE], seed, thorough_seed=seed)
-
-
-def _play_twice(bot: Bot, starts: list[Card], numbers: Array, seed: int) -> None:
-    """The second time backwards, so that each game follows other games than before."""
-    seats = [PreparedBot(bot, start.rules, starts=starts).players for start in starts]
-    first, second = (
-        record_moves(list(filter(None, seats)), starts, order, seed)
-        for order in (numbers, numbers[::-1])
-    )
-    for ours, again in zip(first, second, strict=True):
-        pairs = zip(ours.by_game, reversed(again.by_game), strict=True)
-        if (game := next((n for n, (a, b) in enumerate(pairs) if a != b), None)) is None:
-            continue
-        raise BotError(
-            f"{bot.label} played game {game} differently the second time"
-            + ", at a table" * (len(starts) > 1)
-            + ". So its seed does not repeat its games. The usual causes: it carries something "
-            "from game to game (in a module, on its class or in what `prepare` built), or it "
-            "reads the clock or makes an unseeded generator"
-        )

@@ -115,3 +115,13 @@ def test_published_targets(score, chance):
     rules, bot = ys.variant("yahtzee").replace(joker="free"), ys.bot("target", score=score)
     assert bot.chance(rules) == pytest.approx(chance, abs=5e-5)
     assert_near(ys.simulate(rules, bot, seed=1).distribution.at_least(score), bot.chance(rules))
+
+
+@pytest.mark.parametrize("name", ["Optimal", "Expert", "Par", "ToWin", "RuleCard"])
+def test_other_rules_passed_to_prepare_are_refused(name):
+    class Mistaken(getattr(ys.bots, name)):
+        def prepare(self, rules):
+            super().prepare(rules.replace(rolls=2))
+
+    with pytest.raises(ys.YatzyError, match="prepared for .*rolls=2, but must play .*rolls=3"):
+        ys.simulate("yacht", Mistaken(), games=5)

@@ -189,5 +189,5 @@ def test_check_bot_tells_if_a_game_played_twice_differs():
             return super().keep(turn) if len(self.games) < 100 else ()
 
     assert ys.testing.check_bot(Whimsical, SMALL, games=50) is None
-    with pytest.raises(ys.YatzyError, match="played game 0 differently"):
+    with pytest.raises(ys.YatzyError, match="played game 49 differently.*`self.games`"):
         ys.testing.check_bot(Learning, SMALL, games=50)

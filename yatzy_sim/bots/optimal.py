@@ -1,6 +1,7 @@
 """The planner whose estimate is exact."""
 
 from yatzy_sim.game.turn import Cards, read_keys
+from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.definition.parameters import as_data, parameters_of
 from yatzy_sim.policy.planning.planner import Planner, is_restricted
 from yatzy_sim.policy.planning.restricted import RestrictedOptimum
@@ -18,6 +19,7 @@ class Optimal(Planner):
     """
 
     def prepare(self, rules: Rules) -> None:
+        self._prepared_for = rules
         # On the bot, the table travels with it to a cluster's workers.
         if not is_restricted(self):
             self._means: SolvedTable = table_for_run(rules)
@@ -29,6 +31,7 @@ class Optimal(Planner):
             self._solved_for = rules, as_data(parameters_of(self))
 
     def worth(self, cards: Cards) -> Array:
+        require_prepared_rules(self, cards.rules)
         if is_restricted(self):
             if getattr(self, "_solved_for", None) != (cards.rules, as_data(parameters_of(self))):
                 self._after_prepare_(cards.rules)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from yatzy_sim.game.decision import BatchState
+from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -39,6 +40,7 @@ class Target(TurnPlanner):
         return float(row[missing - 1]) if missing <= len(row) else 0.0
 
     def prepare(self, rules: Rules) -> None:
+        self._prepared_for = rules
         self._tables = self._solved(rules)
 
     def _solved(self, rules: Rules) -> tuple[SolvedTable, SolvedTable]:
@@ -58,6 +60,7 @@ class Target(TurnPlanner):
         return not tables_of(state.rules).most_saved  # which leave no room in one integer
 
     def _outcome_values_(self, state: BatchState) -> Array:
+        require_prepared_rules(self, state.rules)
         rules, keys, tables = state.rules, state.keys, getattr(self, "_tables", None)
         best, means = tables if tables and tables[0].covers(rules, keys) else self._solved(rules)
         assert state.totals is not None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from yatzy_sim.game.decision import BatchState
+from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import require_rising_totals
@@ -24,6 +25,7 @@ class ToWin(TurnPlanner):
     _listed_ = False
 
     def prepare(self, rules: Rules) -> None:
+        self._prepared_for = rules
         if at_a_table():
             require_rising_totals(rules, self.label, "Use 'expert', which plays for the mean")
         self._means: SolvedTable = table_for_run(rules)
@@ -43,6 +45,7 @@ class ToWin(TurnPlanner):
         return ranks_of(state.keys, *(rival.keys for rival in state.opponents), *_leads(state).T)
 
     def _outcome_values_(self, state: BatchState) -> Array:
+        require_prepared_rules(self, state.rules)
         rules, keys = state.rules, state.keys
         means, everyone = getattr(self, "_means", None), [keys, *(r.keys for r in state.opponents)]
         if means is None or not means.covers(rules, *everyone):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
+from yatzy_sim.errors import InputError
 from yatzy_sim.game.game import PlayerTurn, with_sorted_dice
 from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch, faces_of
 from yatzy_sim.game.turn import Turn
@@ -24,6 +25,7 @@ from yatzy_sim.policy.definition.dataclass_setup import (
 from yatzy_sim.policy.definition.equality import same_state
 from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.ruleset import how_they_differ
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
 
@@ -159,3 +161,12 @@ class Player(Bot):
     @staticmethod
     def _for_any_turn(method: Callable[..., Any], name: str) -> Callable[..., Any]:
         return method
+
+
+def require_prepared_rules(bot: Bot, rules: Rules) -> None:
+    """Refuse a built-in bot whose `prepare` was given other rules, which it would ignore."""
+    if (prepared := getattr(bot, "_prepared_for", rules)) != rules:
+        raise InputError(
+            f"{bot.label} was prepared for {how_they_differ(prepared, rules)}, but must play "
+            f"{how_they_differ(rules, prepared)}. Pass `prepare` the rules that are played"
+        )

@@ -26,15 +26,16 @@ def _move_functions(
     starts: Sequence[Card],
     numbers: Array,
     seed: int,
-    **audit: Any,
+    thorough_seed: int | None,
 ) -> Iterator[list[Callable[[Decision], Array]]]:
     """For each seat, a function from a decision in these games to its moves."""
     with contextlib.ExitStack() as audits:
         bots: list[Any] = [
-            bot.players or audits.enter_context(bot.policy(**audit)) for bot in prepared_bots
+            bot.players() if bot.is_player else audits.enter_context(bot.policy(thorough_seed))
+            for bot in prepared_bots
         ]
-        if any(prepared.players for prepared in prepared_bots):
-            bots = record_moves(bots, starts, numbers, seed)
+        if any(prepared.is_player for prepared in prepared_bots):
+            bots = record_moves(bots, starts, numbers, seed, thorough=thorough_seed is not None)
         yield [bot.moves for bot in bots]
 
 
@@ -44,11 +45,11 @@ def play_alone(
     numbers: Array,
     seed: int,
     watch: Watcher | None = None,
-    **audit: Any,
+    thorough_seed: int | None = None,
 ) -> Played:
     """Play the games with these `numbers` to the end. `watch` sees each decision with its moves."""
     games = seeded_batch(start, numbers, DiceSource(seed))
-    with _move_functions([prepared], [start], numbers, seed, **audit) as (decide,):
+    with _move_functions([prepared], [start], numbers, seed, thorough_seed) as (decide,):
         while games.turns_left:
             stop_if_asked()
             moves = decide(decision := games.decision)
@@ -64,7 +65,7 @@ def play_together(
     starts: Sequence[Card],
     numbers: Array,
     seed: int,
-    **audit: Any,
+    thorough_seed: int | None = None,
 ) -> tuple[list[Played], Array]:
     """Each seat's games, and for each game the seat that won it outright, or -1.
 
@@ -74,7 +75,7 @@ def play_together(
         seeded_batch(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
     ]
     wins, outright = winning_rolls(starts[0].rules), np.full(len(numbers), -1)
-    with _move_functions(prepared_bots, starts, numbers, seed, **audit) as deciders:
+    with _move_functions(prepared_bots, starts, numbers, seed, thorough_seed) as deciders:
         for place in seats_in_turn(starts):
             stop_if_asked()
             seat = seats[place]

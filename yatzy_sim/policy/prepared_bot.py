@@ -1,7 +1,6 @@
 """A bot made ready for a run: its copies, its move table, and a policy for each batch of games."""
 
 import contextlib
-import copy
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -13,13 +12,14 @@ from yatzy_sim.policy.batch_policy import BatchPolicy
 from yatzy_sim.policy.bot_errors import raised
 from yatzy_sim.policy.caller import BatchCaller, Caller
 from yatzy_sim.policy.contract import Audit
-from yatzy_sim.policy.definition.copies import run_copy
+from yatzy_sim.policy.definition.copies import deep_copy, run_copy
 from yatzy_sim.policy.definition.equality import differing_attributes
 from yatzy_sim.policy.definition.parameters import as_data, parameters_of, runs_only_our_code
 from yatzy_sim.policy.move_table import MOST_BYTES, MoveTable
 from yatzy_sim.policy.planning.planner import follows_its_plan
 from yatzy_sim.policy.planning.policy import PlannedPolicy
-from yatzy_sim.policy.players.fresh_copies import PlayerCopies, borrowing_random, seed_random
+from yatzy_sim.policy.players.fresh_copies import PlayerCopies
+from yatzy_sim.policy.players.generators import borrowing_random, seed_modules
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.policy.scalar.caller import ScalarCaller
 from yatzy_sim.policy.scalar.policy import ScalarPolicy
@@ -36,7 +36,7 @@ _SHORT_RUN = RunSize(games=1, most_bytes=MOST_BYTES / 10)
 
 def _copy_of(bot: Bot, *, for_run: bool = True) -> Bot:
     try:
-        return run_copy(bot) if for_run else copy.deepcopy(bot)
+        return run_copy(bot) if for_run else deep_copy(bot)
     except Exception as error:
         raise BotTypeError(
             f"a run works on its own copies of {bot.label}, which cannot be copied: {error}. "
@@ -73,15 +73,15 @@ class PreparedBot:
         self.unprepared = _copy_of(bot, for_run=False)
         self.bot = _copy_of(bot)
         self.is_plain_python = isinstance(bot, ScalarBot | Player)
-        self.players: PlayerCopies | None = None  # which a `Player` has in place of a policy
+        self.is_player = isinstance(bot, Player)
         warn_afresh()
         if isinstance(bot, Player):
             with borrowing_random():
-                seed_random(0, "prepare")
+                seed_modules(0, "prepare")
                 self._prepare(starts)
             builds = type(bot).prepare is not Bot.prepare
             built = differing_attributes(_copy_of(bot), self.bot) if builds else []
-            self.players = PlayerCopies(self.bot, self.label, shared=[*built, "_file_"])
+            self._shared = [*built, "_file_"]
         else:
             self._prepare(starts)
         self._kind: type[Policy[Any]] = BatchPolicy
@@ -105,7 +105,7 @@ class PreparedBot:
     @property
     def first_batch(self) -> int:
         """How many games to begin a run with."""
-        return _PLAYERS_FIRST_BATCH if self.players else self._kind.FIRST_BATCH
+        return _PLAYERS_FIRST_BATCH if self.is_player else self._kind.FIRST_BATCH
 
     @property
     def largest_batch(self) -> int:
@@ -126,7 +126,7 @@ class PreparedBot:
             self._local.table = None
 
     @contextlib.contextmanager
-    def policy(self, *, thorough_seed: int | None = None) -> Iterator[Policy[Any]]:
+    def policy(self, thorough_seed: int | None = None) -> Iterator[Policy[Any]]:
         """Yield the policy for one batch. On exit, audit the bot: ask some decisions again."""
         local, copies, audit = self._local, self._copies(), None
         with local.lock:
@@ -139,6 +139,13 @@ class PreparedBot:
         yield self._kind(copies.for_play, local.table, self._run_size, audit)
         if audit is not None:
             audit.finish(lambda: copies.for_audit)
+
+    def players(self) -> PlayerCopies:
+        """What a `Player` has in place of a policy."""
+        local = self._local
+        with borrowing_random():  # another thread's game may have its own values in the variables
+            local.players = local.players or PlayerCopies(self.bot, self.label, self._shared)
+        return local.players
 
     def copy_for_this_thread(self) -> Bot:
         return self._copies().for_play.bot
@@ -163,6 +170,7 @@ class _ProcessState:
     def __init__(self) -> None:
         self.thread, self.lock = threading.local(), threading.Lock()
         self.table: MoveTable | None = None
+        self.players: PlayerCopies | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _ProcessState, ()

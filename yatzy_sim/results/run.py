@@ -54,7 +54,7 @@ class Run:
         """Play the run's first games again, and find one that now ends differently."""
         assert self.seed is not None
         count, deadline = len(tally.witness), time.monotonic() + _LONGEST_CHECK_SECONDS
-        for batch in slices(count, prepared.first_batch if prepared.players else max(count, 1)):
+        for batch in slices(count, prepared.first_batch if prepared.is_player else max(count, 1)):
             played = play_alone(prepared, self.start, np.arange(count)[batch], self.seed)
             changed = fingerprints(played.points, played.totals) != tally.witness[batch]
             if changed.any():

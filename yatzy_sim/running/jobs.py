@@ -146,7 +146,7 @@ class Runner:
         assert pool is not None
         pace.local = not pool.size
         tasks, left = _tasks(jobs, games, pace), len(jobs) * len(games)
-        has_player = any(bot.players for job in jobs for bot in job.prepared_bots)
+        has_player = any(bot.is_player for job in jobs for bot in job.prepared_bots)
         trial = _TRIAL_SECONDS * (1 if has_player else _WARMING_UP)
 
         def play_here(tasks: Iterable[Task]) -> None:

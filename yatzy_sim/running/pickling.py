@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn, Self
 
 from yatzy_sim.errors import BotTypeError, YatzyError, causes, is_users_file
+from yatzy_sim.policy.definition.copies import MODULE_GENERATORS
 from yatzy_sim.support.locks import ModuleLock
 
 _CachedFunction = type(functools.cache(len))
@@ -36,6 +37,10 @@ def pack(jobs: object, *, with_modules: bool = False) -> bytes:
             # It would travel by name, and a worker may know older code under that name.
             if isinstance(value, _CachedFunction) and travels_whole(value):
                 return _cached, (value.__wrapped__, value.cache_parameters())
+            # `from random import choice` must reach the worker's own generator, which is seeded.
+            for place, generator in enumerate(MODULE_GENERATORS):
+                if value is generator:
+                    return _module_generator, (place,)
             recipe = super().reducer_override(value)
             if isinstance(value, type) and recipe is not NotImplemented and len(recipe) == 6:
                 return *recipe[:5], functools.partial(_renew_class, recipe[5], set(vars(value)))
@@ -64,6 +69,10 @@ def _sending_modules() -> Iterator[None]:
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
         yield
+
+
+def _module_generator(place: int) -> Any:
+    return MODULE_GENERATORS[place]
 
 
 def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:

@@ -7,6 +7,7 @@ from yatzy_sim.bots.optimal import Optimal
 from yatzy_sim.errors import InputError, TooLargeError
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.learning.bot import Learnt
+from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, variant
 from yatzy_sim.rules.compiled import title_of
@@ -26,11 +27,12 @@ class Expert(Planner):
 
     def prepare(self, rules: Rules) -> None:
         # On the bot, the table or the weights travel with it to a cluster's workers.
-        self._planner, self._rules = _planner_for(rules), rules
+        self._planner, self._prepared_for = _planner_for(rules), rules
         self._planner.prepare(rules)
 
     def worth(self, cards: Cards) -> Array:
-        is_prepared = getattr(self, "_rules", None) == cards.rules
+        require_prepared_rules(self, cards.rules)
+        is_prepared = hasattr(self, "_planner")
         return (self._planner if is_prepared else _planner_for(cards.rules)).worth(cards)
 
     def _is_optimal_(self, rules: Rules) -> bool:

@@ -18,6 +18,7 @@ from yatzy_sim.bots.par.numbers import (
 )
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game.turn import Cards, read_keys
+from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
@@ -104,9 +105,11 @@ class Par(Planner):
         return {name: float(given.get(name, number)) for name, number in own.items()}
 
     def prepare(self, rules: Rules) -> None:
+        self._prepared_for = rules
         self.numbers(rules)
 
     def worth(self, cards: Cards) -> Array:
+        require_prepared_rules(self, cards.rules)
         if not (columns := cards.rules.columns):
             return _estimator(cards.rules, **self.numbers(cards.rules)).worth(cards)
         worth = np.zeros(len(cards))

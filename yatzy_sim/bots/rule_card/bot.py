@@ -15,7 +15,7 @@ from yatzy_sim.bots.rule_card.turn_arrays import TurnArrays
 from yatzy_sim.bots.rule_card.words import bare
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.turn import Turn
-from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.base import Bot, require_prepared_rules
 from yatzy_sim.policy.definition.parameters import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, lowest_total, title_of
@@ -43,12 +43,14 @@ class RuleCard(Bot):
         self._prepared_for = rules
 
     def keep(self, turn: Turn) -> Array:
+        require_prepared_rules(self, turn.rules)
         sheet, lists = sheet_and_lists(turn.rules, self.text)
         return dice_tables_of(turn.rules).kept.take(
             lists.hold_moves(TurnArrays(sheet, turn)), axis=0
         )
 
     def choose(self, turn: Turn) -> Array:
+        require_prepared_rules(self, turn.rules)
         sheet, lists = sheet_and_lists(turn.rules, self.text)
         return lists.box_moves(TurnArrays(sheet, turn)).astype(np.int64)
 

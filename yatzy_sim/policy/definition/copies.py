@@ -5,12 +5,18 @@ None of it is kept on the bot, whose attributes are its author's alone.
 
 import contextvars
 import copy
+import random
 import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 Instance = TypeVar("Instance")
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
+
+# Those behind the functions of `random` and `np.random`. A copy of one would not be seeded.
+MODULE_GENERATORS: tuple[Any, ...] = random._inst, np.random.mtrand._rand  # type: ignore[attr-defined]
 
 _run_copies: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 _arguments: dict[int, Arguments] = {}
@@ -31,6 +37,10 @@ def is_run_copy(bot: object) -> bool:
     return id(bot) in _run_copies
 
 
+def deep_copy(bot: Instance) -> Instance:
+    return copy.deepcopy(bot, {id(generator): generator for generator in MODULE_GENERATORS})
+
+
 def run_copy(bot: Instance) -> Instance:
     """A deep copy that equals only itself, as do the bots inside it and all copies of it.
 
@@ -38,7 +48,7 @@ def run_copy(bot: Instance) -> Instance:
     """
     token = _copying_for_run.set(True)
     try:
-        made = copy.deepcopy(bot)
+        made = deep_copy(bot)
     finally:
         _copying_for_run.reset(token)
     if made is not bot:  # a `__deepcopy__` of its own goes past `recipe_for_copy`

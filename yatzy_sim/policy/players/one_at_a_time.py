@@ -18,7 +18,10 @@ from yatzy_sim.game.game import RunGame, Setup
 from yatzy_sim.game.grouped import seeded_batch
 from yatzy_sim.game.plain_rules import plain_rules
 from yatzy_sim.game.state import first_state
-from yatzy_sim.policy.players.fresh_copies import PlayerCopies, borrowing_random, seed_random
+from yatzy_sim.policy.players.fresh_copies import PlayerCopies
+from yatzy_sim.policy.players.generators import borrowing_random, restoring, seed_modules
+from yatzy_sim.policy.players.leaks import Moves, Values, note_changes, play_checked
+from yatzy_sim.policy.players.variables import holding
 from yatzy_sim.policy.policy import Policy
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.compiled import tables_of
@@ -49,48 +52,86 @@ def seats_in_turn(starts: Sequence[Card]) -> Iterator[int]:
 
 
 def record_moves(
-    bots: Sequence[PlayerCopies | Policy[Any]], starts: Sequence[Card], numbers: Array, seed: int
+    bots: Sequence[PlayerCopies | Policy[Any]],
+    starts: Sequence[Card],
+    numbers: Array,
+    seed: int,
+    *,
+    thorough: bool = False,
 ) -> list[RecordedMoves]:
-    rules, order = starts[0].rules, list(seats_in_turn(starts))
-    plain, firsts = plain_rules(rules), [first_state(start) for start in starts]
-    played_ahead = {
-        seat: _play_ahead(bot, seat, starts, numbers, seed)
-        for seat, bot in enumerate(bots)
-        if isinstance(bot, Policy)
-    }
-    recorded: list[list[list[int]]] = [[] for _ in starts]
+    """Each seat's moves. With `thorough`, every game is played twice, and not just a sample."""
+    games = _Games(bots, starts, numbers, seed)
+    shared = {generator for player in games.players.values() for generator in player.generators}
+    with borrowing_random(), restoring(shared):
+        played = play_checked(games, thorough=thorough)
+    return [RecordedMoves([moves[seat] for moves in played]) for seat in range(len(starts))]
 
-    def turn_player(seat: int, game: RunGame, row: int) -> Callable[[], None]:
-        if isinstance(bot := bots[seat], PlayerCopies):
-            return bot.for_game(seed, game).play_turn
-        ahead = played_ahead[seat]
+
+class _Games:
+    """A batch of games, any of which can be played on its own."""
+
+    def __init__(
+        self,
+        bots: Sequence[PlayerCopies | Policy[Any]],
+        starts: Sequence[Card],
+        numbers: Array,
+        seed: int,
+    ) -> None:
+        self._starts, self._seed, self.numbers = starts, seed, numbers.tolist()
+        self._plain, self._order = plain_rules(starts[0].rules), list(seats_in_turn(starts))
+        self._firsts = [first_state(start) for start in starts]
+        self.players = {seat: x for seat, x in enumerate(bots) if isinstance(x, PlayerCopies)}
+        self._policies = {
+            seat: (bot, _play_ahead(bot, seat, starts, numbers, seed))
+            for seat, bot in enumerate(bots)
+            if isinstance(bot, Policy)
+        }
+
+    def play(self, row: int, values: Values, *, watched: bool = False) -> Moves:
+        """Play one game, in which each seat sees its own `values` of shared variables.
+
+        At a `watched` table, changes are noted after each turn, since a later one may undo them.
+        """
+        seed, number = self._seed, self.numbers[row]
+        seed_modules(seed, number)
+        games = [
+            RunGame(Setup(self._plain, start, DiceSource(seed, seat), number), self._firsts[seat])
+            for seat, start in enumerate(self._starts)
+        ]
+        for seat, player in self.players.items():
+            if player.per_game:
+                values.setdefault(seat, {}).update({x: x.fresh_value() for x in player.per_game})
+        turns = [self._turn_player(seat, game, row, values) for seat, game in enumerate(games)]
+        for seat in self._order:
+            stop_if_asked()
+            if len(games) > 1:
+                games[seat].face(games[:seat] + games[seat + 1 :])
+            if seat in values:
+                with holding(values[seat]):
+                    turns[seat]()
+            else:
+                turns[seat]()
+            if watched and len(self.players) > 1:
+                note_changes(self.players.values())
+        return [game.moves for game in games]
+
+    def _turn_player(
+        self, seat: int, game: RunGame, row: int, values: Values
+    ) -> Callable[[], None]:
+        if seat in self.players:
+            with holding(values.get(seat, {})):
+                return self.players[seat].for_game(self._seed, game).play_turn
+        policy, ahead = self._policies[seat]
 
         def play_turn() -> None:
             filled = game.state.number
             while game.state.number == filled:
                 if ahead is None:
-                    game.play(bot.moves(game.decision).item())
+                    game.play(policy.moves(game.decision).item())
                 else:
                     game.play(ahead.item(filled, game.state.rolls_left, row))
 
         return play_turn
-
-    with borrowing_random():
-        for row, number in enumerate(numbers.tolist()):
-            seed_random(seed, number)
-            games = [
-                RunGame(Setup(plain, start, DiceSource(seed, seat), number), firsts[seat])
-                for seat, start in enumerate(starts)
-            ]
-            players = [turn_player(seat, game, row) for seat, game in enumerate(games)]
-            for seat in order:
-                stop_if_asked()
-                if len(games) > 1:
-                    games[seat].face(games[:seat] + games[seat + 1 :])
-                players[seat]()
-            for by_game, game in zip(recorded, games, strict=True):
-                by_game.append(game.moves)
-    return [RecordedMoves(by_game) for by_game in recorded]
 
 
 def _play_ahead(
