@@ -182,6 +182,28 @@ def test_the_vector_environment_answers_as_a_loop_over_single_ones_would():
     assert any(answer[-1]["illegal"] for answer in answers)
 
 
+def test_a_reset_mask_begins_the_next_game_in_its_rows_alone():
+    first_observations = make_vec(6).reset(seed=SEED)[0]
+    env, twin = wrappers.RecordEpisodeStatistics(make_vec(3)), make_vec(3)
+    for each in env, twin:
+        each.reset(seed=SEED)
+        before = each.step([32, 3, 32])[0]  # an illegal action ends the first and the last game
+    observations, info = env.reset(options={"reset_mask": np.array([True, False, False])})
+    np.testing.assert_equal(observations, [first_observations[3], before[1], before[2]])
+    assert info["illegal"].tolist() == [False, False, True]
+    ours, untouched = (each.step([31, 31, 31])[0] for each in (env, twin))
+    np.testing.assert_equal(ours[1:], untouched[1:])
+    assert (ours[0] != observations[0]).any()  # its action was not skipped
+
+
+@pytest.mark.parametrize("new", [make, lambda: make_vec(2)], ids=["single", "vector"])
+def test_each_environment_has_metadata_of_its_own(new):
+    changed, expected = new().metadata, copy.deepcopy(new().metadata)
+    changed["render_fps"] = 30
+    changed["render_modes"].append("human")
+    assert new().metadata == expected
+
+
 def test_vector_wrappers_work():
     env = make_vec(4)
     assert [info["illegal"] for info in wrappers.DictInfoToList(env).reset()[1]] == [False] * 4
@@ -222,7 +244,10 @@ def test_bad_calls_are_refused():
         "render_mode must be 'ansi'": lambda: make_vec(1, render_mode="human"),
         "num_envs must be at least 1": lambda: make_vec(0),
         "made with render_mode='ansi'": env.render,
-        "takes no options": lambda: vector.reset(options={"reset_mask": np.ones(2, bool)}),
+        "takes no options": lambda: env.reset(options={"reset_mask": np.ones(1, bool)}),
+        "only the option 'reset_mask'": lambda: vector.reset(options={"mask": np.ones(2, bool)}),
+        "array of 2 bools": lambda: vector.reset(options={"reset_mask": np.array([0, 1])}),
+        "one seed": lambda: vector.reset(seed=1, options={"reset_mask": np.array([True, False])}),
         "seed must be a whole number": lambda: vector.reset(seed=[1, 2]),
         "no game has begun": lambda: make_vec(2).step([0, 0]),
         "episode is over": lambda: over.step(0),

@@ -1,5 +1,6 @@
 """What the single and the vector environment share: spaces, seeds, and checks on their calls."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -20,22 +21,23 @@ METADATA: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}
 class BaseEnv:
     """List it before Gymnasium's `Env` or `VectorEnv` among a class's bases."""
 
+    metadata: dict[str, Any]
+
     def __init__(self, rules: RulesLike, games: int, render_mode: str | None) -> None:
         if render_mode not in (None, "ansi"):
             # Stable-Baselines3 asks for "rgb_array", and after a TypeError does without it.
             raise InputTypeError(f"render_mode must be 'ansi' or None, not {brief(render_mode)}")
         self._rules, self._rows, self.render_mode = variant(rules), np.arange(games), render_mode
         self._episodes: Episodes | None = None
+        self.metadata = copy.deepcopy(self.metadata)  # wrappers write to it
 
     def _spaces(self) -> tuple[spaces.Box, spaces.Discrete]:
         """One game's observations and actions."""
         rules = self._rules
         return spaces.Box(lowest_observation(rules), 1), spaces.Discrete(action_count(rules))
 
-    def _reset(self, seed: object, options: object) -> Episodes:
+    def _reset(self, seed: object) -> Episodes:
         """With a seed, begin that run's first games. Without one, go on to the next games."""
-        if options:
-            raise InputError(f"reset takes no options, but got {brief(options)}")
         if seed is None and self._episodes is not None:
             self._episodes.begin_next(self._rows)
         else:

@@ -10,7 +10,7 @@ from yatzy_sim.envs.base import METADATA, BaseEnv
 from yatzy_sim.envs.episodes import Episodes
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import RulesLike
-from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.arguments import brief, whole_number
 from yatzy_sim.support.compiled import Array
 
 
@@ -27,7 +27,9 @@ class YatzyEnv(BaseEnv, gymnasium.Env):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        game = self._reset(seed, options)
+        if options:
+            raise InputError(f"reset takes no options, but got {brief(options)}")
+        game = self._reset(seed)
         return game.observations[0].copy(), _info(game)
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:

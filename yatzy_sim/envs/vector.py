@@ -1,5 +1,6 @@
 """The environment for many games at once, each at its own point."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from gymnasium.vector.utils import batch_space
 from yatzy_sim.envs.actions import checked_actions
 from yatzy_sim.envs.base import METADATA, BaseEnv
 from yatzy_sim.envs.episodes import Episodes
+from yatzy_sim.errors import InputError
 from yatzy_sim.rules import RulesLike
-from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.arguments import brief, whole_number
 from yatzy_sim.support.compiled import Array
 
 
@@ -34,8 +36,29 @@ class YatzyVectorEnv(BaseEnv, VectorEnv):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        games = self._reset(seed, options)
+        """`options={"reset_mask": mask}` begins the next game only in the rows that it marks."""
+        mask = self._reset_mask(options)
+        if mask.all():
+            games = self._reset(seed)
+        elif seed is not None:
+            raise InputError("all rows share one seed, so a reset of only some cannot take one")
+        else:
+            games = self._begun()
+            games.begin_next(np.flatnonzero(mask))
+            games.observe()
         return games.observations.copy(), _info(games)
+
+    def _reset_mask(self, options: Any) -> Array:
+        if not options:
+            return np.ones(self.num_envs, bool)
+        if not isinstance(options, Mapping) or set(options) != {"reset_mask"}:
+            raise InputError(f"reset takes only the option 'reset_mask', but got {brief(options)}")
+        mask = options["reset_mask"]  # it stays there, since wrappers read it after us
+        if not isinstance(mask, np.ndarray) or (mask.dtype, mask.shape) != (bool, (self.num_envs,)):
+            raise InputError(
+                f"reset_mask must be an array of {self.num_envs} bools, not {brief(mask)}"
+            )
+        return mask
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         games = self._begun()
