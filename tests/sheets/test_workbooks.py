@@ -1,6 +1,8 @@
 """Workbooks as spreadsheet programs save them. LibreOffice saved the ods and xls samples."""
 
 import datetime
+import sys
+import venv
 import zipfile
 
 import pytest
@@ -20,8 +22,7 @@ from score_sheets import (
 
 import yatzy_sim as ys
 from yatzy_sim import read_sheet
-from yatzy_sim.sheets import limits
-from yatzy_sim.sheets.workbook import read_workbook
+from yatzy_sim.sheets import limits, workbook
 
 BOTH = {"A": [163, 169], "B": [169, 318]}
 
@@ -53,8 +54,26 @@ def test_an_error_in_an_xls_file_is_not_an_empty_cell(tmp_path):
     start = data.index(b"\xfd\x00\x0a\x00")
     place = data[start + 4 : start + 10]
     error = b"\x05\x02\x0a\x00" + place + b"\x07\x01\x00\x00"
-    (sheet,) = read_workbook(data[:start] + error + data[start + len(error) :])
+    (sheet,) = workbook.read_workbook(data[:start] + error + data[start + len(error) :])
     assert "#DIV/0!" in sheet.cells.values()
+
+
+def test_the_reader_finds_its_library_where_we_do(tmp_path, monkeypatch):
+    """As in a notebook that has added the folder of its packages to `sys.path`."""
+    bare = venv.EnvBuilder()
+    bare.create(tmp_path)
+    monkeypatch.setattr(sys, "executable", bare.ensure_directories(tmp_path).env_exe)
+    assert outcome(SAMPLES / "sheet_won_lost.xls") == outcome(SAMPLES / "sheet_won_lost.csv")
+
+
+def test_a_deprecation_in_the_reader_fails_the_tests(tmp_path, monkeypatch, pytestconfig):
+    if "filterwarnings=" in (pytestconfig.getoption("override_ini") or ()):
+        pytest.skip("this run allows deprecations")
+    script = tmp_path / "reader.py"
+    script.write_text("import warnings; warnings.warn('an old way', DeprecationWarning)")
+    monkeypatch.setattr(workbook, "_SCRIPT", str(script))
+    with pytest.raises(ys.YatzyError, match="DeprecationWarning: an old way"):
+        outcome(SAMPLES / "sheet_won_lost.xls")
 
 
 def test_a_workbook_takes_no_encoding():

@@ -23,6 +23,7 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.sheets import limits
 from yatzy_sim.sheets.grid import Cell, Cells, Worksheet, tidy
 from yatzy_sim.sheets.limits import check_size
+from yatzy_sim.support.subprocesses import environment_with
 
 _ZIP, _XLS = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how the files begin
 _SCRIPT = str(Path(__file__).with_name("workbook_process.py"))
@@ -106,8 +107,8 @@ def _with_formulas_as_text(xml: bytes) -> bytes:
 
 def _parse_in_subprocess(file: IO[bytes]) -> bytes:
     command = [sys.executable, "-P", _SCRIPT, str(limits.MAX_WORKSHEETS), str(limits.MAX_CELLS)]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=file, stdout=pipe, stderr=pipe) as process:
+    pipe, env = subprocess.PIPE, environment_with(sys.path)
+    with subprocess.Popen(command, stdin=file, stdout=pipe, stderr=pipe, env=env) as process:
         try:
             output, errors = _wait_within_limits(process)
         finally:

@@ -26,7 +26,8 @@ def worksheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[An
 def filled_cells(sheet: CalamineSheet) -> Iterator[tuple[int, int, str]]:
     """Each one's row and column, both from 1, and its text."""
     top, left = sheet.start or (0, 0)
-    for row, values in enumerate(sheet.to_python(preserve_errors=True), top + 1):
+    rows: list[Any] = sheet.to_python(preserve_errors=True)
+    for row, values in enumerate(rows, top + 1):
         for column, value in enumerate(values, left + 1):
             if isinstance(value, float):
                 yield row, column, f"{value:.15g}"  # the digits that a spreadsheet shows
