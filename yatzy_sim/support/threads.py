@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from yatzy_sim.errors import is_users_code
 from yatzy_sim.support.arguments import whole_number
+from yatzy_sim.support.control_groups import cpu_quotas
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -32,9 +33,9 @@ def worker_count(workers: object = None) -> int:
     """`workers`, checked, or else the number of cores that this process may use."""
     if workers is not None:
         return whole_number(workers, "workers", 1, MAX_WORKERS)
-    from loky import cpu_count  # it knows of affinity and of a container's quota
+    from loky import cpu_count  # it knows of affinity, but only of the topmost group's quota
 
-    return cpu_count()
+    return min([cpu_count(), *cpu_quotas()])
 
 
 def stop_if_asked() -> None:
