@@ -14,6 +14,7 @@ ARM_MAC = {"sys_platform": "darwin", "platform_machine": "arm64"}
     [
         ("pyarrow", "16.1", LINUX, False),  # cannot add metadata to a file that it is writing
         ("typer", "0.16", LINUX, False),  # lets missing arguments through with a new Click
+        ("loky", "3.6", LINUX, False),  # always restarts a process that grows by 300 MB
         ("numba", "0.63", INTEL_MAC, False),  # has no wheel there
         ("numba", "0.62.1", INTEL_MAC, True),
         ("numba", "0.63", ARM_MAC, True),

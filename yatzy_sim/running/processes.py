@@ -22,6 +22,8 @@ from yatzy_sim.support.threads import stop_if_asked
 _IDLE_SECONDS = 60  # after which a process ends, as when ours was killed
 # A task is overdue so long after three times its expected time: at first, and once one is back.
 _STARTING_SECONDS, _OVERDUE_SECONDS = 30, 3
+# loky would take a bot's large table for a leak, and restart each process that has loaded it.
+_MAY_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": str(2**62)}
 
 
 class Pool:
@@ -44,13 +46,14 @@ class Pool:
 
                 # Unlike those of `multiprocessing`, its processes never run the main script again.
                 quiet = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-                self._executor = ProcessPoolExecutor(self.size, timeout=_IDLE_SECONDS, **quiet)
+                self._executor = ProcessPoolExecutor(
+                    self.size, timeout=_IDLE_SECONDS, env=_MAY_GROW, **quiet
+                )
         future = self._executor.submit(play_task, *arguments)
         while not wait([future], timeout=0.1).done:
             stop_if_asked()
             if give_up():
-                future.cancel()
-                return None
+                return None  # a cancelled future would crash loky's thread when the pool closes
         return future.result()
 
     def close(self) -> None:
