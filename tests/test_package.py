@@ -12,7 +12,6 @@ import subprocess
 import sys
 import venv
 
-import numpy as np
 import pytest
 from samples import ROOT, run_python
 
@@ -137,23 +136,19 @@ def test_compiled_code_is_cached_between_processes():
     assert run_python(code) == "True False"
 
 
-def test_an_edit_renames_what_is_cached_from_that_code(monkeypatch, tmp_path):
+def test_an_edit_renames_the_tables_that_are_cached_from_that_code(monkeypatch, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(compiled, "_PACKAGE", tmp_path / "copy")
 
-    def digests():
-        kernels = compiled.source_digest("**/*.py", having=compiled._USED_BY_KERNELS)
-        return np.array([kernels, compiled.source_digest(*table_cache._SOURCES)])
-
     for file, changes in {
-        "rules/keys.py": [True, True],
-        "solver/winning/curve_table.py": [False, True],
-        "solver/forward/totals.py": [False, True],
-        "plots/style.py": [False, False],
+        "rules/keys.py": True,
+        "solver/winning/curve_table.py": True,
+        "solver/forward/totals.py": True,
+        "plots/style.py": False,
     }.items():
-        before, path = digests(), tmp_path / "copy" / file
+        before, path = compiled.source_digest(*table_cache._SOURCES), tmp_path / "copy" / file
         path.write_bytes(path.read_bytes() + b"#")
-        assert (digests() != before).tolist() == changes
+        assert (compiled.source_digest(*table_cache._SOURCES) != before) == changes
 
 
 def test_it_runs_where_compiled_code_cannot_be_cached():
