@@ -28,7 +28,8 @@ LAYERS = [
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 # Private names of Python's own and of other libraries.
 FOREIGN = {"_current_frames", "_exit", "_max_workers", "_cache", "_cache_file"}
-FOREIGN |= {"_asdict", "_make", "_replace"}  # of named tuples
+FOREIGN |= {"_defn", "_py_func"}  # of Numba
+FOREIGN |= {"_asdict", "_fields", "_make", "_replace"}  # of named tuples
 
 
 def name_of(path):
