@@ -83,6 +83,45 @@ def test_file_names_stay_text(grades, tmp_path):
     assert r"=1+\$x\$ <b>" in [label.get_text() for label in ax.get_yticklabels()]
 
 
+@pytest.mark.more
+@pytest.mark.parametrize("on_path", [False, True], ids=["from elsewhere", "from within"])
+def test_a_file_named_as_a_library_breaks_no_import(tmp_path, on_path):
+    text = "import statistics, shared\n" + BOT.format("statistics.mean([shared.ONE])")
+    for name in ("ann", "statistics", "random"):
+        (tmp_path / f"{name}.py").write_text(text)
+    (tmp_path / "shared.py").write_text("ONE = 1")
+    sys.path[:0] = [str(tmp_path)] * on_path
+    table = ys.grade(SMALL, tmp_path, games=5, seed=1).table
+    assert table["status"].tolist() == ["ok", "ok", "no bot", "ok"]
+    assert table["mean"].nunique() == 1
+
+
+@pytest.mark.more
+def test_what_one_file_writes_reaches_no_other(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/lowest").write_text("4")
+    text = BOT.format("pass").replace("= 4", "= int(open('data/lowest').read())")
+    for name in ("ann", "bo"):
+        (tmp_path / f"{name}.py").write_text(text + "open('data/lowest', 'w').write('1')")
+    table = ys.grade(SMALL, tmp_path, games=50, seed=1, workers=1).table
+    assert table.loc["ann", "mean"] == table.loc["bo", "mean"]
+    assert (tmp_path / "data/lowest").read_text() == "4"
+
+
+@pytest.mark.more
+def test_all_that_was_handed_in_has_a_row(tmp_path):
+    for name in ("ann.md", "ann.pdf", "bo.ipynb", ".cy.txt", ".DS_Store", "._ann.md"):
+        (tmp_path / name).write_text("Keep any 6s.")
+    for name in ("di", "__pycache__", ".git"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "di.py").symlink_to("gone.py")
+    assert ys.grade(SMALL, tmp_path, games=5).table["status"].to_dict() == {
+        **dict.fromkeys(["ann", ".cy"], "ok"),
+        **dict.fromkeys(["ann.pdf", "bo.ipynb", "di"], "skipped"),
+        "di.py": "error",
+    }
+
+
 def test_the_command_line_and_a_process_that_dies(tmp_path, monkeypatch, capsys):
     (tmp_path / "a.py").write_text(BOT.format("import os; os.abort()"))
     (tmp_path / "a.txt").write_text("Keep any 6s.")

@@ -6,15 +6,26 @@ import os
 import pickle
 import sys
 import warnings
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
 from yatzy_sim.bots.catalog import as_bot
 from yatzy_sim.bots.files import NoBotError
-from yatzy_sim.errors import IllegalMoveError, YatzyError, causes, user_steps
+from yatzy_sim.errors import IllegalMoveError, YatzyError, causes, is_users_file, user_steps
 from yatzy_sim.running.simulate import simulate
 
 ORDER, RESULT, ROW, STACK = "order.pickle", "result.parquet", "row.json", "stack.txt"
+
+
+class _LibrariesFirst:
+    """Finds a standard or installed module before a student's file of the same name."""
+
+    def __init__(self) -> None:
+        self._folders = [entry for entry in sys.path if not is_users_file(entry + os.sep)]
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, self._folders) if path is None else None
 
 
 def main(scratch: Path) -> None:
@@ -24,6 +35,7 @@ def main(scratch: Path) -> None:
     faulthandler.enable(stack)
     faulthandler.dump_traceback_later(seconds, file=stack, exit=True)
     sys.argv, sys.dont_write_bytecode = [str(file)], True
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _LibrariesFirst())
     with warnings.catch_warnings(record=True) as caught:
         try:
             options: dict[str, Any] = {"workers": 1, "keep_games": False, "progress": False}

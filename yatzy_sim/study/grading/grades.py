@@ -6,14 +6,12 @@ import contextlib
 import functools
 import json
 import numbers
-import os
 import pickle
 import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,18 +29,20 @@ from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import checked_games
 from yatzy_sim.storage import load
+from yatzy_sim.study.grading.folder import can_play, copy_folder, entries_in
 from yatzy_sim.study.grading.warm_up import compile_engine
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.display import Shown, View
-from yatzy_sim.support.files import PathLike, as_path, replacing, reporting
+from yatzy_sim.support.files import PathLike, as_path, replacing
 from yatzy_sim.support.progress import Progress
+from yatzy_sim.support.subprocesses import environment_with
 from yatzy_sim.support.threads import run_in_order, stop_if_asked, worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_MOST_FILES, _MOST_SECONDS, _LONGEST_MESSAGE = 1000, 86_400, 2000
+_MOST_SECONDS, _LONGEST_MESSAGE = 86_400, 2000
 _STARTING_SECONDS = 30  # the process ends itself at its limit, unless the bot has undone that
 _FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 
@@ -122,10 +122,10 @@ def grade(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Grades:
-    """Play each `.py` bot and `.txt` rule card in `folder` on the same dice.
+    """Play each `.py` bot and `.txt` or `.md` rule card in `folder` on the same dice.
 
-    Each file has its own process, which is ended after `seconds`. That is no sandbox: the files
-    can do all that you can.
+    Each file has its own copy of the folder and its own process, which is ended after `seconds`.
+    That is no sandbox: the files can do all that you can.
     """
     rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
     is_number = isinstance(seconds, numbers.Real) and not isinstance(seconds, bool)
@@ -133,7 +133,7 @@ def grade(
         raise InputError(
             f"seconds must be above 0 and at most {_MOST_SECONDS:,}, not {brief(seconds)}"
         )
-    files, threads, rows = _files_in(as_path(folder)), worker_count(workers), list[_Row]()
+    files, threads, rows = entries_in(as_path(folder)), worker_count(workers), list[_Row]()
     play = functools.partial(_play, rules, count, float(seconds), seed)
     with Progress("grade", len(files), "files", progress) as bar:
         compile_engine()
@@ -143,23 +143,7 @@ def grade(
             bar.advance(1)
 
         run_in_order(play, files.values(), take, threads, window=len(files))
-    return Grades(rules, count, seed, dict(zip(files, rows, strict=True)))
-
-
-def _files_in(folder: Path) -> dict[str, Path]:
-    """The folder's bot files, by name without the ending, unless two files share that."""
-    with reporting("read", folder):
-        found = sorted(
-            x for x in folder.absolute().iterdir() if x.suffix.lower() in (".py", ".txt")
-        )
-    files = [file for file in found if not file.name.startswith(".") and not file.is_dir()]
-    if not 0 < len(files) <= _MOST_FILES:
-        raise InputError(
-            f"{folder} must hold 1 to {_MOST_FILES:,} .py or .txt files, but has {len(files):,}. "
-            "Folders within it are not searched"
-        )
-    taken = Counter(name for file in files for name in (file.stem, file.name))
-    return {_as_text(file.stem if taken[file.stem] == 1 else file.name): file for file in files}
+    return Grades(rules, count, seed, dict(zip(map(_as_text, files), rows, strict=True)))
 
 
 def _as_text(text: str) -> str:
@@ -170,28 +154,37 @@ def _as_text(text: str) -> str:
 def _play(rules: Rules, games: int, seconds: float, seed: int, file: Path) -> _Row:
     from yatzy_sim.study.grading import child  # `python -m` must be the first to import it
 
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+    if not can_play(file):
+        why = "folders are not searched" if file.is_dir() else "it is no .py, .txt or .md file"
+        return _Row("skipped", why)
+    # The name is hidden, so that it is never copied into itself.
+    with tempfile.TemporaryDirectory(prefix=".yatzy-sim-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        (scratch / child.ORDER).write_bytes(pickle.dumps((rules, file, games, seconds, seed)))
-        code = _run([child.__name__, name], file.parent, seconds + _STARTING_SECONDS)
+        try:
+            copy = copy_folder(file, scratch / "folder")
+        except InputError as error:
+            return _Row("error", str(error))
+        # A student's random.py would otherwise be imported as the process starts.
+        path = [entry for entry in sys.path if Path(entry).resolve() != file.parent.resolve()]
+        (scratch / child.ORDER).write_bytes(pickle.dumps((rules, copy, games, seconds, seed)))
+        code = _run([child.__name__, name], copy.parent, path, seconds + _STARTING_SECONDS)
         if (scratch / child.ROW).exists():
             status, message = json.loads((scratch / child.ROW).read_text())
             return _Row(status, message, load(scratch / child.RESULT) if status == "ok" else None)
         stack = (scratch / child.STACK).read_text() if (scratch / child.STACK).exists() else ""
     places = re.findall(r'File "(.*)", line (\d+)', stack)
     # The stack spells other letters than ASCII as escapes.
-    own = ((path.encode().decode("unicode_escape", "replace"), line) for path, line in places)
+    own = ((x.encode().decode("unicode_escape", "replace"), line) for x, line in places)
     place = next((f"{Path(x).name}, line {line}: " for x, line in own if is_users_file(x)), "")
     if code is None or stack.startswith("Timeout"):
         return _Row("timeout", f"{place}it had not finished after {seconds:g} seconds")
     return _Row("error", f"{place}its process ended with the exit code {code}")
 
 
-def _run(arguments: list[str], folder: Path, seconds: float) -> int | None:
+def _run(arguments: list[str], folder: Path, path: list[str], seconds: float) -> int | None:
     """Run `python -m` with no input or output. Return its exit code, or None after a timeout."""
-    path = os.pathsep.join(map(os.path.abspath, sys.path))
     # One order for sets of strings, so that a seed repeats the games.
-    environment = os.environ | {"PYTHONPATH": path, "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
+    environment = environment_with(path) | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
     environment |= {"PYTHONIOENCODING": "utf-8"}
     closed: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     command = [sys.executable, "-P", "-m", *arguments]
