@@ -28,6 +28,11 @@ def new_kernel_in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def saved(file=FILE):
+    """The file's game, without the line that names its rules."""
+    return re.sub(r"\A# rules: .*\n", "", Path(file).read_text())
+
+
 class Player:
     def __init__(self, rules, **options):
         self.root = ys.adviser(rules, **options)
@@ -267,7 +272,7 @@ def test_a_game_survives_a_restart_at_any_moment(rules):
         before = player.game, player.moves
         restart_kernel()
         player = Player(rules, file=FILE)
-        assert (player.game, player.moves) == before and FILE.read_text() == player.game
+        assert (player.game, player.moves) == before and saved() == player.game
     assert f"Final score: {ys.review(rules, FILE).total}." in player.text
     assert [*Path().iterdir()] == [FILE]
 
@@ -296,7 +301,7 @@ def test_a_game_and_a_file_together():
     Player(SERVED, game="11236 keep 11, 11123", file=FILE)
     with pytest.raises(ys.YatzyError, match="game.txt holds another game"):
         Player(SERVED, game="66666", file=FILE)
-    assert FILE.read_text() == "11236 keep 11, 11123\n"
+    assert saved() == "11236 keep 11, 11123\n"
 
 
 def test_a_new_game_and_ones_own_remarks_leave_a_copy():
@@ -304,7 +309,7 @@ def test_a_new_game_and_ones_own_remarks_leave_a_copy():
     player = Player(SERVED, file=FILE).play("keep 11")
     assert "kept in game.1.txt" in player.text
     assert "kept in game.2.txt" in player.play("New game", "Clear the card").text
-    texts = [Path(f"game{number}.txt").read_text() for number in (".1", ".2", "")]
+    texts = [saved(f"game{number}.txt") for number in (".1", ".2", "")]
     assert texts == ["Friday\n11236 # lucky", "11236 keep 11\n", ""]
     restart_kernel()
     assert not Player(SERVED, file=FILE).game
@@ -317,7 +322,7 @@ def test_a_file_that_was_changed_elsewhere_is_not_overwritten():
     assert player.game == FILE.read_text() == "12345\n"
     FILE.write_text("12347")
     player.play("keep 12")
-    assert (FILE.read_text(), Path("game.1.txt").read_text()) == ("12345 keep 12\n", "12347")
+    assert (saved(), saved("game.1.txt")) == ("12345 keep 12\n", "12347")
 
 
 @pytest.mark.parametrize("text", ["Buy milk", "12347 ones", "66666 sixes"])
@@ -328,6 +333,59 @@ def test_a_file_without_such_a_game_is_refused_and_left_alone(text):
     assert FILE.read_text() == text
 
 
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("other", [only("yatzy", "ones", "chance"), SERVED.replace(rolls=4)])
+def test_a_file_is_refused_under_other_rules(other, restarts):
+    Player(SERVED, file=FILE).play("11236", "write 2 in ones")
+    before = FILE.read_text()
+    if restarts:
+        restart_kernel()
+    with pytest.raises(ys.YatzyError, match="game.txt holds a game of generala.*other rules"):
+        Player(other, file=FILE)
+    assert FILE.read_text() == before
+    assert Player(SERVED.replace(name="ours"), file=FILE).game == "11236 stop, ones 2\n"
+
+
+def test_an_open_adviser_leaves_the_file_to_the_rules_that_began_it():
+    first, second = Player(SERVED, file=FILE), Player(SMALL, file=FILE)
+    first.play("11236")
+    assert "not saved" in second.play("66666").text
+    assert (second.play("Undo").game, saved()) == ("", "11236\n")
+
+
+def test_the_line_that_names_the_rules_never_changes():
+    Player("generala", file=FILE, game="11236")
+    assert FILE.read_text() == "# rules: generala [ddd062c0]\n11236\n"
+
+
+def test_a_file_that_names_no_rules_opens_and_leaves_a_copy():
+    FILE.write_text("11236 stop, ones 2\n")
+    assert Player(SERVED, file=FILE).play("12345").game == "11236 stop, ones 2\n12345\n"
+    assert FILE.read_text().startswith("# rules: generala")
+    assert Path("game.1.txt").read_text() == "11236 stop, ones 2\n"
+
+
+def test_a_correction_that_drops_turns_says_so_and_leaves_a_copy():
+    game = "11236 stop, ones 2\n12444 stop, fours 12\n12356 keep 6\n"
+    player = Player(SMALL, game=game, file=FILE).correct("12444 stop, fours\n12356 keep 6", "")
+    assert "2 turns shorter" in player.text and "kept in game.1.txt" in player.text
+    assert (saved(), saved("game.1.txt")) == ("11236 stop, ones 2\n", game)
+    assert player.play("Undo").game == saved() == game
+
+
+def test_a_corrected_line_never_passes_for_a_title():
+    player = Player(SMALL, game="11236 stop, ones\n44412 stop, fours")
+    assert "is not a turn" in player.correct("11236 stop, ones", "two aces I think").text
+    assert "ones 2" in player.game
+
+
+@pytest.mark.parametrize("button", ["Correct a turn", "New game"])
+def test_undo_closes_the_editor_or_the_question_and_takes_back_no_move(button):
+    player = Player(SERVED).play("11236", "write 2 in ones")
+    before = player.text
+    assert player.play(button, "Undo").text == before
+
+
 def test_a_game_goes_on_when_it_cannot_be_saved():
     with pytest.raises(ys.YatzyError, match="cannot write"):
         Player(SERVED, file="games/game.txt")
@@ -336,7 +394,7 @@ def test_a_game_goes_on_when_it_cannot_be_saved():
     Path("games").rmdir()
     assert "The game is not saved" in player.play("11236").text
     Path("games").mkdir()
-    assert player.play("keep 11").game == Path("games/game.txt").read_text()
+    assert player.play("keep 11").game == saved("games/game.txt")
 
 
 def test_without_ipywidgets(monkeypatch):

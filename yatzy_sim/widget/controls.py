@@ -33,7 +33,9 @@ class Controls(widgets.VBox):
         fits = widgets.Layout(width="auto", max_width="98%")
         self._looks = {"layout": fits, "style": widgets.ButtonStyle()}
 
-        self._undo = self._button("Undo", play.undo)
+        self._undo = widgets.Button(description="Undo", **self._looks)
+        # With the editor or the question open, the last step was to open that.
+        self._undo.on_click(lambda _: self._do((lambda: None) if self._dialog else play.undo))
         self._correct = self._button("Correct a turn", self._edit)
         self._new_game = self._button("New game", self._ask)
         self._hide = widgets.Checkbox(

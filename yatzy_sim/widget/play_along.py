@@ -18,6 +18,7 @@ from yatzy_sim.solver.judge import Judge
 from yatzy_sim.study.one_game.reading import WrittenGame, read_game
 from yatzy_sim.study.one_game.writing import guess_words, mistake_words, move_words
 from yatzy_sim.study.review import Review
+from yatzy_sim.support.arguments import brief
 from yatzy_sim.widget.game_file import GameFile
 
 
@@ -83,8 +84,7 @@ class PlayAlong:
 
     def save(self) -> None:
         if self.file and (name := self.file.write(self.now.game)):
-            note = f"{self.now.note} The earlier text of {self.file.name} is kept in {name}."
-            self.now = self.now._replace(note=note.strip())
+            self._add_note(f"The earlier text of {self.file.name} is kept in {name}.")
 
     def add_dice(self, faces: Dice) -> None:
         """Add to the dice entered so far. A whole roll may repeat those, and the kept ones."""
@@ -114,7 +114,15 @@ class PlayAlong:
 
     def correct(self, text: str) -> None:
         """Replace the game with this one. The line end keeps the text from passing for a path."""
-        self._load(read_game(self.rules, text + "\n", needs_turn=not text.strip()))
+        before = self.now.game
+        written = read_game(self.rules, text + "\n", needs_turn=not text.strip())
+        if written.title:
+            raise InputError(f"{brief(written.title)} is not a turn")
+        self._load(written)
+        if self.file and not _begins_with(written.game, before):
+            self.file.protect()
+        if (lost := _turn_count(before) - _turn_count(written.game)) > 0:
+            self._add_note(f"The game is now {lost} turn{'s' * (lost > 1)} shorter.")
 
     def options(self) -> list[Option]:
         """Every legal move, in the judge's order."""
@@ -177,6 +185,9 @@ class PlayAlong:
             self.undo()
         self._go_to(rolled)
 
+    def _add_note(self, note: str) -> None:
+        self.now = self.now._replace(note=f"{self.now.note} {note}".strip())
+
     def _go_to(self, moment: Moment) -> None:
         self._earlier.append(self.now)
         self.now = moment
@@ -186,6 +197,12 @@ def _events(game: EnteredGame) -> list[object]:
     """Its first card, and then each roll and move."""
     moves = [event for step in game.steps for event in (step.turn.dice, step.choice)]
     return [game.start, *moves, *([game.turn.dice] if game.has_dice else [])]
+
+
+def _turn_count(game: EnteredGame) -> int:
+    """The turns that it has begun."""
+    turns = [step.turn for step in game.steps] + ([game.turn] if game.has_dice else [])
+    return len({turn.number for turn in turns})
 
 
 def _begins_with(game: EnteredGame, beginning: EnteredGame) -> bool:
