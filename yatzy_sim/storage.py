@@ -8,13 +8,15 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import operator
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from yatzy_sim.errors import FileError
-from yatzy_sim.rules.ruleset import format_of
-from yatzy_sim.support.files import PathLike, as_path, replacing, reporting
+from yatzy_sim.rules.ruleset import format_of, rules_from_data
+from yatzy_sim.support.files import Objection, PathLike, as_path, reporting, saving
 from yatzy_sim.support.version import __version__
 
 if TYPE_CHECKING:
@@ -40,8 +42,7 @@ def write_file(
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    runs = [content, *content.get("results", ()), *content.get("seats", ())]
-    version = max([version, *(format_of(run["rules"]) for run in runs if "rules" in run)])
+    version = max([version, *(format_of(run["rules"]) for run in _runs(content))])
     header = {"format_version": version, "package_version": __version__, "kind": kind}
     text = json.dumps({**header, **content}, separators=(",", ":")).encode()
     metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}
@@ -49,12 +50,62 @@ def write_file(
     first = next(groups)
     for_pandas = first.schema.pandas_metadata
     options = {"compression": "zstd", "write_page_checksum": True, "store_schema": False}
-    with replacing(as_path(path)) as file, pq.ParquetWriter(file, first.schema, **options) as out:
+    objection = objection_to(kind, content)
+    with saving(path, objection) as file, pq.ParquetWriter(file, first.schema, **options) as out:
         out.write_table(first)
         for group in groups:
             out.write_table(group)
             for_pandas["index_columns"][0]["stop"] += group.num_rows
         out.add_key_value_metadata({**metadata, b"pandas": json.dumps(for_pandas)})
+
+
+def objection_to(kind: str, content: dict[str, Any]) -> Objection:
+    """Results replace results, and a learnt bot replaces one. No run replaces a longer self.
+
+    For games that are yet to be played, `content` needs only `games` and the runs as `results`.
+    A run without the key `seed` stands for any seed.
+    """
+
+    def objection(path: Path) -> str | None:
+        with path.open("rb") as file:
+            try:
+                stored = Stored(path, file)
+            except FileError:
+                return "something other than results that this yatzy-sim can read"
+        if (stored.kind == "model") != (kind == "model"):
+            return "a learnt bot" if stored.kind == "model" else "results, not a learnt bot"
+        theirs, ours, games = _runs(stored.content), _runs(content), _games(stored.content)
+        is_longer = stored.kind == kind and 0 < _games(content) < games
+        if is_longer and len(theirs) == len(ours) and all(map(_is_same_run, theirs, ours)):
+            return f"a longer run, of {games:,} games, with the same rules and bots"
+        return None
+
+    return objection
+
+
+def _runs(content: dict[str, Any]) -> list[dict[str, Any]]:
+    runs = [content, *content.get("results", ()), *content.get("seats", ())]
+    return [run for run in runs if "rules" in run]
+
+
+def _games(content: dict[str, Any]) -> int:
+    """How many games were simulated: none for a model, an exact result or a score sheet."""
+    if "games" in content:
+        return int(content["games"])
+    seeded = (run for run in _runs(content) if run.get("seed") is not None)
+    return max((run["tally"]["games"] for run in seeded), default=0)
+
+
+def _is_same_run(stored: dict[str, Any], run: dict[str, Any]) -> bool:
+    def identity(run: dict[str, Any]) -> tuple[object, ...]:
+        # The rest of a label shows the parameters, or numbers the bots of one name.
+        name, given = re.split(r"\(| #", run["bot"]["label"])[0], run["bot"]["parameters"]
+        parameters = {key: value for key, value in given.items() if value is not None}
+        seed = run.get("seed", stored["seed"])
+        return rules_from_data(run["rules"]), run["start"], seed, name, parameters
+
+    witnesses = (x.get("tally", {}).get("witness", ()) for x in (stored, run))
+    return identity(stored) == identity(run) and all(map(operator.eq, *witnesses))
 
 
 class Stored:

@@ -249,7 +249,6 @@ def test_plain_output(run, line, shown):
         ("advise yatzy --dice 12345 --target 200 --judge par", "leave out --judge"),
         ("review yatzy gone.txt", "No such file"),
         ("review yatzy my_bot.py", "the game has no turns"),
-        ("review yatzy game --plot game", "over the game"),
         ("advise maxi_yatzy --dice 12345", "6 dice"),
         ("advise yatzy --dice 12345 --card ones", "write a card as in"),
         ("advise yatzy --dice 12345 --card ones=1,ones=2", "twice"),

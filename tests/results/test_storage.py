@@ -77,6 +77,7 @@ def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "FORMAT_VERSION", 1)
     with pytest.raises(ys.YatzyError, match="newer format, version 2"):
         ys.load(path)
+    path.unlink()
     for make in MAKERS.values():
         make().save(path)
         assert ys.load(path).rules == HOUSE
@@ -192,6 +193,7 @@ def test_each_kind_of_wrong_file_is_named(saved):
     refused("not a Parquet file")
     pd.DataFrame({"total": [1]}).to_parquet(saved)
     refused("not one that yatzy-sim saved")
+    saved.unlink()
     storage.write_file(saved, "match", {}, [pd.DataFrame({"a": [1]})], storage.FORMAT_VERSION + 1)
     refused("newer format")
     saved.unlink()

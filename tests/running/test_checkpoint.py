@@ -34,6 +34,14 @@ def test_a_run_is_extended_without_playing_it_again(path, keep_games):
     assert not keep_games or longer.to_frame().equals(unbroken.to_frame())
 
 
+def test_a_checkpoint_that_outgrows_the_default_limit_keeps_its_games(path, monkeypatch):
+    monkeypatch.setattr("yatzy_sim.running.simulate.KEPT_BY_DEFAULT", 100)
+    ys.simulate(SMALL, Global, games=100, seed=1, checkpoint=path)
+    ys.simulate(SMALL, Global, games=200, checkpoint=path)
+    unbroken = ys.simulate(SMALL, Global, games=200, seed=1, keep_games=True)
+    assert ys.load(path).to_frame().equals(unbroken.to_frame())
+
+
 @pytest.mark.parametrize("options", [{"games": 500}, {"games": 900, "keep_games": True}])
 def test_asking_for_less_or_for_unkept_games_leaves_the_file(path, options):
     ys.simulate(SMALL, Global, games=900, seed=1, checkpoint=path, keep_games=False)
@@ -65,6 +73,7 @@ def test_another_run_is_refused_and_the_file_left(path, monkeypatch, change, mes
 
 def test_other_files_are_not_overwritten(path):
     for write in (lambda p: p.write_text("my thesis"), ys.evaluate(SMALL, "greedy").save):
+        path.unlink(missing_ok=True)
         write(path)
         before = path.read_bytes()
         with pytest.raises(ys.YatzyError, match="not a Parquet file|not the result of a simul"):

@@ -200,9 +200,9 @@ def test_the_command_prints_and_saves_the_card(tmp_path, monkeypatch, capsys):
 
     path = tmp_path / "card.txt"
     first = json.loads(run("--json", f"--save={path}"))
-    assert path.read_text("utf-8") == first["text"] + "\n"
+    assert path.read_text("utf-8").rpartition("# Found by")[0] == first["text"] + "\n"
     assert first["score"]["low"] > first["history"][0]["mean"]
-    printed = run(f"--start={path}")
+    printed = run(f"--start={path}", f"--save={path}")
     assert "1. " in printed and "mean on fresh dice" in printed
 
 

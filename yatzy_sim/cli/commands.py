@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-import sys
+import itertools
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,13 +10,21 @@ import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
 from yatzy_sim.cli.box_odds import show_odds
-from yatzy_sim.cli.card_report import CardReport
+from yatzy_sim.cli.card_report import CardReport, unless_found_card
 from yatzy_sim.cli.habit_report import HabitReport
-from yatzy_sim.cli.inputs import cluster, parse_bot, parse_card, parse_cards, parse_number
+from yatzy_sim.cli.inputs import (
+    cluster,
+    parse_bot,
+    parse_bots,
+    parse_card,
+    parse_cards,
+    parse_number,
+)
 from yatzy_sim.cli.move_list import show_moves
-from yatzy_sim.cli.outputs import Report, chatter_to_stderr, plain_warnings, show
-from yatzy_sim.errors import InputError, YatzyError, place_text, user_steps, wants_full_traceback
-from yatzy_sim.rules import variant
+from yatzy_sim.cli.outputs import Report, chatter_to_stderr, say_where_stopped, show
+from yatzy_sim.errors import InputError
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.rules import Card, variant
 from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
@@ -27,12 +35,11 @@ from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.card_search.search import DEFAULT_BUDGET, search_card
 from yatzy_sim.study.compare import compare
 from yatzy_sim.study.duel import duel
-from yatzy_sim.study.grading.grades import grade
+from yatzy_sim.study.grading.grades import grade, unless_grades
 from yatzy_sim.study.judging import planner_as_judge
 from yatzy_sim.study.match import match
 from yatzy_sim.study.regret import regret
 from yatzy_sim.study.review import figures_of, review
-from yatzy_sim.support.files import as_path, same_place
 from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -71,19 +78,10 @@ def _overview(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Study strategy in Yatzy, Yahtzee and their relatives."""
-    context.call_on_close(_say_where_stopped)  # since Typer keeps Ctrl-C from `main`
+    context.call_on_close(say_where_stopped)  # since Typer keeps Ctrl-C from `main`
     if version or context.invoked_subcommand is None:
         print(f"yatzy-sim {__version__}" if version else context.get_help())
         raise typer.Exit
-
-
-def _places(error: BaseException) -> list[str]:
-    return [" ".join(place_text(step).split("\n    ")) for step in user_steps(error)]
-
-
-def _say_where_stopped() -> None:
-    if isinstance(error := sys.exception(), KeyboardInterrupt) and (places := _places(error)):
-        print(f"yatzy-sim: stopped | {' | '.join(places)}", file=sys.stderr)
 
 
 def _heading(outcome: Any) -> dict[str, Any]:
@@ -107,12 +105,12 @@ def _simulate(
 ) -> None:
     """Play many games with one bot."""
     report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
-    count = parse_number(games, "games")
-    report.check_length(count)
+    count, (player,) = parse_number(games, "games"), parse_bots([bot])
+    report.check_games("result", [(player, start)], count, seed)
     with chatter_to_stderr(), cluster(scheduler) as executor:
         result = simulate(
             start.rules,
-            parse_bot(bot),
+            player,
             games=count,
             seed=seed,
             start=start,
@@ -127,11 +125,10 @@ def _simulate(
 
 
 def _study(
-    study: Any, rules: str, bots: list[str], games: str, scheduler: str | None, **options: Any
+    study: Any, rules: str, players: list[Bot], games: str, scheduler: str | None, **options: Any
 ) -> tuple[Any, dict[str, Any]]:
     count = parse_number(games, "games")
     with chatter_to_stderr(), cluster(scheduler) as executor:
-        players = [parse_bot(bot) for bot in bots]
         outcome = study(rules, players, games=count, executor=executor, **options)
     return outcome, {**_heading(outcome), "table": outcome.table.reset_index().to_dict("records")}
 
@@ -154,8 +151,10 @@ def _compare(
 ) -> None:
     """Let several bots play the same dice."""
     report, options = Report(plot, save), {"seed": seed, "workers": workers, "luck_free": luck_free}
-    planner = judge and parse_bot(judge)
-    outcome, figures = _study(compare, rules, bots, games, scheduler, judge=planner, **options)
+    planner, players = judge and parse_bot(judge), parse_bots(bots)
+    seats = zip(players, itertools.repeat(Card(variant(rules))))
+    report.check_games("comparison", seats, parse_number(games, "games"), seed)
+    outcome, figures = _study(compare, rules, players, games, scheduler, judge=planner, **options)
     report.deliver(outcome, json, figures | {"judge": outcome.judge})
 
 
@@ -179,7 +178,11 @@ def _match(
     """Let 2 to 10 bots play each other, seated in the order given."""
     report, options = Report(plot, save), {"seed": seed, "workers": workers}
     start = parse_cards(rules, card, extra_bonuses, "--card", "--extra-bonuses")
-    outcome, figures = _study(match, rules, bots, games, scheduler, start=start, **options)
+    players, cards = parse_bots(bots), start or itertools.repeat(Card(variant(rules)))
+    report.check_games(
+        "match", zip(players, cards, strict=False), parse_number(games, "games"), seed
+    )
+    outcome, figures = _study(match, rules, players, games, scheduler, start=start, **options)
     rates = {"win_rates": outcome.win_rates, "tie_rate": outcome.tie_rate}
     report.deliver(outcome, json, figures | rates)
 
@@ -202,8 +205,8 @@ def _duel(
     def between(rules: str, players: list[Any], **options: Any) -> Any:
         return duel(rules, *players, **options)
 
-    report = Report(plot, None)
-    outcome, figures = _study(between, rules, bots, games, scheduler, seed=seed, workers=workers)
+    report, options = Report(plot, None), {"seed": seed, "workers": workers}
+    outcome, figures = _study(between, rules, parse_bots(bots), games, scheduler, **options)
     report.deliver(outcome, json, figures | {"share": outcome.share, "margin": outcome.margin})
 
 
@@ -253,6 +256,7 @@ def _grade(
     report, count = Report(plot, save), parse_number(games, "games")
     if save is not None and save.suffix.lower() != ".csv":
         raise InputError(f"grades are saved as CSV, so the file's name must end in .csv: {save}")
+    report.check_save(unless_grades)
     grades = grade(rules, folder, games=count, seconds=seconds, seed=seed, workers=workers)
     table = grades.table.reset_index().to_dict("records")
     report.deliver(grades, json, {**_heading(grades), "table": table})
@@ -274,6 +278,7 @@ def _search_card(
 ) -> None:
     """Search for a good card of rules in plain sentences."""
     report, chosen = Report(None, save), variant(rules)
+    report.check_save(unless_found_card)
     options: dict[str, Any] = {"holds": holds, "boxes": boxes, "budget": budget, "seed": seed}
     options["start"] = None if start is None else parse_bot(start)
     shown = CardReport(chosen, search_card(chosen, workers=workers, **options))
@@ -343,8 +348,6 @@ def _review(
 ) -> None:
     """Split a game that you played into luck and mistakes."""
     report = Report(plot, None)
-    if plot is not None and same_place(as_path(plot), as_path(file)):
-        raise InputError(f"the plot cannot be written over the game, {file}")
     reviewed = review(rules, file, judge=judge and parse_bot(judge))
     report.deliver(reviewed, json, figures_of(reviewed))
 
@@ -385,23 +388,3 @@ def _show_list(json: bool, kind: str, summaries: dict[str, str]) -> None:
     width = max(map(len, summaries))
     lines = [f"{name:<{width}}  {summary}" for name, summary in summaries.items()]
     show(json, "\n".join(lines), {kind: list(summaries)})
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):  # a name in any script must not crash the printing
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        with plain_warnings():
-            sys.exit(app(prog_name="yatzy-sim", standalone_mode=False))
-    except typer.Abort:
-        sys.exit(130)
-    except Exception as error:
-        # Typer does not export the class of its usage errors.
-        message = getattr(error, "format_message", None)
-        if not (message or (isinstance(error, YatzyError) and not wants_full_traceback())):
-            raise
-        lines = (message() if message else str(error)).splitlines()
-        lines += _places(error)
-        print(f"yatzy-sim: {' | '.join(filter(None, map(str.strip, lines)))}", file=sys.stderr)
-        sys.exit(2)

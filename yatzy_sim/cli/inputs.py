@@ -8,6 +8,7 @@ from typing import Any
 
 from yatzy_sim.bots.catalog import bot, with_parameters
 from yatzy_sim.bots.files import bot_in_file, is_bot_file
+from yatzy_sim.cli.outputs import chatter_to_stderr
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Card, variant
@@ -30,6 +31,11 @@ def parse_bot(text: str) -> Bot:
     if is_bot_file(name):
         return with_parameters(bot_in_file(name)[0], parameters)
     return bot(name, **parameters)
+
+
+def parse_bots(texts: list[str]) -> list[Bot]:
+    with chatter_to_stderr():  # a bot's file may print as it is run
+        return [parse_bot(text) for text in texts]
 
 
 def _parameters(text: str) -> dict[str, Any]:

@@ -5,17 +5,20 @@ import json
 import math
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from yatzy_sim.errors import InputError
+from yatzy_sim.cli.plot_file import PlotFile
+from yatzy_sim.errors import InputError, place_text, user_steps
 from yatzy_sim.estimate import Estimate
-from yatzy_sim.running.checkpoint import stored_run
-from yatzy_sim.support.arguments import one_of
-from yatzy_sim.support.files import as_path, check_writable, replacing, same_place
-
-_PLOT_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg")
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.results.run import Run
+from yatzy_sim.rules import Card
+from yatzy_sim.running.jobs import checked_games
+from yatzy_sim.storage import objection_to
+from yatzy_sim.support.files import Objection, as_path, check_saving, same_place
 
 
 def _jsonable(value: Any) -> Any:
@@ -53,6 +56,15 @@ def plain_warnings() -> Iterator[None]:
         yield
 
 
+def places_of(error: BaseException) -> list[str]:
+    return [" ".join(place_text(step).split("\n    ")) for step in user_steps(error)]
+
+
+def say_where_stopped() -> None:
+    if isinstance(error := sys.exception(), KeyboardInterrupt) and (places := places_of(error)):
+        print(f"yatzy-sim: stopped | {' | '.join(places)}", file=sys.stderr)
+
+
 class Report:
     """The files that a command will write, checked before any game is played."""
 
@@ -60,23 +72,27 @@ class Report:
         self, plot: Path | None, save: Path | None, checkpoint: Path | None = None
     ) -> None:
         plot, save, checkpoint = (path and as_path(path) for path in (plot, save, checkpoint))
-        self._plot, self._save, self._checkpoint = plot, save, checkpoint
-        for path in filter(None, (plot, save)):
-            check_writable(path)
-        if plot is not None:
-            self._format = one_of(plot.suffix[1:] or "png", _PLOT_FORMATS, "plot format")
-            if any(same_place(plot, path) for path in filter(None, (save, checkpoint))):
-                raise InputError(f"the plot and the results cannot both be written to {plot}")
+        if plot and any(same_place(plot, path) for path in filter(None, (save, checkpoint))):
+            raise InputError(f"the plot and the results cannot both be written to {plot}")
+        self._plot = PlotFile(plot) if plot else None
+        self._save, self._checkpoint = save, checkpoint
 
-    def check_length(self, games: float) -> None:
-        """Refuse to save a shorter run over its own checkpoint."""
-        if self._save is not None and self._saves_to_checkpoint() and self._save.exists():
-            stored = stored_run(self._save)
-            if stored is not None and (held := stored.game_count()) > games:
-                raise InputError(
-                    f"the checkpoint {self._save} holds a longer run, of {held:,} games. "
-                    "Give --save another path"
-                )
+    def check_save(self, objection: Objection) -> None:
+        if self._save is not None:
+            check_saving(self._save, objection)
+
+    def check_games(
+        self, kind: str, seats: Iterable[tuple[Bot, Card]], games: float, seed: int | None
+    ) -> None:
+        """Refuse now what saving these games would refuse. With no seed, any counts as the same."""
+        runs = [
+            Run(start, seed, str(bot.label), as_data(parameters_of(bot)), None).to_data()
+            for bot, start in seats
+        ]
+        if seed is None:
+            for run in runs:
+                del run["seed"]
+        self.check_save(objection_to(kind, {"games": checked_games(games), "results": runs}))
 
     def _saves_to_checkpoint(self) -> bool:
         return bool(self._save and self._checkpoint and same_place(self._save, self._checkpoint))
@@ -95,9 +111,4 @@ class Report:
         if self._save is not None and not self._saves_to_checkpoint():
             outcome.save(self._save)
         if self._plot is not None:
-            from matplotlib.figure import Figure
-
-            figure = Figure(figsize=(8, 4.5), layout="constrained")
-            outcome.plot(ax=figure.subplots())
-            with replacing(self._plot) as file:
-                figure.savefig(file, format=self._format, dpi=150)
+            self._plot.draw(outcome)

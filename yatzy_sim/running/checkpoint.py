@@ -158,7 +158,7 @@ class Checkpoint:
         )
 
 
-def stored_run(path: Path) -> Record | None:
+def _stored_run(path: Path) -> Record | None:
     """What a saved simulation says of itself, without its games. None for any other file."""
     with reporting("read", path):
         path.open("rb").close()  # a file that cannot be opened just now may still be one
@@ -171,7 +171,7 @@ def stored_run(path: Path) -> Record | None:
 def _extends(record: Record, path: Path) -> bool:
     """Whether `record` has games that the file lacks."""
     try:
-        stored = stored_run(path)
+        stored = _stored_run(path)
     except MissingFileError:
         return True
     if stored is None or _difference(stored.run, record.run):

@@ -54,15 +54,18 @@ def simulate(
 
     The seed alone decides the dice; with none, a fresh one is drawn and recorded. Games run on
     `workers` threads (all cores), or on `executor`, a `concurrent.futures.Executor` or a Dask
-    `Client`. Each game's card is kept in runs of up to ten million, unless `keep_games` says
-    otherwise. With `checkpoint`, the same call continues where it stopped.
+    `Client`. Each game's card is kept in runs of up to ten million, and where a checkpoint has
+    kept them so far, unless `keep_games` says otherwise. With `checkpoint`, the same call continues
+    where it stopped.
     """
     rules, bot, count = variant(rules), as_bot(bot), checked_games(games)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
-    keep = count <= KEPT_BY_DEFAULT if keep_games is None else flag(keep_games, "keep_games")
-    kept = _room_for_games(rules, count) if keep else None
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
+    extends_kept = stored is not None and stored.kept is not None and stored.game_count() <= count
+    keep = count <= KEPT_BY_DEFAULT or extends_kept
+    keep = keep if keep_games is None else flag(keep_games, "keep_games")
+    kept = _room_for_games(rules, count) if keep else None
     seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
     prepared = PreparedBot(bot, rules, starts=[start])
     run = Run.of(prepared, start, seed)

@@ -1,4 +1,4 @@
-"""Write files so that a crash or a full disk leaves the earlier one whole."""
+"""Write files so that neither a crash nor a wrong path costs the user an earlier one."""
 
 import contextlib
 import errno
@@ -7,7 +7,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +15,8 @@ from yatzy_sim.errors import FileError, InputTypeError, MissingFileError
 from yatzy_sim.support.arguments import brief
 
 PathLike = str | os.PathLike[str]
+# Says what a file holds that a new one must not replace. It gives None for an earlier save.
+Objection = Callable[[Path], str | None]
 
 _ABANDONED_SECONDS = 3600
 _RETRY_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.3, 0.5)  # seconds
@@ -75,6 +77,24 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
         put_in_place(draft, target)
+
+
+def check_saving(path: Path, objection: Objection) -> None:
+    """Refuse a path that the user chose, unless it is new, empty or an earlier save of the kind."""
+    check_writable(path)
+    with reporting("read", path):
+        held = objection(path) if path.exists() and path.stat().st_size else None
+    if held:
+        raise FileError(
+            f"cannot save to {path}: it holds {held}. "
+            "The file is left as it is; use another path or delete it"
+        )
+
+
+def saving(path: PathLike, objection: Objection) -> contextlib.AbstractContextManager[BinaryIO]:
+    """`replacing`, once `check_saving` allows it. Every `save` and output option writes so."""
+    check_saving(where := as_path(path), objection)
+    return replacing(where)
 
 
 def put_in_place(draft: Path, target: Path) -> None:

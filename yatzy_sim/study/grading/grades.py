@@ -33,7 +33,7 @@ from yatzy_sim.study.grading.folder import can_play, copy_folder, entries_in
 from yatzy_sim.study.grading.warm_up import compile_engine
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.display import Shown, View
-from yatzy_sim.support.files import PathLike, as_path, replacing
+from yatzy_sim.support.files import PathLike, as_path, saving
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.subprocesses import environment_with
 from yatzy_sim.support.threads import run_in_order, stop_if_asked, worker_count
@@ -51,6 +51,14 @@ class _Row(NamedTuple):
     status: str
     message: str
     result: Result | None = None
+
+
+def unless_grades(path: Path) -> str | None:
+    """The objection to saving grades over a file, such as one with a teacher's own columns."""
+    names = ["file", "status", *columns("mean", None), *columns("bonus_rate", None), "message"]
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        heading = file.readline(_LONGEST_MESSAGE).strip()
+    return None if heading == ",".join(names) else "something other than grades as they were saved"
 
 
 class Grades(Shown):
@@ -94,7 +102,7 @@ class Grades(Shown):
         table = self.table.reset_index()
         for column in ("file", "message"):
             table[column] = [_FORMULA.sub("'", text) for text in table[column]]
-        with replacing(as_path(path)) as file:
+        with saving(path, unless_grades) as file:
             table.to_csv(file, index=False, encoding="utf-8-sig")
 
     @property
