@@ -63,8 +63,8 @@ def write_xlsx(path, sheets, merged=()):
 
 def edit_xml(path, old, new, part="xl/worksheets/sheet1.xml"):
     with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name).decode() for name in archive.namelist()}
-    parts[part], count = re.subn(old, new, parts[part])
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts[part], count = re.subn(old, new, parts[part].decode())
     assert count
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in parts.items():

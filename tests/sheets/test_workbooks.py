@@ -1,9 +1,11 @@
 """Workbooks as spreadsheet programs save them. LibreOffice saved the ods and xls samples."""
 
 import datetime
+import shutil
 import sys
 import venv
 import zipfile
+from pathlib import Path
 
 import pytest
 from score_sheets import (
@@ -100,6 +102,23 @@ def test_merged_cells(tmp_path):
     assert problem == "worksheet 'S', cells B4:N4: left out, since it has no player's name"
     path = write_xlsx(tmp_path / "a.xlsx", {"S": [["", "Friday"], *FIRST]}, ["B1:C1"])
     assert outcome(path) == ({"A": [163], "B": [169]}, [])
+
+
+def test_merged_cells_in_an_ods_file(tmp_path):
+    path = shutil.copy(SAMPLES / "formula_error.ods", tmp_path)
+    text = '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
+    rows = (
+        '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+        '<table:table-row><table:table-cell table:number-columns-repeated="2"/>'
+        + text.format(' table:number-columns-spanned="2"', "Ann")
+        + "<table:covered-table-cell/>"
+        + text.format(' table:number-rows-spanned="2"', "Eva")
+        + f"</table:table-row><table:table-row>{text.format('', 'x')}</table:table-row>"
+    )
+    edit_xml(path, "<table:table-row.*</table:table-row>", rows, "content.xml")
+    (sheet,) = workbook.read_workbook(Path(path).read_bytes())
+    assert sheet.cells == {(3, 3): "Ann", (3, 5): "Eva", (4, 1): "x"}
+    assert sheet.merged == {(3, 3): (3, 3), (3, 4): (3, 3), (3, 5): (3, 5), (4, 5): (3, 5)}
 
 
 def test_formulas(tmp_path):

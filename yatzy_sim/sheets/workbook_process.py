@@ -8,19 +8,51 @@ import io
 import itertools
 import json
 import sys
+import zipfile
 from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, MergedCellsNotSupported
 
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
-def worksheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list[Any]]:
-    """The worksheet, and its merged areas."""
+
+def ods_merged_areas(data: bytes) -> dict[str, list[Any]]:
+    """By worksheet, each area's first and last cell, from 0. calamine does not read them."""
+    areas: dict[str, list[Any]] = {}
+    name, row, column = "", 0, 0
+
+    def count(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_TABLE}number-{what}", 1))
+
+    with zipfile.ZipFile(io.BytesIO(data)).open("content.xml") as content:
+        for event, element in ElementTree.iterparse(content, ("start", "end")):
+            step = event, element.tag.removeprefix(_TABLE)
+            if step == ("start", "table"):
+                name, row = element.get(f"{_TABLE}name", ""), 0
+            elif step == ("end", "table-row"):
+                row, column = row + count(element, "rows-repeated"), 0
+                element.clear()
+            elif step in (("end", "table-cell"), ("end", "covered-table-cell")):
+                height, width = count(element, "rows-spanned"), count(element, "columns-spanned")
+                if height * width > 1:
+                    last = row + height - 1, column + width - 1
+                    areas.setdefault(name, []).append(((row, column), last))
+                column += count(element, "columns-repeated")
+    return areas
+
+
+def worksheets(book: CalamineWorkbook, data: bytes) -> Iterator[tuple[CalamineSheet, list[Any]]]:
+    """Each one, and its merged areas."""
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:  # an ods file
-        return book.get_sheet_by_name(name, load_merged_cells=False), []
-    return sheet, sheet.merged_cell_ranges
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            yield sheet, sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # an ods file, at its first worksheet
+        areas = ods_merged_areas(data)
+        for name in book.sheet_names:
+            yield book.get_sheet_by_name(name, load_merged_cells=False), areas.get(name, [])
 
 
 def filled_cells(sheet: CalamineSheet) -> Iterator[tuple[int, int, str]]:
@@ -41,10 +73,9 @@ def json_lines(data: bytes, max_worksheets: int, max_cells: int) -> list[str]:
     """Reading stops just past a limit, which the caller then finds to be broken."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names, lines, count = book.sheet_names, [], 0
-    for name in names if len(names) <= max_worksheets else []:
-        sheet, merged = worksheet(book, name)
+    for sheet, merged in worksheets(book, data) if len(names) <= max_worksheets else []:
         cells = list(itertools.islice(filled_cells(sheet), max_cells + 1 - count))
-        lines.append(json.dumps([name, cells, merged]))
+        lines.append(json.dumps([sheet.name, cells, merged]))
         count += len(cells)
     return [json.dumps({"worksheets": len(names), "cells": count}), *lines]
 
