@@ -1,7 +1,6 @@
 """The pool of extra processes, with other work in place of games."""
 
 import os
-import threading
 import time
 
 import pytest
@@ -29,11 +28,9 @@ def test_a_process_that_loads_a_large_table_is_kept(pool, monkeypatch):
 
 
 @pytest.mark.more
-def test_the_pool_closes_cleanly_after_tasks_were_given_up(pool, monkeypatch):
-    crashes = []
-    monkeypatch.setattr(threading, "excepthook", crashes.append)
+def test_the_pool_closes_cleanly_after_tasks_were_given_up(pool, monkeypatch, caplog):
     monkeypatch.setattr(processes, "play_task", time.sleep)
-    for _ in range(6):  # more than loky hands to one process
+    for _ in range(12):  # more than loky hands to one process
         assert pool.call(lambda: True, 20) is None
     pool.close()
-    assert not crashes
+    assert not caplog.text  # where loky reports a crash of its thread
