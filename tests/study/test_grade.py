@@ -154,6 +154,21 @@ def test_files_are_bots_with_labels_and_helpers_of_their_own(tmp_path):
     assert ys.bot(bots[0], lowest=3).label == "ann(lowest=3)"
 
 
+def test_an_import_within_a_method_never_gives_another_bots_helper(tmp_path, monkeypatch):
+    late = BOT.format("from late_helper import LOWEST; return [x >= LOWEST for x in turn.dice]")
+    early = "from late_helper import LOWEST\n" + BOT.format("pass").replace("= 4", "= LOWEST")
+    for name, lowest, text in (("ann", 5, late), ("bo", 2, early), ("cy", 3, late)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "late_helper.py").write_text(f"LOWEST = {lowest}")
+        (tmp_path / name / "bot.py").write_text(text)
+    ann = ys.simulate(SMALL, tmp_path / "ann/bot.py", games=20, seed=1)
+    monkeypatch.setitem(sys.modules, "late_helper", sys.modules.pop("late_helper"))  # to undo it
+    assert ys.bot(tmp_path / "bo/bot.py").lowest == 2
+    assert ys.simulate(SMALL, tmp_path / "ann/bot.py", games=20, seed=1).mean == ann.mean
+    with pytest.raises(ys.YatzyError, match="would get .*ann.late_helper.py.* top of the file"):
+        ys.bot(tmp_path / "cy/bot.py")
+
+
 def test_a_file_with_several_bots(tmp_path):
     path, text = tmp_path / "two.py", BOT.format("pass") + "class Better(MyBot): lowest = 5\n"
     path.write_text(text + "bot = Better()")

@@ -1,16 +1,19 @@
 """Load a bot from a user's `.py` file or rule card."""
 
+import ast
 import contextlib
+import importlib.util
 import re
 import sys
 import types
 from collections.abc import Iterator
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
 from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.rule_card.reading import text_in
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, is_users_file
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import raised
 from yatzy_sim.policy.definition.equality import same_state
@@ -97,10 +100,40 @@ def _run(path: Path) -> types.ModuleType:
     module.__file__ = str(path)
     with _importing_from(path.resolve().parent, module):
         try:
-            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+            tree = ast.parse(source, str(path))
+            exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             raise raised(path.stem, "py", error, "") from error
+    for name in _imported_in_functions(tree):
+        if other := _namesake(path.resolve().parent, name):
+            raise InputError(
+                f"{path.name} imports {name} within a function, and there it would get {other}, "
+                "not the one beside it. Move that import to the top of the file"
+            )
     return module
+
+
+def _imported_in_functions(tree: ast.Module) -> list[str]:
+    functions = [x for x in ast.walk(tree) if isinstance(x, ast.FunctionDef)]
+    nodes = [node for function in functions for node in ast.walk(function)]
+    names = [alias.name for x in nodes if isinstance(x, ast.Import) for alias in x.names]
+    names += [x.module for x in nodes if isinstance(x, ast.ImportFrom) and x.module]
+    return [name.partition(".")[0] for name in names]
+
+
+def _namesake(folder: Path, name: str) -> str | None:
+    """The user's file that `import name` would give in place of a module in `folder`."""
+    beside = PathFinder.find_spec(name, [str(folder)])
+    if name == "__main__" or beside is None or beside.origin is None:
+        return None
+    if name in sys.modules:
+        file = getattr(sys.modules[name], "__file__", None)
+    else:
+        found = importlib.util.find_spec(name)
+        file = found.origin if found and found.has_location else None
+    if file and is_users_file(file) and Path(file).resolve() != Path(beside.origin).resolve():
+        return file
+    return None
 
 
 @contextlib.contextmanager
@@ -108,7 +141,10 @@ def _importing_from(folder: Path, module: types.ModuleType) -> Iterator[None]:
     """Import as under `python file.py`, then forget the file and the modules beside it.
 
     So another folder's helper of the same name is read anew, and workers are sent all that code.
+    A helper of that name that is already imported is set aside meanwhile.
     """
+    taken = {name for name in list(sys.modules) if "." not in name and _namesake(folder, name)}
+    aside = {x: sys.modules.pop(x) for x in list(sys.modules) if x.partition(".")[0] in taken}
     known, entry = set(sys.modules), str(folder)
     sys.modules[module.__name__] = module  # dataclasses look it up while it runs
     sys.path.insert(0, entry)
@@ -124,6 +160,7 @@ def _importing_from(folder: Path, module: types.ModuleType) -> Iterator[None]:
         for name in new:
             if name.partition(".")[0] in {*beside, module.__name__}:
                 del sys.modules[name]
+        sys.modules.update(aside)
 
 
 def _lies_in(folder: Path, name: str) -> bool:
