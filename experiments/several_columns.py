@@ -139,7 +139,7 @@ def crossed_out_yatzies(run: Run) -> str:
     shown = []
     for box, row in boxes.iterrows():
         zeros = round(row["zero_rate"] * result.games)
-        rate = ys.Distribution([result.games - zeros, zeros]).at_least(1)
+        rate = ys.Distribution(weights=[result.games - zeros, zeros]).at_least(1)
         shown.append(f"`{box}` in {percent(rate)}")
     lesser, turns = boxes.iloc[:-1], len(result.rules.box_names)
     is_sacrifice = lesser["zero_rate"].min() > 0.8 and lesser["mean_turn"].max() < turns / 2

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USAGE = (
-    "a distribution needs a count or probability for each score: a Series or dict by score, or an "
-    "array from score 0, as np.bincount gives. For a list of totals, use Distribution.of(totals)"
+    "a distribution needs a count or probability for each score: a Series or dict by score, or as "
+    "weights= an array from score 0, as np.bincount gives. For a list or column of totals, use "
+    "Distribution.of(totals)"
 )
 
 
@@ -46,25 +47,65 @@ def _whole_scores(values: Any) -> Array:
     return scores.astype(np.int64)
 
 
-def _counted(shares: Array, games: object) -> Array:
-    """The counts behind a sample's `pmf`, unless it has been changed since."""
-    if not isinstance(games, int) or shares.dtype.kind != "f":
-        return shares
-    counts = np.rint(shares * games).astype(np.int64)
-    return counts if counts.sum() == games and np.array_equal(counts / games, shares) else shares
+def _counted(weights: Array, games: object) -> Array:
+    """Floats that stand for counts as integers, or a sample would pass for exact.
+
+    They are whole numbers, as after `fillna`, or rows of the `pmf` of so many `games`.
+    """
+    if weights.dtype.kind != "f":
+        return weights
+    if isinstance(games, int) and np.array_equal(np.rint(weights * games) / games, weights):
+        return np.rint(weights * games).astype(np.int64)
+    is_whole = 1 < weights.sum() < 2**53 and np.array_equal(np.rint(weights), weights)
+    return weights.astype(np.int64) if is_whole else weights
+
+
+def _is_by_score(values: Any) -> bool:
+    """Whether these are weights by score. A column of totals has row numbers for its index."""
+    if isinstance(values, Mapping):
+        return True
+    import pandas as pd
+
+    if not isinstance(values, pd.Series):
+        return False
+    index, name = values.index, values.name
+    if name in ("count", "proportion", "probability"):  # from `value_counts` or a `pmf`
+        return not (isinstance(index, pd.RangeIndex) and index.start == 0 and index.name is None)
+    if name is not None:  # a column of a frame, in any order and of any rows
+        return str(index.name).lower() in ("score", "total")
+    is_numbered = isinstance(index, pd.RangeIndex) or set(index) == set(range(len(index)))
+    return index.name is not None or not is_numbered
 
 
 class Distribution(Shown):
     """How likely each score is. Results make these; `games` is None where it is exact."""
 
-    def __init__(self, weights: ArrayLike | Mapping[int, float]) -> None:
-        """`weights[score]` counts games if it is an integer, and is a probability if not.
+    def __init__(
+        self,
+        by_score: Mapping[int, float] | pd.Series | None = None,
+        /,
+        *,
+        weights: ArrayLike | Mapping[int, float] | None = None,
+    ) -> None:
+        """A score's weight counts games if all are whole numbers, and is a probability if not.
 
-        For the games' totals themselves, use `Distribution.of`.
+        Only `weights=` takes an array from score 0, since that looks like a list of totals. For
+        the games' totals themselves, use `Distribution.of`.
         """
+        if by_score is not None:
+            if weights is not None:
+                raise InputError("give a distribution its weights once: by score, or as weights=")
+            if not _is_by_score(by_score):
+                raise InputError(f"{_USAGE}. Got {brief(by_score)}")
+            weights = by_score
         keys = weights.keys() if hasattr(weights, "keys") else None  # a Series' are its index
         if getattr(keys, "name", None) == "game":
             raise InputError(f"{_USAGE}. This Series has a row a game")
+        if getattr(weights, "name", None) == "proportion":
+            raise InputError(
+                "a sample's shares do not tell its number of games, so they would pass for exact. "
+                "Call value_counts() without normalize=True"
+            )
         sizes = _as_array(list(weights.values()) if isinstance(weights, Mapping) else weights)
         usable = sizes.ndim == 1 and sizes.dtype.kind in "iuf" and np.isfinite(sizes).all()
         if not usable or (sizes < 0).any() or not sizes.any():

@@ -217,7 +217,7 @@ def results():
     yield "estimates", [figures(r.mean), figures(r.bonus_rate)]
     shapes = r.distribution, r.upper_distribution, r.distribution_given(bonus=True)
     yield "distributions", [shape(x) for x in shapes]
-    own = ys.Distribution(weights=np.bincount(r.scores)), ys.Distribution([0.25, 0, 0.75])
+    own = ys.Distribution(weights=np.bincount(r.scores)), ys.Distribution(weights=[0.25, 0, 0.75])
     yield "own", [*map(shape, own), figures(ys.Estimate(value=2, stderr=0.5, low=1, high=3))]
     yield "games", [r.to_frame().head(3), r.decisions(games=[5]), len(r.decisions(2))]
     r.save(path="result.parquet")

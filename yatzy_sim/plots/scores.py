@@ -101,7 +101,7 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     if not rules.upper_boxes:
         raise InputError(f"{title_of(rules)} has no upper section")
     if (sums := record_of(result).tally.upper_by_column) is not None:
-        return _upper_by_column(chart, result, [Distribution(counts) for counts in sums])
+        return _upper_by_column(chart, result, [Distribution(weights=row) for row in sums])
     threshold = rules.bonus_threshold
     ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL), *[threshold] * (rate is not None)]
     ax, edges = chart.axes(), np.arange(min(ends), max(ends) + 2) - 0.5

@@ -114,7 +114,7 @@ class Result(Shown):
     @property
     def upper_distribution(self) -> Distribution:
         """The distribution of the upper section's sum, without the bonus."""
-        return Distribution(self._tally.upper)
+        return Distribution(weights=self._tally.upper)
 
     def distribution_given(self, *, bonus: bool) -> Distribution:
         """The distribution of the total in the games where the upper bonus was won, or missed.
