@@ -39,10 +39,30 @@ def changes(then, now, place=""):
         yield f"{place}: {then!r} became {now!r}"
 
 
+def narrowed(then, now, key=""):
+    """`now`, with each end of an interval that has moved outwards put back where it was."""
+    if isinstance(then, dict):
+        return now | {name: narrowed(value, now[name], name) for name, value in then.items()}
+    if isinstance(then, list):
+        is_estimate = len(then) == 5 and isinstance(then[0], float) and then[0] == then[1]
+        keys = ["", "", "", "low", "high"] if is_estimate else [key] * len(then)
+        return [narrowed(*entry) for entry in zip(then, now, keys, strict=True)]
+    if isinstance(then, float) and key.endswith(("low", "high")):
+        return max(then, now) if key.endswith("low") else min(then, now)
+    return now
+
+
+def with_old_intervals(recorded, now, *beginnings):
+    """The intervals of these entries now allow for rare games. No other figure may change."""
+    names = [name for name in recorded if name.startswith(beginnings)]
+    return now | {name: narrowed(recorded[name], now[name]) for name in names}
+
+
 @pytest.mark.more
 def test_the_program_gives_the_recorded_results():
     output = subprocess.check_output([sys.executable, FOLDER / "program.py"])
-    assert list(changes(RECORDED, json.loads(output))) == []
+    now = with_old_intervals(RECORDED, json.loads(output), "studies: compare", "commands: compare")
+    assert list(changes(RECORDED, now)) == []
 
 
 def test_only_additions_and_rounding_pass_for_no_change():

@@ -12,6 +12,14 @@ from second_release.program import CHECKPOINTED, FOLDER, SIMULATE, copy_files
 
 import yatzy_sim as ys
 
+WIDENED = [
+    *(f"studies: {call}" for call in ("duel", "compare", "sweep")),
+    *(f"commands: {call}" for call in ("duel", "compare", "regret")),
+    "regrets: sampled",
+    "at_the_table: distributions",
+    "saved_files: comparison",
+]
+
 
 @pytest.mark.more
 def test_the_program_gives_the_recorded_results():
@@ -26,6 +34,7 @@ def test_the_program_gives_the_recorded_results():
         assert columns == columns_now
         for figure in ("cost", "share", "frequency"):
             assert sum(habits[figure]) == pytest.approx(then[figure][0])
+    now = first.with_old_intervals(recorded, now, *WIDENED)
     assert list(first.changes(recorded, now)) == []
 
 

@@ -4,8 +4,7 @@ import math
 from typing import Self
 
 _Z = 1.959963984540054
-_UNSEEN_DEVIATIONS = 4
-_RARE = 30  # events
+_UNSEEN_DEVIATIONS = 6
 
 Limits = tuple[float, float]
 _NO_LIMITS = (-math.inf, math.inf)
@@ -89,49 +88,44 @@ def _student(count: int) -> float:
 
 
 def sample_mean(
-    mean: float, variance: float, count: int | None, limits: Limits = _NO_LIMITS
+    mean: float,
+    variance: float,
+    count: int | None,
+    limits: Limits = _NO_LIMITS,
+    slip: float = math.inf,
 ) -> Estimate:
-    """Student's interval. `variance` divides by `count`, and no count means an exact figure.
+    """Student's interval, widened for a kind of game that is too rare to be in the sample.
 
-    Equal games bound only the share of games that differ. Those may lie anywhere within `limits`.
+    Wilson's interval bounds the share of such games. They may lie as far from the mean as `slip`,
+    within `limits`. That error and Student's are added as independent errors are, in squares.
+    With no bound on the distance, the sample's own spread is all there is to go by.
+
+    `variance` divides by `count`, and no count means an exact figure.
     """
     if count is None:
         return exactly(mean)
     if count < 2:
-        return Estimate(mean, math.inf, -math.inf, math.inf)
-    if variance <= 0:
-        low, high = (mean + sample_rate(0, count).high * (limit - mean) for limit in limits)
-        return Estimate(mean, max(mean - low, high - mean) / _Z, low, high)
-    stderr = math.sqrt(variance / (count - 1))
-    reach = _student(count) * stderr
-    return Estimate(mean, stderr, mean - reach, mean + reach)
+        return Estimate(mean, math.inf, *limits)
+    stderr = math.sqrt(max(variance, 0) / (count - 1))
+    distances = (min(abs(limit - mean), slip) for limit in limits)
+    share = sample_rate(0, count).high
+    unseen = [0 if math.isinf(far) and stderr else share * far for far in distances]
+    below, above = (math.hypot(_student(count) * stderr, error) for error in unseen)
+    low, high = max(mean - below, limits[0]), min(mean + above, limits[1])
+    return Estimate(mean, stderr or max(unseen) / _Z, low, high)
 
 
-def mean_of_sums(total: int, squares: int, count: int, limits: Limits = _NO_LIMITS) -> Estimate:
-    """A mean with its interval, from sums as Python's ints, so the variance loses no digits."""
-    return sample_mean(total / count, (squares * count - total**2) / count**2, count, limits)
-
-
-def mean_of_rare(
-    total: int, squares: int, count: int, events: int, most: float, unit: int, signed: bool = False
+def mean_of_sums(
+    total: int,
+    squares: int,
+    count: int,
+    limits: Limits = _NO_LIMITS,
+    slip: float = math.inf,
+    unit: int = 1,
 ) -> Estimate:
-    """As `mean_of_sums`, for sums in 1/`unit`, where all but `events` of the games count 0.
-
-    A few events say little about the size of the next. So the interval then reaches towards
-    `most` (if `signed`, both ways), as it does with none, but less far with each one seen.
-    """
-    most = max(most, abs(total) / (count * unit))
-    limits = (-most if signed else 0, most)
+    """As `sample_mean`, from sums in 1/`unit`. As Python's ints, they lose no digits."""
     variance = (squares * count - total**2) / (count * unit) ** 2
-    mean = sample_mean(total / (count * unit), variance, count, limits)
-    if count < 2 or variance <= 0:
-        return mean
-    stderr, low, high = mean.stderr, mean.low, mean.high
-    if events < min(_RARE, count / 2):
-        unseen = sample_rate(0, count).high / (events + 1)
-        low, high = low + unseen * (limits[0] - mean), high + unseen * (limits[1] - mean)
-        stderr = max(mean - low, high - mean) / _Z
-    return Estimate(mean, stderr, max(low, limits[0]), high)
+    return sample_mean(total / (count * unit), variance, count, limits, slip)
 
 
 def subtracted_from(exact: float, estimate: Estimate) -> Estimate:

@@ -18,7 +18,7 @@ scores = st.lists(st.integers(0, 60), min_size=2, max_size=200)
 
 @given(scores, st.sampled_from([0, 0.05, 0.25, 0.5, 0.75, 1]), st.integers(-1, 61))
 def test_a_distribution_agrees_with_its_sample(sample, q, bar):
-    distribution = ys.Distribution(np.bincount(sample))
+    distribution = ys.Distribution(weights=np.bincount(sample))
     assert distribution.mean == pytest.approx(np.mean(sample))
     assert distribution.std == pytest.approx(np.std(sample))
     assert distribution.quantile(q) == np.quantile(sample, q, method="inverted_cdf")
@@ -28,7 +28,7 @@ def test_a_distribution_agrees_with_its_sample(sample, q, bar):
 
 def test_intervals_are_students_and_wilsons():
     sample = [3, 5, 5, 9, 14]
-    mean = ys.Distribution(np.bincount(sample)).mean
+    mean = ys.Distribution(weights=np.bincount(sample)).mean
     assert (mean.low, mean.high) == pytest.approx(
         stats.ttest_1samp(sample, 0).confidence_interval()
     )
@@ -71,7 +71,48 @@ def test_pairing_narrows_the_interval():
 @pytest.mark.parametrize("weights", [[], [0, 0], [1, -1, 3], [[1, 2]], [np.nan, 1], ["a"]])
 def test_weights_that_are_no_distribution(weights):
     with pytest.raises(ys.YatzyError, match="np.bincount.*Distribution.of"):
-        ys.Distribution(weights)
+        ys.Distribution(weights=weights)
+
+
+TOTALS = pd.DataFrame({"total": [150, 210, 180], "ann": [150.0, 210, 180]})
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [
+        [150, 180, 210],
+        np.array([150.0, 180, 210]),
+        pd.Series([150, 180, 210]),
+        pd.Series([150, 210, 180]).sort_values(),
+        TOTALS["total"],
+        TOTALS["ann"][TOTALS["ann"] > 150],
+        TOTALS["ann"].rename_axis("round"),
+        pd.Series([150, 180, 210])[1:],
+        TOTALS["total"].rename("count"),
+    ],
+)
+def test_totals_are_not_taken_for_weights(totals):
+    with pytest.raises(ys.YatzyError, match=r"weights=.*Distribution\.of"):
+        ys.Distribution(totals)
+
+
+def test_weights_from_score_0_go_by_keyword():
+    for weights in ([1, 0, 3], pd.Series([1, 0, 3])):
+        assert ys.Distribution(weights=weights) == ys.Distribution.of([0, 2, 2, 2])
+    assert ys.Distribution(weights=[0.25, 0, 0.75]).games is None
+    with pytest.raises(ys.YatzyError, match="once"):
+        ys.Distribution({1: 2}, weights=[1, 2])
+    with pytest.raises(ys.YatzyError, match="Distribution.of"):
+        ys.Distribution()
+
+
+def test_a_sample_in_floats_does_not_pass_for_exact():
+    totals = pd.Series([150, 180, 180, 210])
+    sample = ys.Distribution.of(totals)
+    assert ys.Distribution(totals.value_counts().reindex(range(100, 300)).fillna(0)).games == 4
+    assert ys.Distribution(sample.pmf.loc[180:]).games == 3
+    with pytest.raises(ys.YatzyError, match="without normalize"):
+        ys.Distribution(totals.value_counts(normalize=True))
 
 
 @given(st.lists(st.integers(-20, 60), min_size=2, max_size=50))
@@ -80,11 +121,12 @@ def test_every_form_of_a_sample_gives_one_distribution(sample):
     assert (expected.games, expected.mean) == (len(sample), pytest.approx(np.mean(sample)))
     for values in (series, series.astype(float), series.astype("Int64"), iter(sample)):
         assert ys.Distribution.of(values) == expected
-    counts = series.value_counts(), collections.Counter(sample), pd.Series(1, index=sample)
+    counts = series.value_counts(), collections.Counter(sample), series.value_counts().sort_index()
     for weights in (*counts, series.astype("Int64").value_counts(), expected.pmf):
         found = ys.Distribution(weights)
         assert (found, found.games, hash(found)) == (expected, len(sample), hash(expected))
-    shares = ys.Distribution(series.value_counts(normalize=True))
+    assert ys.Distribution(weights=pd.Series(1, index=sample)) == expected
+    shares = ys.Distribution(expected.pmf.to_dict())
     assert (shares.games, shares.mean) == (None, pytest.approx(expected.mean))
     assert shares.quantile(0.5) == expected.quantile(0.5)
 
@@ -115,7 +157,7 @@ def test_values_that_are_no_sample(values):
 
 @pytest.mark.parametrize("sample", [[7], [7, 7], [7] * 10, [7, 9], [7, 9] * 5, [0] * 1000])
 def test_no_sampled_figure_looks_exact(sample):
-    found = ys.Distribution(np.bincount(sample))
+    found = ys.Distribution(weights=np.bincount(sample))
     for figure in (found.mean, found.std, found.at_least(0), found.at_least(8)):
         assert figure.low <= figure <= figure.high and figure.low < figure.high
         assert "(" in repr(figure)
@@ -157,24 +199,24 @@ def test_only_the_same_bot_differs_by_exactly_nothing(tmp_path):
 
 @pytest.mark.more
 @pytest.mark.parametrize(
-    ("rules", "bot", "least"),
+    ("rules", "bot"),
     [
-        ("yacht", "most_common", 0.94),
-        ("yatzy", "most_common", 0.94),
-        ("yatzy", "random", 0.94),
-        ("yahtzee", "cheat_sheet", 0.92),
-        ("yahtzee", "most_common", 0.88),  # the longest tail: a few games win extra bonuses
+        ("yacht", "most_common"),
+        ("yatzy", "most_common"),
+        ("yatzy", "random"),
+        ("yahtzee", "cheat_sheet"),
+        ("yahtzee", "most_common"),  # the longest tail: a few games win extra bonuses
     ],
 )
-def test_the_deviations_interval_covers_the_truth(rules, bot, least):
+def test_the_deviations_interval_covers_the_truth(rules, bot):
     """1,000 samples of each size, so a share is good to about 0.015. `-s` prints them."""
     scores, rng = ys.simulate(rules, bot, games=30_000, seed=1).scores, np.random.default_rng(1)
     truth, covered = scores.std(), {}
-    for games in (10, 30, 100, 1000):
-        found = [ys.Distribution(np.bincount(x)).std for x in rng.choice(scores, (1000, games))]
+    for games in (10, 20, 30, 100, 1000):
+        found = [ys.Distribution.of(x).std for x in rng.choice(scores, (1000, games))]
         covered[games] = float(np.mean([x.low <= truth <= x.high for x in found]))
     print(rules, bot, covered)
-    assert least <= min(covered.values()) and max(covered.values()) <= 0.99
+    assert min(covered.values()) >= 0.93 and max(covered.values()) <= 0.99
     assert 0.93 <= covered[1000] <= 0.98
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
-from yatzy_sim.estimate import Estimate, columns, mean_of_sums
+from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import facts_of
@@ -25,7 +25,7 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import lowest_total, title_of
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.solution import solve
@@ -48,6 +48,7 @@ from yatzy_sim.study.luck_free import (
     checked_luck_free,
     play_priced,
 )
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -90,12 +91,13 @@ class Comparison(Shown):
         # The last row of the products is that of a constant 1, so it holds the plain sums.
         products, sums = self._products, self._products[-1]
         squares = products[i][i] - 2 * products[i][j] + products[j][j]
-        # Other bots may have tied by luck, and could differ by a whole card in the next game.
-        itself = not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
-        if self._luck_free is not None and not itself:
+        # Other bots may have tied by luck.
+        if not squares and (i == j or same_bot(self._entries[i], self._entries[j])):
+            return exactly(0)
+        if self._luck_free is not None:
             return self._luck_free.difference(i, j)
-        most = 0 if itself else self.rules.max_score - lowest_total(self.rules)
-        return mean_of_sums(sums[i] - sums[j], squares, self.games, (-most, most))
+        slip = large_slip(self._results[0].start, max(sums[i], sums[j]) / self.games)
+        return mean_of_sums(sums[i] - sums[j], squares, self.games, slip=slip)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from yatzy_sim.estimate import (
     Estimate,
     columns,
     exactly,
-    mean_of_rare,
     mean_of_sums,
     percent_text,
     sample_rate,
@@ -22,11 +21,12 @@ from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import lowest_total, title_of
+from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.lineup import Entry, duplicate_label_notes, line_up, same_bot
 from yatzy_sim.study.match import SEAT_SUMS, play_seating
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_WINS, _TIES, _MARGINS = map(SEAT_SUMS.index, ("wins", "ties", "margins"))
+_WINS, _TIES, _TOTALS, _MARGINS = map(SEAT_SUMS.index, ("wins", "ties", "totals", "margins"))
 
 
 class _Sums(NamedTuple):
@@ -50,15 +50,8 @@ class _Sums(NamedTuple):
 
 def _share(counts: list[int]) -> Estimate:
     """Estimate a mean share from the counts of evenly spaced shares, from 0 to 1."""
-    count, unit, usual = sum(counts), len(counts) - 1, counts.index(max(counts))
-    # Measured from the usual share, since the interval must widen where all others are rare.
-    total, squares = (
-        sum(n * (share - usual) ** power for share, n in enumerate(counts)) for power in (1, 2)
-    )
-    most = max(usual, unit - usual) / unit
-    off = mean_of_rare(total, squares, count, count - max(counts), most, unit, signed=True)
-    low, high = max(usual / unit + off.low, 0), min(usual / unit + off.high, 1)
-    return Estimate((usual * count + total) / (unit * count), off.stderr, low, high)
+    total, squares = (sum(n * share**power for share, n in enumerate(counts)) for power in (1, 2))
+    return mean_of_sums(total, squares, sum(counts), (0, 1), unit=len(counts) - 1)
 
 
 class Duel(Shown):
@@ -81,10 +74,12 @@ class Duel(Shown):
     @property
     def margin(self) -> Estimate:
         """a's mean total less b's."""
-        most = 0 if self._is_mirrored else 2 * (self.rules.max_score - lowest_total(self.rules))
+        if self._is_mirrored:
+            return exactly(0)
         total, squares = self._sums.margins
-        both = mean_of_sums(total, squares, self.games, (-most, most))
-        return Estimate(both / 2, both.stderr / 2, both.low / 2, both.high / 2)
+        better = (self._sums.seats[:, _TOTALS].sum() - min(total, 0)) / (2 * self.games)
+        slip = large_slip(Card(self.rules), better) / 2  # in one of a deal's two matches
+        return mean_of_sums(total, squares, self.games, slip=slip, unit=2)
 
     @property
     def table(self) -> pd.DataFrame:

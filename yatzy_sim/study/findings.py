@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
+import math
 from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from yatzy_sim.estimate import Estimate, exactly, mean_of_rare
+from yatzy_sim.estimate import Estimate, exactly, mean_of_sums
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import tables_of
@@ -26,8 +27,8 @@ from yatzy_sim.study.luck_free import (
     LuckFreeMeans,
     PricedJob,
     play_priced,
-    points_at_stake,
 )
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
 
@@ -82,8 +83,7 @@ class _Sample:
     shortfalls: LossSums
     losses: Array
     mistakes: Mistakes
-    # By habit: the games in which it was seen, its cost in them, and the squares of that.
-    seen: Counter[int]
+    # By habit: its cost in each game, and the square of that.
     costs: Counter[int]
     squares: Counter[int]
 
@@ -91,7 +91,7 @@ class _Sample:
         totals = MistakeTotals(object, self.mistakes.example_key.shape[1])
         totals.add(self.mistakes)
         totals.add(later.mistakes)
-        by_habit = self.seen + later.seen, self.costs + later.costs, self.squares + later.squares
+        by_habit = self.costs + later.costs, self.squares + later.squares
         sums = self.sums.plus(later.sums), self.shortfalls.plus(later.shortfalls)
         return _Sample(*sums, self.losses + later.losses, totals.merged(), *by_habit)
 
@@ -114,7 +114,7 @@ def _play(job: Any, games: Array, habits: Habits) -> _Sample:
     found = totals.merged()
     found = found._replace(cost=found.cost.astype(object))
     by_game = LossSums.of([lost]), LossSums.of([shortfall])
-    sample = _Sample(*by_game, losses, found, Counter(), Counter(), Counter())
+    sample = _Sample(*by_game, losses, found, Counter(), Counter())
     if singles:
         kinds, players, costs = map(np.concatenate, zip(*singles, strict=True))
         distinct, starts, order = group_rows(kinds)
@@ -122,7 +122,6 @@ def _play(job: Any, games: Array, habits: Habits) -> _Sample:
             cost = np.bincount(players.take(rows), costs.take(rows))
             sums = LossSums.of([cost[cost > 0].astype(np.int64)])
             sample.squares[habit], sample.costs[habit] = sums.products[0]
-            sample.seen[habit] = sums.flawed[0]
     return sample
 
 
@@ -139,13 +138,13 @@ def find_in_sample(
         frequency=(found.frequency / games).astype(float),
         turns=(found.turns / games).astype(float),
     )
-    at_stake = points_at_stake(start, judge.value(start))
+    means = LuckFreeMeans.of(job, sample.shortfalls)
+    slip = large_slip(start, means.mean(0))
     habit_costs = {
-        habit: mean_of_rare(cost, sample.squares[habit], games, sample.seen[habit], at_stake, UNIT)
+        habit: mean_of_sums(cost, sample.squares[habit], games, (0, math.inf), slip, UNIT)
         for habit, cost in sample.costs.items()
     }
     losses = (sample.losses / (UNIT * games)).astype(float)
-    means = LuckFreeMeans.of(job, sample.shortfalls)
     is_exact = means.optimum is not None and means.optimal[0]
-    lost = exactly(0) if is_exact else sample.sums.loss(0, at_stake)
+    lost = exactly(0) if is_exact else sample.sums.loss(0, slip)
     return Findings(lost, means.mean(0), losses, found, habit_costs)

@@ -8,6 +8,7 @@ Losses are counted in whole `UNIT`s, so that any split of a run adds up to the s
 from __future__ import annotations
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.errors import BotError, InputError
-from yatzy_sim.estimate import Estimate, exactly, mean_of_rare, sample_mean, subtracted_from
+from yatzy_sim.estimate import Estimate, exactly, mean_of_sums, subtracted_from
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.policy.play import play_alone
@@ -24,12 +25,12 @@ from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import lowest_total
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices, played_turns, price
 from yatzy_sim.study.judging import is_optimal, require_judge
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
@@ -109,7 +110,7 @@ class LossSums(NamedTuple):
     """What some bots lost in the same games, as Python's unbounded ints."""
 
     products: list[list[int]]  # of each two bots' losses, with a constant 1 as a last bot
-    flawed: list[int]  # by bot: the games in which it lost anything
+    flawed: list[int]  # by bot: the games in which it lost anything. Saved files hold it
 
     @classmethod
     def of(cls, losses: Sequence[Array]) -> LossSums:
@@ -130,10 +131,10 @@ class LossSums(NamedTuple):
         pairs = zip(self, later, strict=True)
         return LossSums(*((np.array(a, object) + np.array(b, object)).tolist() for a, b in pairs))
 
-    def loss(self, bot: int, at_stake: float) -> Estimate:
+    def loss(self, bot: int, slip: float) -> Estimate:
         """The bot's mean loss a game."""
         total, games = self.products[-1][bot], self.products[-1][-1]
-        return mean_of_rare(total, self.products[bot][bot], games, self.flawed[bot], at_stake, UNIT)
+        return mean_of_sums(total, self.products[bot][bot], games, (0, math.inf), slip, UNIT)
 
     def lead(self, bot: int, other: int) -> tuple[int, int]:
         """The sum of how much less `bot` loses than `other`, and the sum of its squares."""
@@ -159,40 +160,27 @@ class LuckFreeMeans(NamedTuple):
     def mean(self, bot: int) -> Estimate:
         if self.optimum is None:
             products = self.shortfalls.products
-            return self._plain(-products[-1][bot], products[bot][bot])
+            return self._mean_of(-products[-1][bot], products[bot][bot], self._slip(bot))
         return subtracted_from(self.optimum, self._loss(bot))
 
     def difference(self, bot: int, other: int) -> Estimate:
-        total, squares = self.shortfalls.lead(bot, other)
-        if self.optimum is None:
-            return self._plain(total, squares)
-        if self.optimal[bot]:
+        if self.optimum is not None and self.optimal[bot]:
             return self._loss(other)
-        if self.optimal[other]:
+        if self.optimum is not None and self.optimal[other]:
             return subtracted_from(0, self._loss(bot))
-        flawed = self.shortfalls.flawed[bot] + self.shortfalls.flawed[other]
-        return mean_of_rare(total, squares, self._games, flawed, self._at_stake, UNIT, signed=True)
+        slip = max(self._slip(bot), self._slip(other))
+        return self._mean_of(*self.shortfalls.lead(bot, other), slip)
 
-    @property
-    def _games(self) -> int:
-        return self.shortfalls.products[-1][-1]
-
-    @property
-    def _at_stake(self) -> float:
-        return points_at_stake(self.start, self.optimum or 0)
+    def _slip(self, bot: int) -> float:
+        sums = self.shortfalls.products[-1]
+        return large_slip(self.start, (self.optimum or 0) - sums[bot] / (sums[-1] * UNIT))
 
     def _loss(self, bot: int) -> Estimate:
-        return exactly(0) if self.optimal[bot] else self.shortfalls.loss(bot, self._at_stake)
+        return exactly(0) if self.optimal[bot] else self.shortfalls.loss(bot, self._slip(bot))
 
-    def _plain(self, total: int, squares: int) -> Estimate:
-        games = self._games
-        variance = (squares * games - total**2) / (games * UNIT) ** 2
-        return sample_mean(total / (games * UNIT), variance, games)
-
-
-def points_at_stake(start: Card, expected: float) -> float:
-    """The most that a bot can lose on average, if the judge expects this total."""
-    return expected - start.total - lowest_total(start.rules)
+    def _mean_of(self, total: int, squares: int, slip: float) -> Estimate:
+        games = self.shortfalls.products[-1][-1]
+        return mean_of_sums(total, squares, games, slip=slip, unit=UNIT)
 
 
 @dataclasses.dataclass(frozen=True)
