@@ -98,7 +98,7 @@ class Distribution(Shown):
             if not _is_by_score(by_score):
                 raise InputError(f"{_USAGE}. Got {brief(by_score)}")
             weights = by_score
-        keys = weights.keys() if hasattr(weights, "keys") else None  # a Series' are its index
+        keys = getattr(weights, "keys", lambda: None)()  # a Series' are its index
         if getattr(keys, "name", None) == "game":
             raise InputError(f"{_USAGE}. This Series has a row a game")
         if getattr(weights, "name", None) == "proportion":
