@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.fingerprint import Fingerprint
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.tally import Tally, fingerprints
@@ -31,6 +32,7 @@ class Run:
     label: str
     parameters: dict[str, Any]
     bot: Bot | None  # a file holds no code, so a loaded run has none
+    code: Fingerprint | None = None  # which only a simulation of the user's own bot has
 
     @classmethod
     def of(cls, prepared: PreparedBot, start: Card, seed: int | None) -> Run:
@@ -43,12 +45,13 @@ class Run:
             "start": _card_data(self.start),
             "seed": self.seed,
             "bot": {"label": self.label, "parameters": self.parameters},
-        }
+        } | ({"code": self.code._asdict()} if self.code else {})
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Run:
         start = Card(rules_from_data(data["rules"]), **data["start"])
-        return cls(start, data["seed"], data["bot"]["label"], data["bot"]["parameters"], None)
+        code = Fingerprint(**data["code"]) if "code" in data else None
+        return cls(start, data["seed"], data["bot"]["label"], data["bot"]["parameters"], None, code)
 
     def first_changed_game(self, tally: Tally, prepared: PreparedBot) -> int | None:
         """Play the run's first games again, and find one that now ends differently."""

@@ -33,6 +33,7 @@ _FIRST_SAVE_SECONDS = 0.5
 _SAVE_SECONDS = 2.0
 _PLAY_PER_SAVE = 20  # saving takes at most about a twentieth of the time
 _QUICKLY_SAVED_GAMES = 1_000_000  # kept games; a tally alone is always quick
+_MOST_NAMED = 5  # parts of a bot's code
 _LOCK_SECONDS = 5.0  # far longer than anyone holds the lock
 
 _replacing = ModuleLock()
@@ -81,6 +82,10 @@ class Checkpoint:
                 f"the bot now plays game {game} differently, so its code, a helper or a global "
                 "that it reads has changed"
             )
+        if edits := _edits(earlier, run):
+            raise self._refusal(f"the bot's code has changed, in {', '.join(edits[:_MOST_NAMED])}")
+        if earlier.code and run.code and earlier.code.is_comparable(run.code):
+            run = dataclasses.replace(run, code=earlier.code)  # a cache may have filled since
         if is_old_card:
             warn_if_improved(bot, rules)
         return run, prepared
@@ -174,7 +179,7 @@ def _extends(record: Record, path: Path) -> bool:
         stored = _stored_run(path)
     except MissingFileError:
         return True
-    if stored is None or _difference(stored.run, record.run):
+    if stored is None or _difference(stored.run, record.run) or _edits(stored.run, record.run):
         raise _OtherRunError
     theirs, ours = stored.tally.witness, record.tally.witness
     if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
@@ -194,6 +199,11 @@ def _difference(earlier: Run, run: Run) -> str | None:
     if not same_class or _given(earlier) != _given(run):
         return f"another bot, {earlier.label}"
     return None
+
+
+def _edits(earlier: Run, run: Run) -> list[str]:
+    """The parts of the bot's code that differ. Files of earlier releases cannot tell."""
+    return earlier.code.changed_in(run.code) if earlier.code and run.code else []
 
 
 def _given(run: Run) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.policy.fingerprint import fingerprint_of
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.kept_games import KeptGames
@@ -67,8 +68,9 @@ def simulate(
     keep = keep if keep_games is None else flag(keep_games, "keep_games")
     kept = _room_for_games(rules, count) if keep else None
     seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
+    code = fingerprint_of(bot, quick=file is None)  # a result that is saved may be extended too
     prepared = PreparedBot(bot, rules, starts=[start])
-    run = Run.of(prepared, start, seed)
+    run = dataclasses.replace(Run.of(prepared, start, seed), code=code)
     if file is not None:
         run, prepared = file.continued(run, prepared)
     latest: Record | None = None

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import copy
 import dis
+import importlib.util
 import inspect
 import io
 import pickle
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.errors import is_users_code, is_users_file
+from yatzy_sim.policy.definition.bytecode import code_parts
 from yatzy_sim.policy.definition.copies import MODULE_GENERATORS
 from yatzy_sim.policy.players.generators import Generator
 
@@ -57,7 +59,7 @@ class Variable:
     """An attribute of `owner`, or an entry if that is a dict. It remembers its first value."""
 
     def __init__(self, name: str, owner: Any, key: str) -> None:
-        self.name, self.owner, self._key = name, owner, key
+        self.name, self.owner, self.key = name, owner, key
         value = self.get()
         first = Snapshot(value)
         self.references, self.contents, self._size = first.references, first.contents, _size(value)
@@ -65,9 +67,9 @@ class Variable:
 
     def get(self) -> Any:
         if isinstance(self.owner, dict):
-            return self.owner.get(self._key, _UNSET)
+            return self.owner.get(self.key, _UNSET)
         try:
-            return getattr(self.owner, self._key)
+            return getattr(self.owner, self.key)
         except (AttributeError, ValueError):  # the second from a closure's empty cell
             return _UNSET
 
@@ -75,13 +77,13 @@ class Variable:
         if value is self.get():
             return
         if isinstance(self.owner, dict):
-            self.owner[self._key] = value
+            self.owner[self.key] = value
             if value is _UNSET:
-                del self.owner[self._key]
+                del self.owner[self.key]
         elif value is _UNSET:
-            delattr(self.owner, self._key)
+            delattr(self.owner, self.key)
         else:
-            setattr(self.owner, self._key, value)
+            setattr(self.owner, self.key, value)
 
     def has_changed(self) -> bool:
         """For a large value, only a new length shows."""
@@ -116,10 +118,12 @@ def holding(values: dict[Variable, Any]) -> Iterator[None]:
 
 
 class Reach:
-    """Follows a bot's code to the `variables` and the shared `generators` that it can reach."""
+    """Follows a bot's code to the user's classes, functions, variables and shared generators."""
 
     def __init__(self, cls: type, shared: dict[str, Any], own: dict[str, Any]) -> None:
         """`shared` has the attributes that all games share, and `own` those that each copies."""
+        self.classes: dict[type, None] = {}  # as an ordered set
+        self.functions: list[types.FunctionType] = []
         self.variables: list[Variable] = []
         self.generators: list[Generator] = []
         self._seen: set[object] = set(map(id, MODULE_GENERATORS))
@@ -138,6 +142,8 @@ class Reach:
             self.variables.append(variable := Variable(name, owner, key))
             for value in variable.references:
                 self._follow(value)
+            if callable(value := variable.get()):  # pickling hides a function that Numba compiled
+                self._follow(value)
 
     def _follow(self, value: Any) -> None:
         if id(value) in self._seen or isinstance(value, random.SystemRandom):
@@ -146,7 +152,7 @@ class Reach:
         if isinstance(value, Generator):
             self.generators.append(value)
         elif isinstance(value, type):
-            for base in filter(_is_users_class, value.__mro__):
+            for base in filter(is_users_class, value.__mro__):
                 self._follow_class(base)
         elif inspect.isfunction(value) and is_users_code(value.__code__):
             self._follow_function(value)
@@ -154,9 +160,11 @@ class Reach:
             self._follow(value.__wrapped__)
 
     def _follow_class(self, cls: type) -> None:
+        self.classes[cls] = None
         for name, member in list(vars(cls).items()):
             if isinstance(member, property):
                 self._follow(member.fget)
+                self._follow(member.fset)
             elif isinstance(member, staticmethod | classmethod):
                 self._follow(member.__func__)
             elif hasattr(type(member), "__get__") and not inspect.ismethod(member):
@@ -165,6 +173,7 @@ class Reach:
                 self._add(f"{cls.__name__}.{name}", cls, name)
 
     def _follow_function(self, function: types.FunctionType) -> None:
+        self.functions.append(function)
         code, title = function.__code__, function.__name__
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             self._add(name, cell, "cell_contents")
@@ -173,22 +182,28 @@ class Reach:
                 self._add(f"a default argument of {title}", function, key)
         for name in list(vars(function)):
             self._add(f"{title}.{name}", function, name)
-        steps = [step for part in _code_parts(code) for step in dis.get_instructions(part)]
+        steps = [step for part in code_parts(code) for step in dis.get_instructions(part)]
+        modules = [_imported(step.argval) for step in steps if step.opname == "IMPORT_NAME"]
         for name in (step.argval for step in steps if step.opname.endswith("_GLOBAL")):
             if name in function.__globals__ or not hasattr(builtins, name):
                 self._add(name, function.__globals__, name)
-            module = function.__globals__.get(name)
+            modules.append(function.__globals__.get(name))
+        keys = dict.fromkeys(step.argval for step in steps if step.opcode in dis.hasname)
+        for module in modules:  # which grows, for a name such as `package.module.function`
             if inspect.ismodule(module) and _is_users_module(module):
-                for key in (step.argval for step in steps if step.opcode in dis.hasname):
-                    if key in vars(module):
-                        self._add(f"{name}.{key}", vars(module), key)
+                for key in (key for key in keys if key in vars(module)):
+                    self._add(f"{module.__name__}.{key}", vars(module), key)
+                    if inspect.ismodule(inner := vars(module)[key]) and inner not in modules:
+                        modules.append(inner)
 
 
-def _code_parts(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if inspect.iscode(constant):
-            yield from _code_parts(constant)
+def _imported(name: str) -> Any:
+    """The module that a function imports as it runs, if it is the user's."""
+    with contextlib.suppress(Exception):  # the function itself will meet that error, if it must
+        spec = importlib.util.find_spec(name.partition(".")[0])
+        if spec and spec.has_location and is_users_file(str(spec.origin)):
+            return importlib.import_module(name)
+    return None
 
 
 def _is_users_module(module: object) -> bool:
@@ -196,7 +211,7 @@ def _is_users_module(module: object) -> bool:
     return file is not None and is_users_file(file)
 
 
-def _is_users_class(cls: type) -> bool:
+def is_users_class(cls: type) -> bool:
     """Whether it was written in a notebook, or in a file that is no library's."""
     module = sys.modules.get(cls.__module__)
     return module is None or cls.__module__ == "__main__" or _is_users_module(module)
