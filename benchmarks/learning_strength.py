@@ -8,6 +8,7 @@ import math
 import time
 
 import yatzy_sim as ys
+from yatzy_sim.bots.expert import WEIGHTS, rules_of_weights
 
 SEED = 1
 HALF_WIDTH = 0.25  # to aim at, for a 95% interval
@@ -48,8 +49,8 @@ def luck_free_mean(rules: ys.Rules | str, bot: object, judge: object) -> str:
 
 
 def report_expert() -> None:
-    for name in ("maxi_yatzy", "maxi_yatzy_saved", "triple_yahtzee", "yams"):
-        print(f"{name}: {luck_free_mean(name, 'expert', 'expert')}", flush=True)
+    for name in sorted(path.stem for path in WEIGHTS.iterdir()):
+        print(f"{name}: {luck_free_mean(rules_of_weights(name), 'expert', 'expert')}", flush=True)
 
 
 def report_learn() -> None:

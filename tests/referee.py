@@ -20,6 +20,7 @@ class Game:
     bonus_points: int = 0
     joker: str = "none"
     extra_bonus: int = 0
+    extra_bonus_needs: str = "any"
     forced_yatzy: bool = False
     served: dict = field(default_factory=dict)
     joker_points: dict = field(default_factory=dict)
@@ -40,8 +41,14 @@ class Game:
         won = has_upper and self.upper_total(card) >= self.bonus_threshold
         return self.bonus_points if won else 0
 
-    def extra(self, card, dice, box=None):
-        return self.extra_bonus if len(set(dice)) == 1 and card.get("yatzy") else 0
+    def extra(self, card, dice, box, points):
+        pays = self.is_further(card, dice) and self.earns_extra([card["yatzy"]], points)
+        return self.extra_bonus if pays else 0
+
+    def earns_extra(self, in_yatzy_boxes, points):
+        if self.extra_bonus_needs == "all":
+            return all(in_yatzy_boxes) and points > 0
+        return any(in_yatzy_boxes)
 
     def in_turn(self, card):
         unfilled = [box for box in self.boxes if box not in card]
@@ -89,7 +96,7 @@ class Game:
 
     def gain(self, card, dice, box, points):
         bonus = self.bonus({**card, box: points}) - self.bonus(card)
-        return points + self.extra(card, dice, box) + bonus
+        return points + self.extra(card, dice, box, points) + bonus
 
 
 class ColumnGame:
@@ -136,8 +143,9 @@ class ColumnGame:
     def is_further(self, card, dice):
         return len(set(dice)) == 1 and all(f"{x}.yatzy" in card for x in self.columns)
 
-    def extra(self, card, dice, box):
-        pays = self.is_further(card, dice) and any(card[f"{x}.yatzy"] for x in self.columns)
+    def extra(self, card, dice, box, points):
+        in_yatzy_boxes = [card.get(f"{x}.yatzy") for x in self.columns]
+        pays = self.is_further(card, dice) and self.earns_extra(in_yatzy_boxes, points)
         return self.extra_bonus * self.times(box) if pays else 0
 
     def options(self, card, dice, served, all_thrown):
@@ -348,7 +356,7 @@ GAMES["crag"] = Game(
     rolls=2,
 )
 GAMES["triple_yahtzee"] = ColumnGame(
-    replace(YAHTZEE, joker="free"),
+    replace(YAHTZEE, joker="free", extra_bonus_needs="all"),
     {"name": "single"},
     {"name": "double", "times": 2},
     {"name": "triple", "times": 3},
@@ -403,7 +411,7 @@ def check_games(game, result, count):
             assert len(kept) == game.dice or rerolls == left
             assert step.points == game.options(card, step.dice, rerolls == 0, all_thrown)[step.box]
             repeats += game.is_further(card, step.dice)
-            extra += game.extra(card, step.dice, step.box)
+            extra += game.extra(card, step.dice, step.box, step.points)
             left = game.rolls - 1 + min(left - rerolls, game.saved_rolls)
             card[step.box], kept, rerolls, all_thrown = step.points, (), 0, True
         total = sum(card.values()) + game.bonus(card) + extra

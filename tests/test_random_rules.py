@@ -238,7 +238,31 @@ def test_everything_agrees_on_columns(seed):
         referee.check_games(game, ys.simulate(rules, name, games=10, seed=1), 10)
 
 
+def needing_all(draw_file):
+    """Files with a yatzy box get an extra bonus that needs points in all."""
+
+    def changed(seed):
+        top, boxes = draw_file(seed)
+        has_yatzy = any(box["name"] == "yatzy" for box in boxes)
+        return top | ({"extra_bonus": 100, "extra_bonus_needs": "all"} if has_yatzy else {}), boxes
+
+    return changed
+
+
 @pytest.mark.parametrize("draw_file", [rule_file, file_of_columns])
+@pytest.mark.parametrize("seed", seeds(6, 60))
+def test_an_extra_bonus_that_needs_all_agrees(draw_file, seed):
+    file = needing_all(draw_file)(seed)
+    rules, game = as_rules(*file), as_game(*file)
+    assert ys.solve(rules).expected_score == pytest.approx(referee.best_play(game), abs=1e-8)
+    highest = referee.best_play(game, combine=max)
+    is_bound = f"at most {rules.max_score}\n" in str(rules)
+    assert rules.max_score >= highest if is_bound else rules.max_score == highest
+    for bot in ("optimal", "random"):
+        referee.check_games(game, ys.simulate(rules, bot, games=20, seed=1), 20)
+
+
+@pytest.mark.parametrize("draw_file", [rule_file, file_of_columns, needing_all(file_of_columns)])
 @pytest.mark.parametrize("seed", seeds(6, 200))
 def test_a_card_that_was_played_can_be_typed(draw_file, seed):
     rules, draw = as_rules(*draw_file(seed)), random.Random(seed)

@@ -4,13 +4,14 @@ import pytest
 from samples import SIGMAS, SMALL, cases
 
 import yatzy_sim as ys
-from yatzy_sim.bots.expert import WEIGHTS
+from yatzy_sim.bots.expert import WEIGHTS, rules_of_weights
 
 # Within 2 of the optimum in Maxi Yatzy. No figure is published for Triple Yahtzee.
 AT_LEAST = {
     "maxi_yatzy": 394.5575068 - 2,
     "maxi_yatzy_saved": 496.63 - 2,
     "triple_yahtzee": 1895,
+    "triple_yahtzee-any": 1895,
     "yams": 910,
 }
 
@@ -20,11 +21,11 @@ def test_the_weights_are_small_and_for_their_own_rules():
     assert set(files) == set(AT_LEAST)
     for name, path in files.items():
         assert path.stat().st_size < 1e6
-        assert ys.load(path).model.rules == ys.variant(name)
+        assert ys.load(path).model.rules == rules_of_weights(name)
 
 
 def luck_free_mean(name, games):
-    return ys.regret(name, "expert", games=games, seed=1, judge="expert").mean
+    return ys.regret(rules_of_weights(name), "expert", games=games, seed=1, judge="expert").mean
 
 
 @pytest.mark.parametrize("name", cases(list(AT_LEAST), quick=["maxi_yatzy", "yams"]))

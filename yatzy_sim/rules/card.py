@@ -129,8 +129,9 @@ class Card(Shown):
     @property
     def _key(self) -> Any:
         rules, tables, keys = self._rules, self._rules._tables, []
-        yatzy_boxes = rules._in_each_column(("yatzy",))
-        armed = bool(tables.arming_box and any(map(self._points.get, yatzy_boxes)))
+        held = [self._points.get(box) for box in rules._in_each_column(("yatzy",))]
+        is_disarmed = tables.extra_needs_all and 0 in held
+        armed = bool(tables.arming_box and any(held) and not is_disarmed)
         for boxes, upper in zip(boxes_by_column(rules), upper_totals_of(self), strict=True):
             filled = sum(1 << box for box, name in enumerate(boxes) if name in self._points)
             key = pack(filled, max(tables.threshold - upper, 0), armed)

@@ -85,7 +85,10 @@ def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: 
     if not rules.extra_bonus:
         raise InputError(f"{rules._title} has no extra bonus, so extra_bonuses must be 0")
     if not armed:
-        raise InputError("extra bonuses need points in the 'yatzy' box")
+        in_all = rules.columns and rules._tables.extra_needs_all
+        raise InputError(
+            "extra bonuses need points in the 'yatzy' box" + " of every column" * bool(in_all)
+        )
     most = 0
     for box, points in late.items():  # each extra bonus also filled a box with five alike
         column, own = divmod(box, len(rules._boxes))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.rules.column_setting import Column
-from yatzy_sim.rules.keys import _ARMED
+from yatzy_sim.rules.keys import _ARMED, filled_boxes
 from yatzy_sim.rules.tables import (
     _COLUMN_ORDERS,
     _FORFEITED,
@@ -82,6 +82,14 @@ def open_anywhere(tables: Tables, key: Any) -> int:
 
 
 @inlined
+def _filled_anywhere(key: Any) -> int:
+    bits = 0
+    for column in range(len(key)):
+        bits |= filled_boxes(key[column])
+    return bits
+
+
+@inlined
 def boxes_in_order(tables: Tables, columns: Columns, key: Any, column: int) -> int:
     """The open boxes that this column's order lets a player fill now."""
     return _in_order(tables, columns.order[column], open_boxes(tables, key[column]))
@@ -126,10 +134,16 @@ def fill_in_column(
     # The extra bonus waits until the yatzy box of every column is filled.
     too_early = armed if armed and open_anywhere(tables, key) & tables.yatzy_box else 0
     points = tables.points[layer][roll][own_box]
-    gain, key[column] = fill_box(tables, key[column] - too_early, roll, own_box, points)
-    if armed or key[column] & _ARMED:
+    gain, after = fill_box(tables, key[column] - too_early, roll, own_box, points)
+    now_armed = armed | after & _ARMED
+    if tables.extra_needs_all and tables.yatzy_box == 1 << own_box:
+        # A 0 in any yatzy box disarms the card for good.
+        had_zero = not armed and _filled_anywhere(key) & tables.yatzy_box != 0
+        now_armed = 0 if had_zero or points == 0 else _ARMED
+    key[column] = after - (after & _ARMED) + armed
+    if now_armed != armed:
         for other in range(len(key)):
-            key[other] |= _ARMED
+            key[other] ^= _ARMED
     return gain * columns.times[column]
 
 

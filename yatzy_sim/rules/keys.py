@@ -2,7 +2,7 @@
 
 That is which boxes are filled, the points missing for the upper bonus, the saved rolls, and whether
 the card is *armed*. Points in the yatzy box arm it, under rules with an extra bonus or a box that
-waits.
+waits. Where the extra bonus needs points in the yatzy box of every column, a 0 in one disarms it.
 
 Other folders use these functions, never the bits. Each takes one key or an array of them.
 A card of `columns` has a key for each column, so an array of such cards has one more axis.

@@ -92,8 +92,9 @@ class Rules(Settings, Shown):
 
         They are `dice`, `faces`, `weights` (one for each face), `rolls`, `saved_rolls` (a number or
         "all"), `bonus_threshold`, `bonus_points`, `joker` ("forced", "free" or "none"),
-        `extra_bonus`, `forced_yatzy`, `served_wins`, `order` ("free", "upper_first" or "forced"),
-        `columns` (a list of `{"name":, "times":, "order":, "dry":}`) and `name`.
+        `extra_bonus`, `extra_bonus_needs` ("any" or "all"), `forced_yatzy`, `served_wins`, `order`
+        ("free", "upper_first" or "forced"), `columns` (a list of `{"name":, "times":, "order":,
+        "dry":}`) and `name`.
         """
         for setting in settings:
             if setting not in SETTINGS:
@@ -208,6 +209,7 @@ class Rules(Settings, Shown):
         # The tables have 0 for both where there is no upper bonus, whatever was set.
         settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
         settings.update(weights=self._dice.chances, saved_rolls=tables.most_saved)
+        settings.update(extra_bonus_needs=tables.extra_needs_all)
         boxes = [(box.name, box.face) for box in self._boxes]
         content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
         return hashlib.sha256(content).hexdigest()
@@ -243,6 +245,10 @@ class Rules(Settings, Shown):
             facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more{each}"
         if self.extra_bonus:
             facts["extra bonus"] = f"{self.extra_bonus} for each further {alike}"
+        if self._tables.extra_needs_all:
+            which = "every column's" if self.columns else "the"
+            box = shown_name(self.name, "yatzy")
+            facts["extra bonus needs"] = f"points in {which} {box} box, and where the roll goes"
         if self.joker != "none":
             facts["joker"] = self.joker
         if self.forced_yatzy:
@@ -305,7 +311,9 @@ def rules_from_data(data: dict[str, Any]) -> Rules:
     if any(len(box.points) != len(dice.rolls) for box in boxes):
         raise InputError("a box does not have points for every roll")
     settings = {name: data[name] for name in SETTINGS if name in data}
-    return Rules(_boxes=boxes, _edited=data["edited"], **settings)
+    # Before format 5 this variant had the default, so those games must not pass for today's.
+    is_outdated = data["name"] == "triple_yahtzee" and "extra_bonus_needs" not in data
+    return Rules(_boxes=boxes, _edited=data["edited"] or is_outdated, **settings)
 
 
 def how_they_differ(rules: Rules, other: Rules) -> str:

@@ -58,6 +58,7 @@ class Tables(NamedTuple):
     threshold: int  # 0 where there is no upper bonus
     bonus_points: int
     extra_bonus: int
+    extra_needs_all: bool  # points in every yatzy box, and in the box that the roll goes in
     joker: int
     forced_yatzy: bool
     pays_served: bool
@@ -108,6 +109,7 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
         threshold=rules.bonus_threshold if has_bonus else 0,
         bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
+        extra_needs_all=rules.extra_bonus > 0 and rules.extra_bonus_needs == "all",
         joker=_JOKER_CODES[rules.joker],
         forced_yatzy=rules.forced_yatzy,
         pays_served=bool((plain != served).any()),
@@ -158,11 +160,12 @@ def joker_only(tables: Tables, box: int) -> set[int]:
 
 
 def paid_by_further_alike(tables: Tables, box: int, has_columns: bool) -> Array:
-    """What five alike can put in the box on an armed card."""
+    """What five alike can put in the box while it earns the extra bonus."""
     # A forced joker reaches a lower box only as a joker, unless some column holds up its own box.
     is_joker = tables.joker == _FORCED_JOKER and box >= tables.upper_count and not has_columns
     first = _JOKER if is_joker else 0
-    return tables.points[first : None if tables.has_dry else _UNARMED, tables.alike > 0, box]
+    paid = tables.points[first : None if tables.has_dry else _UNARMED, tables.alike > 0, box]
+    return paid[paid > 0] if tables.extra_needs_all else paid
 
 
 def has_free_order(tables: Tables) -> bool:
@@ -250,7 +253,7 @@ def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tupl
     gain, after = points, key | (1 << (box + _FILLED_SHIFT))
     if tables.arming_box:
         if tables.alike[roll] and key & _ARMED:
-            gain += tables.extra_bonus
+            gain += tables.extra_bonus * (points > 0 or not tables.extra_needs_all)
         after |= _ARMED * ((tables.arming_box == 1 << box) & (points != 0))
     needed = key >> _NEEDED_SHIFT & MOST_NEEDED
     counted = min(points, needed) * (box < tables.upper_count)

@@ -279,6 +279,7 @@ VARIANTS = {
         {
             **_YAHTZEE_BONUSES,
             "joker": "free",
+            "extra_bonus_needs": "all",
             "columns": (Column("single"), Column("double", 2), Column("triple", 3)),
         },
         "yahtzee-rules.com",

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.expert import rules_of_weights
 from yatzy_sim.errors import InputError, TooLargeError
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.parameters import runs_only_our_code
 from yatzy_sim.policy.planning.planner import Planner, plays_by_worth_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules import Rules, variant
+from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import boxes_filled
 from yatzy_sim.solver.backward import table_shape
 from yatzy_sim.solver.judge import Judge, solver_as_judge
@@ -22,7 +23,7 @@ from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.memory import require_memory
 
-_JUDGED_BY_EXPERT = ("maxi_yatzy_saved", "triple_yahtzee", "yams")
+_JUDGED_BY_EXPERT = ("maxi_yatzy_saved", "triple_yahtzee", "triple_yahtzee-any", "yams")
 
 
 def is_optimal(bot: Bot, rules: Rules) -> bool:
@@ -33,7 +34,7 @@ def is_optimal(bot: Bot, rules: Rules) -> bool:
 def _planner(rules: Rules, judge: BotLike | None) -> Planner | None:
     """None stands for the solver."""
     if judge is None:
-        if not any(rules == variant(name) for name in _JUDGED_BY_EXPERT):
+        if not any(rules == rules_of_weights(name) for name in _JUDGED_BY_EXPERT):
             return None
         judge = "expert"
     bot = as_bot(judge)

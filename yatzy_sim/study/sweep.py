@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 _MOST_COMBINATIONS = 10_000
 # Released programs may sweep a bot's parameter of these names, so such a parameter comes first.
-_YIELDING_SETTINGS = ("dice", "order", "faces", "weights", "saved_rolls")
+_YIELDING_SETTINGS = ("dice", "order", "faces", "weights", "saved_rolls", "extra_bonus_needs")
 
 
 @passes_options_to_solver

@@ -62,9 +62,15 @@ def _is_small(rules: Rules) -> bool:
         return False
 
 
+def rules_of_weights(name: str) -> Rules:
+    """A file is named for its variant, and after a hyphen for another `extra_bonus_needs`."""
+    game, _, needs = name.partition("-")
+    return variant(game).replace(extra_bonus_needs=needs) if needs else variant(game)
+
+
 @functools.cache
 def _shipped() -> dict[Rules, Path]:
-    return {variant(path.stem): path for path in WEIGHTS.glob("*.parquet")}
+    return {rules_of_weights(path.stem): path for path in WEIGHTS.glob("*.parquet")}
 
 
 @functools.cache

@@ -16,7 +16,7 @@ from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for, rerolls_of
 from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entries
-from yatzy_sim.rules.compiled import dice_of, title_of
+from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.study.one_game.left_out import box_meant, box_of_last_roll, served_alone
@@ -320,6 +320,10 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
 
 def _check_total(total: int, card: Card) -> None:
     if total != card.total:
+        rules, excess = card.rules, total - card.total
+        may_be_extra = tables_of(rules).extra_needs_all and excess > 0
+        hint = '. If more extra bonuses were paid, use rules.replace(extra_bonus_needs="any")'
         raise InputError(
             f"after turn {len(card.points)} the total, with bonuses, is {card.total}, not {total}"
+            + hint * (may_be_extra and excess % rules.extra_bonus == 0)
         )
