@@ -249,6 +249,7 @@ def needing_all(draw_file):
     return changed
 
 
+@pytest.mark.more
 @pytest.mark.parametrize("draw_file", [rule_file, file_of_columns])
 @pytest.mark.parametrize("seed", seeds(6, 60))
 def test_an_extra_bonus_that_needs_all_agrees(draw_file, seed):

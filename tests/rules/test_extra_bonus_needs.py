@@ -4,12 +4,15 @@ import itertools
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import referee
 from samples import ROOT, KeepHigh, assert_same, only
 
 import yatzy_sim as ys
 from yatzy_sim import storage
+from yatzy_sim.game.turn import Cards
+from yatzy_sim.rules.compiled import key_of
 
 DATA = ROOT / "tests/data"
 COLUMNS = {"single": 1, "double": 2, "triple": 3}
@@ -22,7 +25,8 @@ def with_any(rules):
 
 
 def play(rules, games=300, **options):
-    return ys.simulate(rules, KeepHigh(6), games=games, seed=1, **options)
+    start = {"single.yatzy": 0}
+    return ys.simulate(rules, KeepHigh(6), games=games, seed=1, start=start, **options)
 
 
 def yatzy_boxes(*crossed_out):
@@ -47,7 +51,7 @@ def test_a_roll_that_scores_nothing_earns_no_extra_bonus():
     assert (options["ones"], options["sixes"]) == (0, 130)
 
 
-@pytest.mark.parametrize("scores", itertools.product([True, False], repeat=3), ids=str)
+@pytest.mark.parametrize("scores", [*itertools.product([True, False], repeat=3)], ids=str)
 def test_a_zero_disarms_the_card_whenever_it_comes(scores):
     rules = LOADED.replace(weights=[1, 0, 0, 0, 0, 4])
     for seed in itertools.count():
@@ -80,6 +84,18 @@ def test_runs_agree_with_the_referee(needs):
     game = referee.ColumnGame(one, *triple.columns.values())
     assert referee.check_games(game, ys.simulate(rules, "random", games=20, seed=1), 20) > 5
     assert referee.check_games(game, ys.simulate(rules, "greedy", games=5, seed=1), 5) > 5
+
+
+def test_par_counts_on_the_extra_bonus_only_as_far_as_it_may_come():
+    def armed_worth(points):
+        cards = Cards(rules, np.array([key_of(ys.Card(rules, points))]))
+        one, none = (ys.bots.Par(armed_worth=x).worth(cards)[0] for x in (1, 0))
+        return one - none
+
+    rules = ys.variant("triple_yahtzee")
+    assert armed_worth(yatzy_boxes()) == pytest.approx(12 * 6)
+    assert armed_worth(yatzy_boxes("double")) == 0
+    assert 0 < armed_worth({"triple.yatzy": 150}) < 12
 
 
 def test_the_setting_is_checked_and_counts_only_with_an_extra_bonus():
@@ -123,11 +139,12 @@ def test_a_model_of_format_4_keeps_its_rule():
         ys.simulate(LOADED, bot, games=2, seed=1)
 
 
+@pytest.mark.more
 def test_the_expert_s_games_of_format_4_are_replayed_and_reviewed():
-    """Release 0.3.0 saved three games of `expert`, with the seed 1, and wrote out the first."""
+    """Release 0.3.0 saved three games of `expert`, with the seed 1, and wrote out the last."""
     loaded = ys.load(DATA / "format4/triple_yahtzee.parquet")
     assert "triple_yahtzee (changed)" in repr(loaded)
-    assert loaded.replay(0, bot="expert").total == loaded.scores[0]
-    assert ys.review(loaded.rules, DATA / "triple_yahtzee_any.txt").total == loaded.scores[0]
+    assert loaded.replay(2, bot="expert").total == loaded.scores[2]
+    assert ys.review(loaded.rules, DATA / "triple_yahtzee_any.txt").total == loaded.scores[2]
     with pytest.raises(ys.YatzyError, match='extra_bonus_needs="any"'):
         ys.review("triple_yahtzee", DATA / "triple_yahtzee_any.txt")

@@ -16,6 +16,7 @@ from yatzy_sim.rules.columns import Columns, legal_in_columns, side_by_side
 from yatzy_sim.rules.compiled import columns_of, dice_of, dice_tables_of, points_of, tables_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.rules.tables import Tables, has_free_order, legal_boxes, open_boxes
 from yatzy_sim.support.compiled import Array
 
@@ -44,9 +45,9 @@ class LegalPoints(BoxDict):
             return MissingBoxError(name, str(error))
         return MissingBoxError(
             name,
-            f"turn.points has no {name!r}, which "
+            f"turn.points has no {shown(name)!r}, which "
             f"{why_illegal(self.rules, self.key, self.served, box)}. "
-            f"It holds only the legal boxes, so use turn.points.get({name!r}, 0)",
+            f"It holds only the legal boxes, so use turn.points.get({shown(name)!r}, 0)",
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed, filled_boxes, first_column, is_armed, saved_rolls
 from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.shown_names import shown, shown_list, shown_name
 from yatzy_sim.rules.tables import SERVED
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, frozen
@@ -204,12 +206,13 @@ def read_log(turn: Turn) -> Reads:
 
 def card_text(rules: Rules, key: Any) -> str:
     card = Cards(rules, np.array([key]))
-    text = "open boxes " + ", ".join(np.array(rules.box_names)[card.open[0]])
+    text = "open boxes " + shown_list(itertools.compress(rules.box_names, card.open[0]))
     if tables_of(rules).bonus_points:
         text += f"; bonus_needed {card.bonus_needed[0].tolist()}"
     if tables_of(rules).most_saved:
         text += f"; saved_rolls {card.saved_rolls[0]}"
-    armed = "; extra bonus armed" if rules.extra_bonus else "; the yatzy box holds points"
+    yatzy = shown_name(rules.name, "yatzy")
+    armed = "; extra bonus armed" if rules.extra_bonus else f"; the {yatzy} box holds points"
     return text + (armed if card.extra_armed[0] else "")
 
 
@@ -226,7 +229,7 @@ def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice =
         where = f"game {one.picked(one.state.games)[0]}, {where}"
         card += f"; total {turn.total[0]}"
     legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
-    moves = ", ".join(rules.box_names[box] + f" ({box})" * columns for box in legal)
+    moves = ", ".join(shown(rules.box_names[box]) + f" ({box})" * columns for box in legal)
     return (
         f"  in {where}\n  card: {card}\n  dice: {dice_of(rules).text(dice)} {dice}\n"
         f"  legal moves: {'keep any of these dice' if turn.rolls_left else moves}"

@@ -17,6 +17,7 @@ from yatzy_sim.policy.bot_errors import BATCH_CONTRACT, ContractError, illegal_m
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules.card import why_illegal
 from yatzy_sim.rules.compiled import dice_tables_of, lowest_total
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import slices, stop_if_asked
 
@@ -93,7 +94,7 @@ class Caller(ABC):
             problem = f"index {box}, but boxes have indexes 0 to {len(rules.box_names) - 1}"
         else:
             why = why_illegal(rules, decision.keys[row].tolist(), decision.served[row], int(box))
-            problem = f"{names[box]}{f' ({box})' * self.sees_arrays}, which {why}"
+            problem = f"{shown(names[box])}{f' ({box})' * self.sees_arrays}, which {why}"
             if self.sees_arrays and lowest_total(rules):
                 problem += (
                     ". These rules have penalties, so a legal box can pay less than -1: "

@@ -20,6 +20,7 @@ from yatzy_sim.policy.planning.overrides import allowed_bits
 from yatzy_sim.policy.planning.planner import TurnPlanner, value_turn
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, first_column, with_tag
+from yatzy_sim.rules.shown_names import shown, shown_name
 from yatzy_sim.support.compiled import Array, kernel
 
 _SAMPLE_ROWS = 48
@@ -57,7 +58,8 @@ class Moves(NamedTuple):
         if not (differs := again != self.moves).any():
             return None
         row, rules = int(differs.argmax()), decision.state.rules
-        first, then = (move_text(rules, decision.rolls_left, m[row]) for m in (self.moves, again))
+        moves = (move_text(rules, decision.rolls_left, m[row]) for m in (self.moves, again))
+        first, then = (shown_name(rules.name, move) for move in moves)
         where = row_text(decision, row, columns=caller.sees_arrays)
         return _described(method_for(decision), first, then, where)
 
@@ -88,7 +90,7 @@ class Values(NamedTuple):
         row, outcome = np.argwhere(differs)[0]
         starts = again.tables.outcome_start
         box = rules.box_names[np.searchsorted(starts, outcome % starts[-1], "right") - 1]
-        first = f"filling {box} was worth {self.values[row, outcome]}"
+        first = f"filling {shown(box)} was worth {self.values[row, outcome]}"
         method = "worth" if again.tables.outcome_of is tables_of(rules).outcome_of else "box_values"
         where = f"  card: {card_text(rules, keys[row])}"
         return _described(method, first, str(again.values[row, outcome]), where)
@@ -115,7 +117,7 @@ class AllowedBoxes(NamedTuple):
         box = int(changes[row]).bit_length() - 1
         name, was = self.decision.state.rules.box_names[box], bool(self.bits[row] >> box & 1)
         return _described(
-            "allowed", f"{was} for {name}", str(not was), row_text(self.decision, row)
+            "allowed", f"{was} for {shown(name)}", str(not was), row_text(self.decision, row)
         )
 
 

@@ -43,7 +43,7 @@ class KeptGames(NamedTuple):
         bonuses = bonuses.T.astype(np.int32, order="C")
         bonus = bonuses.sum(axis=0, dtype=np.int32)
         return {
-            **dict(zip(rules.box_names, by_box, strict=True)),
+            **dict(zip(map(str, rules.box_names), by_box, strict=True)),
             **{f"{column.name}.upper_bonus": bonuses[n] for n, column in enumerate(rules.columns)},
             "upper_bonus": bonus,
             "extra_bonus": self.totals - bonus - by_box.sum(axis=0, dtype=np.int32),

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, KeysView, Mapping
 from typing import Any, Self
 
 from yatzy_sim.rules.names import boxes_called, boxes_likely_meant, meanings_of
+from yatzy_sim.rules.shown_names import YatzyName, shown, shown_list
 from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.support.arguments import brief, warn_caller
 
@@ -34,7 +35,7 @@ class StandardNames(dict[Any, Any]):
     """Maps any name to the standard name of that box on one card, or else to itself."""
 
     def __init__(self, boxes: tuple[str, ...]) -> None:
-        super().__init__(zip(boxes, boxes, strict=True))
+        super().__init__(zip(map(str, boxes), boxes, strict=True))  # plain keys are faster
         self.boxes = boxes
 
     def __missing__(self, name: Any) -> Any:
@@ -44,9 +45,11 @@ class StandardNames(dict[Any, Any]):
         is_in_another_game = name in _BUILT_IN_BOXES or (not fitting and meanings_of(name))
         lacks_column = any("." in box for box in fitting)
         if len(fitting) != 1 and (lacks_column or not is_in_another_game):
-            meant = " or ".join(map(repr, fitting or boxes_likely_meant(name, self.boxes)))
+            meant = " or ".join(
+                repr(shown(x)) for x in fitting or boxes_likely_meant(name, self.boxes)
+            )
             problem = "could mean several boxes" if fitting else "is no box in any game"
-            hint = f"Did you mean {meant}?" if meant else f"The boxes are {', '.join(self.boxes)}"
+            hint = f"Did you mean {meant}?" if meant else f"The boxes are {shown_list(self.boxes)}"
             warn_caller(UnknownBoxWarning(f"{brief(name)} {problem}, so it is never found. {hint}"))
             _warned_of.add(name)
             return name
@@ -59,8 +62,13 @@ class StandardNames(dict[Any, Any]):
         return standard_names, (self.boxes,)
 
 
-@functools.lru_cache(maxsize=32)
 def standard_names(boxes: tuple[str, ...]) -> StandardNames:
+    # Games with equal names may show them differently.
+    return _standard_names(boxes, *(box.game for box in boxes if type(box) is YatzyName))
+
+
+@functools.lru_cache(maxsize=32)
+def _standard_names(boxes: tuple[str, ...], *_: str) -> StandardNames:
     return StandardNames(boxes)
 
 

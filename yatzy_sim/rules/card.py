@@ -16,7 +16,7 @@ from yatzy_sim.rules.keys import pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.ruleset import Rules, how_they_differ
-from yatzy_sim.rules.shown_names import box_words, shown_name
+from yatzy_sim.rules.shown_names import box_words, shown, shown_list, shown_name
 from yatzy_sim.rules.tables import (
     ALL_REROLLED,
     REROLLED,
@@ -100,7 +100,8 @@ class Card(Shown):
             rules._dice.parse_roll(dice),
             throw_kind(rules, served, dry),
         )
-        return {rules.box_names[box]: gain_of(*position, box) for box in legal_points(*position)}
+        gains = {rules.box_names[box]: gain_of(*position, box) for box in legal_points(*position)}
+        return box_dict(gains, standard_names(rules.box_names))
 
     def fill(
         self,
@@ -145,7 +146,7 @@ class Card(Shown):
             ours |= dict(zip(("upper_bonus", "extra_bonus"), bonuses_of(self), strict=True))
             ours["total"] = self.total
             if name not in ours:
-                raise unknown("box", name, self._rules.box_names)
+                raise unknown("box", name, map(shown, self._rules.box_names))
             if written != ours[name]:
                 raise InputError(f"{name} is given as {written}, but this card's is {ours[name]}")
 
@@ -245,7 +246,8 @@ def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
     if rules.columns and rules.columns[column].dry and served == REROLLED:
         return "is in a dry column, so the latest throw must have thrown every die"
     if rules.forced_yatzy and open_boxes(tables, key) & tables.yatzy_box:
-        return "forced_yatzy forbids: five alike must go in the yatzy box while it is open"
+        yatzy = shown_name(rules.name, "yatzy")
+        return f"forced_yatzy forbids: five alike must go in the {yatzy} box while it is open"
     return (
         "the forced joker forbids: a further five alike must go in the upper box of its face if "
         'that is open, or else in a lower box (the variant "kniffel" has no joker, and '
@@ -256,9 +258,9 @@ def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
 def illegal_box(rules: Rules, key: Any, roll: int, served: int, box: int) -> InputError:
     names, legal = rules.box_names, legal_points(*rules._compiled, key, roll, served)
     return InputError(
-        f"{rules._dice.text(rules._dice.rolls[roll])} may not go in {names[box]!r}, which "
+        f"{rules._dice.text(rules._dice.rolls[roll])} may not go in {shown(names[box])!r}, which "
         f"{why_illegal(rules, key, served, box)}. The legal boxes are: "
-        + ", ".join(names[place] for place in legal)
+        + shown_list(names[place] for place in legal)
     )
 
 

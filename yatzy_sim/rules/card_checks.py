@@ -7,6 +7,7 @@ from yatzy_sim.rules.column_setting import COLUMN_ORDERS
 from yatzy_sim.rules.keys import is_armed
 from yatzy_sim.rules.ruleset import Rules
 from yatzy_sim.rules.settings import ORDER_TEXTS
+from yatzy_sim.rules.shown_names import shown, shown_name
 from yatzy_sim.rules.tables import (
     boxes_after_yatzy,
     most_carried,
@@ -39,6 +40,10 @@ def order_text(rules: Rules, column: int) -> str:
     return f"the column {own.name!r} is filled {COLUMN_ORDERS[own.order]}"
 
 
+def _yatzy_box(rules: Rules) -> str:
+    return f"{shown_name(rules.name, 'yatzy')!r} box"
+
+
 def _check_saved_rolls(rules: Rules, turns: int, saved: int) -> None:
     if saved and not rules._tables.most_saved:
         raise InputError(f"{rules._title} has no saved rolls, so saved_rolls must be 0")
@@ -51,7 +56,7 @@ def _check_saved_rolls(rules: Rules, turns: int, saved: int) -> None:
 
 def _check_order(rules: Rules, column: int, unfilled: int) -> None:
     def first_of(bits: int) -> str:
-        return rules.box_names[column * len(rules._boxes) + (bits & -bits).bit_length() - 1]
+        return shown(rules.box_names[column * len(rules._boxes) + (bits & -bits).bit_length() - 1])
 
     skipped = 0
     for stage in stages(rules._column_tables[column]):
@@ -64,7 +69,7 @@ def _check_order(rules: Rules, column: int, unfilled: int) -> None:
 
 
 def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: bool) -> None:
-    name, (possible, needs_joker) = rules.box_names[box], rules._holdable[box]
+    name, (possible, needs_joker) = shown(rules.box_names[box]), rules._holdable[box]
     if points not in possible:
         listing = ", ".join(map(str, possible))
         if len(possible) > 20:
@@ -72,12 +77,13 @@ def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: boo
         raise InputError(f"the box {name!r} cannot hold {points}. It can hold {listing}")
     if points in needs_joker and not is_late:
         raise InputError(
-            f"{points} in {name!r} takes a joker, which needs a filled 'yatzy' box first"
+            f"{points} in {name!r} takes a joker, which needs a filled {_yatzy_box(rules)} first"
             + ", in every column" * bool(rules.columns)
         )
     if points and rules._tables.waiting_boxes >> box & 1 and not armed:
         raise InputError(
-            f"the box {name!r} cannot hold {points}: it pays only once the 'yatzy' box holds points"
+            f"the box {name!r} cannot hold {points}: it pays only once the "
+            f"{_yatzy_box(rules)} holds points"
         )
 
 
@@ -87,7 +93,8 @@ def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: 
     if not armed:
         in_all = rules.columns and rules._tables.extra_needs_all
         raise InputError(
-            "extra bonuses need points in the 'yatzy' box" + " of every column" * bool(in_all)
+            f"extra bonuses need points in the {_yatzy_box(rules)}"
+            + " of every column" * bool(in_all)
         )
     most = 0
     for box, points in late.items():  # each extra bonus also filled a box with five alike

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.rules.names import box_index
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief, whole_number
 from yatzy_sim.support.numerals import unquoted
 
@@ -32,7 +33,7 @@ def read_points(points: object, names: Sequence[str]) -> tuple[dict[int, int], d
     given: dict[Any, int | None] = {}
     for label, value in _one_card(points).items():
         place = label if _is_sum(label, names) else box_index(label, names)
-        name = place if isinstance(place, str) else names[place]
+        name = place if isinstance(place, str) else shown(names[place])
         if place in given:
             raise InputError(f"the box {name!r} is given twice")
         given[place] = _points_in(value, name)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief, standard_spelling, unknown, warn_caller
 from yatzy_sim.support.spelling import likely_meant, misspelled, spellings
 
@@ -158,11 +159,12 @@ def box_index(name: object, names: Sequence[str]) -> int:
         return names.index(name)
     places = boxes_called(name, names)
     if len(places) > 1:
-        fitting = " or ".join(repr(names[place]) for place in places)
+        fitting = " or ".join(repr(shown(names[place])) for place in places)
         raise InputError(f"on this card, {brief(name)} could mean {fitting}. Write one of those")
     if not places:
         columns, boxes = _columns_and_boxes(names)
-        error = unknown("box", name, boxes or names, boxes_likely_meant(str(name), names))
+        meant = [shown(box) for box in boxes_likely_meant(str(name), names)]
+        error = unknown("box", name, map(shown, boxes or names), meant)
         if columns:
             raise InputError(f"{error}. Put a column before it: {', '.join(columns)}")
         raise error
@@ -186,7 +188,7 @@ def warn_of_second_name(name: str, names: Sequence[str]) -> None:
         return
     meanings, typed = meanings_of(name), spellings(name) - {""}
     if twins := [known for known in names if known in meanings or typed & spellings(known)]:
-        existing = " or ".join(map(repr, twins))
+        existing = " or ".join(repr(shown(twin)) for twin in twins)
         warn_caller(
             SecondNameWarning(
                 f"{brief(name)} is another name for {existing}, but it is added as a new box, so "

@@ -32,7 +32,7 @@ from yatzy_sim.rules.settings import (
     dice_in,
     is_usual,
 )
-from yatzy_sim.rules.shown_names import shown_name
+from yatzy_sim.rules.shown_names import names_in_columns, shown_name
 from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
@@ -62,7 +62,8 @@ class Rules(Settings, Shown):
     @lazy
     def box_names(self) -> tuple[str, ...]:
         """In card order. With columns they come column by column, as in "double.sixes"."""
-        return self._in_each_column(self._names)
+        columns = [column.name for column in self.columns]
+        return names_in_columns(self.name, columns, [box.name for box in self._boxes])
 
     @lazy
     def upper_boxes(self) -> tuple[str, ...]:
@@ -155,7 +156,7 @@ class Rules(Settings, Shown):
     @lazy
     def _names(self) -> tuple[str, ...]:
         """Of one column's boxes."""
-        return tuple(box.name for box in self._boxes)
+        return names_in_columns(self.name, (), [box.name for box in self._boxes])
 
     @lazy
     def _times(self) -> tuple[int, ...]:
@@ -229,7 +230,7 @@ class Rules(Settings, Shown):
     def _view_(self) -> View:
         import pandas as pd
 
-        alike = f"{NUMBER_WORDS[self.dice]} alike"
+        alike, yatzy = f"{NUMBER_WORDS[self.dice]} alike", shown_name(self.name, "yatzy")
         dice = dice_words(self.dice) + f" with {self.faces} faces" * (self.faces != 6)
         facts = {"turn": f"{dice}, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
         if chances := self._dice.chances:
@@ -247,12 +248,11 @@ class Rules(Settings, Shown):
             facts["extra bonus"] = f"{self.extra_bonus} for each further {alike}"
         if self._tables.extra_needs_all:
             which = "every column's" if self.columns else "the"
-            box = shown_name(self.name, "yatzy")
-            facts["extra bonus needs"] = f"points in {which} {box} box, and where the roll goes"
+            facts["extra bonus needs"] = f"points in {which} {yatzy} box, and where the roll goes"
         if self.joker != "none":
             facts["joker"] = self.joker
         if self.forced_yatzy:
-            facts["forced yatzy"] = f"{alike} must go in the yatzy box while it is open"
+            facts["forced yatzy"] = f"{alike} must go in the {yatzy} box while it is open"
         if self.served_wins:
             facts["served wins"] = f"{alike} on a first roll wins a match at once"
         is_bound = may_put_off_joker(self._column_tables)
@@ -269,7 +269,9 @@ class Rules(Settings, Shown):
         text = box.text + (f"; {box.served} more if served" if box.served else "")
         if box.joker_points is not None and self.joker != "none":
             text += f"; {box.joker_points} with a joker"
-        return text + (f"; only once {box.after} holds points" if box.after else "")
+        if box.after:
+            text += f"; only once {shown_name(self.name, box.after)} holds points"
+        return text
 
 
 def check_box_count(count: int) -> None:

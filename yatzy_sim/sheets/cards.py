@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.sheets.cell_values import counts_in, is_formula, number_in, points_in
 from yatzy_sim.sheets.labels import Kind
 from yatzy_sim.sheets.schema import Schema
@@ -54,7 +55,7 @@ def _box_points(table: Table, schema: Schema, record: int) -> dict[str, int]:
     for box, field in schema.boxes.items():
         if field in cells:
             if (number := points_in(cells[field])) is None:
-                raise _unreadable(table, record, field, f"a number of points for {box!r}")
+                raise _unreadable(table, record, field, f"a number of points for {shown(box)!r}")
             points[box] = number
     if not points:
         raise InputError("it is unfinished, with nothing in its boxes")

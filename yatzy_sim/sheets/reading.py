@@ -14,6 +14,7 @@ from yatzy_sim.results.tally import tally_of
 from yatzy_sim.rules import Card, Rules, variant
 from yatzy_sim.rules.compiled import require_rising_totals, tables_of, title_of
 from yatzy_sim.rules.lookup import RulesLike
+from yatzy_sim.rules.shown_names import shown, shown_list
 from yatzy_sim.sheets.cards import SheetCard, card_in, wrong_sum
 from yatzy_sim.sheets.csv_file import read_csv
 from yatzy_sim.sheets.grid import Grid, Worksheet
@@ -166,7 +167,9 @@ class _Reader:
             self._note(table, record, name, "left out, since that is no player's name")
         else:
             for box in card.needless_zeros:
-                zero = f"{box!r} is crossed out and counts 0, although every roll scores there"
+                zero = (
+                    f"{shown(box)!r} is crossed out and counts 0, although every roll scores there"
+                )
                 self._note(table, record, name, zero)
             if difference := wrong_sum(table, schema, record, card):
                 self._note(table, record, name, f"counted as {card.total}: {difference}")
@@ -185,7 +188,7 @@ def _why_no_cards(rules: Rules, causes: list[str], has_tables: bool) -> str:
     lines = [f"found no finished card of {title_of(rules)}:", listing(causes, "\n  ")]
     if not has_tables:
         lines.append(
-            f"A sheet lists the boxes ({', '.join(rules.box_names)}) down a column with the cards "
+            f"A sheet lists the boxes ({shown_list(rules.box_names)}) down a column with the cards "
             "to their right, or along a row with the cards below"
         )
     return "\n  ".join(filter(None, lines))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.names import boxes_likely_meant
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.sheets.cell_values import counts_in, is_formula, number_in, points_in
 from yatzy_sim.sheets.labels import SUMS, Kind, is_outcome
 from yatzy_sim.sheets.problems import NAMES_HINT, listing
@@ -78,7 +79,7 @@ def _box_fields(table: Table, unread: list[int]) -> dict[str, int]:
         free, label = [box for box in boxes if box not in fields], brief(table.label(field))
         if not free:
             places = f"{grid.field_name(fields[boxes[0]])} and {grid.field_name(field)}"
-            raise InputError(f"the box {names[boxes[0]]!r} is in both {places}")
+            raise InputError(f"the box {shown(names[boxes[0]])!r} is in both {places}")
         if len(free) > 1:
             fitting = " or ".join(repr(names[box]) for box in free)
             raise InputError(f"{label} in {grid.field_name(field)} could mean {fitting}")

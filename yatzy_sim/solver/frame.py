@@ -25,7 +25,7 @@ def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
     """A row for each card of the layout, with the empty card first."""
     import pandas as pd
 
-    layout, names = layout_of(rules), rules.box_names
+    layout, names = layout_of(rules), list(map(str, rules.box_names))
     parts = {"bonus_needed": bonus_needed, "extra_armed": is_armed}
     parts |= {"saved_rolls": saved_rolls} if tables_of(rules).most_saved else {}
     for name in {*parts, "worth"} & set(names):

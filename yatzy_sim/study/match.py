@@ -22,6 +22,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_PLAYERS
+from yatzy_sim.rules.shown_names import shown_list
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
@@ -121,7 +122,7 @@ class Match(Shown):
         facts = {"ties": percent_text(self.tie_rate)}
         for seat, card in enumerate(self.start if self._is_under_way else [], start=1):
             facts[f"seat {seat} starts"] = (
-                f"on {card.total}, with {', '.join(card.open) or 'nothing'} open"
+                f"on {card.total}, with {shown_list(card.open) or 'nothing'} open"
             )
         return View(f"{self._subject}, seed {self.seed}", facts, self.table[shown])
 

@@ -27,7 +27,7 @@ def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.
     kept, rolls = checked_throws(rules, kept, rolls)
     # Dice are served until one is thrown a second time.
     served = len(kept) in (0, rules.dice) and rolls >= rules.rolls - bool(kept)
-    index = pd.Index(rules.box_names, name="box")
+    index = pd.Index(map(str, rules.box_names), name="box")
     return pd.DataFrame(best_for_each_box(rules, kept, rolls, served), index, ["chance", "mean"])
 
 

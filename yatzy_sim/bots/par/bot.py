@@ -112,14 +112,23 @@ class Par(Planner):
         require_prepared_rules(self, cards.rules)
         if not (columns := cards.rules.columns):
             return _estimator(cards.rules, **self.numbers(cards.rules)).worth(cards)
-        worth = np.zeros(len(cards))
+        worth, pays_extra = np.zeros(len(cards)), self._chance_that_armed_pays(cards)
         for column, keys in zip(columns, read_keys(cards).T, strict=True):
             alone = column_alone(cards.rules, column)
             numbers = self.numbers(alone)
             if "saved_worth" in numbers:  # the columns share their saved rolls
                 numbers["saved_worth"] /= len(columns)
-            worth += column.times * _estimator(alone, **numbers).worth(Cards(alone, keys))
+            estimator = _estimator(alone, **numbers)
+            worth += column.times * estimator.worth(Cards(alone, keys), pays_extra)
         return worth
+
+    def _chance_that_armed_pays(self, cards: Cards) -> Array | float:
+        """Where the extra bonus needs points in every yatzy box, the open ones must yet score."""
+        if not tables_of(cards.rules).extra_needs_all:
+            return 1.0
+        boxes = [cards.box(f"{column.name}.yatzy") for column in cards.rules.columns]
+        each = chance_to_arm(column_alone(cards.rules), self.numbers(cards.rules)["yatzy"])
+        return each ** cards.open[:, boxes].sum(axis=1)
 
 
 def _check_number(name: str, value: object) -> None:
@@ -151,7 +160,7 @@ class _Estimator:
         self._chosen, self._final, self._premium = chosen, final, premium
         self._waiting = np.flatnonzero(self._bits & tables_of(rules).waiting_boxes)
 
-    def worth(self, cards: Cards) -> Array:
+    def worth(self, cards: Cards, pays_extra: Array | float = 1.0) -> Array:
         open_bits = cards.open @ self._bits
         sums = np.zeros((len(cards), self._tables[0].shape[1]))
         for table in self._tables:
@@ -161,7 +170,7 @@ class _Estimator:
         early = self._early.take(turns_left.astype(np.intp))
         worth = final + early * premium
         if cards.rules.extra_bonus:
-            worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed
+            worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed * pays_extra
         if tables_of(cards.rules).most_saved:
             room, saved = self._chosen["saved_pace"] * turns_left, cards.saved_rolls
             worth += self._chosen["saved_worth"] * saved * room / np.maximum(room + saved, 1)

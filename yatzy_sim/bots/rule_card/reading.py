@@ -33,6 +33,7 @@ from yatzy_sim.bots.rule_card.words import (
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.limits import MAX_CARD_LINE, MAX_CARD_RULES, MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_likely_meant
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief, unknown, warn_caller
 from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
 
@@ -221,7 +222,8 @@ def _rule_for(words: Words, sheet: Sheet) -> Rule | None:
         raise errors[0]
     if unknown_names:
         name, known = min(unknown_names, key=len), sheet.rules.box_names
-        raise unknown("box", name, known, boxes_likely_meant(name, known))
+        meant = [shown(box) for box in boxes_likely_meant(name, known)]
+        raise unknown("box", name, map(shown, known), meant)
     return None
 
 

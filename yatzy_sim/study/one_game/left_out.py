@@ -7,6 +7,7 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.names import boxes_called
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.study.one_game.turn_line import TurnLine
 
 
@@ -18,9 +19,10 @@ def box_meant(card: Card, name: str, legal: Collection[str]) -> str:
     boxes = [names[place] for place in boxes_called(name, names)]
     possible = [box for box in boxes if box in legal]
     if len(possible) > 1:
-        raise InputError(f"say which column: {name!r} could be {' or '.join(map(repr, possible))}")
+        choices = " or ".join(repr(shown(box)) for box in possible)
+        raise InputError(f"say which column: {shown(name)!r} could be {choices}")
     if not (left := possible or [box for box in boxes if box in card.open]):
-        raise InputError(f"{name!r} is already filled in every column")
+        raise InputError(f"{shown(name)!r} is already filled in every column")
     return left[0]  # if it is not legal, filling it says why
 
 

@@ -19,6 +19,7 @@ from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entri
 from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_called
+from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.study.one_game.left_out import box_meant, box_of_last_roll, served_alone
 from yatzy_sim.study.one_game.turn_line import (
     DIE,
@@ -311,8 +312,10 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
     if turn.points not in (None, points := game.card.points[turn.box]):
         has_bonus = turn.points == game.card.total - before.total
         raise InputError(
-            f"{dice_of(before.rules).text(turn.rolls[-1])} in {turn.box!r} is {points} points, "
-            f"not {turn.points}" + ". Leave out the bonus, which is added for you" * has_bonus
+            f"{dice_of(before.rules).text(turn.rolls[-1])} in {shown(turn.box)!r} is {points} "
+            f"points, not {turn.points}"
+            + ". Leave out the bonus, which is added for you"
+            * has_bonus
         )
     if turn.total is not None:
         _check_total(turn.total, game.card)
