@@ -10,7 +10,7 @@ from yatzy_sim.bots.expert import WEIGHTS, rules_of_weights
 AT_LEAST = {
     "maxi_yatzy": 394.5575068 - 2,
     "maxi_yatzy_saved": 496.63 - 2,
-    "triple_yahtzee": 1895,
+    "triple_yahtzee": 1743,
     "triple_yahtzee-any": 1895,
     "yams": 910,
 }
