@@ -139,7 +139,7 @@ class Result(Shown):
         points, _, zeros, turns = self._tally.boxes / (self.games or 1)
         unknown = [box in self.start.points or is_from_sheet(self) for box in self.rules.box_names]
         turns = np.where(unknown, np.nan, turns)
-        index = pd.Index(self.rules.box_names, name="box")
+        index = pd.Index(map(str, self.rules.box_names), name="box")
         return pd.DataFrame({"mean": points, "zero_rate": zeros, "mean_turn": turns}, index)
 
     def summary(self) -> pd.Series:
