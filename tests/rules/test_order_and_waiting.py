@@ -50,7 +50,7 @@ class Disorderly(MostCommon):
         (lambda: ys.Card(FORCED).fill("twos", "22345"), "out of order.*legal boxes are: ones"),
         (lambda: ys.simulate(FORCED, Disorderly, games=1), "yatzy \\(14\\), which is out of order"),
         (lambda: ys.Card(UPPER_FIRST, {**UPPER, "ones": 5, "yatzy": 50}, 1), "impossible"),
-        (lambda: ys.Card(DOUBLE, {"double_generala": 100}), "only once the 'yatzy' box holds"),
+        (lambda: ys.Card(DOUBLE, {"double_generala": 100}), "only once the 'generala' box holds"),
         (lambda: ys.Card(DOUBLE, {"yatzy": 0, "double_generala": 100}), "only once"),
         (lambda: DOUBLE.without("yatzy"), "drop both"),
         (lambda: FORCED.replace(forced_yatzy=True), "cannot be combined with order='forced'"),

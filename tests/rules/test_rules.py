@@ -86,7 +86,7 @@ def test_names_as_people_write_them(name):
         (lambda: ys.Card(YATZY, {"chance": 0}), "cannot hold 0"),
         (lambda: ys.Card(YATZY, {"ones": 1, "aces": 2}), "given twice"),
         (lambda: ys.Card(YATZY, {"yatzy": 50}, 1), "no extra bonus"),
-        (lambda: ys.Card(YAHTZEE, {"yatzy": 0, "ones": 5}, 1), "need points in the 'yatzy' box"),
+        (lambda: ys.Card(YAHTZEE, {"yatzy": 0, "ones": 5}, 1), "need points in the 'yahtzee' box"),
         (lambda: ys.Card(YAHTZEE, {"yatzy": 50, "ones": 3}, 1), "impossible"),
         (lambda: ys.Card(YATZY, {"ones": 1}).fill("ones", "11111"), "already filled"),
         (lambda: ys.Card(YAHTZEE, {"yatzy": 0}).fill("chance", "11111"), "legal boxes are: ones"),
