@@ -53,8 +53,10 @@ def test_a_poor_judge_leaves_the_mean_unbiased(rules):
 @pytest.mark.parametrize(("rules", "bot"), [(SMALL, "most_common"), (DRY, "optimal")])
 def test_intervals_under_a_poor_judge_cover_the_exact_mean(rules, bot):
     exact = ys.solve(rules).expected_score if bot == "optimal" else ys.evaluate(rules, bot).mean
-    runs = [luck_free_mean(rules, bot, games=100, seed=seed, judge=Poor()) for seed in range(400)]
-    covered = np.mean([low <= exact <= high for _, low, high in runs])
+    means = [ys.regret(rules, bot, games=100, seed=seed, judge=Poor()).mean for seed in range(400)]
+    assert np.mean([mean.low <= exact <= mean.high for mean in means]) >= 0.95
+    # Without the allowance for a slip, which these bots do not have.
+    covered = np.mean([abs(mean - exact) <= 1.98 * mean.stderr for mean in means])
     assert covered == pytest.approx(0.95, abs=0.033)  # three standard errors
 
 

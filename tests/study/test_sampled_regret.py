@@ -24,9 +24,14 @@ LATE = ys.Card(
 
 
 def assert_covers(start, bot, exact, seeds, games):
-    """The count must be one that 95% gives in all but one case in a thousand."""
+    """Two standard errors must cover as 95% does in all but one case in a thousand.
+
+    The interval holds at least as many, since it also allows for a slip that these bots lack.
+    """
     runs = (ys.regret(start.rules, bot, start=start, games=games, seed=s) for s in range(seeds))
-    covered = sum(run.mean.low <= exact <= run.mean.high for run in runs)
+    means = [run.mean for run in runs]
+    covered = sum(abs(mean - exact) <= 1.96 * mean.stderr for mean in means)
+    assert sum(mean.low <= exact <= mean.high for mean in means) >= covered
     print(f"{bot}: {covered} of {seeds}")
     assert stats.binomtest(covered, seeds, 0.95).pvalue > 1e-3
 
