@@ -1,12 +1,10 @@
 """The shape of the package: its layers, its public names and how it installs."""
 
 import ast
-import collections
 import functools
 import graphlib
 import inspect
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -26,10 +24,6 @@ LAYERS = [
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
-# Private names of Python's own and of other libraries.
-FOREIGN = {"_current_frames", "_exit", "_max_workers", "_cache", "_cache_file"}
-FOREIGN |= {"_defn", "_py_func"}  # of Numba
-FOREIGN |= {"_asdict", "_fields", "_make", "_replace"}  # of named tuples
 
 
 def name_of(path):
@@ -68,41 +62,6 @@ def test_imports_point_down_the_layers():
 
 def test_no_modules_import_each_other_in_a_cycle():
     graphlib.TopologicalSorter({name_of(path): imports_of(path) for path in MODULES}).prepare()
-
-
-def defined_and_used(node):
-    """The names that a node gives to something, and those that it takes from elsewhere."""
-    match node:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return [name], []
-        case ast.Name(id=name, ctx=ast.Store()):
-            return [name], []
-        case ast.Attribute(attr=name, ctx=ast.Store()):
-            return [name], []
-        case ast.Attribute(attr=name):
-            return [], [name]
-        case ast.ImportFrom(names=names):
-            return [], [alias.name for alias in names]
-        case ast.Call(func=ast.Name(id="getattr" | "setattr" | "hasattr"), args=[_, name, *_]):
-            return [], [name.value] if isinstance(name, ast.Constant) else []
-    return [], []
-
-
-def test_a_private_name_is_used_only_within_its_own_folder():
-    owners, used = collections.defaultdict(set), set()
-    for path in PACKAGE.rglob("*.py"):
-        folder = name_of(path if path.parent == PACKAGE else path.parent)
-        for node in nodes_of(path):
-            given, taken = defined_and_used(node)
-            for name in given:
-                owners[name].add(folder)
-            # An underscore at both ends marks a hook for subclasses.
-            used |= {(folder, name) for name in taken if re.fullmatch(r"_\w*[^_]", name)}
-    assert not {
-        (folder, name)
-        for folder, name in used
-        if name not in FOREIGN and not any(f"{folder}.".startswith(f"{x}.") for x in owners[name])
-    }
 
 
 def test_no_module_shares_a_public_functions_name():

@@ -131,7 +131,7 @@ def place_text(step: TracebackType) -> str:
 
 
 def is_our_code(file: str, function: str) -> bool:
-    """Whether a frame is this package's, or the `__init__` that `dataclass` writes for a bot."""
+    """Whether a frame is this package's, or the `__init__` that `@dataclass` writes for a bot."""
     return file.startswith(_PACKAGE) or (file, function) == ("<string>", "__init__")
 
 

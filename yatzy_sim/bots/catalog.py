@@ -1,6 +1,6 @@
 """Find built-in bots by name, and accept a bot however it is given."""
 
-import dataclasses
+import inspect
 import os
 from typing import Any
 
@@ -8,7 +8,8 @@ from yatzy_sim.bots.files import bot_in_file, is_bot_file
 from yatzy_sim.errors import InputTypeError, YatzyError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import raised
-from yatzy_sim.policy.definition.parameters import class_label, is_built_in, name_after_file
+from yatzy_sim.policy.definition.constructor import default_of
+from yatzy_sim.policy.definition.labels import class_label, is_built_in, name_after_file
 from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.support.arguments import brief, one_of
@@ -63,8 +64,7 @@ def list_bots(rules: RulesLike | None = None) -> list[str]:
 
 
 def _needs_parameters(cls: Any) -> bool:
-    fields = dataclasses.fields(cls)
-    return any(f.default is f.default_factory is dataclasses.MISSING for f in fields)
+    return any(default_of(cls, name) is inspect.Parameter.empty for name in cls._parameters_)
 
 
 def as_bot(given: object) -> Bot:

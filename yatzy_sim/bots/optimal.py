@@ -2,7 +2,8 @@
 
 from yatzy_sim.game.turn import Cards, read_keys
 from yatzy_sim.policy.base import require_prepared_rules
-from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.policy.definition.constructor import parameters_of
+from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.planning.planner import Planner, is_restricted
 from yatzy_sim.policy.planning.restricted import RestrictedOptimum
 from yatzy_sim.rules import Rules

@@ -6,60 +6,67 @@ import dataclasses
 import functools
 import html
 import inspect
-import weakref
 from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, Self, SupportsIndex, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform
 
 from yatzy_sim.dice import DiceLike
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, short_tracebacks
 from yatzy_sim.game.game import PlayerTurn, with_sorted_dice
 from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch, faces_of
 from yatzy_sim.game.turn import Turn
-from yatzy_sim.policy.definition.copies import is_run_copy, note_arguments, recipe_for_copy
-from yatzy_sim.policy.definition.dataclass_setup import (
-    adopt_methods,
-    finalize_class,
-    is_remade,
-    make_dataclass,
+from yatzy_sim.policy.definition.constructor import (
+    as_annotations,
+    declared_parameters,
+    has_dataclass_init,
+    has_usual_init,
+    init_owner,
+    initialize,
+    refuse_hidden_values,
 )
+from yatzy_sim.policy.definition.copies import is_run_copy
 from yatzy_sim.policy.definition.equality import same_state
-from yatzy_sim.policy.definition.parameters import label_of
+from yatzy_sim.policy.definition.labels import label_of
+from yatzy_sim.policy.definition.variations import note_arguments
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.ruleset import how_they_differ
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
-
-_settled: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
 class Bot:
     """Decides for a batch of games at once. Subclass it, and write `keep` and `choose`.
 
-    A row's answer must depend on that row and the bot's parameters alone. Subclasses are
-    dataclasses: their fields are the parameters, and make the label.
+    A row's answer must depend on that row and the bot's parameters alone. Those are the
+    class's attributes, such as `limit = 5`, and they make the label.
     """
 
+    _parameters_: ClassVar[dict[str, inspect.Parameter]] = {}
     _listed_: ClassVar[bool] = True  # by `list_bots`, if it is built in and needs no parameter
     _may_sample_: ClassVar[bool] = False  # if so, a run does not check that its answers repeat
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if is_remade(cls):
-            adopt_methods(cls)
+        if "_parameters_" in vars(cls):  # `@dataclass(slots=True)` makes the class a second time
             return
-        make_dataclass(cls)
+        cls._parameters_ = declared_parameters(cls)
+        cls.__annotations__ = as_annotations(cls._parameters_)
+        if not has_dataclass_init(cls):
+            refuse_hidden_values(cls)
         for name in ("keep", "choose"):
             if inspect.isfunction(method := vars(cls).get(name)):
                 setattr(cls, name, cls._for_any_turn(method, name))
 
     def __new__(cls, /, *values: Any, **named: Any) -> Self:
-        if cls not in _settled:
-            finalize_class(cls, Bot)
-            _settled.add(cls)
-        bot = super().__new__(cls)
+        bot = blank(cls)
         note_arguments(bot, values, named)
         return bot
+
+    @short_tracebacks
+    def __init__(self, /, *values: Any, **named: Any) -> None:
+        # A subclass with an `__init__` of its own calls this for its base's parameters.
+        cls = next(x for x in type(self).__mro__ if issubclass(x, Bot) and has_usual_init(x))
+        initialize(self, cls, values, named)
 
     def prepare(self, rules: Rules) -> None:
         """Runs before play, on the run's own copy: build tables here, or raise to refuse."""
@@ -92,8 +99,8 @@ class Bot:
     def __hash__(self) -> int:
         return object.__hash__(self) if is_run_copy(self) else hash(type(self))
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        return recipe_for_copy(self, super().__reduce_ex__(protocol))
+    def __reduce__(self) -> tuple[Any, ...]:
+        return blank, (type(self),), self.__getstate__()  # a copy has no arguments to note
 
     def _after_prepare_(self, rules: Rules) -> None:
         """For a built-in bot: what must follow its subclass's `prepare`."""
@@ -115,6 +122,15 @@ class Bot:
     def _suits_(cls, rules: Rules) -> bool:
         """Whether `list_bots` offers this bot for the rules. It must answer at once."""
         return True
+
+
+def blank(cls: Any) -> Any:
+    """A bot with no attributes yet. By now any `@dataclass` on its class has run."""
+    if cls.__hash__ is not Bot.__hash__:  # which keeps a run's copies apart in a cache
+        cls.__hash__ = Bot.__hash__
+    if init_owner(cls) is not cls and has_dataclass_init(cls) and issubclass(init_owner(cls), Bot):
+        cls.__init__ = Bot.__init__  # the base's knows nothing of this class's parameters
+    return object.__new__(cls)
 
 
 class ScalarBot(Bot):

@@ -12,9 +12,10 @@ from yatzy_sim.policy.batch_policy import BatchPolicy
 from yatzy_sim.policy.bot_errors import raised
 from yatzy_sim.policy.caller import BatchCaller, Caller
 from yatzy_sim.policy.contract import Audit
+from yatzy_sim.policy.definition.constructor import parameters_of
 from yatzy_sim.policy.definition.copies import deep_copy, run_copy
 from yatzy_sim.policy.definition.equality import differing_attributes
-from yatzy_sim.policy.definition.parameters import as_data, parameters_of, runs_only_our_code
+from yatzy_sim.policy.definition.labels import as_data, runs_only_our_code
 from yatzy_sim.policy.move_table import MOST_BYTES, MoveTable
 from yatzy_sim.policy.planning.planner import follows_its_plan
 from yatzy_sim.policy.planning.policy import PlannedPolicy

@@ -12,7 +12,7 @@ import numpy as np
 
 from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.errors import FileError, InputError, MissingFileError
-from yatzy_sim.policy.definition.parameters import as_data
+from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result

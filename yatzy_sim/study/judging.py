@@ -11,7 +11,7 @@ from yatzy_sim.bots.expert import rules_of_weights
 from yatzy_sim.errors import InputError, TooLargeError
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.definition.parameters import runs_only_our_code
+from yatzy_sim.policy.definition.labels import runs_only_our_code
 from yatzy_sim.policy.planning.planner import Planner, plays_by_worth_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Rules

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.definition.constructor import parameters_of
 from yatzy_sim.policy.definition.equality import differing_attributes, same_state
-from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.support.arguments import brief, unknown

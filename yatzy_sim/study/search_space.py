@@ -10,7 +10,7 @@ import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.definition.parameters import check_names
+from yatzy_sim.policy.definition.constructor import check_names
 from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
@@ -61,7 +61,7 @@ def _range_of(bot: Any, name: str, pair: Any, current: Any) -> _Range:
     if low >= high:
         problem = "reversed" if low > high else "equal"
         raise InputError(f"the bounds of {name} are {problem}: {brief(pair)}. Give (low, high)")
-    kind = next((field.type for field in dataclasses.fields(bot) if field.name == name), Any)
+    kind = bot._parameters_[name].annotation if name in bot._parameters_ else Any
     all_whole = all(isinstance(x, numbers.Integral) for x in (*ends, current))
     if kind not in (int, "int") and not (kind is Any and all_whole):
         return _Range(low, high, whole=False)

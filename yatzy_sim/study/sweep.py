@@ -13,7 +13,8 @@ from yatzy_sim.estimate import columns, exactly
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.definition.parameters import class_label, parameter_names
+from yatzy_sim.policy.definition.constructor import parameter_names
+from yatzy_sim.policy.definition.labels import class_label
 from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import FIGURES, figures_from, figures_of

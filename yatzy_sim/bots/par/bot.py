@@ -33,7 +33,7 @@ class Par(Planner):
     """Count each open box at its par, and the upper bonus by how far ahead of pace the card is.
 
     Every parameter is a float, or None for the rules' own number, which `numbers` shows. One named
-    after a box is its par at the start of a game. For a box of your own, add a field in a subclass.
+    after a box is its par at the start of a game. For a box of your own, add one in a subclass.
     """
 
     _: dataclasses.KW_ONLY
@@ -84,8 +84,8 @@ class Par(Planner):
     saved_pace: float | None = None  # saved rolls a turn at which their average worth is halved
 
     def __post_init__(self) -> None:
-        for field in dataclasses.fields(Par):  # type: ignore[arg-type]
-            _check_number(field.name, getattr(self, field.name))
+        for name in Par._parameters_:
+            _check_number(name, getattr(self, name))
 
     def numbers(self, rules: RulesLike) -> dict[str, float]:
         """The numbers that this bot plays these rules with, by the names of its parameters.
@@ -93,10 +93,9 @@ class Par(Planner):
         With columns they are those of one that is free and not dry, before they are multiplied.
         """
         own = own_numbers(column_alone(variant(rules)))
-        fields = dataclasses.fields(self)  # type: ignore[arg-type]
-        given = {f.name: value for f in fields if (value := getattr(self, f.name)) is not None}
-        for field in dataclasses.fields(Par):  # type: ignore[arg-type]
-            if (name := field.name) in given and name not in own:
+        given = {name: x for name in self._parameters_ if (x := getattr(self, name)) is not None}
+        for name in Par._parameters_:
+            if name in given and name not in own:
                 if name not in SHAPE_NUMBERS:
                     raise InputError(f"{self.label} has a par for {name!r}, a box these rules lack")
                 lacking = {"armed": "extra bonus", "bonus": "upper bonus", "saved": "saved rolls"}

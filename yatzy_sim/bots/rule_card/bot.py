@@ -16,7 +16,7 @@ from yatzy_sim.bots.rule_card.words import bare
 from yatzy_sim.errors import InputError
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot, require_prepared_rules
-from yatzy_sim.policy.definition.parameters import label_of
+from yatzy_sim.policy.definition.labels import label_of
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.rules.compiled import dice_of, dice_tables_of, lowest_total, title_of
 from yatzy_sim.rules.settings import is_usual
@@ -32,7 +32,8 @@ class RuleCard(Bot):
     With `text` it follows that card instead, written as one plain sentence on each line.
     """
 
-    text: str | None = dataclasses.field(default=None, kw_only=True)
+    _: dataclasses.KW_ONLY
+    text: str | None = None
 
     def __post_init__(self) -> None:
         if self.text is not None:

@@ -1,1 +1,1 @@
-"""A bot as an object: its parameters, its copies, when two are equal, and how to vary one."""
+"""A bot's parameters: how they are declared and shown, and how bots are copied and varied."""

@@ -4,13 +4,26 @@ import contextlib
 import copy
 import functools
 import inspect
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.policy.definition.copies import noted_arguments
+from yatzy_sim.policy.definition.constructor import (
+    check_names,
+    default_of,
+    parameter_names,
+    signature_of,
+)
 from yatzy_sim.policy.definition.equality import differing_attributes, same, set_state, state_of
-from yatzy_sim.policy.definition.parameters import check_names, parameter_names, signature_of
+
+# By each bot's id. Not kept on the bot, whose attributes are its author's alone.
+_arguments: dict[int, tuple[tuple[Any, ...], dict[str, Any]]] = {}
+
+
+def note_arguments(bot: object, values: tuple[Any, ...], named: dict[str, Any]) -> None:
+    _arguments[id(bot)] = values, named
+    weakref.finalize(bot, _arguments.pop, id(bot), None)
 
 
 class Variations:
@@ -21,7 +34,7 @@ class Variations:
 
     def __init__(self, bot: Any) -> None:
         self._bot, self._names = bot, parameter_names(type(bot))
-        self._signature = signature_of(type(bot).__init__)
+        self._signature = signature_of(type(bot))
         self._arguments = self._first_arguments()
         self._rebuilt = self._build({})
         assigned = {name: getattr(bot, name) for name in self._lost_parameters(self._rebuilt)}
@@ -34,6 +47,8 @@ class Variations:
         if name in self._arguments:
             return self._arguments[name]
         default, held = self._signature.parameters[name].default, getattr(self._bot, name, None)
+        if default is inspect.Parameter.empty:
+            default = default_of(type(self._bot), name)
         # The constructor may have transformed its default, or have filled in one that is None.
         with contextlib.suppress(Exception):
             if name not in differing_attributes(self._rebuilt, self._build({name: held})):
@@ -65,8 +80,8 @@ class Variations:
 
     def _first_arguments(self) -> dict[str, Any]:
         bot = self._bot
-        if (noted := noted_arguments(bot)) is not None:
-            _, *given = self._signature.bind(bot, *noted[0], **noted[1]).arguments.items()
+        if (noted := _arguments.get(id(bot))) is not None:
+            given = self._signature.bind_partial(*noted[0], **noted[1]).arguments.items()
             # An iterator is spent by now.
             return {n: getattr(bot, n, v) if hasattr(v, "__next__") else v for n, v in given}
         if lost := [name for name in self._names if not hasattr(bot, name)]:
@@ -78,8 +93,7 @@ class Variations:
     def _build(self, changes: Mapping[str, Any]) -> Any:
         # Copies, since a constructor may change its arguments in place.
         arguments: Any = {n: _copied(v, {}) for n, v in {**self._arguments, **changes}.items()}
-        _, *parameters = self._signature.parameters.values()
-        call = inspect.BoundArguments(self._signature.replace(parameters=parameters), arguments)
+        call = inspect.BoundArguments(self._signature, arguments)
         return type(self._bot)(*call.args, **call.kwargs)
 
     def _lost_parameters(self, rebuilt: object) -> list[str]:

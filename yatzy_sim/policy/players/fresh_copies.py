@@ -1,6 +1,5 @@
 """Give each game a fresh copy of a `Player`, with its own memory and its own random numbers."""
 
-import copy
 from collections import deque
 from concurrent.futures import CancelledError
 from typing import Any
@@ -10,8 +9,9 @@ import numpy as np
 from yatzy_sim.game.dice_source import derive
 from yatzy_sim.game.game import RunGame
 from yatzy_sim.game.turn import row_text
+from yatzy_sim.policy.base import blank
 from yatzy_sim.policy.bot_errors import raised_or_refused
-from yatzy_sim.policy.definition.copies import MODULE_GENERATORS, blank_run_copy
+from yatzy_sim.policy.definition.copies import MODULE_GENERATORS, mark_as_run_copy, run_copy
 from yatzy_sim.policy.definition.equality import set_state, state_of
 from yatzy_sim.policy.players.generators import Generator, reseed, seed_of
 from yatzy_sim.policy.players.variables import Reach, Variable
@@ -57,14 +57,15 @@ class PlayerCopies:
 
     def _copy(self) -> tuple[Any, list[Generator]]:
         """A copy of the bot, and the generators that were copied with it."""
-        bot = blank_run_copy(type(self._bot))
+        bot = blank(type(self._bot))
+        mark_as_run_copy(bot)
         set_state(bot, self._shared)
         if not self._own:
             return bot, []
         kept = (*self._shared.values(), *self.generators, *MODULE_GENERATORS)
         copied = {id(self._bot): bot} | {id(value): value for value in kept}
         kept_count = len(copied)
-        set_state(bot, copy.deepcopy(self._own, copied))
+        set_state(bot, run_copy(self._own, copied))
         return bot, [x for x in list(copied.values())[kept_count:] if isinstance(x, Generator)]
 
 

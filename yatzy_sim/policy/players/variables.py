@@ -169,7 +169,7 @@ class Reach:
                 self._follow(member.__func__)
             elif hasattr(type(member), "__get__") and not inspect.ismethod(member):
                 self._follow(getattr(member, "func", member))
-            elif not name.startswith("__") and name != "_abc_impl":
+            elif not name.startswith("__") and name not in ("_abc_impl", "_parameters_"):
                 self._add(f"{cls.__name__}.{name}", cls, name)
 
     def _follow_function(self, function: types.FunctionType) -> None:

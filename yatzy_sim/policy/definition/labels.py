@@ -1,52 +1,21 @@
-"""A bot's parameters: their names and values, and how they are stored and shown."""
+"""A bot's label, and its parameters as they are stored."""
 
 import contextlib
-import dataclasses
-import functools
 import hashlib
 import inspect
 import json
 import math
 import re
-import sys
 from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
 
-from yatzy_sim.errors import InputTypeError, is_users_file
-from yatzy_sim.support.arguments import unknown
+from yatzy_sim.errors import is_users_file
+from yatzy_sim.policy.definition.constructor import default_of, parameters_of
 
 _LONGEST_VALUE_TEXT = 40
 _MOST_STORED = 50_000  # numbers or items in one parameter
-
-# From Python 3.14 annotations are evaluated on demand, and may name what is not yet defined.
-if sys.version_info >= (3, 14):
-    from annotationlib import Format, get_annotations
-
-    annotations_of = functools.partial(get_annotations, format=Format.FORWARDREF)
-    signature_of = functools.partial(inspect.signature, annotation_format=Format.FORWARDREF)
-else:
-    annotations_of, signature_of = inspect.get_annotations, inspect.signature
-
-
-def parameter_names(cls: Any) -> list[str]:
-    """What the class's constructor takes by name."""
-    _, *parameters = signature_of(cls.__init__).parameters.values()
-    return [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
-
-
-def check_names(cls: type, names: Mapping[str, object]) -> None:
-    known = parameter_names(cls)
-    for name in names:
-        if name not in known:
-            raise InputTypeError(f"{class_label(cls)}: {unknown('parameter', name, known)}")
-
-
-def parameters_of(bot: Any) -> dict[str, Any]:
-    fields = [field.name for field in dataclasses.fields(bot) if field.init]
-    names = dict.fromkeys([*fields, *parameter_names(type(bot))])
-    return {name: getattr(bot, name) for name in names if hasattr(bot, name)}
 
 
 def as_data(value: Any) -> Any:
@@ -110,10 +79,10 @@ def name_after_file(bot: Any, name: str, given: Mapping[str, object]) -> None:
 def label_of(bot: Any, omit: str = "") -> str:
     """The class and its parameters, less those still at a built-in bot's default."""
     defaults = {
-        field.name: as_data(field.default)
+        name: as_data(default_of(base, name))
         for base in type(bot).__mro__
         if is_built_in(base)
-        for field in dataclasses.fields(base)
+        for name in base._parameters_  # type: ignore[attr-defined]
     }
     title, defaults = getattr(bot, "_file_", (class_label(type(bot)), defaults))
     shown = [
