@@ -31,8 +31,10 @@ def on_two_threads(games: float) -> Timing:
 
 
 def on_two_dask_workers(games: float) -> Timing:
+    import dask
     from distributed import Client, LocalCluster
 
+    dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
         return play(games, executor=client)

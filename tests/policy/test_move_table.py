@@ -290,7 +290,7 @@ def test_a_table_stays_within_its_cap(bot):
     for numbers in np.arange(600).reshape(-1, 50):
         play_alone(prepared, ys.Card("yatzy"), numbers, 1)
     table = prepared._local.table
-    indexes = table.page_indexes.values() or [table._index]
+    indexes = table.block_indexes.values() or [table._index]
     used = (table.end - move_table.BLANK) * table.entries.itemsize
     used += sum(index.slots.nbytes - 4096 for index in indexes)  # each begins with 4 kB
     assert cap / 2 < used <= cap

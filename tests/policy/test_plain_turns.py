@@ -101,7 +101,7 @@ def test_an_edit_of_points_holds_for_that_call_alone(base):
             "KeyError.*'sixes', which is already filled",
         ),
         ({"keep": lambda _, t: t.roll_left}, "no field 'roll_left'. Did you mean 'rolls_left'"),
-        ({"keep": lambda _, t: t.rolls_remaining}, "Did you mean 'rolls_left'"),
+        ({"keep": lambda _, t: t.rolls_remaining}, "It has: .*rolls_left"),
         ({"keep": lambda _, t: [6] * 5}, "keep made an illegal move: it kept 66666"),
         ({"choose": lambda _, t: "ones"}, "choose made an illegal move.*already filled"),
         ({"choose": lambda _, t: None}, "must be text, not None"),

@@ -11,7 +11,7 @@ from distributed import Client
 from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.running import remote, worker
+from yatzy_sim.running import dispatcher, worker
 
 NODE = """
     import asyncio, logging, sys
@@ -98,7 +98,7 @@ def test_a_worker_without_the_package_is_named_and_harms_nothing():
             ys.simulate(SMALL, "most_common", games=10, executor=client)
         assert not leftovers(client)
         with (
-            remote.Remote(client, [len], None),
+            dispatcher.Dispatcher(client, [len], None),
             node(scheduler.address, installed=False) as late,
         ):
             assert set(client.nthreads()) == {worker.address, late.address}

@@ -15,11 +15,11 @@ from yatzy_sim.policy.move_table import (
     ASK,
     FIRST_MOVE,
     UNKNOWN,
+    BlockIndex,
     MoveTable,
-    PageIndex,
     entry_type,
     look_up,
-    read_pages,
+    read_blocks,
 )
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
@@ -31,8 +31,8 @@ from yatzy_sim.support.grouping import KeyIndex
 _FEWEST_GAMES = 20_000  # in a shorter run, the cache costs more than it saves
 
 
-class _DecisionCache(PageIndex):
-    """The cache of one decision. Its pages are keyed by the bits of the card in `mask`."""
+class _DecisionCache(BlockIndex):
+    """The cache of one decision. Its blocks are keyed by the bits of the card in `mask`."""
 
     def __init__(self, mask: int, rules: Rules) -> None:
         roll_count = len(dice_tables_of(rules).faces)
@@ -41,17 +41,17 @@ class _DecisionCache(PageIndex):
         # Until the bot reads a total or a random number, or a card of columns, which seldom recurs.
         self.is_usable = not (mask and rules.columns)
 
-    def places(self, pages: Array, served: Array | bool) -> Array:
+    def places(self, blocks: Array, served: Array | bool) -> Array:
         """Where the entry of the first roll is."""
-        return pages + served * np.uint32(self.served_step) if self.served_step else pages
+        return blocks + served * np.uint32(self.served_step) if self.served_step else blocks
 
 
 @kernel
-def _claim(entries: Array, places: Array, has_page: Array, out: Array) -> None:
-    """Select the rows to ask about: one for each unknown entry, and all that have no page."""
+def _claim(entries: Array, places: Array, has_block: Array, out: Array) -> None:
+    """Select the rows to ask about: one for each unknown entry, and all that have no block."""
     for row in range(len(places)):
         out[row] = entries[places[row]] == UNKNOWN
-        if out[row] and has_page[row]:
+        if out[row] and has_block[row]:
             entries[places[row]] = ASK  # so that no other row asks the same
 
 
@@ -63,12 +63,14 @@ class BatchPolicy(Policy[BatchCaller]):
 
     def _moves(self, decision: Decision) -> Array:
         while (cache := self._cache(decision)) is not None:
-            pages = cache.pages(first_column(decision.keys))
-            places = cache.places(pages, decision.served)
+            blocks = cache.blocks(first_column(decision.keys))
+            places = cache.places(blocks, decision.served)
             moves, unknown = look_up(self._table.entries, places, decision.rolls)
             if not unknown or not len(rows := decision.among_waiting(moves < 0)):
                 return moves
-            if (answers := self._learn(cache, decision.subset(rows), pages.take(rows))) is not None:
+            if (
+                answers := self._learn(cache, decision.subset(rows), blocks.take(rows))
+            ) is not None:
                 moves[rows] = answers
                 return moves
         return self._skipping_stopped(decision, self.caller.ask)
@@ -77,46 +79,46 @@ class BatchPolicy(Policy[BatchCaller]):
         if (cache := self._cache(weighted)) is None:
             return super()._known_moves(weighted)
         keys, roll_count = weighted.keys, weighted.chances.shape[1]
-        # One card for each page first, which leaves little to ask about the others.
+        # One card for each block first, which leaves little to ask about the others.
         cards = np.unique(keys & cache.mask, return_index=True)[1]
         if 2 * len(cards) <= len(keys) and (chances := weighted.chances[cards]).any():
             rows, rolls = np.nonzero(chances)
             self._moves(weighted.at(cards[rows] * roll_count + rolls))
             if self._cache(weighted) is not cache:
                 return self._known_moves(weighted)
-        places = cache.places(cache.pages(keys), weighted.served)
-        return read_pages(self._table.entries, places, roll_count)
+        places = cache.places(cache.blocks(keys), weighted.served)
+        return read_blocks(self._table.entries, places, roll_count)
 
     def _cache(self, asked: Decision | WeightedDecision) -> _DecisionCache | None:
         """This decision's cache, or None where the bot is asked each time."""
         if self._run_size.games < _FEWEST_GAMES:
             return None
-        caches, name = self._table.page_indexes, (asked.state.number, asked.rolls_left)
+        caches, name = self._table.block_indexes, (asked.state.number, asked.rolls_left)
         if name not in caches:
             # Which boxes are legal depends on the filled ones, whether the bot reads them or not.
             mask = 0 if asked.rolls_left else mask_of(reads.FILLED)
             caches.setdefault(name, _DecisionCache(mask, asked.state.rules))
         return caches[name] if caches[name].is_usable else None
 
-    def _learn(self, cache: _DecisionCache, decision: Decision, pages: Array) -> Array | None:
+    def _learn(self, cache: _DecisionCache, decision: Decision, blocks: Array) -> Array | None:
         """Ask about the cache's misses, and store the moves. None if the bot read a new field."""
-        if len(new := np.flatnonzero(pages == 0)):
+        if len(new := np.flatnonzero(blocks == 0)):
             index = KeyIndex()
             numbers = index.number(first_column(decision.keys).take(new) & cache.mask)
             with self._table.lock:
-                if (added := self._table.add_pages(cache, index.keys)) is not None:
-                    pages[new] = added.take(numbers)
+                if (added := self._table.add_blocks(cache, index.keys)) is not None:
+                    blocks[new] = added.take(numbers)
         entries = self._table.entries
-        places = cache.places(pages, decision.served).astype(np.int64) + decision.rolls
-        has_page, wanted = pages != 0, np.empty(decision.size, bool)
-        _claim(entries, places, has_page, wanted)
+        places = cache.places(blocks, decision.served).astype(np.int64) + decision.rolls
+        has_block, wanted = blocks != 0, np.empty(decision.size, bool)
+        _claim(entries, places, has_block, wanted)
         moves = np.full(decision.size, -1, MOVE)
         # The second round takes what another thread has claimed and not yet answered.
         for _ in range(2):
             if len(rows := np.flatnonzero(wanted)):
                 if (answers := self._ask(cache, decision.subset(rows))) is None:
                     return None
-                moves[rows], stored = answers, has_page.take(rows)
+                moves[rows], stored = answers, has_block.take(rows)
                 with self._table.lock:  # the table may have grown meanwhile
                     entries = self._table.entries
                     entries[places.take(rows)[stored]] = answers[stored] + FIRST_MOVE
@@ -132,8 +134,8 @@ class BatchPolicy(Policy[BatchCaller]):
         elif (mask := record.mask | cache.mask) != cache.mask:
             name = decision.state.number, decision.rolls_left
             with self._table.lock:
-                if self._table.page_indexes[name] is cache:
-                    self._table.page_indexes[name] = _DecisionCache(mask, decision.state.rules)
+                if self._table.block_indexes[name] is cache:
+                    self._table.block_indexes[name] = _DecisionCache(mask, decision.state.rules)
         else:
             return answers
         return None

@@ -1,6 +1,5 @@
 """The errors that stop a run when a bot misbehaves."""
 
-import difflib
 from pathlib import Path
 
 from yatzy_sim.errors import (
@@ -67,7 +66,7 @@ def unknown_field(error: BaseException) -> str | None:
     name, fields = str(error.name), [field for field in dir(error.obj) if field[0] != "_"]
     if name in ("card", "fork"):
         return f"only a Player's turn has `{name}`, so subclass ys.Player"
-    nearest = likely_meant(name, fields) or difflib.get_close_matches(name, fields, 1, 0.5)
+    nearest = likely_meant(name, fields)
     hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
     owner = "cards" if type(error.obj) is Cards else "turn"
     return f"{owner} has no field {name!r}.{hint} It has: {', '.join(fields)}"

@@ -1,9 +1,9 @@
 """The move table: a cache of a bot's answers, shared by a run's threads.
 
-It is one array of entries. A *page* of them has a move for each roll, and a `PageIndex` finds a
-card's page. Entries only ever go from unknown to known, so reading takes no lock.
+It is one array of entries. A *block* of them has a move for each roll, and a `BlockIndex` finds a
+card's block. Entries only ever go from unknown to known, so reading takes no lock.
 
-The array is replaced when it grows. So find pages first, and take `entries` after that.
+The array is replaced when it grows. So find blocks first, and take `entries` after that.
 """
 
 import threading
@@ -23,7 +23,7 @@ MOST_BYTES = 10**9  # for all the tables of one call
 
 # Entries. A look-up subtracts FIRST_MOVE, so whatever is negative must be asked.
 UNKNOWN, ASK, FIRST_MOVE = range(3)
-# The table begins with this many entries that stay unknown: the page of every missing card.
+# The table begins with this many entries that stay unknown: the block of every missing card.
 BLANK = 1 << 14
 
 _SLOTS_IN_CACHE = 1 << 15
@@ -38,24 +38,24 @@ def entry_type(largest_move: int) -> Any:
     return np.min_scalar_type(FIRST_MOVE + largest_move)
 
 
-class PageIndex(SharedIndex):
-    """A hash table from `key & mask` to where that card's page begins."""
+class BlockIndex(SharedIndex):
+    """A hash table from `key & mask` to where that card's block begins."""
 
-    def __init__(self, mask: int, page_size: int) -> None:
+    def __init__(self, mask: int, block_size: int) -> None:
         super().__init__()
-        self.mask, self.page_size = mask, page_size
+        self.mask, self.block_size = mask, block_size
 
-    def pages(self, keys: Array) -> Array:
-        """Where each card's page begins; 0 for a card that has none."""
-        pages = np.empty(len(keys), np.uint32)
-        _find_pages(self.slots, keys, self.mask, pages if self.mask else pages[:1])
+    def blocks(self, keys: Array) -> Array:
+        """Where each card's block begins; 0 for a card that has none."""
+        blocks = np.empty(len(keys), np.uint32)
+        _find_blocks(self.slots, keys, self.mask, blocks if self.mask else blocks[:1])
         if not self.mask:
-            pages[1:] = pages[0]
-        return pages
+            blocks[1:] = blocks[0]
+        return blocks
 
 
 @kernel
-def _find_pages(slots: Array, keys: Array, mask: int, out: Array) -> None:
+def _find_blocks(slots: Array, keys: Array, mask: int, out: Array) -> None:
     is_large = len(slots) > _SLOTS_IN_CACHE
     for row in range(len(out)):
         if is_large:
@@ -65,7 +65,7 @@ def _find_pages(slots: Array, keys: Array, mask: int, out: Array) -> None:
 
 
 @kernel
-def _add_pages(slots: Array, keys: Array, mask: int, end: int, size: int, out: Array) -> int:
+def _add_blocks(slots: Array, keys: Array, mask: int, end: int, size: int, out: Array) -> int:
     for row in range(len(keys)):
         out[row] = value_of(slots, keys[row] & mask)
         if not out[row]:
@@ -75,15 +75,15 @@ def _add_pages(slots: Array, keys: Array, mask: int, end: int, size: int, out: A
 
 
 @kernel
-def _look_up(entries: Array, pages: Array, rolls: Array, is_cold: bool, out: Array) -> bool:
+def _look_up(entries: Array, blocks: Array, rolls: Array, is_cold: bool, out: Array) -> bool:
     # So short a loop lets the processor wait for many entries at once.
     early = max(len(rolls) - AHEAD, 0) if is_cold else 0
-    coming_pages, coming_rolls = pages[AHEAD:], rolls[AHEAD:]
+    coming_blocks, coming_rolls = blocks[AHEAD:], rolls[AHEAD:]
     for row in range(early):
-        prefetch(entries, np.uint32(coming_pages[row] + np.uint16(coming_rolls[row])))
-        out[row] = entries[np.uint32(pages[row] + np.uint16(rolls[row]))]
+        prefetch(entries, np.uint32(coming_blocks[row] + np.uint16(coming_rolls[row])))
+        out[row] = entries[np.uint32(blocks[row] + np.uint16(rolls[row]))]
     for row in range(np.uint64(early), np.uint64(len(rolls))):
-        out[row] = entries[np.uint32(pages[row] + np.uint16(rolls[row]))]
+        out[row] = entries[np.uint32(blocks[row] + np.uint16(rolls[row]))]
     signs = np.int16(0)
     for row in range(len(rolls)):
         out[row] = move = np.int16(out[row] - FIRST_MOVE)
@@ -92,11 +92,11 @@ def _look_up(entries: Array, pages: Array, rolls: Array, is_cold: bool, out: Arr
 
 
 @kernel
-def _read_pages(entries: Array, pages: Array, out: Array) -> None:
-    for row in range(len(pages)):
-        page = entries[pages[row] :]
+def _read_blocks(entries: Array, blocks: Array, out: Array) -> None:
+    for row in range(len(blocks)):
+        block = entries[blocks[row] :]
         for roll in range(out.shape[1]):
-            out[row, roll] = np.int16(page[roll]) - FIRST_MOVE
+            out[row, roll] = np.int16(block[roll]) - FIRST_MOVE
 
 
 class MoveTable:
@@ -104,7 +104,7 @@ class MoveTable:
 
     def __init__(self, kind: Any, most_bytes: float, first_entries: int = 0) -> None:
         self.lock = threading.Lock()  # held to add to the table
-        self.page_indexes: dict[Hashable, Any] = {}
+        self.block_indexes: dict[Hashable, Any] = {}
         self.end, self._spare_bytes = BLANK + first_entries, most_bytes
         self.entries = np.zeros(self.end, kind)
         self.has_room = most_bytes > 0
@@ -127,30 +127,30 @@ class MoveTable:
         self._spare_bytes -= growth
         return True
 
-    def add_pages(self, page_index: PageIndex, keys: Array) -> Array | None:
-        """The pages of these distinct cards, new where they had none; None if there is no room.
+    def add_blocks(self, block_index: BlockIndex, keys: Array) -> Array | None:
+        """The blocks of these distinct cards, new where they had none; None if there is no room.
 
         The lock must be held.
         """
-        if not self.make_room(len(keys) * page_index.page_size, page_index, len(keys)):
+        if not self.make_room(len(keys) * block_index.block_size, block_index, len(keys)):
             return None
-        pages, size = np.empty(len(keys), np.uint32), page_index.page_size
-        # Counted first, so that Ctrl-C cannot leave pages that would be given out again.
+        blocks, size = np.empty(len(keys), np.uint32), block_index.block_size
+        # Counted first, so that Ctrl-C cannot leave blocks that would be given out again.
         first, self.end = self.end, self.end + len(keys) * size
-        self.end = _add_pages(page_index.slots, keys, page_index.mask, first, size, pages)
-        page_index.count += (self.end - first) // size
-        return pages
+        self.end = _add_blocks(block_index.slots, keys, block_index.mask, first, size, blocks)
+        block_index.count += (self.end - first) // size
+        return blocks
 
 
 def look_up(entries: Array, places: Array, rolls: Array) -> tuple[Array, bool]:
     """Each row's move, at its place plus its roll, and whether any is negative: not known."""
     moves = np.empty(len(rolls), MOVE)
-    is_cold = bool(places[0] != places[-1])  # one page for all is in the cache already
+    is_cold = bool(places[0] != places[-1])  # one block for all is in the cache already
     return moves, _look_up(entries, places, rolls, is_cold, moves)
 
 
-def read_pages(entries: Array, places: Array, roll_count: int) -> Array:
+def read_blocks(entries: Array, places: Array, roll_count: int) -> Array:
     """`look_up` for every roll: cards × rolls."""
     moves = np.empty((len(places), roll_count), MOVE)
-    _read_pages(entries, places, moves)
+    _read_blocks(entries, places, moves)
     return moves

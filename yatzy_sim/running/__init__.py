@@ -1,5 +1,6 @@
 """`simulate`: split the games into tasks, run them here or elsewhere, and merge the results.
 
-`jobs` does the splitting. Each batch of games is played by `policy.play.play_alone`, and the
-docstring of `policy.scalar` follows one decision from there to the bot and back.
+`jobs` splits a run into `tasks`, and plays them on threads or hands them to the `dispatcher`. That
+sends them to a `worker` of any executor, and our `local_pool` of processes is one. Each batch of
+games is played by `policy.play.play_alone`.
 """

@@ -3,21 +3,24 @@
 import contextlib
 import dataclasses
 import functools
+import itertools
 import math
 import operator
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from yatzy_sim.errors import BotError
+from yatzy_sim.policy.bot_errors import ContractError
 from yatzy_sim.policy.move_table import allowed_bytes
 from yatzy_sim.policy.policy import RunSize
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
-from yatzy_sim.running.processes import Pool, PoolDispatcher
-from yatzy_sim.running.remote import Remote, check_executor
+from yatzy_sim.running.dispatcher import Dispatcher, check_executor
+from yatzy_sim.running.local_pool import LocalPool
 from yatzy_sim.running.tasks import Pace, Task, TaskResult, perform
 from yatzy_sim.support.arguments import flag, whole_number
 from yatzy_sim.support.compiled import Array
@@ -72,8 +75,9 @@ class Runner:
     workers: int | None = None
     executor: Any = None
     progress: bool | None = None
-    _pool: Pool | None = None
+    _pool: LocalPool | None = None
     _runs: float = 1
+    _pool_has_failed: bool = False
 
     def __post_init__(self) -> None:
         worker_count(self.workers)
@@ -103,11 +107,11 @@ class Runner:
                 bar.advance(len(done.task[1]))
 
             if self.executor is not None:
-                remote = Remote(self.executor, schedule, self.workers)
-                schedule.set_run_sizes(len(games), processes=remote.slots)
-                with remote:
-                    pace.workers = remote.slots
-                    remote.run(_tasks(jobs, games, pace), take)
+                dispatcher = Dispatcher(self.executor, schedule, self.workers)
+                schedule.set_run_sizes(len(games), processes=dispatcher.slots)
+                with dispatcher:
+                    pace.workers = dispatcher.slots
+                    dispatcher.run(_tasks(jobs, games, pace), take)
             elif any(prepared.is_plain_python for prepared in prepared_bots):
                 schedule.set_run_sizes(len(games), processes=worker_count(self.workers))
                 with self.repeating(1):
@@ -126,11 +130,11 @@ class Runner:
         if self._pool is not None:
             yield
             return
-        self._pool, self._runs = Pool(worker_count(self.workers) - 1), runs
+        self._pool, self._runs = LocalPool(worker_count(self.workers)), runs
         try:
             yield
         finally:
-            self._pool.close()
+            self._pool.shutdown()
             self._pool, self._runs = None, 1
 
     def _run_plain_python(
@@ -144,7 +148,8 @@ class Runner:
         """Play here, and add processes if the run proves long. Threads would wait for the GIL."""
         pool, jobs, began = self._pool, schedule.jobs, time.monotonic()
         assert pool is not None
-        pace.local = not pool.size
+        can_share = pool.workers > 1 and not self._pool_has_failed
+        pace.local = not can_share
         tasks, left = _tasks(jobs, games, pace), len(jobs) * len(games)
         has_player = any(bot.is_player for job in jobs for bot in job.prepared_bots)
         trial = _TRIAL_SECONDS * (1 if has_player else _WARMING_UP)
@@ -158,16 +163,34 @@ class Runner:
             spent, seconds_left = time.monotonic() - began, pace.seconds_for(left)
             is_long = (spent + seconds_left) * self._runs > _LONG_SECONDS
             is_known = pool.has_started or (spent * self._runs > trial and is_long)
-            if pool.size and not pool.failure and left and is_known:
+            if can_share and left and is_known:
                 break
         else:
             return
-        work, pace.workers = PoolDispatcher(schedule, pool, pace), pool.size + 1
-        shared = iter(lambda: None if pool.failure else next(tasks, None), None)
-        run_in_order(work.perform, shared, take, pool.size + 1, window=4 * (pool.size + 1))
-        if pool.failure:
-            bar.say(f"the run goes on in one process, since {pool.failure}")
-            play_here(tasks)
+        pace.workers, under_way = pool.workers, deque[Task]()
+
+        def handed_out() -> Iterator[Task]:
+            for task in tasks:
+                under_way.append(task)
+                yield task
+
+        def take_oldest(done: TaskResult) -> None:
+            under_way.popleft()
+            take(done)
+
+        try:
+            with pool.playing(schedule, pace), Dispatcher(pool, schedule, pool.workers) as shared:
+                shared.run(handed_out(), take_oldest)
+            return
+        except ContractError:
+            raise
+        except BotError as error:
+            failure = str(error).partition("\n")[0]
+        # The processes only ever add speed. If the bot itself is at fault, it fails here too.
+        self._pool_has_failed, rest = True, itertools.chain(under_way, tasks)
+        play_here(itertools.islice(rest, 1))
+        bar.say(f"the run goes on in one process, since {failure}")
+        play_here(rest)
 
     def merged(self, title: str, jobs: Sequence[Job[Any]], games: int) -> list[Any]:
         """Run the jobs, and return the sum of each one's summaries."""

@@ -6,12 +6,13 @@ import io
 import marshal
 import pickle
 import sys
-import traceback
 import types
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn, Self
 
-from yatzy_sim.errors import BotTypeError, YatzyError, causes, is_users_file
+import tblib
+
+from yatzy_sim.errors import BotTypeError, YatzyError, causes, is_users_file, user_steps
 from yatzy_sim.policy.definition.copies import MODULE_GENERATORS
 from yatzy_sim.support.locks import ModuleLock
 
@@ -102,30 +103,23 @@ class WorkerTraceback(Exception):
 
 
 class PickledError(NamedTuple):
+    """A worker's error, with the lines of the user's code that it passed through."""
+
     kind: type[YatzyError]
     message: str
-    frames: list[tuple[str, int, str]]
+    steps: tblib.Traceback | None
     cause: str | None
 
     @classmethod
     def of(cls, error: YatzyError) -> Self:
         cause = (chain := causes(error))[-1]
-        stack = [frame for link in chain for frame in traceback.extract_tb(link.__traceback__)]
-        frames = [(frame.filename, frame.lineno or 0, frame.name) for frame in stack]
+        steps = next((x for x in reversed(chain) if user_steps(x)), cause).__traceback__
         text = None if isinstance(cause, YatzyError) else f"{type(cause).__name__}: {cause}"
-        return cls(type(error), str(error), frames, text)
+        return cls(type(error), str(error), steps and tblib.Traceback(steps), text)
 
     def raise_here(self) -> NoReturn:
         """Raise it with the worker's traceback. Only this process has a notebook's source lines."""
-        steps = None
-        for file, line, function in reversed(self.frames):
-            # A traceback needs real frames, and only running code makes one.
-            code = compile("0 / 0", file, "eval").replace(co_name=function, co_firstlineno=line)
-            try:
-                eval(code)
-            except ZeroDivisionError as error:
-                *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-                steps = types.TracebackType(steps, frame, -1, line)
+        steps = self.steps and self.steps.as_traceback()
         if self.cause is None:
             raise self.kind(self.message).with_traceback(steps)
         raise self.kind(self.message) from WorkerTraceback(self.cause).with_traceback(steps)

@@ -5,7 +5,6 @@ from collections import OrderedDict, deque
 from yatzy_sim.errors import YatzyError
 from yatzy_sim.running.pickling import PickledError, unpack
 from yatzy_sim.running.tasks import Jobs, Task, TaskResult, perform
-from yatzy_sim.support.allocator import reuse_freed_arrays
 from yatzy_sim.support.locks import ModuleLock
 
 # The jobs of runs by their tokens. A process pool is never told that a run has
@@ -57,4 +56,3 @@ def pin(token: str, jobs: bytes | None) -> None:
             _ended.append(token)
         else:
             _pinned[token] = jobs
-        reuse_freed_arrays(bool(_pinned))

@@ -1,4 +1,4 @@
-"""The policy of a planner: plan a card's whole turn, for every roll, and cache it as a page."""
+"""The policy of a planner: plan a card's whole turn, for every roll, and cache it as a block."""
 
 import contextlib
 import functools
@@ -14,11 +14,11 @@ from yatzy_sim.policy.contract import AllowedBoxes, Values
 from yatzy_sim.policy.move_table import (
     FIRST_MOVE,
     UNKNOWN,
+    BlockIndex,
     MoveTable,
-    PageIndex,
     entry_type,
     look_up,
-    read_pages,
+    read_blocks,
 )
 from yatzy_sim.policy.planning.overrides import NeedsGamesError, every_ending
 from yatzy_sim.policy.planning.planner import (
@@ -41,7 +41,7 @@ from yatzy_sim.support.threads import stop_if_asked, worker_count
 
 _WHOLE_KEY = -1
 _LARGEST_BATCH, _BATCH_OF_COLUMNS = 1 << 19, 1 << 9  # games
-_MOST_OWN_ENTRIES = 1 << 31  # a page's place is a uint32
+_MOST_OWN_ENTRIES = 1 << 31  # a block's place is a uint32
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
 _FEWEST_OWN_PAGES = 1 << 14
@@ -50,12 +50,12 @@ _FEWEST_HITS = 1  # expected in the rest of the run, for a plan to be cached
 _PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
 
 
-def _page_size(tables: Tables, filled: int) -> int:
+def _block_size(tables: Tables, filled: int) -> int:
     return slot_count(tables, most_carried(tables, filled)) * len(tables.alike)
 
 
-def _largest_page(rules: Rules) -> int:
-    return _page_size(tables_of(rules)._replace(pays_served=True), len(rules.box_names))
+def _largest_block(rules: Rules) -> int:
+    return _block_size(tables_of(rules)._replace(pays_served=True), len(rules.box_names))
 
 
 def _entry_type(rules: Rules) -> Any:
@@ -63,11 +63,11 @@ def _entry_type(rules: Rules) -> Any:
 
 
 @kernel
-def _write_pages(plans: Array, pages: Array, entries: Array) -> None:
-    for card in range(len(pages)):
-        lane, page = plans[card // LANES, card % LANES :], entries[pages[card] :]
+def _write_blocks(plans: Array, blocks: Array, entries: Array) -> None:
+    for card in range(len(blocks)):
+        lane, block = plans[card // LANES, card % LANES :], entries[blocks[card] :]
         for place in range(plans.shape[1] // LANES):
-            page[place] = lane[np.uint64(place * LANES)] + FIRST_MOVE
+            block[place] = lane[np.uint64(place * LANES)] + FIRST_MOVE
 
 
 class PlannedPolicy(Policy[BatchCaller]):
@@ -76,7 +76,7 @@ class PlannedPolicy(Policy[BatchCaller]):
     FIRST_BATCH = 1 << 15
     SINGLE_ROWS = 1
     _state: BatchState | None = None
-    _pages: list[tuple[Array, Array]]  # entries, with each game's page in them
+    _blocks: list[tuple[Array, Array]]  # entries, with each game's block in them
     _own_entries = np.empty(0)
 
     @classmethod
@@ -84,8 +84,8 @@ class PlannedPolicy(Policy[BatchCaller]):
         # An exact run meets each card once, and a short run is one batch.
         recurs = _ONE_BATCH < run_size.games < math.inf
         most_bytes = run_size.most_bytes if recurs else 0
-        # The page of a missing card, at 0, must be unknown from end to end.
-        return MoveTable(_entry_type(rules), most_bytes, first_entries=_largest_page(rules))
+        # The block of a missing card, at 0, must be unknown from end to end.
+        return MoveTable(_entry_type(rules), most_bytes, first_entries=_largest_block(rules))
 
     @classmethod
     def largest_batch(cls, rules: Rules) -> int:
@@ -95,21 +95,21 @@ class PlannedPolicy(Policy[BatchCaller]):
         entries = min(
             usable_bytes() // (_PLANS_SHARE_OF_MEMORY * worker_count()), _MOST_OWN_ENTRIES
         )
-        return max(min(_LARGEST_BATCH, entries // _largest_page(rules)), 1 << 10)
+        return max(min(_LARGEST_BATCH, entries // _largest_block(rules)), 1 << 10)
 
     def _moves(self, decision: Decision) -> Array:
         if not (planned := self._planned(decision.state)):
             return self._skipping_stopped(decision, self.caller.ask)
         first, steps = self._place(decision), self._steps(decision)
 
-        def moves_in(entries: Array, pages: Array) -> tuple[Array, bool]:
-            return look_up(entries[first:], sum(steps, decision.picked(pages)), decision.rolls)
+        def moves_in(entries: Array, blocks: Array) -> tuple[Array, bool]:
+            return look_up(entries[first:], sum(steps, decision.picked(blocks)), decision.rolls)
 
         moves, unknown = moves_in(*planned[0])
         for other in planned[1:]:
             moves = np.maximum(moves, moves_in(*other)[0])
         if unknown and moves.min() < 0:
-            with self._table.lock:  # another thread is still writing one of these pages
+            with self._table.lock:  # another thread is still writing one of these blocks
                 moves = np.maximum(moves, moves_in(*planned[0])[0])
         return moves
 
@@ -118,33 +118,33 @@ class PlannedPolicy(Policy[BatchCaller]):
             return super()._known_moves(weighted)
         first = self._place(weighted, weighted.served, weighted.saved)
         rolls = weighted.chances.shape[1]
-        found = (read_pages(entries[first:], pages, rolls) for entries, pages in planned)
+        found = (read_blocks(entries[first:], blocks, rolls) for entries, blocks in planned)
         return functools.reduce(np.maximum, found)
 
     def _note(self, decision: Decision, moves: Array) -> None:
         """Audit moves only without plans. With them it audits values: rounding may tip a tie."""
-        if not self._pages:
+        if not self._blocks:
             super()._note(decision, moves)
 
     def _planned(self, state: BatchState) -> list[tuple[Array, Array]]:
-        """Each game's plan, as (entries, pages). Empty if `box_values` reads totals or `random`."""
+        """Each game's plan, as (entries, blocks). Empty if `box_values` reads totals or `random`."""
         if state is not self._state:
-            self._pages, self._state = [], state
+            self._blocks, self._state = [], state
             with contextlib.suppress(NeedsGamesError):
-                self._pages = self._find_or_plan(state)
-        return self._pages
+                self._blocks = self._find_or_plan(state)
+        return self._blocks
 
     def _find_or_plan(self, state: BatchState) -> list[tuple[Array, Array]]:
         planner, rules, table = self.caller.bot, state.rules, self._table
         assert isinstance(planner, TurnPlanner)
         self._tables = planning_tables(planner, rules)
-        keys, size = planner._plan_keys_(state), _page_size(self._tables, state.number)
-        if (page_index := table.page_indexes.get(state.number)) is None:
-            page_index = table.page_indexes.setdefault(state.number, PageIndex(_WHOLE_KEY, size))
+        keys, size = planner._plan_keys_(state), _block_size(self._tables, state.number)
+        if (block_index := table.block_indexes.get(state.number)) is None:
+            block_index = table.block_indexes.setdefault(state.number, BlockIndex(_WHOLE_KEY, size))
         recurs = planner._plans_recur_(state)
-        pages = page_index.pages(keys) if recurs else np.zeros(len(keys), np.uint32)
-        if not len(rows := np.flatnonzero(pages == 0)):
-            return [(table.entries, pages)]
+        blocks = block_index.blocks(keys) if recurs else np.zeros(len(keys), np.uint32)
+        if not len(rows := np.flatnonzero(blocks == 0)):
+            return [(table.entries, blocks)]
         index = KeyIndex()
         numbers = index.number(keys.take(rows))
         new, places = index.sorted()  # cards planned side by side then have most boxes in common
@@ -158,27 +158,27 @@ class PlannedPolicy(Policy[BatchCaller]):
         for chunk in chunks_of_cards(planner, rules, len(kept)):
             plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
             with table.lock:
-                if (stored := table.add_pages(page_index, new[kept[chunk]])) is None:
+                if (stored := table.add_blocks(block_index, new[kept[chunk]])) is None:
                     break
-                _write_pages(plans, stored, table.entries)
+                _write_blocks(plans, stored, table.entries)
             added[kept[chunk]] = stored
-        pages[rows] = added.take(numbers)
+        blocks[rows] = added.take(numbers)
         if not len(rest := np.flatnonzero(added == 0)):
-            return [(table.entries, pages)]
+            return [(table.entries, blocks)]
 
-        blank = _largest_page(rules)
+        blank = _largest_block(rules)
         if len(self._own_entries) < blank + len(rest) * size:  # memory used before is quicker
             room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_PAGES)) * size
             self._own_entries = np.empty(blank + room, _entry_type(rules))
             self._own_entries[:blank] = UNKNOWN
-        added[:], own_pages = 0, np.zeros_like(pages)
+        added[:], own_blocks = 0, np.zeros_like(blocks)
         added[rest] = blank + size * np.arange(len(rest))
-        own_pages[rows] = added.take(numbers)
+        own_blocks[rows] = added.take(numbers)
         for chunk in chunks_of_cards(planner, rules, len(rest)):
             plans = self._plans(planner, cards.part(rest[chunk]), audited=chunk.start == 0)
-            _write_pages(plans, added[rest[chunk]], self._own_entries)
-        own = self._own_entries, own_pages
-        return [(table.entries, pages), own] if pages.any() else [own]
+            _write_blocks(plans, added[rest[chunk]], self._own_entries)
+        own = self._own_entries, own_blocks
+        return [(table.entries, blocks), own] if blocks.any() else [own]
 
     def _worth_keeping(self, numbers: Array, games: int) -> Array:
         """For each new card: whether later batches are likely enough to meet it again."""
@@ -207,7 +207,7 @@ class PlannedPolicy(Policy[BatchCaller]):
     def _place(
         self, asked: Decision | WeightedDecision, served: bool = False, saved: int = 0
     ) -> int:
-        """Where a decision's entries begin in a page."""
+        """Where a decision's entries begin in a block."""
         return move_slot(self._tables, asked.rolls_left, served, saved) * len(self._tables.alike)
 
     def _steps(self, decision: Decision) -> list[Array]:

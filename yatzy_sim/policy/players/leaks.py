@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from yatzy_sim.errors import BotError
+from yatzy_sim.policy.bot_errors import ContractError
 from yatzy_sim.policy.players.fresh_copies import PlayerCopies
 from yatzy_sim.policy.players.variables import Variable
 
@@ -135,7 +136,7 @@ def _stop_sharing(games: Games, variables: list[Variable]) -> bool:
     return found
 
 
-def _leak_error(games: Games, row: int, culprits: list[Variable]) -> BotError:
+def _leak_error(games: Games, row: int, culprits: list[Variable]) -> ContractError:
     players = list(games.players.values())
     large = [x for player in players for x in player.variables if x.contents is None]
     suspects = culprits or large
@@ -146,7 +147,7 @@ def _leak_error(games: Games, row: int, culprits: list[Variable]) -> BotError:
     cause = f"It carries something {others}" + (f", most likely in {names}" if names else "")
     if not culprits:
         cause += ", or it reads the clock, or makes a generator with no seed during play"
-    return BotError(
+    return ContractError(
         f"{who} played game {games.numbers[row]} differently the second time, so its scores would "
         f"be wrong. {cause}. Set a game's memory on self in __init__, since each game gets its own "
         "copy of that. What `prepare` builds and a module's variables are shared by all games"

@@ -1,4 +1,4 @@
-"""Run jobs on the caller's executor or Dask client, sending their bots and tables once a worker."""
+"""Run jobs on an executor or a Dask client, and send their bots and tables once to each worker."""
 
 import contextlib
 import secrets
@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from yatzy_sim.errors import InputError, InputTypeError, YatzyError
 from yatzy_sim.running.dask_cluster import jobs_on_workers
+from yatzy_sim.running.local_pool import LocalPool
 from yatzy_sim.running.pickling import PickledError, pack
 from yatzy_sim.running.tasks import Jobs, Task, TaskResult, check_sample, perform
 from yatzy_sim.running.worker import play_task
@@ -33,7 +34,7 @@ def check_executor(executor: object) -> None:
         )
 
 
-class Remote:
+class Dispatcher:
     """One run's use of an executor, which stays the caller's to shut down."""
 
     def __init__(self, executor: Any, jobs: Jobs, workers: int | None) -> None:
@@ -56,7 +57,7 @@ class Remote:
             work = stoppable(lambda _, task, __: perform(self._jobs, task))
             self._play = self._cleanup.enter_context(work)
             return self
-        self._payload = pack(self._jobs)
+        self._payload = pack(self._jobs, with_modules=isinstance(self._executor, LocalPool))
         if self._client is not None:
             with self._explaining():
                 self._executor = self._client.get_executor(pure=False)
