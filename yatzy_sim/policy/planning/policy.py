@@ -44,7 +44,7 @@ _LARGEST_BATCH, _BATCH_OF_COLUMNS = 1 << 19, 1 << 9  # games
 _MOST_OWN_ENTRIES = 1 << 31  # a block's place is a uint32
 _ONE_BATCH = 1 << 12  # games
 _FEW_NEW_CARDS = 64  # one for so many games
-_FEWEST_OWN_PAGES = 1 << 14
+_FEWEST_OWN_BLOCKS = 1 << 14
 _AUDITED_CARDS, _AUDITED_ENDINGS = 16, 512
 _FEWEST_HITS = 1  # expected in the rest of the run, for a plan to be cached
 _PLANS_SHARE_OF_MEMORY = 16  # one part in so many, at two bytes an entry in the worst case
@@ -127,7 +127,7 @@ class PlannedPolicy(Policy[BatchCaller]):
             super()._note(decision, moves)
 
     def _planned(self, state: BatchState) -> list[tuple[Array, Array]]:
-        """Each game's plan, as (entries, blocks). Empty if `box_values` reads totals or `random`."""
+        """Each game's plan: (entries, blocks). Empty if `box_values` reads totals or `random`."""
         if state is not self._state:
             self._blocks, self._state = [], state
             with contextlib.suppress(NeedsGamesError):
@@ -168,7 +168,7 @@ class PlannedPolicy(Policy[BatchCaller]):
 
         blank = _largest_block(rules)
         if len(self._own_entries) < blank + len(rest) * size:  # memory used before is quicker
-            room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_PAGES)) * size
+            room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_BLOCKS)) * size
             self._own_entries = np.empty(blank + room, _entry_type(rules))
             self._own_entries[:blank] = UNKNOWN
         added[:], own_blocks = 0, np.zeros_like(blocks)
