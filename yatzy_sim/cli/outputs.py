@@ -13,7 +13,8 @@ from yatzy_sim.cli.plot_file import PlotFile
 from yatzy_sim.errors import InputError, place_text, user_steps
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.policy.definition.parameters import as_data, parameters_of
+from yatzy_sim.policy.definition.constructor import parameters_of
+from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.running.jobs import checked_games

@@ -17,7 +17,8 @@ import numpy as np
 from yatzy_sim.errors import is_users_code
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.bytecode import Writes, steps_of
-from yatzy_sim.policy.definition.parameters import annotations_of, parameters_of
+from yatzy_sim.policy.definition.constructor import parameters_of
+from yatzy_sim.policy.definition.labels import annotations_of
 from yatzy_sim.policy.players.variables import Reach, is_users_class
 
 _QUICK_ITEMS = 50_000  # in one value; an array's kilobyte counts as one
