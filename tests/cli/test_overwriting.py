@@ -157,7 +157,7 @@ def test_no_option_writes_over_the_users_file(refused, line):
 def test_a_plot_replaces_only_a_plot_of_ours(run, refused, suffix):
     line = f"simulate yacht --bot bot.py --games 10 --plot a.{suffix}"
     assert [run(line)[0], run(line)[0]] == [0, 0]
-    Figure().savefig(f"a.{suffix}")
+    Figure(figsize=(8, 4.5)).savefig(f"a.{suffix}", dpi=150)
     refused(line, "something other than a plot")
 
 

@@ -10,7 +10,7 @@ from samples import ROOT, SMALL, KeepHigh, assert_same, only, run_python
 
 import yatzy_sim as ys
 from yatzy_sim import storage
-from yatzy_sim.policy.definition import parameters
+from yatzy_sim.policy.definition import labels
 from yatzy_sim.results import kept_games
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
@@ -252,7 +252,7 @@ def test_a_large_parameter_is_stored_as_a_digest(form, tmp_path, monkeypatch):
         return ys.simulate(SMALL, Weighty(form(weights)), games=games, seed=1, checkpoint=path)
 
     with monkeypatch.context() as as_earlier_releases:
-        as_earlier_releases.setattr(parameters, "_MOST_STORED", 10**9)
+        as_earlier_releases.setattr(labels, "_MOST_STORED", 10**9)
         run(10, weights)
     assert len(ys.load(path).parameters["weights"]) >= 300
     assert run(20, weights).games == ys.load(path).games == 20
@@ -264,7 +264,7 @@ def test_a_large_parameter_is_stored_as_a_digest(form, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_an_older_file_with_a_huge_parameter_opens(tmp_path, monkeypatch):
-    monkeypatch.setattr(parameters, "_MOST_STORED", 10**9)
+    monkeypatch.setattr(labels, "_MOST_STORED", 10**9)
     bot = Weighty(np.random.default_rng(1).random(6_000_000))
     ys.simulate(SMALL, bot, games=1).save(tmp_path / "run")
     assert len(ys.load(tmp_path / "run").parameters["weights"]) == 6_000_000

@@ -243,7 +243,7 @@ def _regret(
 @app.command("grade")
 def _grade(
     rules: RulesArgument,
-    folder: Annotated[Path, typer.Argument(help="It holds .py bots and .txt rule cards.")],
+    folder: Annotated[Path, typer.Argument(help="It holds .py bots and .txt or .md rule cards.")],
     games: Games = "1000",
     seconds: Annotated[float, typer.Option(help="The time limit for each file.")] = 60,
     seed: Seed = None,

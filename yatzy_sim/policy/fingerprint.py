@@ -18,7 +18,6 @@ from yatzy_sim.errors import is_users_code
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.bytecode import Writes, steps_of
 from yatzy_sim.policy.definition.constructor import parameters_of
-from yatzy_sim.policy.definition.labels import annotations_of
 from yatzy_sim.policy.players.variables import Reach, is_users_class
 
 _QUICK_ITEMS = 50_000  # in one value; an array's kilobyte counts as one
@@ -47,8 +46,7 @@ def fingerprint_of(bot: Bot, *, quick: bool = False) -> Fingerprint | None:
     writes to, such as a cache. With `quick`, nor is a large table.
     """
     parameters = parameters_of(bot)
-    own_classes = filter(is_users_class, type(bot).__mro__)
-    declared = {name for cls in own_classes for name in annotations_of(cls)} - set(parameters)
+    declared = set(bot._parameters_) - set(parameters)
     constants = {name: getattr(bot, name, None) for name in sorted(declared)}
     reach = Reach(type(bot), constants, parameters)
     functions = [x for x in reach.functions if "__create_fn__" not in x.__code__.co_qualname]
