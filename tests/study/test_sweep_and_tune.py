@@ -111,3 +111,20 @@ class Unplayed(Bars):
 def test_mistakes_are_refused_before_any_game(call, argument, message):
     with pytest.raises(ys.YatzyError, match=message):
         call(SMALL, Unplayed, argument)
+
+
+def test_an_attribute_fitted_to_the_old_parameter_is_refused():
+    class Fitted(ys.bots.MostCommon):
+        lowest: int = 4
+        unused: int = 0
+
+        def fit(self):
+            self.faces = [face for face in range(1, 7) if face >= self.lowest]
+            return self
+
+        def keep(self, turn):
+            return np.isin(turn.dice, self.faces)
+
+    with pytest.raises(ys.YatzyError, match="cannot vary lowest.*fit sets self.faces"):
+        ys.sweep("yacht", Fitted().fit(), {"lowest": [3, 5]}, games=10)
+    assert len(ys.sweep("yacht", Fitted().fit(), {"unused": [1, 2]}, games=10)) == 2

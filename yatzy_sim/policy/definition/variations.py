@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import dis
 import functools
 import inspect
 import weakref
@@ -9,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.policy.definition.bytecode import code_parts
 from yatzy_sim.policy.definition.constructor import (
     check_names,
     default_of,
@@ -73,6 +75,9 @@ class Variations:
                 object.__delattr__(made, name)
             elif self._is_tied_to_bot(state[name]):
                 raise self._refusal(changes, f"self.{name} would go on using the old values")
+            elif method := _method_that_derives(type(made), name, {*changes, *derived}):
+                cause = f"{method} sets self.{name}, and it has read the old values"
+                raise self._refusal(changes, cause)
             else:
                 kept[name] = state[name]
         set_state(made, {name: _copied(kept[name], {id(self._bot): made}) for name in kept})
@@ -120,6 +125,18 @@ class Variations:
             f"cannot vary {', '.join(changes)} of {type(self._bot).__name__}: {cause}. "
             "Work out in prepare whatever depends on parameters, and seed whatever is random"
         )
+
+
+def _method_that_derives(bot_class: type, name: str, sources: set[str]) -> str | None:
+    """A method that sets this attribute and reads one of `sources`, and is not called again."""
+    for method, function in inspect.getmembers(bot_class, inspect.isfunction):
+        if method not in ("__init__", "__post_init__", "prepare"):
+            parts = code_parts(inspect.unwrap(function).__code__)
+            steps = [step for part in parts for step in dis.get_instructions(part)]
+            sets = any(x.opname == "STORE_ATTR" and x.argval == name for x in steps)
+            if sets and any(x.opname == "LOAD_ATTR" and x.argval in sources for x in steps):
+                return method
+    return None
 
 
 def _copied(value: Any, memo: dict[int, Any]) -> Any:
