@@ -74,7 +74,7 @@ def test_a_name_that_is_no_box_in_any_game_warns_once(base):
         warnings.simplefilter("always")
         scores(bot_with(base, keep=keep))
     (warning,) = caught
-    assert re.search("'yahtze' is no box.*Did you mean 'yatzy'", str(warning.message))
+    assert re.search("'yahtze' is no box.*Did you mean 'yahtzee'", str(warning.message))
     assert warning.filename == __file__
 
 

@@ -90,6 +90,14 @@ def test_the_box_is_otherwise_the_text_of_its_standard_name():
     assert copy.deepcopy(box) == pickle.loads(pickle.dumps(box)) == "down.yams"
 
 
+def test_a_bot_s_parameter_is_the_same_whichever_card_named_the_box():
+    class Favours(ys.Player):
+        box: str = "yatzy"
+        keep, choose = Insists.keep, Insists.choose
+
+    assert Favours(ys.variant("yahtzee").box_names[11]) == Favours()
+
+
 def test_frames_hold_plain_text():
     rules = only("yahtzee", "yatzy", "chance")
     result = ys.simulate(rules, "greedy", games=10, seed=1)

@@ -28,7 +28,7 @@ ODD_NAME = "=1+$x$ <b>"
 # By file: its text, its status, and a part of its message.
 FILES = {
     "ann.py": (BOT.format("print(random.random())"), "ok", ""),
-    f"{ODD_NAME}.py": (BOT.format("'yahtze' in turn.open"), "ok", "Did you mean 'yatzy'"),
+    f"{ODD_NAME}.py": (BOT.format("'yahtze' in turn.open"), "ok", "Did you mean 'yahtzee'"),
     "crash.py": (BOT.format("1 / 0"), "error", "crash.py, line 8: crash.keep raised ZeroDiv"),
     "cheat.py": (BOT.format("return [6] * 5"), "illegal move", "it kept 66666"),
     "löop.py": (BOT.format("while True: pass"), "timeout", "löop.py, line 8"),

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from yatzy_sim.rules.shown_names import YatzyName
+
 
 def state_of(instance: object) -> dict[str, Any]:
     """Every attribute that the instance holds, in its `__dict__` or in slots."""
@@ -43,6 +45,7 @@ def same(a: object, b: object, owner_of_a: object = None, owner_of_b: object = N
             continue
         seen[id(a), id(b)] = pair
         a, b = (x.item() if type(x) in (np.float64, np.int64) else x for x in pair)
+        a, b = (str(x) if type(x) is YatzyName else x for x in (a, b))
         if type(a) is not type(b):
             return False
         if type(a) in (bool, int, float, complex, str, bytes):
