@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import yatzy_sim as ys
-from yatzy_sim.bots.rule_card.boxes import Fill
-from yatzy_sim.bots.rule_card.holds import Hold
-from yatzy_sim.bots.rule_card.rules import sentence_of
-from yatzy_sim.bots.rule_card.sheet import sheet_of
-from yatzy_sim.bots.rule_card.slots import Boxes, Choice, DiceCount, Slot
-from yatzy_sim.bots.rule_card.vocabulary import Condition, Part, kinds
+from yatzy_sim.rule_cards.boxes import Fill
+from yatzy_sim.rule_cards.holds import Hold
+from yatzy_sim.rule_cards.rules import sentence_of
+from yatzy_sim.rule_cards.sheet import sheet_of
+from yatzy_sim.rule_cards.slots import Boxes, Choice, DiceCount, Slot
+from yatzy_sim.rule_cards.vocabulary import Condition, Part, kinds
 from yatzy_sim.rules.variants import VARIANTS
 
 PAGES = [Path(__file__).with_name(name) for name in ("rules.md", "card-reference.md")]

@@ -9,7 +9,7 @@ import openpyxl
 from samples import ROOT
 
 import yatzy_sim as ys
-from yatzy_sim.sheets.reading import SheetWarning
+from yatzy_sim.real_games.sheets.reading import SheetWarning
 
 SAMPLES = ROOT / "tests/data/sheets"
 BOXES = ["Aces", "Twos", "Threes", "Fours", "Fives", "Sixes", "3 of a kind", "4 of a kind"]

@@ -19,8 +19,8 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "testing", "envs", "widget", "study", "running", "plots", "sheets"),
-    *("results", "bots", "learning", "policy", "solver", "game", "storage", "rules"),
+    *("__main__", "cli", "testing", "envs", "real_games", "study", "running", "plots", "results"),
+    *("bots", "rule_cards", "learning", "policy", "solver", "game", "storage", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]
 MODULES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]

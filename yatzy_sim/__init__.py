@@ -10,28 +10,28 @@ from yatzy_sim.game.scalar_turn import ScalarTurn
 from yatzy_sim.game.turn import Cards, Turn
 from yatzy_sim.policy.base import Bot, Player, ScalarBot
 from yatzy_sim.policy.planning.planner import Planner
+from yatzy_sim.real_games.adviser import adviser
+from yatzy_sim.real_games.review import review
+from yatzy_sim.real_games.sheets.reading import read_sheet
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Card, Rules, list_variants, variant
 from yatzy_sim.running.simulate import simulate
-from yatzy_sim.sheets.reading import read_sheet
 from yatzy_sim.solver.solution import Solution as _Solution
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.storage import load
-from yatzy_sim.study.card_search.search import search_card
-from yatzy_sim.study.compare import compare
-from yatzy_sim.study.duel import duel
+from yatzy_sim.study.contests.compare import compare
+from yatzy_sim.study.contests.duel import duel
+from yatzy_sim.study.contests.match import match
+from yatzy_sim.study.contests.round_robin import round_robin
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.grading.grades import grade
-from yatzy_sim.study.learn import learn
-from yatzy_sim.study.match import match
+from yatzy_sim.study.mistakes.regret import regret
 from yatzy_sim.study.odds import odds
-from yatzy_sim.study.regret import regret
-from yatzy_sim.study.review import review
-from yatzy_sim.study.round_robin import round_robin
-from yatzy_sim.study.sweep import sweep
-from yatzy_sim.study.tune import tune
+from yatzy_sim.study.search.cards.search import search_card
+from yatzy_sim.study.search.learn import learn
+from yatzy_sim.study.search.sweep import sweep
+from yatzy_sim.study.search.tune import tune
 from yatzy_sim.support.version import __version__ as __version__
-from yatzy_sim.widget import adviser
 
 __all__ = [
     "Bot",

@@ -11,7 +11,7 @@ from samples import SMALL, assert_near, assert_same, cases, only
 import yatzy_sim as ys
 from yatzy_sim.game import dice_source
 from yatzy_sim.learning import model, training
-from yatzy_sim.study import learn
+from yatzy_sim.study.search import learn
 
 FEW = ("fives", "sixes", "full_house", "yatzy")
 GAMES = {

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 import yatzy_sim as ys
 from yatzy_sim.bots import RuleCard
-from yatzy_sim.bots.rule_card.rules import NO_BOX, NO_HOLD
 from yatzy_sim.cli.commands import app
+from yatzy_sim.rule_cards.rules import NO_BOX, NO_HOLD
 
 LINES = [
     "Keep three or more alike.",

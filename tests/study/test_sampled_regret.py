@@ -10,8 +10,8 @@ from scipy import stats
 
 import yatzy_sim as ys
 from yatzy_sim.running.tasks import Pace
-from yatzy_sim.study.habits import shape_of
 from yatzy_sim.study.luck_free import LossSums
+from yatzy_sim.study.mistakes.habits import shape_of
 from yatzy_sim.support import memory
 
 Plain = runpy.run_path(str(ROOT / "benchmarks/plain_bot.py"))["Plain"]

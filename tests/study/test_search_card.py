@@ -8,22 +8,22 @@ import numpy as np
 import pytest
 
 import yatzy_sim as ys
-from yatzy_sim.bots.rule_card.boxes import Fill
-from yatzy_sim.bots.rule_card.holds import Hold
-from yatzy_sim.bots.rule_card.reading import read_card
-from yatzy_sim.bots.rule_card.rules import Rule, RuleLists
-from yatzy_sim.bots.rule_card.sheet import sheet_of
-from yatzy_sim.bots.rule_card.vocabulary import Condition, candidates
 from yatzy_sim.cli import main
 from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.rule_cards.boxes import Fill
+from yatzy_sim.rule_cards.holds import Hold
+from yatzy_sim.rule_cards.reading import read_card
+from yatzy_sim.rule_cards.rules import Rule, RuleLists
+from yatzy_sim.rule_cards.sheet import sheet_of
+from yatzy_sim.rule_cards.vocabulary import Condition, candidates
 from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.pricing.prices import evaluator_for
-from yatzy_sim.study.card_search import search
-from yatzy_sim.study.card_search.forecast import Forecast
-from yatzy_sim.study.card_search.ledger import Ledger
-from yatzy_sim.study.card_search.sample import play_sample, priced
 from yatzy_sim.study.judging import judge_for
+from yatzy_sim.study.search.cards import search
+from yatzy_sim.study.search.cards.forecast import Forecast
+from yatzy_sim.study.search.cards.ledger import Ledger
+from yatzy_sim.study.search.cards.sample import play_sample, priced
 
 
 def only(name, *boxes, **settings):

@@ -10,9 +10,9 @@ from yatzy_sim.bots.published.cheat_sheet import CheatSheet
 from yatzy_sim.bots.published.glenn import Glenn
 from yatzy_sim.bots.published.pattern_matcher import PatternMatcher
 from yatzy_sim.bots.random import Random
-from yatzy_sim.bots.rule_card import RuleCard
 from yatzy_sim.bots.target import Target
 from yatzy_sim.bots.to_win import ToWin
+from yatzy_sim.rule_cards import RuleCard
 
 __all__ = [
     "BonusChaser",

@@ -11,12 +11,12 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from yatzy_sim.bots.rule_card import RuleCard
-from yatzy_sim.bots.rule_card.reading import text_in
 from yatzy_sim.errors import InputError, is_users_file
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import raised
 from yatzy_sim.policy.definition.equality import same_state
+from yatzy_sim.rule_cards import RuleCard
+from yatzy_sim.rule_cards.reading import text_in
 from yatzy_sim.support.arguments import unknown, warn_caller
 from yatzy_sim.support.files import as_path, reporting
 

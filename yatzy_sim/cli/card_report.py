@@ -6,7 +6,7 @@ from typing import Any
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
-from yatzy_sim.study.search_result import SearchResult
+from yatzy_sim.study.search.result import SearchResult
 from yatzy_sim.support.files import saving
 
 

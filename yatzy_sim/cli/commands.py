@@ -24,6 +24,7 @@ from yatzy_sim.cli.move_list import show_moves
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, say_where_stopped, show
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
+from yatzy_sim.real_games.review import figures_of, review
 from yatzy_sim.rules import Card, variant
 from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.ruleset import rules_to_data
@@ -32,14 +33,13 @@ from yatzy_sim.running.jobs import DEFAULT_GAMES
 from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.solution import solve
-from yatzy_sim.study.card_search.search import DEFAULT_BUDGET, search_card
-from yatzy_sim.study.compare import compare
-from yatzy_sim.study.duel import duel
+from yatzy_sim.study.contests.compare import compare
+from yatzy_sim.study.contests.duel import duel
+from yatzy_sim.study.contests.match import match
 from yatzy_sim.study.grading.grades import grade, unless_grades
 from yatzy_sim.study.judging import planner_as_judge
-from yatzy_sim.study.match import match
-from yatzy_sim.study.regret import regret
-from yatzy_sim.study.review import figures_of, review
+from yatzy_sim.study.mistakes.regret import regret
+from yatzy_sim.study.search.cards.search import DEFAULT_BUDGET, search_card
 from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

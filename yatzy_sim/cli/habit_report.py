@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from yatzy_sim.study.regret import Regret, is_of_a_card, label_of
+from yatzy_sim.study.mistakes.regret import Regret, is_of_a_card, label_of
 from yatzy_sim.support.display import printable
 
 if TYPE_CHECKING:

@@ -122,3 +122,14 @@ def move_text(rules: Rules, rolls_left: int, move: int) -> str:
         return f"score {rules.box_names[move]}"
     hold = dice_of(rules).holds[move]
     return "stop" if len(hold) == rules.dice else f"keep {dice_of(rules).text(hold)}"
+
+
+def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> str:
+    """A move as tables hold it, with the box's standard name."""
+    if paid_nothing and not rolls_left:
+        return f"cross out {rules.box_names[move]}"
+    return move_text(rules, rolls_left, move)
+
+
+def rolls_left_words(rolls_left: int) -> str:
+    return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.distribution import Distribution, counted_from
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
@@ -20,6 +19,7 @@ from yatzy_sim.results.record import Record
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, add_counts
+from yatzy_sim.rule_cards.first_release import as_stored, warn_if_improved
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.compiled import points_of, tables_of, title_of
 from yatzy_sim.storage import (

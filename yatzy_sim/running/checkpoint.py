@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from yatzy_sim.bots.rule_card.first_release import as_stored, warn_if_improved
 from yatzy_sim.errors import FileError, InputError, MissingFileError
 from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.record import Record
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
+from yatzy_sim.rule_cards.first_release import as_stored, warn_if_improved
 from yatzy_sim.rules.ruleset import how_they_differ
 from yatzy_sim.storage import reading
 from yatzy_sim.support.files import (

@@ -1,1 +1,1 @@
-"""The questions of strategy research: compare, match, sweep, tune and regret."""
+"""The questions of strategy research. `evaluate` and `odds` are exact; the folders have others."""

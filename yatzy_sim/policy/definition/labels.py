@@ -54,7 +54,7 @@ def _whole_data(value: Any) -> Any:
 
 
 def is_built_in(cls: type) -> bool:
-    return cls.__module__.startswith("yatzy_sim.bots.")
+    return cls.__module__.startswith(("yatzy_sim.bots.", "yatzy_sim.rule_cards."))
 
 
 def runs_only_our_code(bot: Any) -> bool:

@@ -1,0 +1,1 @@
+"""Games that people played: score `sheets`, their `notation`, a `review`, and the `adviser`."""

@@ -1,0 +1,228 @@
+"""`review`: split one game into luck and mistakes."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.game.decision import MOVE, move_text, rolls_left_words
+from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
+from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.game.scalar_turn import is_all_rerolled
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.game_course import game_course
+from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.real_games.notation.reading import WrittenGame, read_game
+from yatzy_sim.real_games.notation.writing import guess_words, mistake_words, shown_move
+from yatzy_sim.results.replays import Replay
+from yatzy_sim.rules import RulesLike, variant
+from yatzy_sim.rules.card import rerolls_of, throw_kind
+from yatzy_sim.rules.compiled import dice_of, key_of, title_of
+from yatzy_sim.solver.advice import advice_in
+from yatzy_sim.solver.judge import Judge
+from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.study.judging import judge_for, judged_by, require_judge
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_WORST = ("worst move", "second worst", "third worst")
+_LONGEST_TITLE = 100  # letters
+
+
+class Review(Shown):
+    """One game against optimal play: `total` is the optimum, plus `luck`, less `loss`.
+
+    `table` has a row a decision. For an unfinished game, `total` is the expected total. `judge` is
+    None for the solver. Otherwise it is the label of the planner whose estimates stand in.
+    """
+
+    def __init__(self, judge: Judge, written: WrittenGame) -> None:
+        import pandas as pd
+
+        game, rules = written.game, judge.rules
+        self.rules, self.judge, self._judge, self._written = rules, judge.label, judge, written
+        self._expected = judge.value(game.start)
+        positions = [step.turn for step in _with_waiting_dice(game)]
+        best_moves, losses, luck, to_come = _priced(judge, game)
+        moves = [move_text(rules, at.rolls_left, move) for at, move in game.steps]
+        self._best = list(zip(positions, best_moves.tolist(), strict=True))
+        self._table = pd.DataFrame(
+            {
+                "turn": [at.number + 1 for at in positions],
+                "dice": [at.dice for at in positions],
+                "rolls_left": [at.rolls_left for at in positions],
+                "move": moves + [""] * game.has_dice,
+                "best_move": [move_text(rules, at.rolls_left, move) for at, move in self._best],
+                "loss": losses,
+                "luck": luck,
+            }
+        )
+        self.luck, self.loss = float(luck.sum()), float(losses.sum())
+        self._revised = 0.0
+        if judge.label is not None:
+            self._table["revision"] = _revisions(positions, to_come, luck - losses)
+            self._revised = float(self._table["revision"].sum())
+        expected = self._expected + self.luck - self.loss + self._revised
+        self.total = game.card.total if game.over else expected
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """`turn`, `dice`, `rolls_left`, `move`, `best_move`, `loss`, and the `luck` of those dice.
+
+        Dice that still wait for their move have a last row, whose `move` is empty. Where a planner
+        judges, `revision` is how far it changed its estimate on planning a new turn.
+        """
+        return self._table.copy()
+
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
+        """The expected total through the game, beside what the moves alone made of it."""
+        facts = facts_of(self.rules, "") | {"total": f"{self.total:.0f} points"}
+        chart, sums = Chart(ax, title, facts), f"luck {self.luck:+.1f}, loss {self.loss:.1f}"
+        return game_course(
+            chart, self._table, self._expected, self._worst_rows(), self._finding, sums
+        )
+
+    def _worst_rows(self) -> list[int]:
+        losses = self._table["loss"]
+        return losses[losses > 0].nlargest(len(_WORST)).index.tolist()
+
+    def _mistake(self, row: int) -> str:
+        step, loss = self._written.game.steps[row], self._table["loss"][row]
+        at = step.turn
+        # The table says only "stop", where the advice also names the box.
+        best = advice_in(self._judge, at).iloc[0]
+        when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
+        words = mistake_words(at, step.choice, loss, best["box"] or best["keep"], self.judge)
+        return (
+            f"In turn {at.number + 1}, with {dice_of(self.rules).text(at.dice)}{when}, you {words}"
+        )
+
+    @property
+    def _finding(self) -> str:
+        name, judge = title_of(self.rules), judged_by(self.judge)
+        if self._written.game.over:
+            return f"A game of {name}: {self.total} points{judge}"
+        return f"An unfinished game of {name}: {self.total:.2f} expected{judge}"
+
+    def _view_(self) -> View:
+        game, title, guesses = self._written
+        facts = {"title": textwrap.shorten(title, _LONGEST_TITLE, placeholder="…")} if title else {}
+        facts |= self._figures_in_words()
+        facts |= dict(zip(_WORST, map(self._mistake, self._worst_rows()), strict=False))
+        firsts = {at.number + 1: at for at, _ in reversed(game.steps)}
+        alone = sorted(turn for turn, at in firsts.items() if at.rolls_left < rerolls_of(at.card))
+        if alone:
+            turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
+            facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
+        if guesses:
+            facts["assumed"] = (
+                f"{guess_words(guesses)}. Write 'served' or 'not served' to settle it"
+            )
+        return View(self._finding, facts, self._table_in_words())
+
+    def _figures_in_words(self) -> dict[str, str]:
+        start = " from the start card" * bool(self._written.game.start.points)
+        luck = f"{self.luck:+z.2f} is what the dice gave or took, against average dice"
+        loss = f"{self.loss:.2f} is what your moves gave away"
+        if self.judge is None:
+            optimum = f"{self._expected:.2f} is what perfect play averages{start}"
+            return {"optimum": optimum, "luck": luck, "loss": f"{loss}, against the best moves"}
+        return {
+            "estimate": f"{self._expected:.2f} is what the judge expected{start}",
+            "luck": luck,
+            "loss": f"{loss}, in the judge's opinion",
+            "revision": f"{self._revised:+z.2f} is how far the judge changed its mind later",
+        }
+
+    def _table_in_words(self) -> pd.DataFrame:
+        """With spaces for underscores, so that a narrow window can break the lines."""
+        table, game = self._table, self._written.game
+        moves = [shown_move(*step) for step in game.steps] + [""] * game.has_dice
+        best = zip(self._best, table["loss"], moves, strict=True)
+        better = [shown_move(*x) if loss or not made else "" for x, loss, made in best]
+        shown = table.assign(
+            dice=table["dice"].map(dice_of(self.rules).text),
+            move=[move.replace("_", " ") for move in moves],
+            best_move=[move.replace("_", " ") for move in better],
+            loss=[f"{loss:.2f}" if loss else "" for loss in table["loss"]],
+            luck=[f"{luck:+z.2f}" for luck in table["luck"]],
+        )
+        if self.judge is not None:
+            shown = shown.drop(columns="revision").rename(columns={"best_move": "judge's move"})
+        return shown.rename(columns=lambda name: name.replace("_", " "))
+
+
+def _with_waiting_dice(game: EnteredGame) -> tuple[PlayedMove, ...]:
+    """The moves, plus any legal one for dice that wait, so that their luck is priced too."""
+    if not game.has_dice:
+        return game.steps
+    at = game.turn
+    box = at.rules.box_names.index(next(iter(at.legal)))
+    return (*game.steps, PlayedMove(at, 0 if at.rolls_left else box))
+
+
+def _revisions(positions: list[PlayerTurn], to_come: Array, changes: Array) -> Array:
+    """At each turn's first decision: the judge's new estimate of the total, less its last one."""
+    revisions, expected = np.zeros(len(positions)), positions[0].card.total + to_come[0]
+    for row, at in enumerate(positions):
+        if row and at.number != positions[row - 1].number:
+            revisions[row] = at.card.total + to_come[row] - expected
+        expected += revisions[row] + changes[row]
+    return revisions
+
+
+def _priced(judge: Judge, game: EnteredGame) -> Prices:
+    """The prices of the moves, with one entry for each of `_with_waiting_dice`."""
+    rules, steps = judge.rules, _with_waiting_dice(game)
+    last = {at.number: at for at, _ in steps}
+    places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
+    shape = max(places[0]) + 1, len(last)
+    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
+    rolls[places] = [dice_of(rules).parse_roll(at.dice) for at, _ in steps]
+    moves[places] = [move for _, move in steps]
+    keys = np.array([key_of(at.card) for at in last.values()])
+    served = np.array([throw_kind(rules, at.served, is_all_rerolled(at)) for at in last.values()])
+    saved = np.array([at.saved_rolls for at in last.values()])
+    found = price(judge, PlayedTurns(keys, served, saved, rolls, moves))
+    prices = Prices._make([*(column[places] for column in found[:3]), found.to_come[places[1]]])
+    prices.losses[len(game.steps) :] = 0
+    return prices
+
+
+def figures_of(reviewed: Review) -> dict[str, Any]:
+    """The review's figures and table, as JSON's types."""
+    game, _, guesses = reviewed._written
+    return {
+        "rules": reviewed.rules.name,
+        "finished": game.over,
+        "total": reviewed.total,
+        "judge": reviewed.judge,
+        "optimum" if reviewed.judge is None else "estimate": reviewed._expected,
+        "luck": reviewed.luck,
+        "loss": reviewed.loss,
+        "assumed": guesses,
+        "table": reviewed.table.to_dict("records"),
+    }
+
+
+def review(
+    rules: RulesLike, game: PathLike | Replay | pd.DataFrame, *, judge: BotLike | None = None
+) -> Review:
+    """Price each decision and each throw of one game against optimal play, or a `judge`'s.
+
+    `game` is text, a file's path, a replay or its table. The text has a line a turn, as in
+    `13356 keep 33, 33346 keep 333, 23335 threes`. In the variants that are too large to solve,
+    the judge is `expert` by default.
+    """
+    rules = variant(rules)
+    written = read_game(rules, game)
+    require_judge([rules], judge, "review")
+    return Review(judge_for(rules, judge), written)

@@ -1,0 +1,221 @@
+"""The steps that say which box to fill."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from yatzy_sim.rule_cards.conditions import PACE_NOTE
+from yatzy_sim.rule_cards.sheet import UPPER, Kind, Sheet
+from yatzy_sim.rule_cards.slots import Boxes, Choice, DiceCount, Number, Points, slot
+from yatzy_sim.rule_cards.turn_arrays import NO_MOVE, TurnArrays, first_move, ranked
+from yatzy_sim.rule_cards.vocabulary import Step, Wording, kind
+from yatzy_sim.support.compiled import Array
+
+_MOST_SHORT = 36  # points
+
+
+class Fill(Step):
+    """A step that takes the first of its boxes that qualifies."""
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        """Its boxes, in order."""
+        raise NotImplementedError
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        """Boxes × games, and never true of an illegal box."""
+        raise NotImplementedError
+
+    def possible(self, sheet: Sheet) -> bool:
+        return bool(self.tried(sheet))
+
+    def moves(self, arrays: TurnArrays) -> Array:
+        if not (boxes := self.tried(arrays.sheet)):
+            return np.full(arrays.size, NO_MOVE, np.int16)
+        return first_move(self.qualifies(arrays, boxes), ranked(boxes))
+
+
+def _showing(arrays: TurnArrays, boxes: list[int], count: int) -> Array:
+    """Which of these upper boxes may be filled, with that many dice of its face."""
+    return (arrays.counts[arrays.sheet.faces(boxes) - 1] >= count) & (arrays.points[boxes] >= 0)
+
+
+@kind
+class Take(Fill):
+    boxes: tuple[int, ...] = slot(Boxes(ordered=True))
+    at_least: int = slot(Points(), default=1)
+
+    wordings = (
+        Wording("take {boxes}, even for 0", at_least=0),
+        Wording("take {boxes} if it scores", at_least=1),
+        Wording("take {boxes} for {at_least} or more"),
+    )
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        all_count = all(sheet.can_pay(box, self.at_least) for box in self.boxes)
+        return all_count and self.at_least in sheet.thresholds(self.boxes)
+
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
+        boxes = tuple(box for box in self.boxes if sheet.top_scores[box] >= self.at_least)
+        return self.with_slots(boxes=boxes)
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return arrays.points[boxes] >= self.at_least
+
+
+@kind
+class TakeGood(Fill):
+    boxes: tuple[int, ...] = slot(Boxes(ordered=True))
+
+    wordings = (Wording("take {boxes} for at least three quarters of its top score"),)
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def worth_trying(self, sheet: Sheet) -> bool:
+        return all(sheet.kinds[box] is Kind.OTHER for box in self.boxes)
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return arrays.points[boxes] >= [[arrays.sheet.good_score(box)] for box in boxes]
+
+
+@kind
+class Upper(Fill):
+    count: int = slot(DiceCount())
+    highest: bool = slot(Choice({True: "highest", False: "lowest"}), default=True)
+
+    wordings = (Wording("take the {highest} upper box with {count} or more of its face"),)
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return sheet.boxes(UPPER[::-1] if self.highest else UPPER)
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _showing(arrays, boxes, self.count)
+
+
+@kind
+class NamedUpper(Fill):
+    boxes: tuple[int, ...] = slot(
+        Boxes(lambda sheet: sheet.boxes(UPPER), "upper boxes", ordered=True)
+    )
+    count: int = slot(DiceCount())
+
+    wordings = (Wording("take {boxes} with {count} or more of its face"),)
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(self.boxes)
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _showing(arrays, boxes, self.count)
+
+
+_ON_PACE = "that leaves you on pace for the bonus ({each} of each face)"
+
+
+@kind
+class OnPace(Fill):
+    """An upper box, if it leaves the others no more than their usual share of the bonus."""
+
+    count: int = slot(DiceCount(least=0), default=0)
+    each: int = slot(DiceCount(), default=3)
+
+    wordings = (
+        Wording(f"take the lowest upper box {_ON_PACE}, even for 0", count=0),
+        Wording(f"take the lowest upper box {_ON_PACE}, with {{count}} or more of its face"),
+    )
+    note = PACE_NOTE
+    needs_bonus = True
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return sheet.boxes(UPPER)
+
+    def possible(self, sheet: Sheet) -> bool:
+        return sheet.has_bonus and super().possible(sheet) and self.each <= sheet.rules.dice
+
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
+        return self.with_slots(each=max(self.each + sheet.par - home.par, 1))
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        shares = self.each * arrays.sheet.faces(boxes)
+        behind = arrays.bonus_needed - arrays.open_sum(boxes, shares)
+        on_pace = arrays.points[boxes] >= shares[:, None] + behind
+        return on_pace & _showing(arrays, boxes, self.count)
+
+
+@kind
+class WinBonus(Fill):
+    wordings = (Wording("take the highest upper box that wins the bonus"),)
+    needs_bonus = True
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(reversed(range(len(sheet.rules.upper_boxes)))) if sheet.has_bonus else []
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return (arrays.bonus_needed > 0) & (arrays.points[boxes] >= arrays.bonus_needed)
+
+
+@kind
+class Most(Fill):
+    at_least: int = slot(Points(), default=0)
+    lower: bool = slot(Choice({False: "box", True: "lower box"}), default=False)
+
+    wordings = (
+        Wording("take the {lower} that pays most, even for 0", at_least=0),
+        Wording("take the {lower} that pays most, if that is {at_least} or more"),
+    )
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        columns = range(len(sheet.rules.upper_boxes) if self.lower else 0, len(sheet.kinds))
+        return [box for box in columns if sheet.can_pay(box, self.at_least)]
+
+    def adapted(self, home: Sheet, sheet: Sheet) -> Self:
+        return self if sheet.rules.upper_boxes else self.with_slots(lower=False)
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        points = arrays.points[boxes]
+        return (points == points.max(axis=0)) & (points >= self.at_least)
+
+
+def _short_of(step: str) -> tuple[Wording, ...]:
+    return (
+        Wording(f"{step}, if it does not fall short", by=0),
+        Wording(f"{step}, if {{by}} or fewer points short"),
+    )
+
+
+@kind
+class NearTop(Fill):
+    by: int = slot(Number(lambda sheet: range(16), 0, _MOST_SHORT))
+
+    wordings = _short_of("take the lower box that is nearest its top score")
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return list(range(len(sheet.rules.upper_boxes), len(sheet.kinds)))
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _least_short(arrays, boxes, [arrays.sheet.top_scores[box] for box in boxes], self.by)
+
+
+@kind
+class LeastShort(Fill):
+    each: int = slot(DiceCount(), default=3)
+    by: int = slot(Number(lambda sheet: range(13), 0, _MOST_SHORT), default=6)
+
+    wordings = _short_of("take the upper box that does best against {each} of its face")
+    note = "Against three of its face, 8 in fours is 4 points short, and 16 is 4 points over."
+
+    def tried(self, sheet: Sheet) -> list[int]:
+        return sorted(sheet.boxes(UPPER))
+
+    def qualifies(self, arrays: TurnArrays, boxes: list[int]) -> Array:
+        return _least_short(arrays, boxes, self.each * arrays.sheet.faces(boxes), self.by)
+
+
+def _least_short(arrays: TurnArrays, boxes: list[int], aims: ArrayLike, most: int) -> Array:
+    points = arrays.points[boxes]
+    short = np.array(aims, np.int16)[:, None] - points
+    short += (points < 0) * np.int16(2 * _MOST_SHORT)
+    return (short == short.min(axis=0)) & (short <= most)

@@ -1,0 +1,118 @@
+"""The built-in cards, one for each family of games, and how a sheet's card is fitted to it.
+
+`cards/NAME.txt` is an ordinary card for the variant of that name.
+"""
+
+import importlib.resources
+from collections.abc import Sequence
+from typing import TypeVar
+
+from yatzy_sim.rule_cards.boxes import Take, TakeGood
+from yatzy_sim.rule_cards.holds import BestFit, Stop, StopForGood, missable
+from yatzy_sim.rule_cards.ordered import forced_lists, upper_first_lists
+from yatzy_sim.rule_cards.reading import read_card
+from yatzy_sim.rule_cards.rules import Rule, RuleLists
+from yatzy_sim.rule_cards.sheet import UPPER, Sheet, sheet_of
+from yatzy_sim.rule_cards.sheet import Kind as K
+from yatzy_sim.rule_cards.slots import Boxes
+from yatzy_sim.rule_cards.vocabulary import Part
+from yatzy_sim.rules import variant
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
+
+TODAY, FIRST_RELEASE = "cards", "plain_cards"
+_FIVE_ALIKE = ("joker", "extra_bonus", "forced_yatzy")  # settings
+_WORTH_A_TURN = 15  # points
+# A rule for a box of the key's kind also serves these kinds, if the card's own game lacks them.
+_SIMILAR_KINDS = {
+    K.FIVE_IN_A_ROW: (K.ONE_TO_FIVE, K.TWO_TO_SIX, K.FIVE_IN_A_ROW),
+    K.TWO_TO_SIX: (K.TWO_TO_SIX, K.FIVE_IN_A_ROW),
+    K.FOUR_ALIKE: (K.FOUR_ALIKE, K.FOUR_IN_A_ROW),
+}
+
+_Part = TypeVar("_Part", bound=Part)
+
+
+def lists_for(sheet: Sheet, folder: str = TODAY) -> RuleLists:
+    """The rule card for the sheet's order or family, with the rules that can apply there."""
+    lists = forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet, folder)
+    if sheet.rules.order == "upper_first" and sheet.boxes(UPPER):
+        lists = upper_first_lists(sheet, lists)
+    return RuleLists(_fitted(lists.holds, sheet), _fitted(lists.boxes, sheet))
+
+
+def _family_lists(sheet: Sheet, folder: str) -> RuleLists:
+    family = family_of(sheet)
+    home = sheet_of(variant(family))
+    if not _plays_alike(sheet, home):
+        folder = FIRST_RELEASE  # its cards are plainer, and leave room for rules on house boxes
+    file = importlib.resources.files(__package__) / folder / f"{family}.txt"
+    holds, boxes = (
+        [
+            Rule(
+                _adapted(rule.step, home, sheet),
+                *(_adapted(c, home, sheet) for c in rule.conditions),
+            )
+            for rule in rules
+        ]
+        for rules in read_card(file.read_text(encoding="utf-8"), home)
+    )
+    stop, aim, take = _house_box_rules(sheet)
+    holds = [stop, *holds[:-1], aim, *holds[-1:]] if sheet.rules.rolls > 1 else []
+    if len(boxes) > 1:
+        boxes.insert(1, take)
+    return RuleLists(holds, boxes)
+
+
+def family_of(sheet: Sheet) -> str:
+    kinds = set(sheet.kinds)
+    if kinds == {K.OTHER}:
+        return "poker_dice"
+    if kinds & {K.THREE_PAIRS, K.FIVE_OF_SIX, K.CASTLE, K.TOWER, K.ONE_TO_SIX}:
+        return "maxi_yatzy"
+    if K.FOUR_IN_A_ROW in kinds or (K.FIVE_IN_A_ROW in kinds and sheet.has_bonus):
+        return "yahtzee" if sheet.has_bonus else "yahtzee_basic"
+    return "yatzy" if sheet.has_bonus or kinds & {K.PAIR, K.TWO_PAIRS} else "yacht"
+
+
+def _plays_alike(sheet: Sheet, home: Sheet) -> bool:
+    """Whether the games differ only in names, in the order of boxes, or over five alike."""
+
+    def traits(of: Sheet) -> tuple[object, ...]:
+        mixed = of.counts.max(axis=1) < of.rules.dice
+        settings = [getattr(of.rules, name) for name in PLAY_DEFAULTS if name not in _FIVE_ALIKE]
+        return settings, sorted(of.pays[:, mixed].tolist()), sorted(of.top_scores)
+
+    return traits(sheet) == traits(home)
+
+
+def _adapted(part: _Part, home: Sheet, sheet: Sheet) -> _Part:
+    """Adapts a part that was written for `home`, by naming the sheet's boxes of the same kinds."""
+    for name, gap in part.slots.items():
+        if isinstance(gap, Boxes):
+            kinds = [
+                similar
+                for kind in (home.kinds[box] for box in getattr(part, name))
+                for similar in _SIMILAR_KINDS.get(kind, [kind])
+                if similar is kind or similar not in home.kinds
+            ]
+            allowed = set(gap.allowed(sheet))
+            boxes = [box for box in sheet.boxes(dict.fromkeys(kinds)) if box in allowed]
+            part = part.with_slots(**{name: tuple(boxes)})
+    return part.adapted(home, sheet)
+
+
+def _house_box_rules(sheet: Sheet) -> tuple[Rule, Rule, Rule]:
+    """For the boxes of no known kind: when to stop, what to aim for, and when to take one."""
+    others = tuple(sheet.boxes([K.OTHER]))
+    large = tuple(box for box in others if sheet.good_score(box) >= _WORTH_A_TURN)
+    stop_at, take_at = ({sheet.good_score(box) for box in boxes} for boxes in (large, others))
+    return (
+        Rule(Stop(large, *stop_at) if len(stop_at) == 1 else StopForGood(large)),
+        Rule(BestFit(tuple(box for box in missable(sheet) if box in others))),
+        Rule(Take(others, *take_at) if len(take_at) == 1 else TakeGood(others)),
+    )
+
+
+def _fitted(rules: Sequence[Rule], sheet: Sheet) -> list[Rule]:
+    """Drops the rules that can never apply on this sheet, and duplicates."""
+    return list(dict.fromkeys(fit for rule in rules if (fit := rule.on(sheet))))

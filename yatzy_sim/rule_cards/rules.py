@@ -1,0 +1,108 @@
+"""A rule is a step and the conditions for it. A card is two lists of rules."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.rule_cards.boxes import Most
+from yatzy_sim.rule_cards.sheet import Sheet
+from yatzy_sim.rule_cards.turn_arrays import NO_MOVE, TurnArrays
+from yatzy_sim.rule_cards.vocabulary import Condition, Part, Step
+from yatzy_sim.rules import Rules, list_variants, variant
+from yatzy_sim.support.compiled import Array
+
+# Once this many games have a move, it is faster to try later rules on the other games alone.
+_FEWEST_SKIPPED, _SKIPPED_PER_LEFT = 3000, 1.5
+
+MAX_CONDITIONS = 2
+TITLE = "Rule card for"
+HOW_TO_READ = (
+    "Follow the first rule that applies.",
+    "Where a hold fits in several ways, keep the most dice, then the highest.",
+    "Try a rule's boxes in the order given, and skip those you may not fill.",
+    "Of boxes that pay the same, take the first on the sheet.",
+)
+NO_HOLD = "If no rule applies, keep all the dice."
+NO_BOX = "If no rule applies, take the box that pays most, even for 0."
+
+
+@dataclasses.dataclass(frozen=True, init=False)
+class Rule:
+    step: Step
+    conditions: tuple[Condition, ...]
+
+    def __init__(self, step: Step, *conditions: Condition) -> None:
+        object.__setattr__(self, "step", step)
+        object.__setattr__(self, "conditions", conditions)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (*self.conditions, self.step)
+
+    def on(self, sheet: Sheet) -> Rule | None:
+        """This rule without conditions that are always true here; None if it never applies."""
+        answers = [condition.settled(sheet) for condition in self.conditions]
+        if False in answers or not self.step.possible(sheet):
+            return None
+        return Rule(self.step, *(c for c in self.conditions if c.settled(sheet) is None))
+
+    def sentence(self, sheet: Sheet) -> str:
+        return sentence_of([c.words(sheet) for c in self.conditions], self.step.words(sheet))
+
+
+def sentence_of(conditions: Sequence[str], step: str) -> str:
+    text = f"if {' and '.join(conditions)}, {step}" if conditions else step
+    return f"{text[0].upper()}{text[1:]}."
+
+
+class RuleLists(NamedTuple):
+    holds: Sequence[Rule]
+    boxes: Sequence[Rule]
+
+    def text(self, sheet: Sheet, rules: Rules | None = None) -> str:
+        """The card as it is printed, and as `read_card` reads it. `rules` give it its title."""
+        rules = rules or sheet.rules
+        changed = rules.name in list_variants() and rules != variant(rules.name)
+        notes = [part.note for rule in (*self.holds, *self.boxes) for part in rule.parts]
+        paragraphs = [
+            f"{TITLE} {rules.name}{' (changed)' if changed else ''}",
+            "\n".join(filter(None, dict.fromkeys([*HOW_TO_READ, *notes]))),
+        ]
+        sections = [("Holds:", self.holds, NO_HOLD), ("Boxes:", self.boxes, NO_BOX)]
+        for heading, listed, otherwise in sections[rules.rolls == 1 and not self.holds :]:
+            lines = [f"{place}. {rule.sentence(sheet)}" for place, rule in enumerate(listed, 1)]
+            paragraphs += [heading, "\n".join(lines), otherwise]
+        return "\n\n".join(filter(None, paragraphs))
+
+    def hold_moves(self, arrays: TurnArrays) -> Array:
+        """A bit for each die to keep."""
+        return first_that_applies(self.holds, arrays) & (1 << arrays.sheet.rules.dice) - 1
+
+    def box_moves(self, arrays: TurnArrays) -> Array:
+        return first_that_applies([*self.boxes, Rule(Most())], arrays)
+
+
+def first_that_applies(
+    rules: Sequence[Rule], arrays: TurnArrays, places: Array | None = None
+) -> Array:
+    """Each game's move, or `NO_MOVE`. To `places` is added how many rules each game passed over."""
+    moves = np.full(arrays.size, NO_MOVE, np.int16)
+    for place, rule in enumerate(rules):
+        followed = moves == NO_MOVE
+        if not (left := np.count_nonzero(followed)):
+            break
+        if places is None and _FEWEST_SKIPPED < arrays.size - left > _SKIPPED_PER_LEFT * left:
+            rows = np.flatnonzero(followed)
+            moves[rows] = first_that_applies(rules[place:], arrays.narrowed(rows))
+            break
+        for condition in rule.conditions:
+            followed &= condition.met(arrays)
+        if np.count_nonzero(followed):
+            moves += followed * (rule.step.moves(arrays) - NO_MOVE)
+        if places is not None:
+            places += moves == NO_MOVE
+    return moves

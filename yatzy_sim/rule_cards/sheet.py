@@ -1,0 +1,168 @@
+"""What kind of box each box is, told from what it pays and not from its name."""
+
+import functools
+import math
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from yatzy_sim.dice import Dice
+from yatzy_sim.rule_cards.faces import FACES, require_usual_dice
+from yatzy_sim.rule_cards.words import BoxNames, Words
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.compiled import dice_of, dice_tables_of, has_bonus_to_win, tables_of
+from yatzy_sim.rules.tables import holdable
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.lazy import lazy
+
+
+class Kind(Enum):
+    ONES, TWOS, THREES, FOURS, FIVES, SIXES = FACES
+    PAIR = auto()
+    TWO_PAIRS = auto()
+    THREE_PAIRS = auto()
+    THREE_ALIKE = auto()
+    FOUR_ALIKE = auto()
+    FIVE_OF_SIX = auto()
+    ALL_ALIKE = auto()
+    FULL_HOUSE = auto()
+    CASTLE = auto()
+    TOWER = auto()
+    FOUR_IN_A_ROW = auto()
+    FIVE_IN_A_ROW = auto()
+    ONE_TO_FIVE = auto()
+    TWO_TO_SIX = auto()
+    ONE_TO_SIX = auto()
+    CHANCE = auto()
+    OTHER = auto()
+
+
+UPPER = tuple(Kind(face) for face in FACES)
+RUNS = {
+    Kind.FOUR_IN_A_ROW: (FACES[:4], FACES[1:5], FACES[2:]),
+    Kind.FIVE_IN_A_ROW: (FACES[:5], FACES[1:]),
+    Kind.ONE_TO_FIVE: (FACES[:5],),
+    Kind.TWO_TO_SIX: (FACES[1:],),
+    Kind.ONE_TO_SIX: (FACES,),
+}
+GROUPS = {
+    Kind.PAIR: (2,),
+    Kind.TWO_PAIRS: (2, 2),
+    Kind.THREE_PAIRS: (2, 2, 2),
+    Kind.THREE_ALIKE: (3,),
+    Kind.FOUR_ALIKE: (4,),
+    Kind.FIVE_OF_SIX: (5,),
+    Kind.FULL_HOUSE: (3, 2),
+    Kind.CASTLE: (3, 3),
+    Kind.TOWER: (4, 2),
+}
+# No face shows more than six times, so a roll's counts are the digits of a number in base seven.
+_PLACE_VALUES = 7 ** np.arange(6, dtype=np.int32)
+
+
+class Sheet:
+    """The boxes of a game: their kinds, their names, and what each roll pays in them."""
+
+    def __init__(self, rules: Rules) -> None:
+        require_usual_dice(rules)
+        self.rules = rules
+        self.rolls = dice_of(rules).rolls
+        self.counts = dice_tables_of(rules).counts
+        self.pays = np.array([[rules.score(box, r) for r in self.rolls] for box in rules.box_names])
+        best_rolls = zip(rules.box_names, self.pays.argmax(axis=1), strict=True)
+        self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]
+        self.row = dice_of(rules).roll_numbers
+        self.kinds = [self._kind_of(box) for box in range(len(rules.box_names))]
+        self.saves_rolls = bool(tables_of(rules).most_saved)
+        self.waiting_bits = tables_of(rules).waiting_boxes
+        # A box that waits for another of its kind is the one to take, or to cross out, first.
+        columns = sorted(range(len(self.kinds)), key=lambda box: not self.waiting_bits >> box & 1)
+        self._boxes_of = {k: [box for box in columns if self.kinds[box] is k] for k in Kind}
+        upper_most = sum(self.top_scores[: len(rules.upper_boxes)])
+        self.has_bonus = has_bonus_to_win(rules) and rules.bonus_threshold <= upper_most
+        bits = [1 << box for box in range(len(self.kinds))]
+        self.box_bits = np.array(bits, np.min_scalar_type(sum(bits)))
+        self.tables: dict[object, tuple[Array, Array]] = {}  # by the step that built them
+        self._row_of = np.zeros(7**6, np.int16)
+        self._row_of[self.counts @ _PLACE_VALUES] = range(len(self.rolls))
+
+    def boxes(self, kinds: Iterable[Kind]) -> list[int]:
+        """The columns of the boxes of these kinds, in the order of the kinds."""
+        return [box for kind in kinds for box in self._boxes_of[kind]]
+
+    def boxes_named(self, words: Words) -> tuple[int, ...]:
+        """The columns of the boxes in a list of names. "A straight" is any, the best first."""
+        straights = sorted(self.boxes(RUNS), key=lambda box: -self.top_scores[box])
+        return self.names.read(words, straights)
+
+    def faces(self, boxes: Iterable[int]) -> Array:
+        """Of upper boxes."""
+        return np.array([self.kinds[box].value for box in boxes], np.int16)
+
+    def thresholds(self, boxes: Iterable[int]) -> list[int]:
+        """Each N for which "N or more" means something else in these boxes."""
+        paid = sorted({points for box in boxes for points in self._scores[box] if points})
+        return [0, 1, *paid[1:]]
+
+    def can_pay(self, box: int, points: int) -> bool:
+        """That many or more, if need be served or as a joker."""
+        return self._scores[box][-1] >= points
+
+    @lazy
+    def _scores(self) -> list[list[int]]:
+        return [holdable(tables_of(self.rules), box) for box in range(len(self.kinds))]
+
+    @lazy
+    def names(self) -> BoxNames:
+        return BoxNames(self.rules.box_names)
+
+    @lazy
+    def par(self) -> int:
+        """How many of every face the bonus takes."""
+        faces = int(self.faces(self.boxes(UPPER)).sum())
+        return math.ceil(self.rules.bonus_threshold / max(faces, 1))
+
+    def pay(self, box: int, roll: Dice) -> int:
+        return int(self.pays[box, self.row[roll]])
+
+    def good_score(self, box: int) -> int:
+        """Three quarters of the box's top score."""
+        return max(1, math.ceil(self.top_scores[box] * 3 / 4))
+
+    def rows(self, counts: Array) -> Array:
+        """Where each roll stands in `rolls`, from counts that are faces × games."""
+        numbers = (counts * _PLACE_VALUES[:, None]).sum(axis=0, dtype=np.int32)
+        return self._row_of.take(numbers).astype(np.intp)
+
+    def _kind_of(self, box: int) -> Kind:
+        pays, counts = self.pays[box], self.counts
+        scores, all_alike = pays > 0, counts.max(axis=1) == self.rules.dice
+        if self.rules.box_names[box] in self.rules.upper_boxes:
+            shown = (kind for kind in UPPER if (scores == (counts[:, kind.value - 1] > 0)).all())
+            return next(shown, Kind.OTHER)
+        if (pays == counts @ FACES).all():
+            return Kind.CHANCE
+        if not scores[~all_alike].any():
+            return Kind.ALL_ALIKE if scores[all_alike].all() else Kind.OTHER
+        # Rule books disagree on what else five alike counts as, so those rolls are left out.
+        for kind, fits in self._patterns.items():
+            if (scores == fits)[~all_alike].all():
+                return kind
+        return Kind.OTHER
+
+    @lazy
+    def _patterns(self) -> dict[Kind, Array]:
+        largest_first = -np.sort(-self.counts)
+        fits: dict[Kind, Any] = {}
+        for kind, sizes in GROUPS.items():
+            fits[kind] = (largest_first[:, : len(sizes)] >= sizes).all(axis=1)
+        for kind, runs in RUNS.items():
+            fits[kind] = np.array([any(set(run) <= set(r) for run in runs) for r in self.rolls])
+        return fits
+
+
+@functools.lru_cache(maxsize=32)
+def sheet_of(rules: Rules) -> Sheet:
+    return Sheet(rules)

@@ -1,0 +1,211 @@
+"""Splits a line into normalised words, and finds the names of boxes among them."""
+
+import contextlib
+import itertools
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from yatzy_sim.errors import InputError
+from yatzy_sim.rule_cards.faces import FACES
+from yatzy_sim.rules.names import UPPER_NAMES, box_index, boxes_called, defining_names, meanings_of
+
+Words = tuple[str, ...]
+
+NUMBERS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SAME = {
+    **{word: str(number) for number, word in enumerate(NUMBERS)},
+    **{word: str(10 * tens) for tens, word in enumerate(_TENS, 2)},
+    **{name: f"{face}s" for face, name in zip(FACES, UPPER_NAMES, strict=True)},
+    "towards": "toward",
+    "&": "and",
+}
+_QUOTED = re.compile(r'("(?:[^"\\]|\\["\\])*"|“[^”]*”)')
+_WORD = re.compile(r"[^\W_]+|(?<!\w)-(?=\d)|[^\s\w.;:!)*\-‐‑–—]")
+_FACE = rf"(?:\d\d?s|{'|'.join(UPPER_NAMES)})\b"
+_DASH = re.compile(r"\s*(?:[-‐‑–—]+|\.\.+)\s*")
+_DASHED_FACES = re.compile(rf"\b{_FACE}(?:{_DASH.pattern}{_FACE})+")
+# "Full house: 5s or 6s" is like "full house (5s or 6s)", and no list of three boxes.
+_BEFORE_FACES = re.compile(rf"(?::|\s[-‐‑–—]+)\s*(?={_FACE})")
+_TENS_AND_UNITS = re.compile(rf"\b({'|'.join(_TENS)})[ -]({'|'.join(NUMBERS[1:10])})\b")
+_JOINED = re.compile(r"['’‘`´]|(?<=\bre)-(?=roll)")
+# A name with one of these could be taken for a part of the sentence around it.
+_GRAMMAR = {"or", "and", "if", "is", "are", "for", "with", "the", "even", "keep", "take", "stop"}
+_PLAINER = {
+    **{f"{verb}nt": f"{verb} not" for verb in ("do", "does", "is", "are", "has", "have")},
+    **dict.fromkeys(["cant", "cannot"], "can not"),
+    **dict.fromkeys(["i", "we"], "you"),
+    **dict.fromkeys(["ive", "weve", "youve"], "you have"),
+    **dict.fromkeys(["im", "youre"], "you are"),
+    **{"just": "only", "am": "are", "my": "your", "our": "your", "theyre": "they are"},
+    **{"theres": "there is", "thats": "that is", "youd": "you would", "youll": "you will"},
+    **dict.fromkeys(["always", "simply", "please", "immediately"], ""),
+    **dict.fromkeys(["still", "already", "yet", "currently"], ""),
+}
+_BEGINS_CLAUSE = _GRAMMAR - {"the"} | {"when", "unless", "whose", "but", "only"}
+_JOINERS = {",", "or", "and", "nor", "then"}
+_ENDS_NAME = _JOINERS | {"box", "boxes", "category", "categories", "slot", "first"}
+_AROUND_NAMES = _ENDS_NAME | {"the", "a", "an", "any", "your", "either", "both"}
+_NOT_A_NAME = re.compile(
+    r"\b(when|whenever|unless|whatever|whichever|that|otherwise)\b|^you\b|^(it|them|they)$"
+    r"|\d (upper )?(box|boxes|turns?|rolls?|rerolls?)\b|\bbox (with|for)\b"
+)
+_LINKING_WORD = re.compile(
+    r"( ,)? (for|with|without|in|on|at|as|of|before|after|until|only|even|not|but|you|it)(?!\S)"
+)
+
+
+def words_of(text: str) -> Words:
+    """In lower case, with digits for numbers. A quotation is one word, which begins with `"`."""
+    found: list[str] = []
+    for place, part in enumerate(_QUOTED.split(text)):
+        if place % 2:
+            found.append('"' + re.sub(r'\\(["\\])', r"\1", part[1:-1]))
+            continue
+        plain = unicodedata.normalize("NFKC", _JOINED.sub("", part.casefold()))
+        plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
+        plain = _TENS_AND_UNITS.sub(lambda m: _SAME[m[1]][0] + _SAME[m[2]], plain)
+        plain = _DASHED_FACES.sub(_range_or_list, plain)
+        plain = _BEFORE_FACES.sub(" (", plain)
+        found += [_SAME.get(word, word) for word in _WORD.findall(plain)]
+    return tuple(found)
+
+
+def _range_or_list(match: re.Match[str]) -> str:
+    faces = _DASH.split(match[0])
+    return (" to " if len(faces) == 2 else ", ").join(faces)
+
+
+def bare(words: Words) -> Words:
+    """Without punctuation."""
+    return tuple(word for word in words if word not in (",", "("))
+
+
+def simplified(words: Words) -> Words:
+    """As the grammar sees them: without contractions or fillers, and with no space in a word."""
+    spelled_out = (_PLAINER.get(word, re.sub(r"\s", "_", word)).split() for word in words)
+    found: list[str] = []
+    for word in itertools.chain(*spelled_out):
+        if found == ["("] or (found[-1:] == ["("] and word in _BEGINS_CLAUSE):
+            found.pop()  # other brackets count, as in "three of a kind (5s or 6s)"
+        if word != "," or found[-1:] not in ([], [","]):
+            found.append(f'{word}"' if word.startswith('"') and len(word) > 1 else word)
+    return tuple(found)
+
+
+def listed(words: Sequence[str], joiner: str) -> str:
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+class UnknownBoxError(InputError):
+    """Its argument is a name that fits no box. Most come from wrong parses, so it has no hints."""
+
+
+class BoxNames:
+    """How the boxes are written. A name that could be misread stands in quotation marks."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        spelled = [simplified(words_of(name)) for name in names]
+        self._unquoted = {w: box for box, w in enumerate(spelled) if w and spelled.count(w) == 1}
+        self._plain = {
+            words: box
+            for words, box in self._unquoted.items()
+            if re.fullmatch(r"\w+", names[box])
+            and not _GRAMMAR & set(words)
+            and could_be_names(words)
+        }
+        self.written = [
+            name.replace("_", " ")
+            if spelled[box] in self._plain
+            else json.dumps(name.replace("_", " "), ensure_ascii=False)
+            for box, name in enumerate(names)
+        ]
+        for other, name in defining_names().items():
+            if name in names and words_of(other) not in spelled:
+                self._unquoted[words_of(other)] = names.index(name)
+
+    def read(self, words: Words, straights: Sequence[int]) -> tuple[int, ...]:
+        """The boxes in a list such as "the ones, twos or chance box". It has simplified words.
+
+        A plain "straight" stands for all of `straights`.
+        """
+        # With boxes "a", "b" and "a or b", the unquoted words "a or b" are a list of two.
+        with contextlib.suppress(InputError):
+            return self._read(words, self._plain, None)
+        return self._read(_written_out(words), self._unquoted, straights)
+
+    def _read(
+        self, words: Words, known: dict[Words, int], straights: Sequence[int] | None
+    ) -> tuple[int, ...]:
+        """Other names for boxes are looked up only if `straights` is given."""
+        boxes: list[int] = []
+        place = last_end = 0
+        while place < len(words):
+            found = [name for name in known if words[place : place + len(name)] == name]
+            if name := max(found, key=len, default=()):
+                named = [known[name]]
+            elif words[place] in _AROUND_NAMES or words[: place + 1] == ("(",):
+                place += 1
+                continue
+            elif words[place].startswith('"'):
+                name, named = words[place : place + 1], [box_index(words[place][1:-1], self._names)]
+            elif words[place] == "(":
+                raise InputError("a bracket or a colon cannot stand within a list of boxes")
+            elif straights is None:
+                raise UnknownBoxError(words[place])
+            else:
+                # It must be all that stands there, or "full huose" would begin with a box.
+                name = tuple(itertools.takewhile(lambda w: w not in _ENDS_NAME, words[place:]))
+                named = self._called(" ".join(name), straights)
+            follows_group = boxes and re.search("one_pair|of_a_kind", self._names[boxes[-1]])
+            joined = _JOINERS & set(words[last_end:place])
+            if follows_group and not joined and self._names[named[0]] in UPPER_NAMES:
+                raise InputError('put a comma between boxes, or faces in brackets: "(5s or 6s)"')
+            boxes += named
+            place = last_end = place + len(name)
+        if not boxes or words[-1] in _JOINERS - {","} or words[0] in _JOINERS:
+            raise InputError("a box's name is missing")
+        return tuple(dict.fromkeys(boxes))
+
+    def _called(self, name: str, straights: Sequence[int]) -> list[int]:
+        if name in ("straight", "straights") and straights:
+            return list(straights)
+        for spelling in (name, name.removesuffix("s")):
+            # A number is no name, or "3 or 4 of a kind" would begin with threes.
+            if not spelling.isdigit() and boxes_called(spelling, self._names):
+                return [box_index(spelling, self._names)]
+        raise UnknownBoxError(name)
+
+
+def _written_out(words: Words) -> Words:
+    """With each box of "4s to 6s" and of "small or large straight" named."""
+
+    def each_face(match: re.Match[str]) -> str:
+        first, last = int(match[1]), int(match[2])
+        way = 1 if first <= last else -1
+        return " , ".join(f"{face}s" for face in range(first, last + way, way))
+
+    text = re.sub(r"\b(\d\d?)s (?:to|through|thru) (\d\d?)s\b", each_face, " ".join(words))
+    text = re.sub(r"\b(small|large)(?= (or|and) (the )?(small|large) str)", r"\1 straight", text)
+    return tuple(text.split())
+
+
+def could_be_names(words: Words) -> bool:
+    """False where the words are surely a part of the sentence, whatever boxes the game has."""
+    text = " ".join(word for word in words if not word.startswith('"'))
+    if set(words) <= _AROUND_NAMES - {"a"} or _NOT_A_NAME.search(text):
+        return False
+    # A standard box and then a word such as "for", as in "chance for very little".
+    for link in _LINKING_WORD.finditer(text):
+        before = text[: link.start()].split()
+        names = [" ".join(before[-length:]) for length in (1, 2, 4)]
+        if any(meanings_of(name) for name in names if not name.isdigit()):
+            return False
+    return True

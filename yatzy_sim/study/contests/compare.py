@@ -1,0 +1,288 @@
+"""`compare`: several bots on the same dice."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums
+from yatzy_sim.game.dice_source import checked_seed
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.shapes import interval_bars
+from yatzy_sim.plots.style import distinct_colors
+from yatzy_sim.policy.base import Bot
+from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.results.record import Record
+from yatzy_sim.results.result import Result, figures_of, record_of
+from yatzy_sim.results.run import Run
+from yatzy_sim.results.tally import Tally, tally_of
+from yatzy_sim.rules import Card, Rules, RulesLike, variant
+from yatzy_sim.rules.card import card_for
+from yatzy_sim.rules.compiled import title_of
+from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.solver.backward import can_solve, table_shape
+from yatzy_sim.solver.solution import solve
+from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.storage import Stored, register_kind, write_file
+from yatzy_sim.study.contests.lineup import (
+    Bots,
+    Entry,
+    duplicate_label_notes,
+    line_up,
+    place_of,
+    same_bot,
+    without_number,
+)
+from yatzy_sim.study.judging import judge_for, judged_by
+from yatzy_sim.study.luck_free import (
+    LossSums,
+    LuckFreeMeans,
+    PricedJob,
+    checked_luck_free,
+    play_priced,
+)
+from yatzy_sim.study.slips import large_slip
+from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.files import PathLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_MOST_BOTS = 100
+_MOST_CARDS_SOLVED = 10**8  # Maxi Yatzy has half as many
+_MOST_CARDS_OF_COLUMNS = 10**7
+
+
+class Comparison(Shown):
+    """Bots that met the same dice, so that much of the luck cancels in their differences."""
+
+    def __init__(
+        self,
+        results: list[Result],
+        products: list[list[int]],
+        optimum: float | None,
+        entries: list[Entry],
+        luck_free: LuckFreeMeans | None = None,
+        judge: str | None = None,
+    ) -> None:
+        """`judge` is the label of the planner that took the luck out, unless the solver did."""
+        self._results, self._products, self._optimum = results, products, optimum
+        self._entries, self._luck_free, self.judge = entries, luck_free, judge
+        self.rules: Rules = results[0].rules
+        self.games, self.seed = record_of(results[0]).game_count(), results[0].seed
+
+    @property
+    def results(self) -> dict[str, Result]:
+        """Each bot's own `Result`, by label. These are plain samples, even with `luck_free`."""
+        return {result.label: result for result in self._results}
+
+    def difference(self, a: object, b: object) -> Estimate:
+        """The mean of a less that of b, each a label or a bot, with its paired interval."""
+        i, j = (place_of(bot, self._entries, self._plays_like) for bot in (a, b))
+        # The last row of the products is that of a constant 1, so it holds the plain sums.
+        products, sums = self._products, self._products[-1]
+        squares = products[i][i] - 2 * products[i][j] + products[j][j]
+        # Other bots may have tied by luck.
+        if not squares and (i == j or same_bot(self._entries[i], self._entries[j])):
+            return exactly(0)
+        if self._luck_free is not None:
+            return self._luck_free.difference(i, j)
+        slip = large_slip(self._results[0].start, max(sums[i], sums[j]) / self.games)
+        return mean_of_sums(sums[i] - sums[j], squares, self.games, slip=slip)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a bot. `within_noise` says that it cannot be told from the best of the others."""
+        import pandas as pd
+
+        ranked, means, rows = self._ranked(), self._means, {}
+        for label, result in self.results.items():
+            behind = self.difference(ranked[0], label)
+            rival = next((other for other in ranked if other != label), None)
+            gap = None if rival is None else self.difference(rival, label)
+            rows[label] = {
+                **figures_of(result),
+                **columns("mean", means[label]),
+                "below_optimum": math.nan
+                if self._optimum is None
+                else self._optimum - means[label],
+                **columns("behind_best", behind),
+                "within_noise": gap is not None and gap.low <= 0 <= gap.high,
+            }
+        return pd.DataFrame.from_dict(rows, "index").rename_axis("bot")
+
+    def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
+        """The means with their intervals, beside the optimum."""
+        ranked = self._ranked()
+        means = [self._means[label] for label in ranked]
+        source = f"{self.games:,} games{self._method}"
+        chart = Chart(ax, title, facts_of(self.rules, source))
+        ax = interval_bars(chart, ranked, means, distinct_colors(ranked))
+        if self._optimum is not None and not chart.earlier:
+            # Behind the figures, which have a white ground.
+            line = ax.axvline(self._optimum, color="#888888", ls="--", linewidth=1, zorder=0.8)
+            chart.add(line, "#888888", f"optimum {self._optimum:.1f}")
+            ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
+            ax.set_ylim(top=ax.get_ylim()[1] - 0.7)  # room for the legend
+        heading = f"Mean scores in {chart.facts['game']}"
+        return chart.finish("mean score", "bot", heading, source, self._finding())
+
+    def save(self, path: PathLike) -> None:
+        """Write one Parquet file, which `load` and pandas both open."""
+        content = {
+            "results": [record_of(result).to_data() for result in self._results],
+            "products": self._products,
+            "optimum": self._optimum,
+            "own_labels": [entry.own_label for entry in self._entries],
+        }
+        rows, version = [self.table], 1
+        if (means := self._luck_free) is not None:
+            content |= {"losses": means.shortfalls._asdict(), "optimal": means.optimal}
+            content["judge"] = self.judge
+            version = 2 if self.judge is None else 4  # older readers would show other means
+        write_file(path, "comparison", content, rows, version)
+
+    def _plays_like(self, bot: Bot, place: int) -> bool:
+        """Stored parameters say nothing of a bot's code and state, but its first games do."""
+        run, tally, _ = record_of(self._results[place])
+        return (
+            run.first_changed_game(tally, PreparedBot(bot, self.rules, starts=[run.start])) is None
+        )
+
+    @functools.cached_property
+    def _means(self) -> dict[str, Estimate]:
+        if self._luck_free is None:
+            return {result.label: result.mean for result in self._results}
+        return {
+            result.label: self._luck_free.mean(place) for place, result in enumerate(self._results)
+        }
+
+    def _ranked(self) -> list[str]:
+        return sorted(self._means, key=lambda label: -self._means[label])
+
+    def _finding(self) -> str:
+        best, *others = self._ranked()
+        if not others:
+            return f"{best} averages {self._means[best]}"
+        lead = self.difference(best, others[0])
+        noise = ", which is within noise" if lead.low <= 0 else ""
+        return f"{best} leads {others[0]} by {lead}{noise}"
+
+    @property
+    def _method(self) -> str:
+        return "" if self._luck_free is None else f", luck taken out{judged_by(self.judge)}"
+
+    @property
+    def _subject(self) -> str:
+        return f"{title_of(self.rules)}, {self.games:,} games on the same dice{self._method}"
+
+    def _view_(self) -> View:
+        ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
+        table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
+        facts = {"finding": self._finding(), **duplicate_label_notes(self._entries)}
+        for label, result in self.results.items():
+            for column, rate in result.bonus_rates.items():
+                table.loc[label, f"bonus in {column}"] = float(rate)
+        return View(f"{self._subject}, seed {self.seed}", facts, table)
+
+
+def _read_comparison(file: Stored) -> Comparison:
+    results = [Result(*Record.from_data(data)) for data in file.content["results"]]
+    own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
+    entries = [
+        Entry(result.label, own, result.parameters)
+        for result, own in zip(results, own_labels, strict=True)
+    ]
+    content, means = file.content, None
+    optimum, judge = content["optimum"], content.get("judge")
+    if "losses" in content:
+        losses, optimal = (
+            LossSums(**content["losses"]),
+            content.get("optimal", [False] * len(results)),
+        )
+        means = LuckFreeMeans(losses, results[0].start, optimum if judge is None else None, optimal)
+    return Comparison(results, content["products"], optimum, entries, means, judge)
+
+
+register_kind("comparison", _read_comparison)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Paired:
+    tallies: list[Tally]
+    products: Array  # of each two bots' totals, summed over games, as Python's unbounded ints
+    losses: LossSums | None
+
+    def __add__(self, later: _Paired) -> _Paired:
+        tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]
+        losses = self.losses and later.losses and self.losses.plus(later.losses)
+        return _Paired(tallies, self.products + later.products, losses)
+
+
+def _play_each(job: Job[_Paired], games: Array) -> _Paired:
+    losses = []
+    tallies, totals = [], np.ones((len(job.prepared_bots) + 1, len(games)), np.int64)
+    for row, prepared in enumerate(job.prepared_bots):
+        if isinstance(job, PricedJob):
+            played, _, shortfall = play_priced(job, prepared, games)
+            losses.append(shortfall)
+        else:
+            played = play_alone(prepared, job.start, games, job.seed)
+        tallies.append(tally_of(job.start.rules, played))
+        totals[row] = played.totals
+    return _Paired(
+        tallies, (totals @ totals.T).astype(object), LossSums.of(losses) if losses else None
+    )
+
+
+def _is_quick_to_solve(rules: Rules) -> bool:
+    most = _MOST_CARDS_OF_COLUMNS if rules.columns else _MOST_CARDS_SOLVED
+    return can_solve(rules) and table_shape(rules)[0] <= most
+
+
+@passes_options_to_solver
+def compare(
+    rules: RulesLike,
+    bots: Bots,
+    *,
+    games: float = DEFAULT_GAMES,
+    seed: int | None = None,
+    start: Card | None = None,
+    luck_free: bool = False,
+    judge: BotLike | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Let each bot play the same games. `bots` is a list or {label: bot}.
+
+    With `luck_free`, means and their differences leave out the luck, as the `judge` sees it.
+    """
+    rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
+    start, runner = card_for(rules, start), Runner(workers, executor, progress)
+    luck_free = checked_luck_free([rules], luck_free, judge)
+    prepared_bots, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
+    job: Job[_Paired] = Job(_play_each, prepared_bots, start, seed)
+    if luck_free:
+        job = PricedJob(_play_each, prepared_bots, start, seed, judge_for(rules, judge))
+    (paired,) = runner.merged("compare", [job], count)
+    means, label = None, None
+    if isinstance(job, PricedJob) and paired.losses is not None:
+        means, label = LuckFreeMeans.of(job, paired.losses), job.judge.label
+    optimum = None if means is None else means.optimum
+    if optimum is None and _is_quick_to_solve(rules):
+        optimum = solve(rules).value(start)
+    results = [
+        Result(Run.of(prepared, start, seed), tally)
+        for prepared, tally in zip(prepared_bots, paired.tallies, strict=True)
+    ]
+    return Comparison(results, paired.products.tolist(), optimum, entries, means, label)

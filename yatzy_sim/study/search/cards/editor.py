@@ -1,0 +1,126 @@
+"""Iterated local search on one list of rules and one sample: edit greedily, then perturb."""
+
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+
+from yatzy_sim.rule_cards.rules import MAX_CONDITIONS, Rule
+from yatzy_sim.study.search.cards.ledger import Candidate, Ledger, ScoredList
+from yatzy_sim.study.search.cards.phrases import Phrases
+from yatzy_sim.support.threads import stop_if_asked
+
+_CANDIDATES = 12
+_PASSES = 3
+_CHANGED_SHARE = 0.05  # a rule is refined again if its decisions change by this share
+_MARGIN = 1 / 500  # of the list's loss: a smaller saving is likely noise
+_saving = operator.attrgetter("saving")
+
+
+class Editor:
+    """`most` is the number of rules that the list may have."""
+
+    def __init__(
+        self, ledger: Ledger, most: int, phrases: Phrases, random: np.random.Generator
+    ) -> None:
+        self._ledger, self._most, self._random = ledger, most, random
+        self._phrases = phrases
+
+    def completed(self, rules: Sequence[Rule]) -> ScoredList:
+        """Cut or fill the list to the allowed length, and optimise every rule."""
+        draft = self._cut(self._ledger.draft(rules))
+        return self._optimised(self._filled(self._optimised(draft)))
+
+    def perturbed(self, draft: ScoredList) -> ScoredList:
+        """Add or remove a few rules at random, optimise again, and keep the better list."""
+        trial, count = draft, int(self._random.integers(1, 4))
+        if self._random.random() < 0.5:
+            for _ in range(count):
+                trial = self._grown(trial, at_random=True)
+            trial = self._cut(self._optimised(trial, since=draft))
+        else:
+            for _ in range(min(count, len(trial.rules))):
+                trial = self._without(trial, int(self._random.integers(len(trial.rules))))
+            if self._random.random() < 0.3:  # let the other rules take over their work
+                trial = self._optimised(trial)
+        trial = self._optimised(self._filled(trial, at_random=True), since=draft)
+        better = self._cost(trial, _margin(draft)) < self._cost(draft, _margin(draft))
+        return self._optimised(trial) if better else draft
+
+    def _cost(self, draft: ScoredList, margin: int) -> int:
+        return draft.total + margin * sum(map(self._phrases.complexity, draft.rules))
+
+    def _without(self, draft: ScoredList, place: int) -> ScoredList:
+        return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
+
+    def _with(self, draft: ScoredList, candidate: Candidate) -> ScoredList:
+        rules, place = draft.rules, candidate.place
+        return self._ledger.draft((*rules[:place], candidate.rule, *rules[place:]))
+
+    def _cut(self, draft: ScoredList) -> ScoredList:
+        while len(draft.rules) > self._most:
+            shorter = (self._without(draft, place) for place in range(len(draft.rules)))
+            draft = min(shorter, key=operator.attrgetter("total"))
+        return draft
+
+    def _filled(self, draft: ScoredList, at_random: bool = False) -> ScoredList:
+        for _ in range(self._most - len(draft.rules)):
+            draft = self._grown(draft, at_random)
+        return draft
+
+    def _grown(self, draft: ScoredList, at_random: bool) -> ScoredList:
+        candidates = self._ledger.best_additions(draft, _CANDIDATES)
+        if at_random:
+            candidates = [candidates[i] for i in self._random.integers(len(candidates), size=2)]
+        best = max((self._refined(draft, candidate) for candidate in candidates[:3]), key=_saving)
+        return self._with(draft, best) if best.saving > _margin(draft) else draft
+
+    def _optimised(self, draft: ScoredList, since: ScoredList | None = None) -> ScoredList:
+        """Refine each rule whose number of decisions changed `since`, or all, for a few passes."""
+        for _ in range(_PASSES):
+            before, now = {} if since is None else _decision_counts(since), _decision_counts(draft)
+            due = [r for r in now if abs(now[r] - before.get(r, -1)) > _CHANGED_SHARE * now[r]]
+            since = draft
+            for rule in [due[place] for place in self._random.permutation(len(due))]:
+                place = draft.rules.index(rule)
+                rest = self._without(draft, place)
+                candidate = self._refined(rest, Candidate(rest.total - draft.total, rule, place))
+                if candidate.saving <= _margin(draft):
+                    draft = rest
+                elif (candidate.rule, candidate.place) != (rule, place):
+                    draft = self._with(rest, candidate)
+            if draft is since:
+                break
+        return draft
+
+    def _refined(self, rest: ScoredList, candidate: Candidate) -> Candidate:
+        """Change the rule's place, conditions and slots while that saves more."""
+        margin = _margin(rest._replace(total=rest.total - candidate.saving))
+
+        def merit(candidate: Candidate) -> float:
+            return candidate.saving - margin * self._phrases.complexity(candidate.rule)
+
+        while True:
+            stop_if_asked()
+            step, conditions = candidate.rule.step, candidate.rule.conditions
+            fewer = [Rule(step, *(c for c in conditions if c is not x)) for x in conditions]
+            candidates = [
+                self._ledger.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
+                for rule in (candidate.rule, *fewer)
+            ]
+            candidates += self._ledger.at(
+                rest, candidate.place, [*fewer, *self._phrases.similar(candidate.rule)]
+            )
+            least = merit(candidate)
+            best = max([candidate, *(x for x in candidates if x.saving > least)], key=merit)
+            if best is candidate:
+                return candidate
+            candidate = best
+
+
+def _decision_counts(draft: ScoredList) -> dict[Rule, int]:
+    return {rule: int(np.count_nonzero(draft.deciders == p)) for p, rule in enumerate(draft.rules)}
+
+
+def _margin(draft: ScoredList) -> int:
+    return int(draft.total * _MARGIN)

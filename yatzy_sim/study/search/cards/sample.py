@@ -1,0 +1,111 @@
+"""The decisions that a card met in some games, with what every possible move would lose."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.rule_cards.sheet import sheet_of
+from yatzy_sim.rule_cards.turn_arrays import TurnArrays
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.solver.judge import Judge
+from yatzy_sim.solver.pricing.prices import (
+    NO_MOVE,
+    Evaluator,
+    PlayedTurns,
+    Prices,
+    evaluate_cards,
+    moment_of,
+    move_loss,
+)
+from yatzy_sim.solver.simd import LANES
+from yatzy_sim.study.luck_free import PricedJob, play_priced
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.grouping import group_rows
+
+
+class Sample(NamedTuple):
+    turns: PlayedTurns
+    lost_from_here: Array  # in this turn and the rest of its game
+
+    def plus(self, other: Sample) -> Sample:
+        lost = np.concatenate([self.lost_from_here, other.lost_from_here])
+        return Sample(_joined([self.turns, other.turns]), lost)
+
+
+def _joined(parts: Sequence[PlayedTurns]) -> PlayedTurns:
+    """All these turns, of which some may have begun with more rolls left than others."""
+    most = max(len(part.moves) for part in parts)
+
+    def padded(by_rolls_left: Array) -> Array:
+        return np.pad(
+            by_rolls_left, ((0, most - len(by_rolls_left)), (0, 0)), constant_values=NO_MOVE
+        )
+
+    even = (part._replace(rolls=padded(part.rolls), moves=padded(part.moves)) for part in parts)
+    return PlayedTurns(*(np.concatenate(x, axis=-1) for x in zip(*even, strict=True)))
+
+
+class PricedDecisions(NamedTuple):
+    turn_arrays: list[TurnArrays]
+    losses: Array  # their rows × moves. A hold is a bit for each die, and an illegal box loses 0.
+
+
+def play_sample(prepared: PreparedBot, games: int, seed: int, judge: Judge) -> Sample:
+    seen = []
+
+    def keep(_: int, turns: PlayedTurns, prices: Prices, __: Array) -> None:
+        seen.append((turns, prices.losses.sum(axis=0)))
+
+    job = PricedJob(lambda *_: None, [prepared], Card(prepared.rules), seed, judge)
+    play_priced(job, prepared, np.arange(games), keep)
+    turns, lost = zip(*seen, strict=True)
+    return Sample(_joined(turns), np.cumsum(lost[::-1], axis=0)[::-1].ravel())
+
+
+@kernel
+def _price_every_move(
+    evaluator: Evaluator, cards: Array, starts: Array, order: Array, turns: PlayedTurns, out: Array
+) -> None:
+    """Fills rolls left × turn × move with the moves' losses, which are infinite if illegal."""
+    for card in range(len(cards)):
+        lane = card % LANES
+        if lane == 0:
+            evaluate_cards(evaluator, cards, card)
+        for turn in order[starts[card] : starts[card + 1]]:
+            for left in range(len(turns.moves)):
+                if turns.moves[left, turn] == NO_MOVE:
+                    continue
+                at = moment_of(evaluator.tables, turns, turn, left)
+                roll = np.uint16(turns.rolls[left, turn])
+                if left:
+                    for mask, hold in enumerate(evaluator.dice.hold_of[roll]):
+                        move = min(hold, evaluator.dice.first_roll)
+                        out[left, turn, mask] = move_loss(evaluator, lane, at, roll, move)
+                else:
+                    for box in range(len(evaluator.work.boxes)):
+                        out[left, turn, box] = move_loss(evaluator, lane, at, roll, box)
+
+
+def priced(rules: Rules, sample: Sample, evaluator: Evaluator) -> list[PricedDecisions]:
+    """The holds and the boxes, less the decisions in which no move loses anything."""
+    boxes, masks = len(rules.box_names), 1 << rules.dice
+    turns = sample.turns
+    all_losses = np.zeros((*turns.rolls.shape, max(boxes, masks)), np.float32)
+    _price_every_move(evaluator, *group_rows(turns.keys), turns, all_losses)
+    turn_arrays, losses = [], []
+    for left in range(len(turns.moves)):
+        lost = all_losses[left, :, : masks if left else boxes]
+        lost[np.isinf(lost)] = 0
+        rows = np.flatnonzero(lost.any(axis=1))
+        # No sentence reads the turn's number, which differs from row to row here.
+        decision = turns.decision(rules, 0, left, rows)
+        turn_arrays.append(TurnArrays(sheet_of(rules), Turn(decision, Reads())))
+        losses.append(lost[rows])
+    held = np.concatenate([np.zeros((0, masks), np.float32), *losses[1:]])
+    return [PricedDecisions(turn_arrays[1:], held), PricedDecisions(turn_arrays[:1], losses[0])]
