@@ -15,7 +15,6 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.planning.planner import value_turn
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.solver.forward.best_turn import planned_edges
 
 ROLLS = list(throws((), 5))
@@ -31,7 +30,7 @@ class Table:
         self.reach = self.most(self.boxes)  # arrays by lead begin at minus this
         sizes = range(len(self.boxes) + 1)
         cards = [frozenset(c) for n in sizes for c in itertools.combinations(self.boxes, n)]
-        self.keys = {c: key_of(ys.Card(rules, self.some_points(self.boxes - c))) for c in cards}
+        self.keys = {c: ys.Card(rules, self.some_points(self.boxes - c)).key for c in cards}
         self.cards = {key: card for card, key in self.keys.items()}
         self.optimal_turn = functools.cache(functools.partial(self.endings, self.ready("optimal")))
 

@@ -11,12 +11,12 @@ import warnings
 import pytest
 from first_release.program import CHECKPOINTED
 from samples import ROOT, assert_same, cases
+from yatzy_sim.bots.rule_card import bot as rule_card
+from yatzy_sim.bots.rule_card import lists
+from yatzy_sim.bots.rule_card.reading import read_card
+from yatzy_sim.bots.rule_card.sheet import sheet_of
 
 import yatzy_sim as ys
-from yatzy_sim.rule_cards import bot as rule_card
-from yatzy_sim.rule_cards import lists
-from yatzy_sim.rule_cards.reading import read_card
-from yatzy_sim.rule_cards.sheet import sheet_of
 
 FOLDER = ROOT / "tests/first_release"
 RECORDED = json.loads((FOLDER / "results.json").read_text("utf-8"))

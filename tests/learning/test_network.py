@@ -8,7 +8,6 @@ import pytest
 import yatzy_sim as ys
 from yatzy_sim.learning import features, matrices, network
 from yatzy_sim.learning.optimiser import Soap
-from yatzy_sim.rules.compiled import key_of
 
 
 def floats(random, *shape):
@@ -59,7 +58,7 @@ def test_the_optimiser_fits_strongly_correlated_inputs():
 def test_the_bonus_features_are_the_chances_of_simple_play():
     rules = ys.variant("yatzy")
     card = ys.Card(rules, {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "chance": 20})
-    (row,) = features.features(rules, np.array([key_of(card)]))
+    (row,) = features.features(rules, np.array([card.key]))
     assert row[:15].tolist() == [box in card.open for box in rules.box_names]
     for found, hit in zip(row[15:], features._HIT_CHANCES, strict=False):
         chance = sum(

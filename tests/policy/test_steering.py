@@ -48,7 +48,7 @@ def never_small_straight(turn):
 
 def best_mean(rules, bot):
     """From the solver's table, not by playing."""
-    empty = ys.Cards(ys.variant(rules), np.array([ys.Card(rules)._key]))
+    empty = ys.Cards(ys.variant(rules), np.array([ys.Card(rules).key]))
     return bot().worth(empty)[0]
 
 

@@ -15,7 +15,6 @@ import yatzy_sim as ys
 from yatzy_sim.dice import throw
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.grouped import seeded_batch
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of
 
 YATZY, KNIFFEL = ys.variant("yatzy"), ys.variant("kniffel")
 TWELVE = only("yatzy", "sixes", "chance", faces=12, bonus_threshold=12).replace(dice=2)
@@ -41,9 +40,9 @@ def test_optima_from_a_separate_solver(name, change, optimum):
 @pytest.mark.parametrize(("dice", "faces"), [(1, 2), (7, 6), (8, 4), (4, 12)])
 def test_a_throw_reaches_every_order_of_the_dice(dice, faces):
     rules = only("yacht", "chance").replace(dice=dice, faces=faces)
-    ways, tables = faces**dice, dice_tables_of(rules)
+    ways, tables = faces**dice, rules.compiled.dice.tables
     middles = np.array([(2 * way + 1) * 2**63 // ways for way in range(ways)], np.uint64)
-    rolls = [dice_of(rules).rolls[roll] for roll in throw(tables, 0, middles).tolist()]
+    rolls = [rules.compiled.dice.rolls[roll] for roll in throw(tables, 0, middles).tolist()]
     assert rolls == [tuple(sorted(x)) for x in itertools.product(range(1, faces + 1), repeat=dice)]
 
 
@@ -54,8 +53,8 @@ def test_a_throw_reaches_every_order_of_the_dice(dice, faces):
 def test_throws_follow_the_weights(dice, weights):
     rules = only("yacht", "chance").replace(dice=dice, faces=len(weights), weights=weights)
     chances, games = referee.throws((), dice, weights), 200_000
-    expected = np.array([chances.get(roll, 0) for roll in dice_of(rules).rolls])
-    assert dice_tables_of(rules).chance == pytest.approx(expected, abs=1e-15)
+    expected = np.array([chances.get(roll, 0) for roll in rules.compiled.dice.rolls])
+    assert rules.compiled.dice.tables.chance == pytest.approx(expected, abs=1e-15)
     rolls = seeded_batch(ys.Card(rules), np.arange(games), DiceSource(1)).rolls
     seen = np.bincount(rolls, minlength=len(expected))
     assert not seen[expected == 0].any()
@@ -65,7 +64,7 @@ def test_throws_follow_the_weights(dice, weights):
 
 
 def test_the_alias_table_gives_each_way_its_exact_share():
-    cells = dice_tables_of(YATZY.replace(weights=[1, 0, 1, 1, 1, 3])).load.alias.tolist()
+    cells = YATZY.replace(weights=[1, 0, 1, 1, 1, 3]).compiled.dice.tables.load.alias.tolist()
     draws = Counter()
     for index, cell in enumerate(cells):
         kept, alias = divmod(cell, 2**13)

@@ -12,7 +12,6 @@ from samples import ROOT, KeepHigh, assert_same, only
 import yatzy_sim as ys
 from yatzy_sim import storage
 from yatzy_sim.game.turn import Cards
-from yatzy_sim.rules.compiled import key_of
 
 DATA = ROOT / "tests/data"
 COLUMNS = {"single": 1, "double": 2, "triple": 3}
@@ -88,7 +87,7 @@ def test_runs_agree_with_the_referee(needs):
 
 def test_par_counts_on_the_extra_bonus_only_as_far_as_it_may_come():
     def armed_worth(points):
-        cards = Cards(rules, np.array([key_of(ys.Card(rules, points))]))
+        cards = Cards(rules, np.array([ys.Card(rules, points).key]))
         one, none = (ys.bots.Par(armed_worth=x).worth(cards)[0] for x in (1, 0))
         return one - none
 

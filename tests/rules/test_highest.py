@@ -43,7 +43,7 @@ def awkward_rules(seed, boxes):
 
 
 def by_trying_everything(rules):
-    t = rules._tables
+    t = rules.compiled.tables
 
     @functools.cache
     def best(card):
@@ -90,6 +90,10 @@ def test_a_bonus_that_competes_with_the_extra_bonus(more, few_steps):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_card_of_32_boxes(seed, few_steps):
     rules = awkward_rules(seed, boxes=32)
-    most = rules._tables.points.max(axis=(0, 1)).sum() + rules.bonus_points + 31 * rules.extra_bonus
+    most = (
+        rules.compiled.tables.points.max(axis=(0, 1)).sum()
+        + rules.bonus_points
+        + 31 * rules.extra_bonus
+    )
     assert ys.simulate(rules, "most_common", games=50, seed=1).scores.max() <= rules.max_score
     assert rules.max_score <= most

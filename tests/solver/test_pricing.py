@@ -4,7 +4,6 @@ from samples import SMALL, MostCommon, Satisfied, only
 
 import yatzy_sim as ys
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, key_of
 from yatzy_sim.solver.pricing import prices as pricing
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, price
 from yatzy_sim.study.judging import judge_for
@@ -47,12 +46,16 @@ def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch)
 @pytest.mark.parametrize("name", ["joker", "served", "one roll", "six dice"])
 def test_each_decision_is_priced_as_the_adviser_prices_it(name):
     card, random = STARTS[name], np.random.default_rng(1)
-    rules, solution, stop = card.rules, ys.solve(card.rules), dice_tables_of(card.rules).first_roll
-    rolls = dice_of(rules).rolls
+    rules, solution, stop = (
+        card.rules,
+        ys.solve(card.rules),
+        card.rules.compiled.dice.tables.first_roll,
+    )
+    rolls = rules.compiled.dice.rolls
 
     def number(move):
         if move.action == "keep":
-            return dice_of(rules).holds.index(move.keep)
+            return rules.compiled.dice.holds.index(move.keep)
         return stop if left else rules.box_names.index(move.box)
 
     for roll in [0, len(rolls) - 1, *random.integers(len(rolls), size=12)]:
@@ -61,7 +64,7 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
         advice = advice.assign(move=list(map(number, advice.itertuples()))).drop_duplicates("move")
         moves = np.full((rules.rolls, len(advice)), NO_MOVE, np.int16)
         moves[left] = advice["move"]
-        keys, served = np.full(len(advice), key_of(card)), np.full(len(advice), rules.rolls == 1)
+        keys, served = np.full(len(advice), card.key), np.full(len(advice), rules.rolls == 1)
         saved, thrown = np.zeros_like(keys), np.full_like(moves, roll)
         prices = price(judge_for(rules), PlayedTurns(keys, served, saved, thrown, moves))
         assert prices.losses[left] == pytest.approx(advice["loss"].to_numpy(), abs=1e-8)
@@ -71,10 +74,10 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
 
 def test_a_turn_known_only_by_its_last_roll():
     rules = only("yacht", "chance")
-    rolls = np.array([[dice_of(rules).parse_roll("25566")], [0], [0]], np.int16)
+    rolls = np.array([[rules.compiled.dice.parse_roll("25566")], [0], [0]], np.int16)
     moves = np.array([[0], [NO_MOVE], [NO_MOVE]], np.int16)
     turn = PlayedTurns(
-        np.array([key_of(ys.Card(rules))]), np.array([False]), np.array([0]), rolls, moves
+        np.array([ys.Card(rules).key]), np.array([False]), np.array([0]), rolls, moves
     )
     prices = price(judge_for(rules), turn)
     assert prices.luck[:, 0] == pytest.approx([24 - 70 / 3, 0, 0])

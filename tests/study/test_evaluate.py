@@ -47,7 +47,7 @@ def test_verhoeffs_figures_for_optimal_yahtzee(monkeypatch):
     dice = DiceSet(5).tables
     reversed_ties = dice._replace(tuple_rank=table(461 - dice.tuple_rank, np.int64))
     rules = ys.variant("yahtzee").replace(joker="free")
-    monkeypatch.setattr(ys.Rules, "_dice_tables", property(lambda _: reversed_ties))
+    monkeypatch.setattr(DiceSet, "tables", property(lambda _: reversed_ties))
     exact = ys.evaluate(rules, "optimal")
     totals = exact.distribution
     assert totals.mean == pytest.approx(254.5896095, abs=1e-6)

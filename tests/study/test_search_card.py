@@ -16,7 +16,6 @@ from yatzy_sim.rule_cards.reading import read_card
 from yatzy_sim.rule_cards.rules import Rule, RuleLists
 from yatzy_sim.rule_cards.sheet import sheet_of
 from yatzy_sim.rule_cards.vocabulary import Condition, candidates
-from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.pricing.prices import evaluator_for
 from yatzy_sim.study.judging import judge_for
@@ -95,7 +94,7 @@ def test_the_forecast_is_near_what_the_card_will_lose():
     bot, forecast = ys.bots.RuleCard(text=POOR), Forecast(SMALL)
     forecast.learn(sample_of(SMALL, bot, 20_000))
     evaluator = evaluator_for(judge_for(SMALL))
-    first = rows_of(evaluator.layout, np.array([key_of(ys.Card(SMALL))]))[0]
+    first = rows_of(evaluator.layout, np.array([ys.Card(SMALL).key]))[0]
     own = forecast.taken_from(evaluator.means, 1)[first, 0]
     assert evaluator.means[first, 0] - 20 > exact(SMALL, bot) == pytest.approx(own, abs=1)
 

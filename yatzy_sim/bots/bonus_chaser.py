@@ -5,8 +5,8 @@ import numpy as np
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import require_one_column
 from yatzy_sim.rules.names import FACE_NAMES
+from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.support.compiled import Array
 
 

@@ -15,8 +15,8 @@ from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.planning.overrides import restriction_on
 from yatzy_sim.policy.planning.planner import Planner, is_restricted
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import require_one_column
 from yatzy_sim.rules.keys import boxes_filled
+from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.solver.backward import can_solve, solve_restricted, table_shape
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.solver.one_turn import Allowed

@@ -7,7 +7,6 @@ from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, tables_of
 from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
@@ -36,7 +35,7 @@ class Target(TurnPlanner):
             return 1.0
         with starting_from([card]):
             table = chances_for_run(card.rules, self.score)
-        row = table.values[rows_of(table.layout, np.array([key_of(card)]))[0]]
+        row = table.values[rows_of(table.layout, np.array([card.key]))[0]]
         return float(row[missing - 1]) if missing <= len(row) else 0.0
 
     def prepare(self, rules: Rules) -> None:
@@ -57,7 +56,7 @@ class Target(TurnPlanner):
         return ranks_of(state.keys, missing)
 
     def _plans_recur_(self, state: BatchState) -> bool:
-        return not tables_of(state.rules).most_saved  # which leave no room in one integer
+        return not state.rules.compiled.tables.most_saved  # which leave no room in one integer
 
     def _outcome_values_(self, state: BatchState) -> Array:
         require_prepared_rules(self, state.rules)

@@ -6,7 +6,7 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import require_rising_totals
+from yatzy_sim.rules.requirements import require_rising_totals
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import at_a_table, outcome_means, table_for_run

@@ -2,7 +2,6 @@
 
 from yatzy_sim.cli.outputs import show
 from yatzy_sim.rules import variant
-from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.study.odds import checked_throws, odds
 from yatzy_sim.support.display import table_text
@@ -12,7 +11,7 @@ def show_odds(rules: str, kept: str, rolls: int | None, json: bool) -> None:
     chosen = variant(rules)
     faces, rolls = checked_throws(chosen, kept, rolls)
     frame = odds(chosen, faces, rolls)
-    heading = f"{title_of(chosen)}: {dice_of(chosen).text(faces)} kept, rolls to come: {rolls}"
+    heading = f"{chosen.title}: {chosen.compiled.dice.text(faces)} kept, rolls to come: {rolls}"
     table = frame.rename(index=lambda box: shown_name(chosen.name, box))
     table = table.assign(
         chance=table["chance"].map("{:.3%}".format), mean=table["mean"].map("{:.2f}".format)

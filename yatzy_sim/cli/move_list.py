@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from yatzy_sim.cli.outputs import show
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.display import table_text
 
@@ -31,7 +30,7 @@ def show_moves(
 
     def words(box: str | None, keep: tuple[int, ...]) -> str:
         if box is None:
-            return f"keep {dice_of(rules).text(keep)}"
+            return f"keep {rules.compiled.dice.text(keep)}"
         verb = "score" if fill(box).points[box] else "cross out"
         return f"{verb} {shown_name(rules.name, box)}"
 

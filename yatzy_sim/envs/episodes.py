@@ -11,7 +11,6 @@ from yatzy_sim.game.state import UNTHROWN, States, step_game
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_with
-from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.keys import first_column, saved_rolls
 from yatzy_sim.support.compiled import Array, brief_kernel, without_dispatch
 
@@ -76,7 +75,7 @@ class Episodes:
         card = card_with(self._start, filled, int(row["total"]), saved)
         if row["roll"] == UNTHROWN:
             return f"{card!r}\nThe game is over.\n"
-        dice = " ".join(map(str, dice_of(rules).rolls[row["roll"]]))
+        dice = " ".join(map(str, rules.compiled.dice.rolls[row["roll"]]))
         return f"{card!r}\nDice: {dice}\nRolls left: {row['rolls_left']}\n"
 
     def _bind(self) -> None:

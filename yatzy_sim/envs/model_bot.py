@@ -12,7 +12,6 @@ from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.turn import Turn, read_decision, read_log
 from yatzy_sim.policy.base import Bot
-from yatzy_sim.rules.compiled import dice_tables_of
 from yatzy_sim.rules.keys import first_column, saved_rolls
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
@@ -42,7 +41,7 @@ class ModelBot(Bot):
             )
 
     def keep(self, turn: Turn) -> Array:
-        return dice_tables_of(turn.rules).kept[self._actions(turn)]
+        return turn.rules.compiled.dice.tables.kept[self._actions(turn)]
 
     def choose(self, turn: Turn) -> Array:
         return self._actions(turn) - first_box(turn.rules)

@@ -14,7 +14,6 @@ from yatzy_sim.envs.actions import action_count
 from yatzy_sim.game.state import UNTHROWN
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.columns import legal_anywhere, legal_in_column
-from yatzy_sim.rules.compiled import columns_of, dice_tables_of, points_of, tables_of, times_of
 from yatzy_sim.rules.keys import bonus_needed, is_armed
 from yatzy_sim.rules.tables import REROLLED, SERVED, Tables, legal_boxes, open_boxes
 from yatzy_sim.support.compiled import Array, brief_kernel
@@ -22,10 +21,10 @@ from yatzy_sim.support.compiled import Array, brief_kernel
 
 def lowest_observation(rules: Rules) -> Array:
     """The least that each number can be. The most is 1."""
-    boxes, columns = len(rules.box_names), len(times_of(rules))
+    boxes, columns = len(rules.box_names), len(rules.compiled.times)
     size = (rules.dice + 1) * rules.faces + rules.rolls + 6 + columns + 2 * boxes
     lowest = np.zeros(size, np.float32)
-    lowest[-boxes:] = -1 if points_of(rules).min() < 0 else 0
+    lowest[-boxes:] = -1 if rules.compiled.points.min() < 0 else 0
     return lowest
 
 
@@ -110,10 +109,10 @@ def observer(rules: Rules, *fields: Array) -> tuple[Callable[[], None], Array, A
 
     The fields have a row for each game: its key, roll, rolls left, saved rolls and served.
     """
-    games, points = len(fields[0]), points_of(rules)
+    games, points = len(fields[0]), rules.compiled.points
     observations = np.empty((games, len(lowest_observation(rules))), np.float32)
     masks = np.empty((games, action_count(rules)), np.int8)
-    tables = tables_of(rules), columns_of(rules), dice_tables_of(rules)
+    tables = rules.compiled.tables, rules.compiled.columns, rules.compiled.dice.tables
     scales = max(int(np.abs(points).max()), 1), bool((points[SERVED] != points[0]).any())
     arguments: tuple[Any, ...] = *tables, *scales, *fields, observations, masks
     return functools.partial(_observe, *arguments), observations, masks

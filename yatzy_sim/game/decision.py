@@ -13,7 +13,6 @@ import numpy as np
 from yatzy_sim.game import reads
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of, tables_of
 from yatzy_sim.rules.keys import with_saved_rolls
 from yatzy_sim.support.compiled import Array
 
@@ -113,15 +112,19 @@ class WeightedDecision(NamedTuple):
         """The decision for these indexes into the flattened `chances`."""
         rows, rolls = np.divmod(places, self.chances.shape[1])
         served = np.full(len(places), self.served)
-        saved = np.full(len(places), self.saved) if tables_of(self.state.rules).most_saved else None
+        saved = (
+            np.full(len(places), self.saved)
+            if self.state.rules.compiled.tables.most_saved
+            else None
+        )
         return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left, saved)
 
 
 def move_text(rules: Rules, rolls_left: int, move: int) -> str:
     if rolls_left == 0:
         return f"score {rules.box_names[move]}"
-    hold = dice_of(rules).holds[move]
-    return "stop" if len(hold) == rules.dice else f"keep {dice_of(rules).text(hold)}"
+    hold = rules.compiled.dice.holds[move]
+    return "stop" if len(hold) == rules.dice else f"keep {rules.compiled.dice.text(hold)}"
 
 
 def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> str:

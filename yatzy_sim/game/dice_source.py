@@ -14,7 +14,6 @@ import numpy as np
 
 from yatzy_sim.dice import Dice, Load, faces_thrown, weighted
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, brief_kernel, frozen, inlined, kernel
 from yatzy_sim.support.hashing import mix, stream
@@ -78,13 +77,13 @@ class DiceSource(NamedTuple):
 
     def all_keys(self, rules: Rules) -> tuple[np.uint64, Array]:
         """The `games_key`, and a key for each turn × roll."""
-        return _all_keys(self, len(rules.box_names), rules.rolls + tables_of(rules).most_saved)
+        return _all_keys(self, len(rules.box_names), rules.rolls + rules.compiled.tables.most_saved)
 
     def throws(self, rules: Rules, game: int) -> list[tuple[Dice, ...]]:
         """Turn × roll × die, for one game. A throw of k dice takes the first k."""
         games_key, keys = self.all_keys(rules)
         out = np.empty((*keys.shape, rules.dice), np.int8)
-        _throws(rules.faces, dice_tables_of(rules).load, games_key, game, keys, out)
+        _throws(rules.faces, rules.compiled.dice.tables.load, games_key, game, keys, out)
         rolls = zip(*[iter(out.tobytes())] * rules.dice, strict=True)  # tuples of so many each
         return list(zip(*[rolls] * keys.shape[1], strict=True))
 

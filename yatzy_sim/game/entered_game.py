@@ -11,7 +11,7 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.game.game import Game, PlayerTurn
 from yatzy_sim.game.state import UNTHROWN
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import require_possible
+from yatzy_sim.rules.requirements import require_possible
 
 Choice = Dice | str  # the dice to keep, or the box to fill
 

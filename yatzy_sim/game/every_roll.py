@@ -8,7 +8,6 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.batch import Batch
 from yatzy_sim.game.decision import BatchState, WeightedDecision
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import (
     Tables,
     first_outcome,
@@ -93,8 +92,8 @@ class EveryRoll(Batch[list[WeightedDecision], list[Array]]):
     edges: Edges
 
     def __init__(self, state: BatchState) -> None:
-        self._state, self._dice = state, dice_tables_of(state.rules)
-        self._tables = tables_of(state.rules)
+        self._state, self._dice = state, state.rules.compiled.dice.tables
+        self._tables = state.rules.compiled.tables
         self._first_left = rerolls(self._tables, state.keys)
         shape = len(state.keys), len(self._dice.chance)
         # The chances of the turns that have ended, by saved rolls and served.

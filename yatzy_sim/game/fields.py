@@ -10,7 +10,6 @@ from numba import types
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.rules.columns import legal_anywhere, legal_in_column, write_legal
-from yatzy_sim.rules.compiled import columns_of, tables_of
 from yatzy_sim.rules.tables import Tables, legal_boxes
 from yatzy_sim.support.compiled import Array, frozen, kernel, table, vector_operation
 
@@ -99,7 +98,9 @@ def _legal(
 def legal(decision: Decision, keys: Array) -> Array:
     """Rows × boxes. `keys` are the decision's."""
     rules, bits = decision.state.rules, np.empty(keys.shape, np.int64)
-    _legal(tables_of(rules), columns_of(rules), keys, decision.rolls, decision.served, bits)
+    _legal(
+        rules.compiled.tables, rules.compiled.columns, keys, decision.rolls, decision.served, bits
+    )
     return by_box(bits, len(rules.box_names))
 
 
@@ -126,7 +127,7 @@ def _first_illegal(
 def first_illegal(decision: Decision, boxes: Array) -> int:
     """The first row whose box is not legal, or -1."""
     rules, shown = decision.state.rules, (decision.keys, decision.rolls, decision.served)
-    return _first_illegal(tables_of(rules), columns_of(rules), *shown, boxes)
+    return _first_illegal(rules.compiled.tables, rules.compiled.columns, *shown, boxes)
 
 
 @kernel
@@ -156,7 +157,9 @@ def legal_points(decision: Decision, keys: Array) -> Array:
     """Rows × boxes, with 0 where illegal. `keys` are the decision's."""
     rules = decision.state.rules
     out = _room(len(keys), len(rules.box_names), np.int32)
-    _points(tables_of(rules), columns_of(rules), keys, decision.rolls, decision.served, out)
+    _points(
+        rules.compiled.tables, rules.compiled.columns, keys, decision.rolls, decision.served, out
+    )
     return _rows(out, len(rules.box_names))
 
 

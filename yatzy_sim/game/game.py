@@ -24,7 +24,6 @@ from yatzy_sim.game.state import UNTHROWN, State, first_state, keep_dice
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.box_lookup import BoxSet
 from yatzy_sim.rules.card import card_for, card_with, illegal_box
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.keys import saved_rolls
 from yatzy_sim.rules.tables import rerolls, served_type
 from yatzy_sim.support.arguments import whole_number
@@ -219,7 +218,7 @@ class Game(Shown):
             facts["turn"] = f"{state.number + 1} of {len(rules.box_names)}"
             facts |= {"dice": " ".join(map(str, self._dice)), "rolls left": state.rolls_left}
         which = "A fork of a game" if setup.number >= _FIRST_FORK else f"Game {setup.number}"
-        title = f"{which} of {title_of(rules)}, seed {setup.dice_source.seed}"
+        title = f"{which} of {rules.title}, seed {setup.dice_source.seed}"
         return View(title, facts | dict(self.card._view_().facts))
 
 

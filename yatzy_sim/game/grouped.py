@@ -8,7 +8,6 @@ from yatzy_sim.game.lockstep import Lockstep
 from yatzy_sim.game.seeded_batch import SeededBatch
 from yatzy_sim.game.state import States
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 
 
@@ -34,7 +33,7 @@ class Grouped(SeededBatch):
     def _keep_decision(self) -> Decision:
         group = self._group
         rolls, served = self._rows["roll"][group], self._rows["served"][group]
-        saved = self._rows["saved"][group] if tables_of(self.rules).most_saved else None
+        saved = self._rows["saved"][group] if self.rules.compiled.tables.most_saved else None
         rows = None if len(group) == len(self._rows) else group
         return Decision(self.state, rows, rolls.astype(np.int16), served, self.rolls_left, saved)
 
@@ -54,5 +53,5 @@ class Grouped(SeededBatch):
 
 def seeded_batch(start: Card, numbers: Array, dice_source: DiceSource) -> SeededBatch:
     """The fastest batch that can play these rules."""
-    kind = Grouped if tables_of(start.rules).most_saved or start.rules.columns else Lockstep
+    kind = Grouped if start.rules.compiled.tables.most_saved or start.rules.columns else Lockstep
     return kind(start, numbers, dice_source)

@@ -7,7 +7,6 @@ from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.game.seeded_batch import GAMES_IN_CACHE, SeededBatch
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
@@ -86,7 +85,10 @@ def _advance(
 
 class Lockstep(SeededBatch):
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
-        self._dice, self._bits = dice_tables_of(start.rules), np.empty(GAMES_IN_CACHE, np.uint64)
+        self._dice, self._bits = (
+            start.rules.compiled.dice.tables,
+            np.empty(GAMES_IN_CACHE, np.uint64),
+        )
         self._everywhere = {flag: np.full(len(numbers), flag) for flag in (False, True)}
         games_key, self._roll_keys = dice_source.all_keys(start.rules)
         self._streams = game_streams(games_key, numbers)
@@ -128,7 +130,7 @@ class Lockstep(SeededBatch):
         return Decision(self.state, None, self.rolls, self._served, 0)
 
     def _fill(self, boxes: Array) -> None:
-        tables, now, turn = tables_of(self.rules), self.state, -self.turns_left
+        tables, now, turn = self.rules.compiled.tables, self.state, -self.turns_left
         assert now.totals is not None
         self._boxes[turn] = boxes
         filled = self._boxes[turn], self._paid[turn]

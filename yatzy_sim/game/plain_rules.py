@@ -13,7 +13,6 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
 from yatzy_sim.rules.columns import Columns, legal_in_columns, side_by_side
-from yatzy_sim.rules.compiled import columns_of, dice_of, dice_tables_of, points_of, tables_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.shown_names import shown
@@ -89,16 +88,16 @@ class _PlainTables:
 
 class PlainRules:
     def __init__(self, rules: Rules) -> None:
-        self.rules, boxes, tables = rules, rules.box_names, tables_of(rules)
+        self.rules, boxes, tables = rules, rules.box_names, rules.compiled.tables
         self.names = standard_names(boxes)
         self.box_numbers = {name: box for box, name in enumerate(boxes)}
-        self.dice = dice_of(rules)
+        self.dice = rules.compiled.dice
         self.rolls, self.roll_numbers = self.dice.rolls, _RollNumbers(self.dice.roll_numbers)
         self.known_holds: dict[bytes, Any] = {}  # for `read_hold`
         self.no_dice = (0,) * rules.dice
-        self.holds, self.stop = self.dice.holds, dice_tables_of(rules).first_roll
+        self.holds, self.stop = self.dice.holds, rules.compiled.dice.tables.first_roll
         self.hold_numbers = {hold: min(n, self.stop) for n, hold in enumerate(self.holds)}
-        self.counts = [tuple(counts) for counts in dice_tables_of(rules).counts.tolist()]
+        self.counts = [tuple(counts) for counts in rules.compiled.dice.tables.counts.tolist()]
         self.tables = cast(Tables, _PlainTables(tables))
         self.boxes_by_name = _BoxesByName(self.names)
         self.box_reads = [reads.is_filled(box) for box in range(len(boxes))]
@@ -109,7 +108,7 @@ class PlainRules:
         ]
         self._points = [  # layer × roll × box: (name, points)
             [tuple(zip(boxes, points, strict=True)) for points in layer]
-            for layer in points_of(rules).tolist()
+            for layer in rules.compiled.points.tolist()
         ]
         self._boxes: Callable[[int], BoxSet]
         self._boxes = functools.lru_cache(_REMEMBERED_SETS)(functools.partial(_boxes, self.names))
@@ -193,5 +192,5 @@ def plain_rules(rules: Rules) -> PlainRules:
 
 @functools.lru_cache(maxsize=4)
 def _plain_rules(rules: Rules, *_: object) -> PlainRules:
-    columns = columns_of(rules)
+    columns = rules.compiled.columns
     return PlainRules(rules) if columns is None else _PlainRulesOfColumns(rules, columns)

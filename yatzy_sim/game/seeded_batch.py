@@ -8,7 +8,6 @@ from yatzy_sim.game.batch import Batch
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.support.compiled import Array, kernel
 
 GAMES_IN_CACHE = 512
@@ -38,7 +37,7 @@ class SeededBatch(Batch[Decision, Array]):
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, count = start.rules, len(numbers)
-        keys = np.full((count, *np.shape(key_of(start))), key_of(start))
+        keys = np.full((count, *np.shape(start.key)), start.key)
         totals = np.full(count, start.total, np.int32)
         self.state = BatchState(rules, len(start.points), keys, totals, numbers, dice_source)
         self._start, self._dice_source = start, dice_source

@@ -19,7 +19,6 @@ from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.columns import Columns, fill_in_column, legal_anywhere, legal_in_column
-from yatzy_sim.rules.compiled import columns_of, dice_tables_of, key_of, tables_of
 from yatzy_sim.rules.keys import first_column_at, with_saved_rolls
 from yatzy_sim.rules.tables import ALL_REROLLED, Tables, fill_box, legal_boxes, rerolls, served_type
 from yatzy_sim.support.compiled import Array, inlined, kernel
@@ -40,8 +39,8 @@ class State:
 
 def first_state(start: Card) -> State:
     rolls_left = rerolls_of(start)
-    saved = min(rolls_left, tables_of(start.rules).most_saved)
-    return State(key_of(start), start.total, len(start.points), UNTHROWN, rolls_left, saved, True)
+    saved = min(rolls_left, start.rules.compiled.tables.most_saved)
+    return State(start.key, start.total, len(start.points), UNTHROWN, rolls_left, saved, True)
 
 
 @inlined
@@ -165,13 +164,13 @@ class States:
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, self._first = start.rules, first_state(start)
-        self._rules = tables_of(rules), columns_of(rules), dice_tables_of(rules)
-        self._moves = max(dice_tables_of(rules).first_roll + 1, len(rules.box_names))
+        self._rules = rules.compiled.tables, rules.compiled.columns, rules.compiled.dice.tables
+        self._moves = max(rules.compiled.dice.tables.first_roll + 1, len(rules.box_names))
         self._start = start
         self._roll_keys = np.empty_like(dice_source.all_keys(rules)[1])
         kinds: dict[str, Any] = dict.fromkeys(State.__slots__, np.int64)
         kinds["key"] = np.int64, np.shape(self._first.key)
-        kinds["served"] = served_type(tables_of(rules))
+        kinds["served"] = served_type(rules.compiled.tables)
         self.rows: Any = np.empty(len(numbers), np.dtype(list(kinds.items()), align=True))
         self._first_row = np.array(dataclasses.astuple(self._first), self.rows.dtype)
         self._streams = np.empty(len(numbers), np.uint64)

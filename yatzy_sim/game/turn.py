@@ -14,7 +14,6 @@ from yatzy_sim.game import fields, reads
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed, filled_boxes, first_column, is_armed, saved_rolls
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.shown_names import shown, shown_list, shown_name
@@ -63,7 +62,7 @@ class Cards:
         return box_index(name, self.rules.box_names)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} cards of {title_of(self.rules)}>"
+        return f"<{len(self):,} cards of {self.rules.title}>"
 
     def _read(self, *parts: int) -> Array:
         self._reads += parts
@@ -86,23 +85,23 @@ class Turn(Cards):
     @lazy
     def dice(self) -> Array:
         """Games × dice, ascending."""
-        return fields.by_roll(dice_tables_of(self.rules).faces, self._read_rolls())
+        return fields.by_roll(self.rules.compiled.dice.tables.faces, self._read_rolls())
 
     @lazy
     def counts(self) -> Array:
         """Games × faces: how many dice show each face."""
-        return fields.by_roll(dice_tables_of(self.rules).counts, self._read_rolls())
+        return fields.by_roll(self.rules.compiled.dice.tables.counts, self._read_rolls())
 
     @lazy
     def legal(self) -> Array:
         """Games × boxes: may be filled with these dice."""
-        dry = reads.SERVED if tables_of(self.rules).has_dry else reads.NOTHING
+        dry = reads.SERVED if self.rules.compiled.tables.has_dry else reads.NOTHING
         return fields.legal(self._decision, self._read(reads.FILLED, reads.DICE, dry))
 
     @lazy
     def points(self) -> Array:
         """Games × boxes: what each box would hold, 0 where illegal. Bonuses are not counted."""
-        others = reads.points_dependencies(tables_of(self.rules))
+        others = reads.points_dependencies(self.rules.compiled.tables)
         return fields.legal_points(self._decision, self._read(reads.FILLED, reads.DICE, *others))
 
     @lazy
@@ -148,7 +147,7 @@ class Turn(Cards):
                 f"turn.hold needs whole numbers shaped ({faces},) or ({len(self)}, {faces}), one "
                 f"for each face, not {wanted.dtype} shaped {wanted.shape}"
             )
-        return fields.hold_masks(dice_tables_of(self.rules), self._read_rolls(), wanted)
+        return fields.hold_masks(self.rules.compiled.dice.tables, self._read_rolls(), wanted)
 
     def random(self, k: int = 1) -> Array:
         """Games × k: the next uniform numbers of each game's own stream for this decision."""
@@ -161,7 +160,7 @@ class Turn(Cards):
 
     def __repr__(self) -> str:
         where = f"{self.number} boxes filled, {self.rolls_left} rolls left"
-        return f"<turn in {len(self):,} games of {title_of(self.rules)}: {where}>"
+        return f"<turn in {len(self):,} games of {self.rules.title}: {where}>"
 
     @lazy
     def _keys(self) -> Array:  # type: ignore[override]
@@ -194,7 +193,7 @@ def read_keys(cards: Cards) -> Array:
 
 def read_decision(turn: Turn) -> Decision:
     """The turn's `Decision`, for a built-in bot. It is logged as a read of card and dice."""
-    served = reads.SERVED if tables_of(turn.rules).pays_served else reads.NOTHING
+    served = reads.SERVED if turn.rules.compiled.tables.pays_served else reads.NOTHING
     turn._read(*reads.CARD, reads.DICE, served)
     return turn._decision
 
@@ -207,9 +206,9 @@ def read_log(turn: Turn) -> Reads:
 def card_text(rules: Rules, key: Any) -> str:
     card = Cards(rules, np.array([key]))
     text = "open boxes " + shown_list(itertools.compress(rules.box_names, card.open[0]))
-    if tables_of(rules).bonus_points:
+    if rules.compiled.tables.bonus_points:
         text += f"; bonus_needed {card.bonus_needed[0].tolist()}"
-    if tables_of(rules).most_saved:
+    if rules.compiled.tables.most_saved:
         text += f"; saved_rolls {card.saved_rolls[0]}"
     yatzy = shown_name(rules.name, "yatzy")
     armed = "; extra bonus armed" if rules.extra_bonus else f"; the {yatzy} box holds points"
@@ -231,6 +230,6 @@ def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice =
     legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
     moves = ", ".join(shown(rules.box_names[box]) + f" ({box})" * columns for box in legal)
     return (
-        f"  in {where}\n  card: {card}\n  dice: {dice_of(rules).text(dice)} {dice}\n"
+        f"  in {where}\n  card: {card}\n  dice: {rules.compiled.dice.text(dice)} {dice}\n"
         f"  legal moves: {'keep any of these dice' if turn.rolls_left else moves}"
     )

@@ -13,7 +13,6 @@ import numpy as np
 
 from yatzy_sim.learning.matrices import BLOCK
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, times_of
 from yatzy_sim.rules.keys import bonus_needed, by_column, filled_boxes, is_armed, saved_rolls
 from yatzy_sim.rules.tables import most_points
 from yatzy_sim.support.compiled import Array, kernel
@@ -34,7 +33,7 @@ def _bonus_features(rules: Rules) -> Array:
 
     These have the steps that a network is slow to find, such as that from 18 to 19 in sixes.
     """
-    tables, dice = tables_of(rules), rules.dice
+    tables, dice = rules.compiled.tables, rules.dice
     if not tables.threshold:
         return np.zeros((1, 1, 0))
     needed, hit = np.arange(tables.threshold + 1), np.array(_HIT_CHANCES)
@@ -57,11 +56,11 @@ def _bonus_features(rules: Rules) -> Array:
 @functools.lru_cache(maxsize=8)
 def _lookup(rules: Rules) -> _Lookup:
     turns = np.arange(len(rules.box_names) + 1)[:, None]
-    saved = np.arange(tables_of(rules).most_saved + 1)[:, None]
+    saved = np.arange(rules.compiled.tables.most_saved + 1)[:, None]
     by_turns = np.hstack([np.ones_like(turns), 2 / (turns + 1), 4 / (turns + 4)])
     by_saved = np.hstack([saved / 10, saved / (saved + np.array([1, 4]))])
     parts = _bonus_features(rules), by_turns, by_saved[:, : 3 * (len(saved) > 1)]
-    boxes = len(rules.box_names) // len(times_of(rules))
+    boxes = len(rules.box_names) // len(rules.compiled.times)
     return _Lookup(boxes, *(np.ascontiguousarray(part, np.float32) for part in parts))
 
 
@@ -95,7 +94,7 @@ def _describe(lookup: _Lookup, keys: Array, out: Array) -> None:
 @functools.lru_cache(maxsize=8)
 def feature_count(rules: Rules) -> int:
     boxes, bonus, turns, saved = _lookup(rules)
-    in_columns = len(times_of(rules)) * (boxes + bonus.shape[2])
+    in_columns = len(rules.compiled.times) * (boxes + bonus.shape[2])
     return max(in_columns + boxes + 1 + turns.shape[1] + saved.shape[1], BLOCK)
 
 
@@ -108,8 +107,8 @@ def features(rules: Rules, keys: Array) -> Array:
 
 def as_weights(rules: Rules, box_points: Array) -> Array:
     """Linear weights that value a card at its open boxes' points and its likely bonuses."""
-    times, bonus = times_of(rules), _lookup(rules).bonus.shape[2]
+    times, bonus = rules.compiled.times, _lookup(rules).bonus.shape[2]
     for_bonus = np.outer(times, np.arange(bonus) < len(_HIT_CHANCES)) / len(_HIT_CHANCES)
     by_box = box_points.reshape(len(times), -1)
-    weights = np.hstack([by_box, for_bonus * tables_of(rules).bonus_points]).ravel()
+    weights = np.hstack([by_box, for_bonus * rules.compiled.tables.bonus_points]).ravel()
     return np.pad(weights, (0, feature_count(rules) - len(weights)))

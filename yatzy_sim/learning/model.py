@@ -12,7 +12,6 @@ from yatzy_sim.learning.features import VERSION, feature_count, features
 from yatzy_sim.learning.matrices import BLOCK
 from yatzy_sim.learning.network import Weights, outputs, weight_shapes
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data
 from yatzy_sim.storage import Stored, write_file
 from yatzy_sim.support.compiled import Array
@@ -80,7 +79,7 @@ class Model:
         return np.concatenate(self.weights, axis=None)
 
     def __repr__(self) -> str:
-        return f"<model {self.checksum[:16]} for {title_of(self.rules)}>"
+        return f"<model {self.checksum[:16]} for {self.rules.title}>"
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -8,7 +8,6 @@ from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.state import States
 from yatzy_sim.learning.model import Model
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.tables import Tables, first_outcome
 from yatzy_sim.solver.one_turn import move_slot
 from yatzy_sim.solver.outcomes import outcome_values
@@ -57,7 +56,7 @@ def play(model: Model, numbers: Array, seed: int) -> Examples:
     A target is the exact worth of the turn's plan, so the dice only decide which cards are met.
     """
     rules, dice_source = model.rules, DiceSource(seed)
-    tables, turns, games = tables_of(rules), len(rules.box_names), np.arange(len(numbers))
+    tables, turns, games = rules.compiled.tables, len(rules.box_names), np.arange(len(numbers))
     states = States(Card(rules), numbers, dice_source)
     keys = np.empty((turns, *states.rows["key"].shape), np.int64)
     planned, traces = np.empty((2, turns, len(games)))

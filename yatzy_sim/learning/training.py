@@ -16,7 +16,6 @@ from yatzy_sim.learning.network import first_weights, gradients
 from yatzy_sim.learning.optimiser import Soap
 from yatzy_sim.learning.self_play import Examples, play
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, times_of
 from yatzy_sim.solver.one_box import best_for_each_box
 from yatzy_sim.solver.simd import LANES
 from yatzy_sim.support.threads import run_in_order
@@ -42,7 +41,7 @@ class Round(NamedTuple):
 def first_model(rules: Rules, seed: int) -> Model:
     """It values each open box at what a turn that is played for that box alone would score."""
     means = best_for_each_box(rules, (), rules.rolls, False)[:, 1]
-    bonuses = tables_of(rules).bonus_points * times_of(rules)
+    bonuses = rules.compiled.tables.bonus_points * rules.compiled.times
     scale = max(math.hypot(*means, *bonuses) / 2, 1.0)
     random = np.random.default_rng(derive(seed, "learn", "weights"))
     return Model(rules, first_weights(as_weights(rules, means) / scale, _HIDDEN, random), scale)

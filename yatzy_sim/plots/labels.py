@@ -7,7 +7,6 @@ from yatzy_sim.distribution import Distribution
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.results.result import Result, source_of
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import is_edited, title_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.rules.variants import VARIANTS
@@ -57,7 +56,7 @@ def _game_name(rules: Rules) -> str:
 
 
 def game_words(rules: Rules) -> str:
-    return title_of(rules).replace(rules.name, _game_name(rules), 1)
+    return rules.title.replace(rules.name, _game_name(rules), 1)
 
 
 def facts_of(rules: Rules, source: str, bot: str = "") -> dict[str, str]:
@@ -136,7 +135,7 @@ def telling_labels(results: list[Result]) -> list[str]:
     for name in PLAY_DEFAULTS:
         add(_setting(name), variants)
     add(lambda result: f"{len(result.rules.box_names)} boxes", variants)
-    add(lambda result: "changed" * is_edited(result.rules), labels[:])
+    add(lambda result: "changed" * result.rules.is_edited, labels[:])
     add(_start, everyone)
     add(source_of, labels[:])
     add(_seed, labels[:])

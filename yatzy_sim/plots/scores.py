@@ -15,7 +15,6 @@ from yatzy_sim.plots.shapes import banded_line, interval_bars
 from yatzy_sim.plots.style import BONUS_COLORS, SERIES_COLORS, as_percent, bot_color
 from yatzy_sim.results.result import Result, box_estimates, games_text, record_of
 from yatzy_sim.rules.card import row_names
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:
@@ -99,7 +98,7 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     chart = Chart(ax, title, result_facts(checked(result)))
     rules, rate, upper = result.rules, result.bonus_rate, result.upper_distribution
     if not rules.upper_boxes:
-        raise InputError(f"{title_of(rules)} has no upper section")
+        raise InputError(f"{rules.title} has no upper section")
     if (sums := record_of(result).tally.upper_by_column) is not None:
         return _upper_by_column(chart, result, [Distribution(weights=row) for row in sums])
     threshold = rules.bonus_threshold

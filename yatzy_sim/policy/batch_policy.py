@@ -23,7 +23,6 @@ from yatzy_sim.policy.move_table import (
 )
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of
 from yatzy_sim.rules.keys import first_column
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
@@ -35,7 +34,7 @@ class _DecisionCache(BlockIndex):
     """The cache of one decision. Its blocks are keyed by the bits of the card in `mask`."""
 
     def __init__(self, mask: int, rules: Rules) -> None:
-        roll_count = len(dice_tables_of(rules).faces)
+        roll_count = len(rules.compiled.dice.tables.faces)
         self.served_step = roll_count if mask & mask_of(reads.SERVED) else 0
         super().__init__(mask, roll_count + self.served_step)
         # Until the bot reads a total or a random number, or a card of columns, which seldom recurs.
@@ -59,7 +58,7 @@ class BatchPolicy(Policy[BatchCaller]):
     @classmethod
     def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable:
         most_bytes = run_size.most_bytes if run_size.games >= _FEWEST_GAMES else 0
-        return MoveTable(entry_type(dice_tables_of(rules).first_roll), most_bytes)
+        return MoveTable(entry_type(rules.compiled.dice.tables.first_roll), most_bytes)
 
     def _moves(self, decision: Decision) -> Array:
         while (cache := self._cache(decision)) is not None:

@@ -16,7 +16,6 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.bot_errors import BATCH_CONTRACT, ContractError, illegal_move, raised
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules.card import why_illegal
-from yatzy_sim.rules.compiled import dice_tables_of, lowest_total
 from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import slices, stop_if_asked
@@ -95,7 +94,7 @@ class Caller(ABC):
         else:
             why = why_illegal(rules, decision.keys[row].tolist(), decision.served[row], int(box))
             problem = f"{shown(names[box])}{f' ({box})' * self.sees_arrays}, which {why}"
-            if self.sees_arrays and lowest_total(rules):
+            if self.sees_arrays and rules.compiled.lowest_total:
                 problem += (
                     ". These rules have penalties, so a legal box can pay less than -1: "
                     "write np.where(turn.legal, turn.points, -np.inf)"
@@ -172,7 +171,7 @@ class BatchCaller(Caller):
             raise self._wrong_form(decision, masks, f"a bool array shaped like turn.dice, {shape}")
         holds = np.empty(decision.size, MOVE)
         masks = masks if masks.flags.carray else masks.copy()  # so that one kernel serves all
-        _holds_of(dice_tables_of(rules), decision.rolls, masks, holds)
+        _holds_of(rules.compiled.dice.tables, decision.rolls, masks, holds)
         return holds
 
     def _wrong_form(self, decision: Decision, answer: Array, wanted: str) -> BotError:

@@ -18,7 +18,6 @@ from yatzy_sim.policy.bot_errors import ContractError
 from yatzy_sim.policy.caller import Caller, method_for
 from yatzy_sim.policy.planning.overrides import allowed_bits
 from yatzy_sim.policy.planning.planner import TurnPlanner, value_turn
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.keys import ALL_BOXES, filled_boxes, first_column, with_tag
 from yatzy_sim.rules.shown_names import shown, shown_name
 from yatzy_sim.support.compiled import Array, kernel
@@ -91,7 +90,9 @@ class Values(NamedTuple):
         starts = again.tables.outcome_start
         box = rules.box_names[np.searchsorted(starts, outcome % starts[-1], "right") - 1]
         first = f"filling {shown(box)} was worth {self.values[row, outcome]}"
-        method = "worth" if again.tables.outcome_of is tables_of(rules).outcome_of else "box_values"
+        method = (
+            "worth" if again.tables.outcome_of is rules.compiled.tables.outcome_of else "box_values"
+        )
         where = f"  card: {card_text(rules, keys[row])}"
         return _described(method, first, str(again.values[row, outcome]), where)
 

@@ -26,7 +26,6 @@ from yatzy_sim.policy.scalar.caller import ScalarCaller
 from yatzy_sim.policy.scalar.policy import ScalarPolicy
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.box_lookup import warn_afresh
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.values import starting_from
 from yatzy_sim.support.lazy import lazy
 
@@ -100,7 +99,7 @@ class PreparedBot:
         except (TooLargeError, CancelledError):
             raise
         except Exception as error:
-            raise raised(self.label, "prepare", error, f"  rules: {title_of(rules)}") from error
+            raise raised(self.label, "prepare", error, f"  rules: {rules.title}") from error
         self.bot._after_prepare_(rules)
 
     @property

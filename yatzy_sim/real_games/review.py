@@ -20,7 +20,6 @@ from yatzy_sim.real_games.notation.writing import guess_words, mistake_words, sh
 from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.card import rerolls_of, throw_kind
-from yatzy_sim.rules.compiled import dice_of, key_of, title_of
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
@@ -101,13 +100,12 @@ class Review(Shown):
         best = advice_in(self._judge, at).iloc[0]
         when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
         words = mistake_words(at, step.choice, loss, best["box"] or best["keep"], self.judge)
-        return (
-            f"In turn {at.number + 1}, with {dice_of(self.rules).text(at.dice)}{when}, you {words}"
-        )
+        dice = self.rules.compiled.dice.text(at.dice)
+        return f"In turn {at.number + 1}, with {dice}{when}, you {words}"
 
     @property
     def _finding(self) -> str:
-        name, judge = title_of(self.rules), judged_by(self.judge)
+        name, judge = self.rules.title, judged_by(self.judge)
         if self._written.game.over:
             return f"A game of {name}: {self.total} points{judge}"
         return f"An unfinished game of {name}: {self.total:.2f} expected{judge}"
@@ -149,7 +147,7 @@ class Review(Shown):
         best = zip(self._best, table["loss"], moves, strict=True)
         better = [shown_move(*x) if loss or not made else "" for x, loss, made in best]
         shown = table.assign(
-            dice=table["dice"].map(dice_of(self.rules).text),
+            dice=table["dice"].map(self.rules.compiled.dice.text),
             move=[move.replace("_", " ") for move in moves],
             best_move=[move.replace("_", " ") for move in better],
             loss=[f"{loss:.2f}" if loss else "" for loss in table["loss"]],
@@ -186,9 +184,9 @@ def _priced(judge: Judge, game: EnteredGame) -> Prices:
     places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
     shape = max(places[0]) + 1, len(last)
     rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
-    rolls[places] = [dice_of(rules).parse_roll(at.dice) for at, _ in steps]
+    rolls[places] = [rules.compiled.dice.parse_roll(at.dice) for at, _ in steps]
     moves[places] = [move for _, move in steps]
-    keys = np.array([key_of(at.card) for at in last.values()])
+    keys = np.array([at.card.key for at in last.values()])
     served = np.array([throw_kind(rules, at.served, is_all_rerolled(at)) for at in last.values()])
     saved = np.array([at.saved_rolls for at in last.values()])
     found = price(judge, PlayedTurns(keys, served, saved, rolls, moves))

@@ -6,7 +6,6 @@ from yatzy_sim.game.decision import Decision
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
-from yatzy_sim.rules.compiled import tables_of, times_of, upper_sums
 from yatzy_sim.rules.keys import by_column
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states, upper_bonus
 from yatzy_sim.support.compiled import Array
@@ -17,8 +16,8 @@ _GAMES_PER_BATCH = 1 << 15
 
 def count_bonus_states(run: Run, prepared: PreparedBot, games: int) -> Array:
     """Columns × turns played since the start × `BONUS_STATES`: how many of the first games."""
-    start, tables = run.start, tables_of(run.start.rules)
-    shape = len(times_of(start.rules)), len(start.open) + 1, len(BONUS_STATES)
+    start, tables = run.start, run.start.rules.compiled.tables
+    shape = len(start.rules.compiled.times), len(start.open) + 1, len(BONUS_STATES)
     counts = np.zeros(shape, np.int64)
 
     def count(turn: int, states: Array) -> None:
@@ -32,6 +31,6 @@ def count_bonus_states(run: Run, prepared: PreparedBot, games: int) -> Array:
     assert run.seed is not None
     for batch in slices(games, _GAMES_PER_BATCH):
         played = play_alone(prepared, start, np.arange(batch.start, batch.stop), run.seed, watch)
-        won = upper_bonus(tables, upper_sums(start.rules, played.points)) > 0
+        won = upper_bonus(tables, start.rules.compiled.upper_sums(played.points)) > 0
         count(-1, np.where(won, BONUS_STATES.index("won"), BONUS_STATES.index("out of reach")))
     return counts

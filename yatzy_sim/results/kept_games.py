@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of, upper_sums
 from yatzy_sim.rules.tables import upper_bonus
 from yatzy_sim.storage import Stored
 from yatzy_sim.support.compiled import Array
@@ -27,7 +26,11 @@ class KeptGames(NamedTuple):
 
     @classmethod
     def room_for(cls, rules: Rules, games: int) -> KeptGames:
-        kind = np.int16 if lowest_total(rules) else np.min_scalar_type(points_of(rules).max())
+        kind = (
+            np.int16
+            if rules.compiled.lowest_total
+            else np.min_scalar_type(rules.compiled.points.max())
+        )
         return cls(np.empty((games, len(rules.box_names)), kind), np.empty(games, np.int32))
 
     def part(self, games: slice | Array) -> KeptGames:
@@ -38,8 +41,8 @@ class KeptGames(NamedTuple):
         self.points[rows], self.totals[rows] = more
 
     def columns(self, rules: Rules) -> dict[str, Array]:
-        tables, by_box = tables_of(rules), self.points.T.astype(np.int32, order="C")
-        bonuses = upper_bonus(tables, upper_sums(rules, self.points)) * times_of(rules)
+        tables, by_box = rules.compiled.tables, self.points.T.astype(np.int32, order="C")
+        bonuses = upper_bonus(tables, rules.compiled.upper_sums(self.points)) * rules.compiled.times
         bonuses = bonuses.T.astype(np.int32, order="C")
         bonus = bonuses.sum(axis=0, dtype=np.int32)
         return {

@@ -16,7 +16,6 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_text
-from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -44,7 +43,7 @@ def record_decisions(run: Run, prepared: PreparedBot, games: Array) -> tuple[pd.
     import pandas as pd
 
     rules = run.start.rules
-    holds, rolls = dice_of(rules).holds, dice_of(rules).rolls
+    holds, rolls = rules.compiled.dice.holds, rules.compiled.dice.rolls
     rows: dict[int, list[tuple[Any, ...]]] = {game: [] for game in games.tolist()}
     upper_totals = dict.fromkeys(rows, run.start.upper_total)
 
@@ -77,9 +76,9 @@ class Replay(Shown):
     def __init__(self, run: Run, game: int, decisions: pd.DataFrame, total: int) -> None:
         import pandas as pd
 
-        self._title = f"Game {game} of {run.label} playing {title_of(run.start.rules)}"
+        self._title = f"Game {game} of {run.label} playing {run.start.rules.title}"
         self._start, self.total = run.start, total
-        dice_text = dice_of(run.start.rules).text
+        dice_text = run.start.rules.compiled.dice.text
         throws: dict[int, list[str]] = {}
         for step in decisions.to_dict("records"):
             shown = throws.setdefault(step["turn"], [])

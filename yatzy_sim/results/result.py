@@ -21,7 +21,6 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rule_cards.first_release import as_stored, warn_if_improved
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import points_of, tables_of, title_of
 from yatzy_sim.storage import (
     register_kind,
     write_file,
@@ -84,7 +83,7 @@ class Result(Shown):
 
         With columns it is the share of all columns that win theirs.
         """
-        if not tables_of(self.rules).bonus_points:
+        if not self.rules.compiled.tables.bonus_points:
             return None
         if (counts := self._tally.bonuses_won) is not None:
             shares, chances = np.linspace(0, 1, len(counts)), counts / counts.sum()
@@ -98,7 +97,7 @@ class Result(Shown):
     @property
     def bonus_rates(self) -> dict[str, Estimate]:
         """How often each column wins its upper bonus. It is empty without columns or a bonus."""
-        tables, sums = tables_of(self.rules), self._tally.upper_by_column
+        tables, sums = self.rules.compiled.tables, self._tally.upper_by_column
         if sums is None or not tables.bonus_points:
             return {}
         rates = sums[:, tables.threshold :].sum(axis=1) / sums.sum(axis=1)
@@ -122,7 +121,7 @@ class Result(Shown):
         With columns it counts as won only where every column won it.
         """
         if self.bonus_rate is None:
-            raise InputError(f"{title_of(self.rules)} has no upper bonus")
+            raise InputError(f"{self.rules.title} has no upper bonus")
         weights = self._tally.with_bonus if flag(bonus, "bonus") else self._tally.without_bonus
         if not weights.any():
             raise InputError(f"no game {'won' if bonus else 'missed'} the upper bonus")
@@ -245,7 +244,7 @@ class Result(Shown):
         if self.start.points:
             facts["start"] = f"total {self.start.total}, with {', '.join(self.start.points)} filled"
         source = source_of(self) + ("" if self.seed is None else f", seed {self.seed}")
-        return View(f"{self.label} playing {title_of(self.rules)} ({source})", facts)
+        return View(f"{self.label} playing {self.rules.title} ({source})", facts)
 
 
 def record_of(result: Result) -> Record:
@@ -292,7 +291,7 @@ def figures_from(totals: Distribution, bonus_rate: Estimate | None) -> dict[str,
 def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None]:
     """Columns × turns since the start × `BONUS_STATES`, and how many games the shares rest on."""
     if result.bonus_rate is None:
-        raise InputError(f"{title_of(result.rules)} has no upper bonus")
+        raise InputError(f"{result.rules.title} has no upper bonus")
     _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
@@ -310,7 +309,7 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
     """Each box's mean and zero rate."""
     sums, found = (result._tally.boxes / (result.games or 1)).T, {}
-    paid = points_of(result.rules)
+    paid = result.rules.compiled.points
     least, most = paid.min(axis=(0, 1), initial=0).tolist(), paid.max(axis=(0, 1)).tolist()
     for place, box in enumerate(result.rules.box_names):
         mean, square, zeros, _ = sums[place]

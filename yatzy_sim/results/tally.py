@@ -9,7 +9,6 @@ import numpy as np
 
 from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of, upper_sums
 from yatzy_sim.rules.tables import most_points, upper_bonus
 from yatzy_sim.support.compiled import Array, kernel
 
@@ -81,12 +80,12 @@ def _count_points(points: Array, least: int, by_box: Array) -> None:
 
 
 def tally_of(rules: Rules, played: Played) -> Tally:
-    tables, totals, lowest = tables_of(rules), played.totals, lowest_total(rules)
-    least = int(points_of(rules).min(initial=0))
-    points = np.arange(least, points_of(rules).max(initial=0) + 1)
+    tables, totals, lowest = rules.compiled.tables, played.totals, rules.compiled.lowest_total
+    least = int(rules.compiled.points.min(initial=0))
+    points = np.arange(least, rules.compiled.points.max(initial=0) + 1)
     by_box = np.zeros((len(rules.box_names), len(points)), np.int64)
     _count_points(played.points, least, by_box)
-    uppers = upper_sums(rules, played.points)
+    uppers = rules.compiled.upper_sums(played.points)
     won = upper_bonus(tables, uppers) > 0
     by_total = np.bincount(2 * (totals - lowest) + won.all(axis=1), minlength=2)
     by_column: dict[str, Any] = {}
@@ -98,7 +97,7 @@ def tally_of(rules: Rules, played: Played) -> Tally:
         games=len(totals),
         with_bonus=np.trim_zeros(by_total[1::2], "b"),
         without_bonus=np.trim_zeros(by_total[::2], "b"),
-        upper=np.bincount(uppers @ times_of(rules) if rules.columns else uppers[:, 0]),
+        upper=np.bincount(uppers @ rules.compiled.times if rules.columns else uppers[:, 0]),
         boxes=np.array([by_box @ points, by_box @ points**2, by_box[:, -least], played.turn_sums]),
         witness=fingerprints(played.points[:WITNESS_GAMES], totals[:WITNESS_GAMES]),
         lowest=lowest,

@@ -18,7 +18,6 @@ from yatzy_sim.rule_cards.sheet import Sheet, sheet_of
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays
 from yatzy_sim.rule_cards.words import bare
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, lowest_total, title_of
 from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import printable
@@ -46,7 +45,7 @@ class RuleCard(Bot):
     def keep(self, turn: Turn) -> Array:
         require_prepared_rules(self, turn.rules)
         sheet, lists = sheet_and_lists(turn.rules, self.text)
-        return dice_tables_of(turn.rules).kept.take(
+        return turn.rules.compiled.dice.tables.kept.take(
             lists.hold_moves(TurnArrays(sheet, turn)), axis=0
         )
 
@@ -57,7 +56,9 @@ class RuleCard(Bot):
 
     @classmethod
     def _suits_(cls, rules: Rules) -> bool:
-        return is_usual(dice_of(rules)) and not rules.columns and not lowest_total(rules)
+        return (
+            is_usual(rules.compiled.dice) and not rules.columns and not rules.compiled.lowest_total
+        )
 
     def describe(self, rules: RulesLike) -> str:
         """The rule card for these rules, as plain text that is also Markdown."""
@@ -95,7 +96,7 @@ class RuleCard(Bot):
 
 def _as_read(text: str, rules: Rules) -> str:
     """Each rule as it was typed, and under it the standard sentence that it is read as."""
-    sheet, shown = sheet_of(rules), [f"How each line is read in {title_of(rules)}:"]
+    sheet, shown = sheet_of(rules), [f"How each line is read in {rules.title}:"]
     for line in rules_and_titles(text)[0]:
         try:
             sentence = read_line(line, sheet).sentence(sheet)

@@ -18,7 +18,6 @@ from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.parsing import Clause
 from yatzy_sim.rule_cards.sheet import Sheet
 from yatzy_sim.rule_cards.vocabulary import Condition
-from yatzy_sim.rules.compiled import tables_of
 
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3}
 
@@ -204,7 +203,7 @@ def _rerolls(clause: Clause, sheet: Sheet) -> Condition:
         left = rolls - left - clause.has("AFTER")
     elif clause.kind == "roll":
         left = rolls - left + clause.has("BEFORE")
-    possible = set(range(1, max(rolls + tables_of(sheet.rules).most_saved, 3)))
+    possible = set(range(1, max(rolls + sheet.rules.compiled.tables.most_saved, 3)))
     if clause.kind == "rolls_left" and (bound := bound_of(clause)):
         meant = set(filter(bound.allows, possible))
     else:

@@ -12,7 +12,6 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.rule_cards.faces import FACES, require_usual_dice
 from yatzy_sim.rule_cards.words import BoxNames, Words
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, has_bonus_to_win, tables_of
 from yatzy_sim.rules.tables import holdable
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
@@ -68,20 +67,20 @@ class Sheet:
     def __init__(self, rules: Rules) -> None:
         require_usual_dice(rules)
         self.rules = rules
-        self.rolls = dice_of(rules).rolls
-        self.counts = dice_tables_of(rules).counts
+        self.rolls = rules.compiled.dice.rolls
+        self.counts = rules.compiled.dice.tables.counts
         self.pays = np.array([[rules.score(box, r) for r in self.rolls] for box in rules.box_names])
         best_rolls = zip(rules.box_names, self.pays.argmax(axis=1), strict=True)
         self.top_scores = [rules.score(box, self.rolls[r], served=True) for box, r in best_rolls]
-        self.row = dice_of(rules).roll_numbers
+        self.row = rules.compiled.dice.roll_numbers
         self.kinds = [self._kind_of(box) for box in range(len(rules.box_names))]
-        self.saves_rolls = bool(tables_of(rules).most_saved)
-        self.waiting_bits = tables_of(rules).waiting_boxes
+        self.saves_rolls = bool(rules.compiled.tables.most_saved)
+        self.waiting_bits = rules.compiled.tables.waiting_boxes
         # A box that waits for another of its kind is the one to take, or to cross out, first.
         columns = sorted(range(len(self.kinds)), key=lambda box: not self.waiting_bits >> box & 1)
         self._boxes_of = {k: [box for box in columns if self.kinds[box] is k] for k in Kind}
         upper_most = sum(self.top_scores[: len(rules.upper_boxes)])
-        self.has_bonus = has_bonus_to_win(rules) and rules.bonus_threshold <= upper_most
+        self.has_bonus = rules.compiled.has_bonus_to_win and rules.bonus_threshold <= upper_most
         bits = [1 << box for box in range(len(self.kinds))]
         self.box_bits = np.array(bits, np.min_scalar_type(sum(bits)))
         self.tables: dict[object, tuple[Array, Array]] = {}  # by the step that built them
@@ -112,7 +111,7 @@ class Sheet:
 
     @lazy
     def _scores(self) -> list[list[int]]:
-        return [holdable(tables_of(self.rules), box) for box in range(len(self.kinds))]
+        return [holdable(self.rules.compiled.tables, box) for box in range(len(self.kinds))]
 
     @lazy
     def names(self) -> BoxNames:

@@ -15,7 +15,6 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.rule_cards.sheet import Sheet
 from yatzy_sim.rule_cards.slots import Slot, slot
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.support.compiled import Array
 
 
@@ -47,7 +46,7 @@ class Part:
         for _, gap, value in self._written_slots():
             gap.check(value, sheet)
         if self.needs_bonus and not sheet.has_bonus:
-            raise InputError(f"{title_of(sheet.rules)} has no upper bonus to win")
+            raise InputError(f"{sheet.rules.title} has no upper bonus to win")
 
     def _written_slots(self) -> list[tuple[str, Slot, Any]]:
         fixed = self.wording().fixed

@@ -53,7 +53,7 @@ class Card(Shown):
         if worth and not self._extra_bonuses:  # a row of a result's frame has them as points
             self._extra_bonuses = sums.get("extra_bonus", 0) // worth
         self._saved_rolls = whole_number(saved_rolls, "saved_rolls", 0)
-        check_card(self._rules, filled, self._key, self._extra_bonuses, self._saved_rolls)
+        check_card(self._rules, filled, self.key, self._extra_bonuses, self._saved_rolls)
         self._check_sums(sums)
 
     @property
@@ -95,9 +95,10 @@ class Card(Shown):
         """
         rules = self._rules
         position = (
-            *rules._compiled,
-            self._key,
-            rules._dice.parse_roll(dice),
+            rules.compiled.tables,
+            rules.compiled.columns,
+            self.key,
+            rules.compiled.dice.parse_roll(dice),
             throw_kind(rules, served, dry),
         )
         gains = {rules.box_names[box]: gain_of(*position, box) for box in legal_points(*position)}
@@ -119,17 +120,22 @@ class Card(Shown):
         """
         rules, most = self._rules, rerolls_of(self)
         left = most * flag(served, "served") if rolls_left is None else rolls_left
-        saved = min(whole_number(left, "rolls_left", 0, most), rules._tables.most_saved)
+        saved = min(whole_number(left, "rolls_left", 0, most), rules.compiled.tables.most_saved)
         place = box_index(box, rules.box_names)
-        position = self._key, rules._dice.parse_roll(dice), throw_kind(rules, served, dry)
-        if place not in (legal := legal_points(*rules._compiled, *position)):
+        position = self.key, rules.compiled.dice.parse_roll(dice), throw_kind(rules, served, dry)
+        if place not in (
+            legal := legal_points(rules.compiled.tables, rules.compiled.columns, *position)
+        ):
             raise illegal_box(rules, *position, place)
-        total = self.total + gain_of(*rules._compiled, *position, place)
+        total = self.total + gain_of(
+            rules.compiled.tables, rules.compiled.columns, *position, place
+        )
         return card_with(self, {rules.box_names[place]: legal[place]}, total, saved)
 
     @property
-    def _key(self) -> Any:
-        rules, tables, keys = self._rules, self._rules._tables, []
+    def key(self) -> Any:
+        """All that matters about it for the rest of the game, packed as `keys` describes."""
+        rules, tables, keys = self._rules, self._rules.compiled.tables, []
         held = [self._points.get(box) for box in rules._in_each_column(("yatzy",))]
         is_disarmed = tables.extra_needs_all and 0 in held
         armed = bool(tables.arming_box and any(held) and not is_disarmed)
@@ -164,16 +170,16 @@ class Card(Shown):
     def _view_(self) -> View:
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
         upper, extra = bonuses_of(self)
-        if self._rules._tables.bonus_points:
+        if self._rules.compiled.tables.bonus_points:
             sums = ", ".join(map(str, upper_totals_of(self)))
             progress = f"{sums} of {self._rules.bonus_threshold}"
             facts["upper bonus"] = f"{upper} ({progress})"
         if self._rules.extra_bonus:
             facts["extra bonus"] = extra
-        if self._rules._tables.most_saved:
+        if self._rules.compiled.tables.most_saved:
             facts["saved rolls"] = self._saved_rolls
         facts = {shown_name(self._rules.name, name): fact for name, fact in facts.items()}
-        return View(f"Card: {self._rules._title}", {**facts, "total": self.total})
+        return View(f"Card: {self._rules.title}", {**facts, "total": self.total})
 
 
 def _card(rules: Rules, points: PointsLike, extra_bonuses: int, saved_rolls: int) -> Card:
@@ -203,22 +209,22 @@ def row_names(rules: Rules) -> list[str]:
 
 def throw_kind(rules: Rules, served: object, dry: object) -> int:
     """What `served` holds in a game's state, from what a user says about the dice."""
-    if flag(dry, "dry") and not rules._tables.has_dry:
-        raise InputError(f"{rules._title} has no dry column, so it has no use for dry=")
+    if flag(dry, "dry") and not rules.compiled.tables.has_dry:
+        raise InputError(f"{rules.title} has no dry column, so it has no use for dry=")
     return SERVED if flag(served, "served") else ALL_REROLLED if dry else REROLLED
 
 
 def upper_totals_of(card: Card) -> list[int]:
     """By column: the upper section's sum, before it is multiplied."""
-    rules, count = card.rules, card.rules._tables.upper_count
-    columns = zip(boxes_by_column(rules), rules._times, strict=True)
+    rules, count = card.rules, card.rules.compiled.tables.upper_count
+    columns = zip(boxes_by_column(rules), rules.compiled.times.tolist(), strict=True)
     return [sum(card._points.get(x, 0) for x in boxes[:count]) // times for boxes, times in columns]
 
 
 def upper_bonuses_of(card: Card) -> list[int]:
     """By column: the points of its upper bonus."""
-    columns = zip(upper_totals_of(card), card.rules._times, strict=True)
-    return [times * upper_bonus(card.rules._tables, upper) for upper, times in columns]
+    columns = zip(upper_totals_of(card), card.rules.compiled.times.tolist(), strict=True)
+    return [times * upper_bonus(card.rules.compiled.tables, upper) for upper, times in columns]
 
 
 def bonuses_of(card: Card) -> tuple[int, int]:
@@ -238,7 +244,7 @@ def card_with(card: Card, filled: Mapping[str, int], total: int, saved_rolls: in
 def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
     """For a box that is not legal: the words to follow "which"."""
     column, box = divmod(box, len(rules._boxes))
-    tables, key = rules._column_tables[column], key[column] if rules.columns else key
+    tables, key = rules.compiled.column_tables[column], key[column] if rules.columns else key
     if not open_boxes(tables, key) >> box & 1:
         return "is already filled"
     if not boxes_in_turn(tables, key) >> box & 1:
@@ -256,9 +262,11 @@ def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
 
 
 def illegal_box(rules: Rules, key: Any, roll: int, served: int, box: int) -> InputError:
-    names, legal = rules.box_names, legal_points(*rules._compiled, key, roll, served)
+    names, compiled = rules.box_names, rules.compiled
+    legal = legal_points(compiled.tables, compiled.columns, key, roll, served)
+    dice = compiled.dice.text(compiled.dice.rolls[roll])
     return InputError(
-        f"{rules._dice.text(rules._dice.rolls[roll])} may not go in {shown(names[box])!r}, which "
+        f"{dice} may not go in {shown(names[box])!r}, which "
         f"{why_illegal(rules, key, served, box)}. The legal boxes are: "
         + shown_list(names[place] for place in legal)
     )

@@ -22,10 +22,14 @@ def check_card(rules: Rules, filled: dict[int, int], key: Any, extra: int, saved
     keys, width = key if rules.columns else [key], len(rules._boxes)
     _check_saved_rolls(rules, len(filled), saved)
     for column, own in enumerate(keys):
-        _check_order(rules, column, open_boxes(rules._tables, own))
+        _check_order(rules, column, open_boxes(rules.compiled.tables, own))
     # A further five alike can have gone in these boxes.
-    is_early = any(open_boxes(rules._tables, own) & rules._tables.yatzy_box for own in keys)
-    later = [0 if is_early else boxes_after_yatzy(tables) for tables in rules._column_tables]
+    is_early = any(
+        open_boxes(rules.compiled.tables, own) & rules.compiled.tables.yatzy_box for own in keys
+    )
+    later = [
+        0 if is_early else boxes_after_yatzy(tables) for tables in rules.compiled.column_tables
+    ]
     late = {box: x for box, x in filled.items() if later[box // width] >> box % width & 1}
     for box, points in filled.items():
         _check_points(rules, box, points, box in late, is_armed(keys[0]))
@@ -45,11 +49,11 @@ def _yatzy_box(rules: Rules) -> str:
 
 
 def _check_saved_rolls(rules: Rules, turns: int, saved: int) -> None:
-    if saved and not rules._tables.most_saved:
-        raise InputError(f"{rules._title} has no saved rolls, so saved_rolls must be 0")
-    if saved > (most := most_carried(rules._tables, turns)):
+    if saved and not rules.compiled.tables.most_saved:
+        raise InputError(f"{rules.title} has no saved rolls, so saved_rolls must be 0")
+    if saved > (most := most_carried(rules.compiled.tables, turns)):
         raise InputError(
-            f"after {turns} turn{'s' * (turns != 1)} of {rules._title}, a card has at most "
+            f"after {turns} turn{'s' * (turns != 1)} of {rules.title}, a card has at most "
             f"{most} saved rolls, not {saved}"
         )
 
@@ -59,17 +63,17 @@ def _check_order(rules: Rules, column: int, unfilled: int) -> None:
         return shown(rules.box_names[column * len(rules._boxes) + (bits & -bits).bit_length() - 1])
 
     skipped = 0
-    for stage in stages(rules._column_tables[column]):
+    for stage in stages(rules.compiled.column_tables[column]):
         if skipped and stage & ~unfilled:
             raise InputError(
                 f"{first_of(stage & ~unfilled)!r} cannot be filled while {first_of(skipped)!r} is "
-                f"open: in {rules._title} {order_text(rules, column)}"
+                f"open: in {rules.title} {order_text(rules, column)}"
             )
         skipped = skipped or stage & unfilled
 
 
 def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: bool) -> None:
-    name, (possible, needs_joker) = shown(rules.box_names[box]), rules._holdable[box]
+    name, (possible, needs_joker) = shown(rules.box_names[box]), rules.compiled.holdable[box]
     if points not in possible:
         listing = ", ".join(map(str, possible))
         if len(possible) > 20:
@@ -80,7 +84,7 @@ def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: boo
             f"{points} in {name!r} takes a joker, which needs a filled {_yatzy_box(rules)} first"
             + ", in every column" * bool(rules.columns)
         )
-    if points and rules._tables.waiting_boxes >> box & 1 and not armed:
+    if points and rules.compiled.tables.waiting_boxes >> box & 1 and not armed:
         raise InputError(
             f"the box {name!r} cannot hold {points}: it pays only once the "
             f"{_yatzy_box(rules)} holds points"
@@ -89,9 +93,9 @@ def _check_points(rules: Rules, box: int, points: int, is_late: bool, armed: boo
 
 def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: bool) -> None:
     if not rules.extra_bonus:
-        raise InputError(f"{rules._title} has no extra bonus, so extra_bonuses must be 0")
+        raise InputError(f"{rules.title} has no extra bonus, so extra_bonuses must be 0")
     if not armed:
-        in_all = rules.columns and rules._tables.extra_needs_all
+        in_all = rules.columns and rules.compiled.tables.extra_needs_all
         raise InputError(
             f"extra bonuses need points in the {_yatzy_box(rules)}"
             + " of every column" * bool(in_all)
@@ -99,8 +103,8 @@ def _check_extra_bonuses(rules: Rules, late: dict[int, int], count: int, armed: 
     most = 0
     for box, points in late.items():  # each extra bonus also filled a box with five alike
         column, own = divmod(box, len(rules._boxes))
-        times = rules._times[column]
-        paid = paid_by_further_alike(rules._column_tables[column], own, bool(rules.columns))
+        times = rules.compiled.times.tolist()[column]
+        paid = paid_by_further_alike(rules.compiled.column_tables[column], own, bool(rules.columns))
         most += times * (points // times in paid)
     if count > most:
         raise InputError(

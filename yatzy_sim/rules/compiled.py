@@ -1,46 +1,68 @@
-"""What the other layers read of rules and cards, beyond what users see."""
+"""`rules.compiled`: the rules as the engine and the solver read them. It is not for users."""
 
-from collections.abc import Iterable
-from typing import Any
+import hashlib
 
 import numpy as np
 
-from yatzy_sim.dice import DiceSet, DiceTables
-from yatzy_sim.errors import InputError
-from yatzy_sim.rules.card import Card
-from yatzy_sim.rules.columns import Columns
-from yatzy_sim.rules.ruleset import Rules
-from yatzy_sim.rules.tables import Tables
-from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.rules.boxes import Box
+from yatzy_sim.rules.columns import Columns, build_columns, tables_of_column
+from yatzy_sim.rules.settings import SETTINGS, Settings, dice_in
+from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only
+from yatzy_sim.support.compiled import Array, frozen, kernel
+from yatzy_sim.support.lazy import lazy
 
 
-def tables_of(rules: Rules) -> Tables:
-    """The rules as arrays, for kernels."""
-    return rules._tables
+class CompiledRules:
+    def __init__(self, settings: Settings, boxes: tuple[Box, ...]) -> None:
+        self._settings, self.boxes = settings, boxes  # of one column
+        self.dice = dice_in(vars(settings))
+        self.tables: Tables = build_tables(settings, self.dice, boxes)
+        self.columns: Columns | None = None
+        if settings.columns:
+            self.tables, self.columns = build_columns(self.tables, settings.columns)
+        # What each column multiplies by. Rules without columns count as having one.
+        self.times: Array = frozen(np.array([column.times for column in settings.columns] or [1]))
+        # Layer × roll × box: the points that are written, for the boxes of all columns.
+        self.points: Array = (self.columns or self.tables).points
+        # No total is lower, at any time in a game. It is 0 unless there are penalties.
+        self.lowest_total = int(self.points.min(axis=(0, 1), initial=0).sum())
+        # Whether there is an upper bonus that a new card has not already won.
+        self.has_bonus_to_win = self.tables.threshold > 0
 
+    @lazy
+    def column_tables(self) -> list[Tables]:
+        """Each column's tables, for questions about it alone."""
+        if self.columns is None:
+            return [self.tables]
+        return [tables_of_column(self.tables, self.columns, x) for x in range(len(self.times))]
 
-def columns_of(rules: Rules) -> Columns | None:
-    return rules._columns
+    @lazy
+    def holdable(self) -> list[tuple[list[int], set[int]]]:
+        """By box: the points that it can hold, and those of them that take a joker."""
+        return [
+            ([times * x for x in holdable(own, box)], {times * x for x in joker_only(own, box)})
+            for times, own in zip(self.times.tolist(), self.column_tables, strict=True)
+            for box in range(len(self.boxes))
+        ]
 
+    @lazy
+    def digest(self) -> str:
+        """A hash of all that affects play."""
+        tables, given = self.tables, vars(self._settings)
+        settings = {name: given[name] for name, row in SETTINGS.items() if row.affects_play}
+        # The tables have 0 for both where there is no upper bonus, whatever was set.
+        settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
+        settings.update(weights=self.dice.chances, saved_rolls=tables.most_saved)
+        settings.update(extra_bonus_needs=tables.extra_needs_all)
+        boxes = [(box.name, box.face) for box in self.boxes]
+        content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
+        return hashlib.sha256(content).hexdigest()
 
-def column_tables_of(rules: Rules) -> list[Tables]:
-    """Each column's tables, for questions about it alone."""
-    return rules._column_tables
-
-
-def times_of(rules: Rules) -> Array:
-    """What each column multiplies by. Rules without columns count as having one."""
-    return np.array(rules._times)
-
-
-def points_of(rules: Rules) -> Array:
-    """Layer × roll × box: the points that are written, for the boxes of all columns."""
-    return (rules._columns or rules._tables).points
-
-
-def lowest_total(rules: Rules) -> int:
-    """No total is lower, at any time in a game. It is 0 unless there are penalties."""
-    return int(points_of(rules).min(axis=(0, 1), initial=0).sum())
+    def upper_sums(self, points: Array) -> Array:
+        """From games × boxes, games × columns: the upper section's sum, before it is multiplied."""
+        out = np.empty((len(points), len(self.times)), np.int32)
+        _add_upper_boxes(points, self.tables.upper_count, out)
+        return out if self.columns is None else out // self.times
 
 
 @kernel
@@ -52,64 +74,3 @@ def _add_upper_boxes(points: Array, count: int, out: Array) -> None:
             for box in range(column * width, column * width + count):
                 total += points[game, np.uint64(box)]
             out[game, column] = total
-
-
-def upper_sums(rules: Rules, points: Array) -> Array:
-    """From games × boxes, games × columns: the upper section's sum, before it is multiplied."""
-    out = np.empty((len(points), len(rules._times)), np.int32)
-    _add_upper_boxes(points, rules._tables.upper_count, out)
-    return out // times_of(rules) if rules.columns else out
-
-
-def require_one_column(rules: Rules, what: str, instead: str) -> None:
-    if rules.columns:
-        raise InputError(f"{what} is for a card without columns, unlike {rules._title}. {instead}")
-
-
-def require_possible(rules: Rules, dice: Iterable[int]) -> None:
-    """Refuse dice that someone says they threw, if one shows a face that never comes up."""
-    for face in dice:
-        if rules.weights and not rules.weights[face - 1]:
-            raise InputError(f"a {face} cannot be thrown, since that face has the weight 0")
-
-
-def require_rising_totals(rules: Rules, what: str, instead: str) -> None:
-    """For tables by total, which hold one column and no points below 0."""
-    require_one_column(rules, what, instead)
-    if lowest_total(rules):
-        raise InputError(f"{what} is for rules without penalties, unlike {rules._title}. {instead}")
-
-
-def dice_of(rules: Rules) -> DiceSet:
-    """The rules' dice, with their rolls and holds."""
-    return rules._dice
-
-
-def dice_tables_of(rules: Rules) -> DiceTables:
-    """The rules' dice as arrays, for kernels."""
-    return rules._dice_tables
-
-
-def has_bonus_to_win(rules: Rules) -> bool:
-    """Whether there is an upper bonus that a new card has not already won."""
-    return rules._tables.threshold > 0
-
-
-def title_of(rules: Rules) -> str:
-    """The name to show, which says so if the rules were changed."""
-    return rules._title
-
-
-def is_edited(rules: Rules) -> bool:
-    """Whether the rules play differently since they got their name."""
-    return rules._edited
-
-
-def digest_of(rules: Rules) -> str:
-    """A hash of all that affects play."""
-    return rules._digest
-
-
-def key_of(card: Card) -> Any:
-    """All that matters about a card for the rest of the game, packed as `keys` describes."""
-    return card._key

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-import hashlib
 import operator
 from collections.abc import Callable
 from typing import Any, Self
 
-from yatzy_sim.dice import Dice, DiceLike, DiceSet, DiceTables, dice_words
+from yatzy_sim.dice import Dice, DiceLike, dice_words
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition, check_can_be_met, for_other_faces
-from yatzy_sim.rules.columns import Columns, build_columns, tables_of_column
+from yatzy_sim.rules.compiled import CompiledRules
 from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total, may_put_off_joker, with_better_of_joker_and_plain
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
@@ -33,7 +32,7 @@ from yatzy_sim.rules.settings import (
     is_usual,
 )
 from yatzy_sim.rules.shown_names import names_in_columns, shown_name
-from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only, most_points
+from yatzy_sim.rules.tables import most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
@@ -49,7 +48,7 @@ class Rules(Settings, Shown):
     """
 
     _boxes: tuple[Box, ...]
-    _edited: bool = False
+    is_edited: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,25 +66,25 @@ class Rules(Settings, Shown):
 
     @lazy
     def upper_boxes(self) -> tuple[str, ...]:
-        return self._in_each_column(self._names[: self._tables.upper_count])
+        return self._in_each_column(self._names[: self.compiled.tables.upper_count])
 
     @lazy
     def max_score(self) -> int:
-        columns = self._column_tables
+        columns = self.compiled.column_tables
         if may_put_off_joker(columns):
             columns = list(map(with_better_of_joker_and_plain, columns))
-        each = (highest_total(tables, self._dice.possible) for tables in columns)
-        return sum(map(operator.mul, self._times, each))
+        each = (highest_total(tables, self.compiled.dice.possible) for tables in columns)
+        return sum(map(operator.mul, self.compiled.times.tolist(), each))
 
     def score(self, box: str, dice: DiceLike, served: bool = False) -> int:
         """What `box` pays for `dice`, with no joker. A box that waits counts as ready.
 
         A column multiplies the points, if the box's name has one.
         """
-        names, points = self._names, self._tables.points
-        if self._columns is not None and not boxes_called(box, names):
-            names, points = self.box_names, self._columns.points
-        place, roll = box_index(box, names), self._dice.parse_roll(dice)
+        names, points = self._names, self.compiled.tables.points
+        if self.compiled.columns is not None and not boxes_called(box, names):
+            names, points = self.box_names, self.compiled.columns.points
+        place, roll = box_index(box, names), self.compiled.dice.parse_roll(dice)
         return int(points[int(flag(served, "served")), roll, place])
 
     def replace(self, **settings: Any) -> Self:
@@ -101,7 +100,7 @@ class Rules(Settings, Shown):
             if setting not in SETTINGS:
                 raise InputTypeError(str(unknown("setting", setting, SETTINGS)))
         settings = {name: SETTINGS[name].check(value, name) for name, value in settings.items()}
-        old, new = self._dice, dice_in(vars(self) | settings)
+        old, new = self.compiled.dice, dice_in(vars(self) | settings)
         if (new.number, new.faces) != (old.number, old.faces):
             definitions = [box.definition(old) for box in self._boxes]
             boxes = [x.for_dice(new) for x in for_other_faces(definitions, old.faces, new.faces)]
@@ -133,17 +132,17 @@ class Rules(Settings, Shown):
         if place is None:
             warn_of_second_name(name, self._names)
             new = BoxDefinition(new_box_name(name), scoring, 0, served, joker_points)
-            boxes.append(new.for_dice(self._dice))
+            boxes.append(new.for_dice(self.compiled.dice))
         else:
             old = boxes[place]
             new = BoxDefinition(old.name, scoring, old.face, served, joker_points, old.after)
-            boxes[place] = new.for_dice(self._dice)
+            boxes[place] = new.for_dice(self.compiled.dice)
         return self._changed(_boxes=tuple(boxes))
 
     def _changed(self, **changes: Any) -> Self:
         changed = dataclasses.replace(self, **changes)
-        edited = "name" not in changes and (self._edited or changed != self)
-        return dataclasses.replace(changed, _edited=edited)
+        edited = "name" not in changes and (self.is_edited or changed != self)
+        return dataclasses.replace(changed, is_edited=edited)
 
     def _in_each_column(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(f"{x.name}.{name}" for x in self.columns for name in names) or names
@@ -158,68 +157,20 @@ class Rules(Settings, Shown):
         """Of one column's boxes."""
         return names_in_columns(self.name, (), [box.name for box in self._boxes])
 
-    @lazy
-    def _times(self) -> tuple[int, ...]:
-        return tuple(column.times for column in self.columns) or (1,)
-
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
         """The name, marked if the rules were edited, so that results do not pass for standard."""
-        return f"{self.name} (changed)" if self._edited else self.name
+        return f"{self.name} (changed)" if self.is_edited else self.name
 
     @lazy
-    def _dice(self) -> DiceSet:
-        return dice_in(vars(self))
-
-    @lazy
-    def _dice_tables(self) -> DiceTables:
-        return self._dice.tables
-
-    @lazy
-    def _compiled(self) -> tuple[Tables, Columns | None]:
-        tables = build_tables(self, self._dice, self._boxes)
-        return build_columns(tables, self.columns) if self.columns else (tables, None)
-
-    @lazy
-    def _tables(self) -> Tables:
-        return self._compiled[0]
-
-    @lazy
-    def _columns(self) -> Columns | None:
-        return self._compiled[1]
-
-    @lazy
-    def _column_tables(self) -> list[Tables]:
-        if (columns := self._columns) is None:
-            return [self._tables]
-        return [tables_of_column(self._tables, columns, x) for x in range(len(self.columns))]
-
-    @lazy
-    def _holdable(self) -> list[tuple[list[int], set[int]]]:
-        """By box: the points that it can hold, and those of them that take a joker."""
-        return [
-            ([times * x for x in holdable(own, box)], {times * x for x in joker_only(own, box)})
-            for times, own in zip(self._times, self._column_tables, strict=True)
-            for box in range(len(self._boxes))
-        ]
-
-    @lazy
-    def _digest(self) -> str:
-        tables = self._tables
-        settings = {name: getattr(self, name) for name, row in SETTINGS.items() if row.affects_play}
-        # The tables have 0 for both where there is no upper bonus, whatever was set.
-        settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
-        settings.update(weights=self._dice.chances, saved_rolls=tables.most_saved)
-        settings.update(extra_bonus_needs=tables.extra_needs_all)
-        boxes = [(box.name, box.face) for box in self._boxes]
-        content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
-        return hashlib.sha256(content).hexdigest()
+    def compiled(self) -> CompiledRules:
+        return CompiledRules(self, self._boxes)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rules) and self._digest == other._digest
+        return isinstance(other, Rules) and self.compiled.digest == other.compiled.digest
 
     def __hash__(self) -> int:
-        return hash(self._digest)
+        return hash(self.compiled.digest)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -233,20 +184,20 @@ class Rules(Settings, Shown):
         alike, yatzy = f"{NUMBER_WORDS[self.dice]} alike", shown_name(self.name, "yatzy")
         dice = dice_words(self.dice) + f" with {self.faces} faces" * (self.faces != 6)
         facts = {"turn": f"{dice}, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
-        if chances := self._dice.chances:
+        if chances := self.compiled.dice.chances:
             facts["chances of the faces"] = ", ".join(f"{float(x):.1%}" for x in chances)
-        if self._tables.most_saved:
+        if self.compiled.tables.most_saved:
             cap = f", up to {self.saved_rolls}" * (self.saved_rolls != "all")
             facts["saved rolls"] = f"unused rolls are carried over to later turns{cap}"
         if self.order != "free":
             facts["order"] = ORDER_TEXTS[self.order]
         facts |= {f"column {column.name}": column.text for column in self.columns}
-        if self._tables.bonus_points:
+        if self.compiled.tables.bonus_points:
             each = ", in each column" * bool(self.columns)
             facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more{each}"
         if self.extra_bonus:
             facts["extra bonus"] = f"{self.extra_bonus} for each further {alike}"
-        if self._tables.extra_needs_all:
+        if self.compiled.tables.extra_needs_all:
             which = "every column's" if self.columns else "the"
             facts["extra bonus needs"] = f"points in {which} {yatzy} box, and where the roll goes"
         if self.joker != "none":
@@ -255,15 +206,15 @@ class Rules(Settings, Shown):
             facts["forced yatzy"] = f"{alike} must go in the {yatzy} box while it is open"
         if self.served_wins:
             facts["served wins"] = f"{alike} on a first roll wins a match at once"
-        is_bound = may_put_off_joker(self._column_tables)
+        is_bound = may_put_off_joker(self.compiled.column_tables)
         facts["highest total"] = "at most " * is_bound + str(self.max_score)
         rows = {
             box.name: ("upper" if box.face else "lower", self._pays_text(box), most)
-            for box, most in zip(self._boxes, most_points(self._tables), strict=True)
+            for box, most in zip(self._boxes, most_points(self.compiled.tables), strict=True)
         }
         card = pd.DataFrame.from_dict(rows, "index", columns=["section", "pays", "most"])
         card = card.rename(index=lambda box: shown_name(self.name, box))
-        return View(f"Rules: {self._title}", facts, card.rename_axis("box"))
+        return View(f"Rules: {self.title}", facts, card.rename_axis("box"))
 
     def _pays_text(self, box: Box) -> str:
         text = box.text + (f"; {box.served} more if served" if box.served else "")
@@ -294,7 +245,7 @@ def rules_to_data(rules: Rules) -> dict[str, Any]:
         if setting.format == 1 or getattr(rules, name) != setting.default
     }
     data |= {"columns": list(map(dict, rules.columns))} if rules.columns else {}
-    return {**data, "boxes": [box.to_data() for box in rules._boxes], "edited": rules._edited}
+    return {**data, "boxes": [box.to_data() for box in rules._boxes], "edited": rules.is_edited}
 
 
 def format_of(data: dict[str, Any]) -> int:
@@ -315,13 +266,13 @@ def rules_from_data(data: dict[str, Any]) -> Rules:
     settings = {name: data[name] for name in SETTINGS if name in data}
     # Before format 5 this variant had the default, so those games must not pass for today's.
     is_outdated = data["name"] == "triple_yahtzee" and "extra_bonus_needs" not in data
-    return Rules(_boxes=boxes, _edited=data["edited"] or is_outdated, **settings)
+    return Rules(_boxes=boxes, is_edited=data["edited"] or is_outdated, **settings)
 
 
 def how_they_differ(rules: Rules, other: Rules) -> str:
     """What `rules` have and the `other` do not, as in "yacht (changed), with rolls=2"."""
     if rules.name != other.name:
-        return rules._title
+        return rules.title
     changed = [name for name in PLAY_DEFAULTS if getattr(rules, name) != getattr(other, name)]
     settings = ", ".join(f"{name}={brief(getattr(rules, name))}" for name in changed)
-    return f"{rules._title}, with {settings or 'different boxes'}"
+    return f"{rules.title}, with {settings or 'different boxes'}"

@@ -13,15 +13,8 @@ from yatzy_sim.game.game import PlayerTurn
 from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import card_for, rerolls_of, throw_kind
-from yatzy_sim.rules.compiled import (
-    dice_of,
-    dice_tables_of,
-    key_of,
-    require_possible,
-    require_rising_totals,
-    tables_of,
-)
 from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
+from yatzy_sim.rules.requirements import require_possible, require_rising_totals
 from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.judge import Judge, solver_as_judge
@@ -59,12 +52,14 @@ def advice(
     """
     import pandas as pd
 
-    rules, keys = card.rules, np.array([key_of(card)])
+    rules, keys = card.rules, np.array([card.key])
     if not card.open:
         raise InputError("the card is full, so there is no move to advise on")
-    roll, most = dice_of(rules).parse_roll(dice), rerolls_of(card)
-    require_possible(rules, dice_of(rules).rolls[roll])
-    hint = f" (with {card.saved_rolls} saved rolls on the card)" * bool(tables_of(rules).most_saved)
+    roll, most = rules.compiled.dice.parse_roll(dice), rerolls_of(card)
+    require_possible(rules, rules.compiled.dice.rolls[roll])
+    hint = f" (with {card.saved_rolls} saved rolls on the card)" * bool(
+        rules.compiled.tables.most_saved
+    )
     rolls_left = whole_number(rolls_left, f"rolls_left{hint}", 0, most)
     served = _checked_served(served, rolls_left, most + 1)
     unused = (most if served else rolls_left) if unused is None else unused
@@ -125,15 +120,15 @@ def _moves(
     card: Card, roll: int, rolls_left: int, served: int, unused: int, values: Array
 ) -> tuple[list[Any], Array]:
     """The legal moves in the order that wins ties, and their worth, given each outcome's."""
-    rules, tables = card.rules, tables_of(card.rules)
+    rules, tables = card.rules, card.rules.compiled.tables
     by_box = values[0, first_outcome(tables, unused) :][tables.outcome_of[served, roll]]
     legal = np.flatnonzero(by_box > -np.inf)
     moves: list[Any] = [("score", None, rules.box_names[box]) for box in legal]
     if not rolls_left:
         return moves, by_box[legal]
-    plan = plan_turn(rules, np.array([key_of(card)]), values, with_values=True)
-    holds, slot = dice_of(rules).holds, move_slot(tables, rolls_left, served, 0)
-    kept = sorted(set(dice_tables_of(rules).hold_of[roll, :-1]), key=holds.__getitem__)
+    plan = plan_turn(rules, np.array([card.key]), values, with_values=True)
+    holds, slot = rules.compiled.dice.holds, move_slot(tables, rolls_left, served, 0)
+    kept = sorted(set(rules.compiled.dice.tables.hold_of[roll, :-1]), key=holds.__getitem__)
     moves += [("keep", holds[hold], None) for hold in kept]
     return moves, np.append(by_box[legal], plan.hold_values[0, slot, kept, 0])
 
@@ -170,7 +165,7 @@ def _means_from(card: Card) -> SolvedTable:
 def _target_chances(card: Card, target: int) -> Array:
     with starting_from([card]):
         table = chances_for_run(card.rules, target)
-    keys, missing = np.array([key_of(card)]), np.array([target - card.total])
+    keys, missing = np.array([card.key]), np.array([target - card.total])
     return outcome_chances(card.rules, table.layout, table.values, keys, missing)
 
 
@@ -183,7 +178,7 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     heads, values, end = [], [], 0
     for rival in opponents:
         means, found = _curves_from(rival)
-        curve = found.numbers[rows_of(means.layout, np.array([key_of(rival)]))[0]]
+        curve = found.numbers[rows_of(means.layout, np.array([rival.key]))[0]]
         start, low, length = found.steady.heads[curve]
         heads.append((end, low, length))
         values.append(found.steady.values[start : start + length].copy())
@@ -192,13 +187,13 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     leads = np.array([[rival.total - card.total for rival in opponents]])
     rivals = Rivals(curves, np.arange(len(opponents), dtype=np.int32)[None], leads)
     means, found = _curves_from(card)
-    own = means.layout, found.numbers, found.steady, np.array([key_of(card)])
+    own = means.layout, found.numbers, found.steady, np.array([card.key])
     return winning_chances(card.rules, *own, rivals, means.values)
 
 
 def _with_outright_wins(card: Card, opponents: Sequence[Card], by_total: Array) -> Array:
     """Add `served_wins`: the first to be served all alike wins, and else the totals decide."""
-    served = dice_tables_of(card.rules).chance @ winning_rolls(card.rules)
+    served = card.rules.compiled.dice.tables.chance @ winning_rolls(card.rules)
     own_turns = np.arange(1, len(card.open)) * (len(opponents) + 1)
     turns = len(card.open) - 1 + sum(len(rival.open) for rival in opponents)
     return (served * (1 - served) ** (own_turns - 1)).sum() + (1 - served) ** turns * by_total

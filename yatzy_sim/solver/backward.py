@@ -8,8 +8,8 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, require_rising_totals, tables_of, title_of
 from yatzy_sim.rules.keys import pack, saved_rolls, with_saved_rolls
+from yatzy_sim.rules.requirements import require_rising_totals
 from yatzy_sim.rules.tables import (
     GAIN,
     NEXT_KEY,
@@ -157,7 +157,7 @@ def outcome_chances(
     rules: Rules, layout: Layout, chances: Array, keys: Array, missing: Array
 ) -> Array:
     """Cards × outcomes: the chance of finding the missing points after each; 0 where illegal."""
-    tables = tables_of(rules)
+    tables = rules.compiled.tables
     out = np.zeros((len(keys), outcome_count(tables, keys)))
     _outcome_chances(tables, layout, chances, keys, missing, outcome_list(tables), out)
     return out
@@ -173,18 +173,18 @@ def _fewest_rows(tables: Tables, filled: int) -> int:
 def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tuple[int, int]:
     """The shape of the solver's table, which is refused if it would not fit in memory."""
     width = 1 if target is None else math.ceil(target / LANES) * LANES
-    what = f"solving {title_of(rules)}" + ("" if target is None else f" for a target of {target}")
+    what = f"solving {rules.title}" + ("" if target is None else f" for a target of {target}")
     if target is not None:
         require_rising_totals(rules, "playing for a target", "Play for the mean instead")
     if rules.columns:
         require_memory(10 * column_layout(rules).rows, what, "Use ys.learn for a strong player.")
         return column_layout(rules).rows, 1
     advice = "Each box less halves that"
-    advice += ", and a lower saved_rolls helps too" * bool(tables_of(rules).most_saved)
+    advice += ", and a lower saved_rolls helps too" * bool(rules.compiled.tables.most_saved)
     advice += ". The bot 'par' and ys.learn need no such table, and simulate measures any bot."
-    listing = layout_bytes(tables_of(rules))
+    listing = layout_bytes(rules.compiled.tables)
     if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
-        fewest_rows = _fewest_rows(tables_of(rules), filled)
+        fewest_rows = _fewest_rows(rules.compiled.tables, filled)
         require_memory(listing + 8 * width * fewest_rows, what, advice)
     shape = row_count(rules, filled), width
     require_memory(listing + 8 * math.prod(shape), what, advice)
@@ -211,8 +211,8 @@ def solve_table(
     if rules.columns:
         return solve_columns(rules, workers, progress)
     values, layout = np.zeros(shape), layout_of(rules, filled=filled)
-    shared = tables_of(rules), dice_tables_of(rules), layout
-    most = most_points(tables_of(rules))
+    shared = rules.compiled.tables, rules.compiled.dice.tables, layout
+    most = most_points(rules.compiled.tables)
     solver: Callable[..., None] = _solve_means if target is None else _solve_chances
     arguments = (values, None) if target is None else (most, values)
 
@@ -234,14 +234,14 @@ def solve_restricted(
     progress: bool | None = None,
 ) -> Array:
     """By row: the points still to come under the best play that obeys `restrict(keys)`."""
-    what = f"solving {title_of(rules)} with `allowed`"
+    what = f"solving {rules.title} with `allowed`"
     require_memory(8 * layout.rows, what, "Each box less halves that.")
-    values, tables = np.zeros((layout.rows, 1)), tables_of(rules)
+    values, tables = np.zeros((layout.rows, 1)), rules.compiled.tables
 
     def solve_chunk(keys: Array) -> None:
         allowed = restrict(keys)
         served = tables.pays_served or bool((allowed.bits[:, 0] != allowed.bits[:, 1]).any())
-        shared = tables._replace(pays_served=served), dice_tables_of(rules), layout
+        shared = tables._replace(pays_served=served), rules.compiled.dice.tables, layout
         _solve_means(*shared, keys, workspace(rules), values, allowed)
 
     _go_backwards(
@@ -251,7 +251,7 @@ def solve_restricted(
 
 
 def _cards_per_task(rules: Rules) -> int:
-    rolls = (rules.rolls + tables_of(rules).most_saved) * len(dice_tables_of(rules).faces)
+    rolls = (rules.rolls + rules.compiled.tables.most_saved) * len(rules.compiled.dice.tables.faces)
     return min(_MOST_ROLLS_PER_TASK // rolls, _MOST_CARDS_PER_TASK)
 
 
@@ -268,8 +268,6 @@ def _go_backwards(
         solve_chunk(keys)
         return len(keys) + most_saved_only * int(saved_rolls(keys).sum())
 
-    with Progress(
-        f"solving {title_of(rules)}", card_count(rules, layout), "cards", progress
-    ) as bar:
+    with Progress(f"solving {rules.title}", card_count(rules, layout), "cards", progress) as bar:
         for layer in layers_backwards(rules, layout, chunk, most_saved_only):
             run_in_order(solve_and_count, layer, bar.advance, workers)

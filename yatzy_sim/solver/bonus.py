@@ -7,7 +7,6 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed, boxes_filled
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward.reachable import cards_per_task
@@ -33,12 +32,12 @@ def solve_bonus_chances(
 ) -> Array:
     """A row for each card: its chance of a bonus that is not yet won. `edges_of` plays a turn."""
     layout = layout_of(rules)
-    title = f"bonus chances of {title_of(rules)}"
+    title = f"bonus chances of {rules.title}"
     require_memory(2 * 8 * layout.rows, f"the {title}", "Use simulate with the bot 'optimal'.")
     chances = np.zeros((layout.rows, 1))
 
     def solve_chunk(keys: Array) -> int:
-        if len(undecided := keys[bonus_states(tables_of(rules), keys) == _OPEN]):
+        if len(undecided := keys[bonus_states(rules.compiled.tables, keys) == _OPEN]):
             state = BatchState(rules, int(boxes_filled(keys[0])), undecided)
             _add_chances(layout, undecided, edges_of(state), chances)
         return len(keys)

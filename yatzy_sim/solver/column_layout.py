@@ -13,7 +13,6 @@ import numpy as np
 
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import column_tables_of, tables_of, title_of
 from yatzy_sim.rules.keys import (
     bonus_needed,
     boxes_filled,
@@ -77,7 +76,7 @@ class ColumnLayout(NamedTuple):
 @functools.lru_cache(maxsize=8)
 def column_layout(rules: Rules) -> ColumnLayout:
     """It refuses rules with too many cards."""
-    tables, each = tables_of(rules), column_tables_of(rules)
+    tables, each = rules.compiled.tables, rules.compiled.column_tables
     boxes, shared = tables.points.shape[2], (1 + bool(tables.arming_box), tables.most_saved + 1)
     sets = [2**boxes if has_free_order(column) else boxes + 1 for column in each]
     _require_few(rules, math.prod(sets), "at least")
@@ -91,7 +90,7 @@ def column_layout(rules: Rules) -> ColumnLayout:
 def _require_few(rules: Rules, cards: int, how: str) -> None:
     if cards > _MOST_ROWS:
         raise TooLargeError(
-            f"{title_of(rules)} has {how} {cards:.1e} different cards, and the solver takes "
+            f"{rules.title} has {how} {cards:.1e} different cards, and the solver takes "
             f"{_MOST_ROWS:,} where there are columns. Use ys.learn for a strong player, or the bot "
             "'expert' in a built-in game"
         )

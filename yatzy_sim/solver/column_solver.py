@@ -3,7 +3,6 @@
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.outcomes import cards_at_once, outcome_values
 from yatzy_sim.solver.plans import turn_worth
@@ -22,7 +21,7 @@ def solve_columns(rules: Rules, workers: int, progress: bool | None) -> Array:
         means[layout.rows_of(keys)] = turn_worth(rules, keys, values)
         return len(keys)
 
-    with Progress(f"solving {title_of(rules)}", layout.rows, "cards", progress) as bar:
+    with Progress(f"solving {rules.title}", layout.rows, "cards", progress) as bar:
         for layer in layout.layers_backwards(cards_at_once(rules)):
             run_in_order(solve_chunk, layer, bar.advance, workers)
     return means[:, None]

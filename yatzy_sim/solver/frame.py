@@ -9,7 +9,6 @@ import numpy as np
 
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed, saved_rolls
 from yatzy_sim.solver.layout import all_keys, layout_of
 from yatzy_sim.support.compiled import Array
@@ -27,12 +26,12 @@ def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
 
     layout, names = layout_of(rules), list(map(str, rules.box_names))
     parts = {"bonus_needed": bonus_needed, "extra_armed": is_armed}
-    parts |= {"saved_rolls": saved_rolls} if tables_of(rules).most_saved else {}
+    parts |= {"saved_rolls": saved_rolls} if rules.compiled.tables.most_saved else {}
     for name in {*parts, "worth"} & set(names):
         raise InputError(f"the box {name!r} has the name of another column of the frame. Rename it")
     require_memory(
         layout.rows * (len(names) + _BYTES_BESIDE_BOXES),
-        f"a frame of every card of {title_of(rules)}",
+        f"a frame of every card of {rules.title}",
         "Each box less halves that. For single cards, use value(card).",
     )
     # Within each set of filled boxes, from the most points needed to the fewest.

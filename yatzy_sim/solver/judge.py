@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.solver.plans import turn_worth
 from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.solver.values import means_of, outcome_means
@@ -24,7 +23,7 @@ class Judge(NamedTuple):
 
     def value(self, card: Card) -> float:
         """The final total that it expects from this card, before the next turn."""
-        keys = np.array([key_of(card)])
+        keys = np.array([card.key])
         if not card.open:
             return float(card.total)
         if self.table is not None:

@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.keys import (
     bonus_needed,
     boxes_filled,
@@ -76,7 +75,7 @@ def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layou
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
     assert not rules.columns, "which have a `column_layout`"
-    layout = _layout_with_savings if tables_of(rules).most_saved else _layout
+    layout = _layout_with_savings if rules.compiled.tables.most_saved else _layout
     return layout(rules, every_total, filled)
 
 
@@ -97,12 +96,12 @@ def _layout_with_savings(rules: Rules, every_total: bool, filled: int) -> Layout
 
 def _savings(rules: Rules) -> Array:
     """By boxes filled: how many different numbers of saved rolls a card can have."""
-    return most_carried(tables_of(rules), np.arange(len(rules.box_names) + 1)) + 1
+    return most_carried(rules.compiled.tables, np.arange(len(rules.box_names) + 1)) + 1
 
 
 @functools.lru_cache(maxsize=32)
 def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
-    tables = tables_of(rules)
+    tables = rules.compiled.tables
     upper_count, is_forced = tables.upper_count, has_forced_order(tables)
     lower_set, upper_set = divmod(filled, 1 << upper_count)
     upper_keys, upper_row = _upper_section(tables, every_total, upper_set)
@@ -211,7 +210,7 @@ def layers_backwards(
     products = [(low, boxes_filled(low), up, boxes_filled(up)) for low, up in _products(layout)]
 
     def layer(filled: int) -> Iterator[Array]:
-        most = int(most_carried(tables_of(rules), filled))
+        most = int(most_carried(rules.compiled.tables, filled))
         savings, in_uppers = (
             range(most * most_saved_only, most + 1),
             range(min(filled, layout.upper_count) + 1),

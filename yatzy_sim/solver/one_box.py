@@ -5,7 +5,6 @@ import numpy as np
 from yatzy_sim.dice import Dice, DiceTables
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.columns import paid_by_throw
-from yatzy_sim.rules.compiled import columns_of, dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables
 from yatzy_sim.solver.one_turn import Workspace, solve_turn, workspace
 from yatzy_sim.solver.simd import aligned
@@ -22,16 +21,16 @@ def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Arr
 
     The first of `rolls` throws the dice not `kept`, and `served` is whether it ends as served.
     """
-    tables, work = tables_of(rules), workspace(rules, len(tables_of(rules).outcome_roll))
+    tables, work = rules.compiled.tables, workspace(rules, len(rules.compiled.tables.outcome_roll))
     work = work._replace(worth=aligned(rolls))
     shorter = tables._replace(rolls=rolls, pays_served=served, most_saved=0)
-    best, hold = np.empty((len(rules.box_names), 2)), dice_of(rules).holds.index(kept)
-    paid = paid_by_throw(tables, columns_of(rules))
+    best, hold = np.empty((len(rules.box_names), 2)), rules.compiled.dice.holds.index(kept)
+    paid = paid_by_throw(tables, rules.compiled.columns)
     for box in range(len(best)):
         points = paid[tables.outcome_served, tables.outcome_roll, box]
         # The two aims take a lane each, since they call for different holds.
         work.boxes[0], work.outcomes[:] = box, points[:, None]
         work.outcomes[:, 0] = points != 0
-        _solve_first_box(shorter, dice_tables_of(rules), work)
+        _solve_first_box(shorter, rules.compiled.dice.tables, work)
         best[box] = work.holds[hold, :2]
     return best

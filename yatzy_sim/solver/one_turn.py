@@ -13,7 +13,6 @@ import numpy as np
 
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import (
     ALL_REROLLED,
     REROLLED,
@@ -67,7 +66,7 @@ class Workspace(NamedTuple):
 
 
 def workspace(rules: Rules, outcomes: int | None = None) -> Workspace:
-    tables, dice = tables_of(rules), dice_tables_of(rules)
+    tables, dice = rules.compiled.tables, rules.compiled.dice.tables
     return Workspace(
         outcomes=aligned(outcomes or outcome_count(tables)),
         listed=outcome_list(tables),

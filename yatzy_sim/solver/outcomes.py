@@ -13,7 +13,6 @@ from yatzy_sim.rules.columns import (
     legal_anywhere,
     legal_in_column,
 )
-from yatzy_sim.rules.compiled import columns_of, tables_of
 from yatzy_sim.rules.keys import boxes_filled, first_column, with_saved_rolls
 from yatzy_sim.rules.tables import (
     GAIN,
@@ -127,7 +126,7 @@ def _most_next_cards(tables: Tables) -> int:
 
 def cards_at_once(rules: Rules) -> int:
     """For how many cards to ask for `outcome_values`, so that they stay in the cache."""
-    tables = tables_of(rules)
+    tables = rules.compiled.tables
     return max(_OUTCOMES_AT_ONCE // (len(tables.outcome_roll) * (tables.most_saved + 1)), LANES)
 
 
@@ -137,7 +136,7 @@ def outcome_values(rules: Rules, keys: Array, worth: Callable[[Array], Array]) -
     `worth` is never asked about a full card. Without columns it is asked about each card once.
     With them, the cards that can follow one card come together, in the order of their boxes.
     """
-    tables, columns = tables_of(rules), columns_of(rules)
+    tables, columns = rules.compiled.tables, rules.compiled.columns
     shape = (len(keys), outcome_count(tables, first_column(keys)))
     capacity = len(keys) * _most_next_cards(tables) * (shape[1] // len(tables.outcome_roll))
     values, leads_to = np.full(shape, -np.inf), np.zeros(shape, np.uint32)

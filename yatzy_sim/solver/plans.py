@@ -6,7 +6,6 @@ import numpy as np
 
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.keys import by_column, saved_rolls
 from yatzy_sim.rules.tables import Tables, first_outcome, open_boxes, rerolls
 from yatzy_sim.solver.one_turn import (
@@ -94,7 +93,11 @@ def plan_turn(
     Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
     """
     assert allowed is None or not with_values
-    tables, dice, blocks = tables or tables_of(rules), dice_tables_of(rules), -(-len(keys) // LANES)
+    tables, dice, blocks = (
+        tables or rules.compiled.tables,
+        rules.compiled.dice.tables,
+        -(-len(keys) // LANES),
+    )
     slots = slot_count(tables, saved_rolls(keys).max(initial=0))
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
@@ -120,5 +123,7 @@ def _find_worth(
 def turn_worth(rules: Rules, keys: Array, values: Array) -> Array:
     """For each card, the mean of `values` under the turn's best play, before the first roll."""
     out, work = np.empty(len(keys)), workspace(rules, values.shape[1])
-    _find_worth(tables_of(rules), dice_tables_of(rules), by_column(keys), values, work, out)
+    _find_worth(
+        rules.compiled.tables, rules.compiled.dice.tables, by_column(keys), values, work, out
+    )
     return out

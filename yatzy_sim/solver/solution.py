@@ -14,8 +14,8 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, lowest_total, require_one_column, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.bonus import solve_bonus_chances
 from yatzy_sim.solver.forward.best_turn import planned_edges
@@ -63,8 +63,8 @@ class Solution(Shown):
         The first call computes it for every card.
         """
         require_one_column(self.rules, "bonus_chance", "Use simulate, with start=")
-        key = key_of(card_for(self.rules, card))
-        if not tables_of(self.rules).bonus_points:
+        key = card_for(self.rules, card).key
+        if not self.rules.compiled.tables.bonus_points:
             return None
         if not bonus_needed(key):
             return 1.0
@@ -116,7 +116,7 @@ class Solution(Shown):
 
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
-        return View(f"Optimal play of {title_of(self.rules)}", facts)
+        return View(f"Optimal play of {self.rules.title}", facts)
 
 
 def optimal_worth(solution: Solution, keys: Array) -> Array:
@@ -138,8 +138,8 @@ def optimal_scores(solution: Solution, card: Card) -> tuple[Distribution, float]
     """With optimal play from this card: the final total, and how often the threshold is met."""
     require_room(card, bytes_of_totals(card))
     threads = worker_count(solution._options.get("workers"))
-    lowest, progress = lowest_total(card.rules), solution._options.get("progress")
-    keys, totals = np.array([key_of(card)]), point_mass(card.total - lowest)
+    lowest, progress = card.rules.compiled.lowest_total, solution._options.get("progress")
+    keys, totals = np.array([card.key]), point_mass(card.total - lowest)
     # Cards that share a row of the table are played alike.
     rows = functools.partial(rows_of, solution._table.layout)
 

@@ -15,7 +15,6 @@ import numpy as np
 import platformdirs
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import digest_of
 from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.backward import solve_table
 from yatzy_sim.solver.layout import Layout, layout_of
@@ -89,7 +88,7 @@ def cached_table(
         return found
     with _solving:
         if (found := _alive.get(key)) is None:
-            identity = repr((source_digest(*_SOURCES), digest_of(rules), filled, kind))
+            identity = repr((source_digest(*_SOURCES), rules.compiled.digest, filled, kind))
             values = _read_or_solve(identity, solve, chosen_folder)
             found = _alive[key] = _recent[key] = SolvedTable(rules, values, filled)
             _forget_oldest()

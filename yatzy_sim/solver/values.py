@@ -9,7 +9,6 @@ from typing import Any, cast
 
 from yatzy_sim.errors import Call
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import key_of
 from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.layout import rows_of
@@ -76,7 +75,7 @@ def at_a_table() -> bool:
 def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
     """`solved_table`, with the options of the call, for the cards that can follow its start."""
     starts = () if rules.columns else _starts.get()
-    boxes = [filled_boxes(key_of(card)) if card.rules == rules else 0 for card in starts]
+    boxes = [filled_boxes(card.key) if card.rules == rules else 0 for card in starts]
     filled = functools.reduce(operator.and_, boxes or [0])
     if filled.bit_count() < _FEWEST_FILLED:
         filled = 0

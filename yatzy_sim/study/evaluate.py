@@ -11,7 +11,6 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import BOX_SUMS, Tally
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import key_of, lowest_total, tables_of
 from yatzy_sim.rules.keys import bonus_needed
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.forward.reachable import Transitions
@@ -36,7 +35,7 @@ def evaluate(
     start = card_for(rules, start)
     prepared = prepare_for_exact_play(as_bot(bot), start, bytes_of_totals(start))
 
-    keys, lowest = np.array([key_of(start)]), lowest_total(rules)
+    keys, lowest = np.array([start.key]), rules.compiled.lowest_total
     totals, uppers = point_mass(start.total - lowest), point_mass(start.upper_total)
     boxes = np.zeros((len(BOX_SUMS), len(rules.box_names)))
     for box, points in start.points.items():
@@ -47,7 +46,7 @@ def evaluate(
 
     def bonus_shares() -> Array:
         reach = np.add.reduceat(uppers.chances, uppers.start[:-1])
-        return np.bincount(bonus_states(tables_of(rules), keys), reach, len(BONUS_STATES))
+        return np.bincount(bonus_states(rules.compiled.tables, keys), reach, len(BONUS_STATES))
 
     by_turn = [bonus_shares()]
     with contextlib.closing(play_every_game(prepared, start, workers, progress)) as steps:
@@ -58,7 +57,7 @@ def evaluate(
             uppers = carry(uppers, step.edges, upper_gains, len(keys), threads)
             by_turn.append(bonus_shares())
 
-    won = (bonus_needed(keys) == 0) & (tables_of(rules).bonus_points > 0)
+    won = (bonus_needed(keys) == 0) & (rules.compiled.tables.bonus_points > 0)
     with_bonus, without_bonus = (totals.summed(np.flatnonzero(side)) for side in (won, ~won))
     upper = uppers.summed(np.arange(len(keys)))
     witness = np.empty(0, np.int64)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from yatzy_sim.dice import DiceLike, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.solver.one_box import best_for_each_box
 from yatzy_sim.support.arguments import whole_number
 
@@ -33,7 +32,7 @@ def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.
 
 def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tuple[int, ...], int]:
     """The kept dice, sorted, and the number of rolls, if a turn can stand like that."""
-    dice, saved = dice_of(rules), tables_of(rules).most_saved
+    dice, saved = rules.compiled.dice, rules.compiled.tables.most_saved
     faces = dice.parse_faces(kept)
     if len(faces) > rules.dice:
         raise InputError(
@@ -42,10 +41,10 @@ def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tup
         )
     most = rules.rolls - bool(faces)
     if not most:
-        raise InputError(f"a turn of {title_of(rules)} has one roll, so no dice can be kept")
+        raise InputError(f"a turn of {rules.title} has one roll, so no dice can be kept")
     if rolls is not None and (rolls := whole_number(rolls, "rolls", 1)) > most + saved:
         raise InputError(
-            f"rolls must be at most {most + saved}, not {rolls:,}: a turn of {title_of(rules)} has "
+            f"rolls must be at most {most + saved}, not {rolls:,}: a turn of {rules.title} has "
             f"{rules.rolls}"
             + f" and up to {saved} saved ones" * bool(saved)
             + ", and the kept dice came from one of them" * bool(faces)

@@ -1,7 +1,6 @@
 """How much a rare game may cost a bot, for the intervals of losses and paired differences."""
 
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import lowest_total, points_of, tables_of, times_of
 
 
 def large_slip(start: Card, mean: float) -> float:
@@ -10,9 +9,9 @@ def large_slip(start: Card, mean: float) -> float:
     Two thirds of the points to come are enough for a bot that plays a whole game at random. In a
     short game one turn can cost more: the best open box, with a bonus that hangs on it.
     """
-    rules, tables = start.rules, tables_of(start.rules)
+    rules, tables = start.rules, start.rules.compiled.tables
     is_open = [box not in start.points for box in rules.box_names]
-    paid = points_of(rules)[..., is_open]
-    bonus = max(tables.bonus_points, tables.extra_bonus) * times_of(rules).max()
+    paid = rules.compiled.points[..., is_open]
+    bonus = max(tables.bonus_points, tables.extra_bonus) * rules.compiled.times.max()
     one_turn = paid.max(initial=0) - paid.min(initial=0) + bonus
-    return float(max((mean - start.total - lowest_total(rules)) * 2 / 3, one_turn))
+    return float(max((mean - start.total - rules.compiled.lowest_total) * 2 / 3, one_turn))

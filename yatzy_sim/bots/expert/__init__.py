@@ -10,7 +10,6 @@ from yatzy_sim.learning.bot import Learnt
 from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, variant
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.solver.backward import table_shape
 from yatzy_sim.storage import load
 from yatzy_sim.support.compiled import Array
@@ -49,7 +48,7 @@ def _planner_for(rules: Rules) -> Planner:
     if _is_small(rules):
         return Optimal()
     raise InputError(
-        f"expert has no weights for {title_of(rules)}, which is too large to solve quickly. "
+        f"expert has no weights for {rules.title}, which is too large to solve quickly. "
         "Train a player with ys.learn(rules), and use its .bot"
     )
 

@@ -21,7 +21,6 @@ from yatzy_sim.game.turn import Cards, read_keys
 from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -123,7 +122,7 @@ class Par(Planner):
 
     def _chance_that_armed_pays(self, cards: Cards) -> Array | float:
         """Where the extra bonus needs points in every yatzy box, the open ones must yet score."""
-        if not tables_of(cards.rules).extra_needs_all:
+        if not cards.rules.compiled.tables.extra_needs_all:
             return 1.0
         boxes = [cards.box(f"{column.name}.yatzy") for column in cards.rules.columns]
         each = chance_to_arm(column_alone(cards.rules), self.numbers(cards.rules)["yatzy"])
@@ -157,7 +156,7 @@ class _Estimator:
         ]
         self._early = early_share(np.arange(len(boxes) + 1), len(boxes), chosen["fade_turns"])
         self._chosen, self._final, self._premium = chosen, final, premium
-        self._waiting = np.flatnonzero(self._bits & tables_of(rules).waiting_boxes)
+        self._waiting = np.flatnonzero(self._bits & rules.compiled.tables.waiting_boxes)
 
     def worth(self, cards: Cards, pays_extra: Array | float = 1.0) -> Array:
         open_bits = cards.open @ self._bits
@@ -170,12 +169,12 @@ class _Estimator:
         worth = final + early * premium
         if cards.rules.extra_bonus:
             worth += self._chosen["armed_worth"] * turns_left * cards.extra_armed * pays_extra
-        if tables_of(cards.rules).most_saved:
+        if cards.rules.compiled.tables.most_saved:
             room, saved = self._chosen["saved_pace"] * turns_left, cards.saved_rolls
             worth += self._chosen["saved_worth"] * saved * room / np.maximum(room + saved, 1)
         if len(self._waiting):
             worth -= self._lost_by_waiting(cards, early)
-        if has_bonus_to_win(cards.rules):
+        if cards.rules.compiled.has_bonus_to_win:
             worth += cards.rules.bonus_points * self._bonus_share(cards, early, faces, squares)
         return worth
 

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from yatzy_sim.bots.par.fitted import FITTED
 from yatzy_sim.rules import Card, Rules, variant
 from yatzy_sim.rules.column_setting import Column
-from yatzy_sim.rules.compiled import has_bonus_to_win, tables_of
 from yatzy_sim.rules.ruleset import without_waiting
 from yatzy_sim.rules.settings import WITHOUT_YATZY
 from yatzy_sim.rules.tables import stages
@@ -73,7 +72,7 @@ def final_pars(rules: Rules) -> tuple[float, ...]:
 @functools.lru_cache(maxsize=1024)
 def top_die(rules: Rules, box: str) -> float:
     """The most that the box pays, for each die: in a usual upper box, its face."""
-    return int(tables_of(rules).points[1, :, rules.box_names.index(box)].max()) / rules.dice
+    return int(rules.compiled.tables.points[1, :, rules.box_names.index(box)].max()) / rules.dice
 
 
 def chance_to_arm(rules: Rules, yatzy_par: ArrayLike) -> Array:
@@ -90,12 +89,12 @@ def _small_game(rules: Rules, boxes: Collection[str]) -> Solution:
 
 def _derived_numbers(rules: Rules) -> dict[str, float]:
     numbers: dict[str, float] = {}
-    for stage in stages(tables_of(rules)):
+    for stage in stages(rules.compiled.tables):
         numbers |= _derived_pars(
             rules, [x for i, x in enumerate(rules.box_names) if stage >> i & 1]
         )
     numbers["fade_turns"] = _FADE_TURNS
-    if has_bonus_to_win(rules):
+    if rules.compiled.has_bonus_to_win:
         numbers |= _derived_bonus_curve(rules)
     if rules.extra_bonus:
         all_alike = rules.with_box("yatzy", lambda dice: int(dice[0] == dice[-1]))
@@ -104,7 +103,7 @@ def _derived_numbers(rules: Rules) -> dict[str, float]:
         # An open yatzy box may yet arm the extra bonus, on average with half of the game to go.
         arms = float(chance_to_arm(rules, numbers["yatzy"]))
         numbers["yatzy"] += arms * numbers["armed_worth"] * (len(rules.box_names) - 1) / 2
-    if tables_of(rules).most_saved:
+    if rules.compiled.tables.most_saved:
         # The longer the game, the longer a saved roll can wait for the turn where it gains most.
         share = _SAVED_SHARE * math.sqrt(len(rules.box_names))
         numbers["saved_worth"] = share * _gain_of_one_more_roll(rules)

@@ -13,7 +13,6 @@ from yatzy_sim.game.fields import legal
 from yatzy_sim.game.reads import Reads, mask_of
 from yatzy_sim.game.turn import Turn, row_text
 from yatzy_sim.policy.bot_errors import ContractError, raised
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.keys import first_column
 from yatzy_sim.rules.limits import MAX_BOXES
 from yatzy_sim.rules.tables import Tables, outcome_table, rerolls, served_type
@@ -71,7 +70,7 @@ def allowed_boxes(planner: Any, decision: Decision, record: Reads) -> Array:
     for rows in slices(decision.size, _ROWS_PER_CALL):
         own = Reads()
         answer = _ask(planner, "allowed", decision.part(rows), own, "b")
-        if reads.SAVED in own and tables_of(state.rules).most_saved:
+        if reads.SAVED in own and state.rules.compiled.tables.most_saved:
             raise ContractError(
                 f"{planner.label}.allowed reads saved_rolls, but one answer must serve the whole "
                 "turn, however many rolls it saves. Override box_values or choose instead"
@@ -105,7 +104,7 @@ def every_ending(state: BatchState, served: int, rolls: int) -> Decision:
 
 def restriction_on(planner: Any, state: BatchState, record: Reads) -> Allowed:
     """Evaluate `allowed` on these cards, once for each combination of the fields that it reads."""
-    roll_count, keys = len(dice_tables_of(state.rules).faces), state.keys
+    roll_count, keys = len(state.rules.compiled.dice.tables.faces), state.keys
     while True:
         seen = set(record)
         everything = reads.ANYTHING in seen
@@ -137,8 +136,8 @@ def values_of_endings(
     value: Callable[[Decision], Array], state: BatchState, record: Reads
 ) -> Array:
     """Cards × outcomes of `with_every_ending`, from `value`, which gives games × boxes."""
-    rules, count, tables = state.rules, len(state.keys), tables_of(state.rules)
-    roll_count = len(dice_tables_of(rules).faces)
+    rules, count, tables = state.rules, len(state.keys), state.rules.compiled.tables
+    roll_count = len(rules.compiled.dice.tables.faces)
     most_saved = np.minimum(rerolls(tables, first_column(state.keys)), tables.most_saved)
     throws = len(tables.outcome_of)
     out = np.full((count, most_saved.max() + 1, len(rules.box_names), throws, roll_count), -np.inf)

@@ -24,7 +24,6 @@ from yatzy_sim.policy.planning.overrides import (
     with_every_ending,
 )
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, first_outcome
 from yatzy_sim.solver.one_turn import TIE, Allowed, move_slot
 from yatzy_sim.solver.outcomes import outcome_values
@@ -40,7 +39,11 @@ _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
 def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
     """Few enough cards at a time that their moves and values stay in the processor's cache."""
     per_roll = 4 * len(rules.box_names) if _values_endings(planner, rules) else rules.rolls
-    per_card = per_roll * len(dice_tables_of(rules).faces) * (1 + tables_of(rules).most_saved // 2)
+    per_card = (
+        per_roll
+        * len(rules.compiled.dice.tables.faces)
+        * (1 + rules.compiled.tables.most_saved // 2)
+    )
     return slices(count, max(_MOVES_PER_CHUNK // per_card, LANES))
 
 
@@ -84,13 +87,13 @@ class TurnPlanner(Bot):
         return np.ones((len(turn), len(turn.rules.box_names)), bool)
 
     def keep(self, turn: Turn) -> Array:
-        decision, dice = read_decision(turn), dice_tables_of(turn.rules)
+        decision, dice = read_decision(turn), turn.rules.compiled.dice.tables
         try:
             holds = _holds(self, turn, _group_by_plan(self, turn))
         except NeedsGamesError:
             holds = _holds(self, turn, _group_by_game(self, decision))
         holds += decision.rolls * (holds == dice.first_roll)
-        return fields.hold_masks(dice, decision.rolls, dice_of(turn.rules).hold_counts[holds])
+        return fields.hold_masks(dice, decision.rolls, turn.rules.compiled.dice.hold_counts[holds])
 
     def choose(self, turn: Turn) -> Array:
         values = self.box_values(turn)
@@ -104,7 +107,7 @@ class TurnPlanner(Bot):
         It is -inf where illegal or not allowed. Holds are planned with an override in mind.
         """
         decision, out = read_decision(turn), np.empty((len(turn), len(turn.rules.box_names)))
-        tables = tables_of(turn.rules)
+        tables = turn.rules.compiled.tables
         for rows, plans, state in _group_by_plan(self, turn):
             values = self._outcome_values_(state)
             served = decision.served[rows].astype(np.intp)
@@ -190,7 +193,7 @@ def _values_endings(planner: TurnPlanner, rules: Rules) -> bool:
 def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
     """The tables to plan with. A user's method may tell served dice apart under any rules."""
     is_steered = is_restricted(planner) or _overrides(planner, "box_values")
-    return tables_of(rules)._replace(pays_served=True) if is_steered else tables_of(rules)
+    return rules.compiled.tables._replace(pays_served=True) if is_steered else rules.compiled.tables
 
 
 def _overrides(planner: Bot, method: str) -> bool:

@@ -30,7 +30,6 @@ from yatzy_sim.policy.planning.planner import (
 )
 from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, most_carried
 from yatzy_sim.solver.one_turn import move_slot, slot_count
 from yatzy_sim.solver.simd import LANES
@@ -55,11 +54,11 @@ def _block_size(tables: Tables, filled: int) -> int:
 
 
 def _largest_block(rules: Rules) -> int:
-    return _block_size(tables_of(rules)._replace(pays_served=True), len(rules.box_names))
+    return _block_size(rules.compiled.tables._replace(pays_served=True), len(rules.box_names))
 
 
 def _entry_type(rules: Rules) -> Any:
-    return entry_type(dice_tables_of(rules).first_roll)
+    return entry_type(rules.compiled.dice.tables.first_roll)
 
 
 @kernel

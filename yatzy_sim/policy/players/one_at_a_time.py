@@ -24,7 +24,6 @@ from yatzy_sim.policy.players.leaks import Moves, Values, note_changes, play_che
 from yatzy_sim.policy.players.variables import holding
 from yatzy_sim.policy.policy import Policy
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
 
@@ -146,7 +145,7 @@ def _play_ahead(
         seeded_batch(start, numbers, DiceSource(seed, place)) for place, start in enumerate(starts)
     ]
     games, rules = seats.pop(seat), starts[seat].rules
-    most_rolls = rules.rolls + tables_of(rules).most_saved
+    most_rolls = rules.rolls + rules.compiled.tables.most_saved
     table = np.zeros((len(rules.box_names), most_rolls, len(numbers)), MOVE)
     games.face(seats)
     may_look = functools.partial(policy.reads_totals, games.state)

@@ -8,7 +8,6 @@ from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.policy.scalar.caller import ScalarCaller
 from yatzy_sim.policy.scalar.decision_tree import DecisionTree
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
 
@@ -22,7 +21,7 @@ class ScalarPolicy(Policy[ScalarCaller]):
 
     @classmethod
     def new_table(cls, rules: Rules, run_size: RunSize) -> MoveTable:
-        return DecisionTree(len(dice_tables_of(rules).faces), run_size.most_bytes)
+        return DecisionTree(len(rules.compiled.dice.tables.faces), run_size.most_bytes)
 
     def _moves(self, decision: Decision) -> Array:
         if decision.state.rules.columns:  # the cache goes by one key, and such cards seldom recur

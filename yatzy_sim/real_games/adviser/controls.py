@@ -11,7 +11,6 @@ from yatzy_sim.real_games.adviser import markup
 from yatzy_sim.real_games.adviser.box_grid import BoxGrid
 from yatzy_sim.real_games.adviser.play_along import Moment, Option, PlayAlong
 from yatzy_sim.real_games.notation.writing import game_text
-from yatzy_sim.rules.compiled import dice_of, title_of
 from yatzy_sim.study.judging import judged_by
 
 
@@ -60,7 +59,7 @@ class Controls(widgets.VBox):
         self._typed.observe(self._on_typed, "value")
         self._faces = [
             self._button(str(face), functools.partial(self._add_die, face))
-            for face in dice_of(play.rules).all_faces
+            for face in play.rules.compiled.dice.all_faces
             if not play.rules.weights or play.rules.weights[face - 1]
         ]
         self._entry = row(*self._faces, self._typed)
@@ -85,7 +84,7 @@ class Controls(widgets.VBox):
 
     @property
     def title(self) -> str:
-        return f"Adviser for {title_of(self.play.rules)}{judged_by(self.play.judge.label)}"
+        return f"Adviser for {self.play.rules.title}{judged_by(self.play.judge.label)}"
 
     def refresh(self, problem: str = "") -> None:
         play, now, is_editing = self.play, self.play.now, self._dialog is self._editor

@@ -13,7 +13,6 @@ from yatzy_sim.game.entered_game import EnteredGame
 from yatzy_sim.real_games.notation.reading import WrittenGame, read_game
 from yatzy_sim.real_games.notation.writing import game_text
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.support.files import PathLike, as_path, check_writable, replacing
@@ -65,7 +64,7 @@ class GameFile:
 
     def _encoded(self, game: EnteredGame) -> bytes:
         """A game that has not begun leaves the file empty, and free for any rules."""
-        title, text = " ".join(title_of(self._rules).split()), game_text(game)
+        title, text = " ".join(self._rules.title.split()), game_text(game)
         return f"# rules: {title} [{self._digest}]\n{text}".encode() if text else b""
 
     def _refuse_other_rules(self, data: bytes) -> None:

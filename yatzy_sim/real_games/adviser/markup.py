@@ -16,7 +16,6 @@ from yatzy_sim.rules.card import (
     upper_bonuses_of,
     upper_totals_of,
 )
-from yatzy_sim.rules.compiled import dice_of, tables_of
 
 STYLE = """<style>
 .ys-adviser .widget-html-content { line-height: 1.5; min-width: 0; overflow-wrap: anywhere; }
@@ -55,7 +54,7 @@ def paragraph(text: str, kind: str = "") -> str:
 
 def card_html(card: Card) -> str:
     """A row for each box, with the columns side by side."""
-    rules, tables, columns = card.rules, tables_of(card.rules), boxes_by_column(card.rules)
+    rules, tables, columns = card.rules, card.rules.compiled.tables, boxes_by_column(card.rules)
 
     def row(name: str, values: Sequence[object], kind: str = "") -> str:
         span = f' colspan="{len(columns)}"' * (len(values) < len(columns))
@@ -88,8 +87,8 @@ def column_names(rules: Rules) -> list[str]:
 
 def _bonus_outlook(card: Card, boxes: Sequence[str], subtotal: int) -> str:
     """For a column that has not won its upper bonus."""
-    tables = tables_of(card.rules)
-    most = tables.points[:, dice_of(card.rules).possible].max(axis=(0, 1))
+    tables = card.rules.compiled.tables
+    most = tables.points[:, card.rules.compiled.dice.possible].max(axis=(0, 1))
     to_come = sum(most[place] for place in range(tables.upper_count) if boxes[place] in card.open)
     missing = tables.threshold - subtotal
     return f"{missing} to go" if missing <= to_come else "out of reach"
@@ -110,7 +109,7 @@ def status_html(play: PlayAlong) -> str:
     if game.has_dice:
         at = game.turn
         facts = rolls_left_words(at.rolls_left)
-        facts += ", served" * (at.served and tables_of(at.card.rules).pays_served)
+        facts += ", served" * (at.served and at.card.rules.compiled.tables.pays_served)
         facts += ", every die rerolled" * is_all_rerolled(at)
         return f"<p>{turn}, {facts}. Click the move that you make.</p>{_dice_html(at.dice)}"
     count = play.dice_to_throw

@@ -16,7 +16,7 @@ from yatzy_sim.real_games.notation.writing import guess_words, mistake_words, mo
 from yatzy_sim.real_games.review import Review
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.compiled import dice_of, require_possible
+from yatzy_sim.rules.requirements import require_possible
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.support.arguments import brief
@@ -110,7 +110,7 @@ class PlayAlong:
             self._go_to(self.now._replace(thrown=dice[len(kept) :]))
 
     def enter(self, text: str) -> None:
-        self.add_dice(dice_of(self.rules).parse_faces(text))
+        self.add_dice(self.rules.compiled.dice.parse_faces(text))
 
     def correct(self, text: str) -> None:
         """Replace the game with this one. The line end keeps the text from passing for a path."""

@@ -6,7 +6,6 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.errors import InputError
 from yatzy_sim.real_games.notation.turn_line import TurnLine
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import shown
 
@@ -36,7 +35,7 @@ def box_of_last_roll(card: Card, turn: TurnLine) -> str:
 
 def serving_matters(card: Card, dice: Dice) -> bool:
     pays_more = card.options(dice, served=True) != card.options(dice)
-    return pays_more or bool(tables_of(card.rules).most_saved)
+    return pays_more or bool(card.rules.compiled.tables.most_saved)
 
 
 def served_alone(card: Card, turn: TurnLine, by_default: bool) -> tuple[bool, bool]:
@@ -64,5 +63,5 @@ def served_alone(card: Card, turn: TurnLine, by_default: bool) -> tuple[bool, bo
     told = [served for served in paid if len(paid) == 1 or paid[served] == turn.points]
     if len(told) == 1:
         # A throw of every die need not be the first, so the rolls that it saved are a guess.
-        return told[0], is_dry and bool(tables_of(rules).most_saved)
+        return told[0], is_dry and bool(rules.compiled.tables.most_saved)
     return by_default or (is_dry and paid[True] != paid[False]), serving_matters(card, dice)

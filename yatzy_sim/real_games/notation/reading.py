@@ -25,7 +25,6 @@ from yatzy_sim.results.replays import Replay, start_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for, rerolls_of
 from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entries
-from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import shown
@@ -158,7 +157,7 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
     if _REPLAY_TITLE.match(text):
         return False
     with contextlib.suppress(InputError):  # a few dice alone may look like any number
-        dice_of(rules).parse_roll(text)
+        rules.compiled.dice.parse_roll(text)
         return True
     text = re.sub(r"^([-–—~]+)(.*?)\1$", r"\2", text)  # these dashes cross nothing out
     words, numbers = text.split(" "), [int(x) for x in re.findall(r"\b[0-9]+\b", text)]
@@ -176,7 +175,7 @@ def _is_like_a_turn(rules: Rules, text: str) -> bool:
 
 def _can_hold(rules: Rules, box: str, points: int) -> bool:
     boxes = [rules.box_names[place] for place in boxes_called(box, rules.box_names)]
-    rolls = dice_of(rules).rolls
+    rolls = rules.compiled.dice.rolls
     return points == 0 or any(rules.score(x, dice) == points for x in boxes for dice in rolls)
 
 
@@ -252,7 +251,7 @@ def _play(
     for line, turn, end in turns:
         with _at(line):
             if game.over:
-                raise InputError(f"the card of {title_of(rules)} is full, so the game is over")
+                raise InputError(f"the card of {rules.title} is full, so the game is over")
             _check_number(turn, game)
             if turn.holds or turn.box is None or is_whole:
                 _roll(game, turn)
@@ -294,7 +293,7 @@ def _roll(game: EnteredGame, turn: TurnLine) -> None:
         if not game.has_dice:
             game.roll(dice)
         elif dice != game.turn.dice:
-            shown = dice_of(game.card.rules).text(dice)
+            shown = game.card.rules.compiled.dice.text(dice)
             raise InputError(f"every die was kept, so the next roll cannot be {shown}")
         if place < len(turn.holds):
             game.keep(turn.holds[place])
@@ -312,7 +311,7 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
     if turn.points not in (None, points := game.card.points[turn.box]):
         has_bonus = turn.points == game.card.total - before.total
         raise InputError(
-            f"{dice_of(before.rules).text(turn.rolls[-1])} in {shown(turn.box)!r} is {points} "
+            f"{before.rules.compiled.dice.text(turn.rolls[-1])} in {shown(turn.box)!r} is {points} "
             f"points, not {turn.points}"
             + ". Leave out the bonus, which is added for you"
             * has_bonus
@@ -324,7 +323,7 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
 def _check_total(total: int, card: Card) -> None:
     if total != card.total:
         rules, excess = card.rules, total - card.total
-        may_be_extra = tables_of(rules).extra_needs_all and excess > 0
+        may_be_extra = rules.compiled.tables.extra_needs_all and excess > 0
         hint = '. If more extra bonuses were paid, use rules.replace(extra_bonus_needs="any")'
         raise InputError(
             f"after turn {len(card.points)} the total, with bonuses, is {card.total}, not {total}"

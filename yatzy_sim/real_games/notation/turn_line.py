@@ -13,7 +13,6 @@ from yatzy_sim.dice import Dice, DiceSet, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import column_and_box
-from yatzy_sim.rules.compiled import dice_of, tables_of
 from yatzy_sim.rules.names import box_index, boxes_called
 from yatzy_sim.support.arguments import brief
 
@@ -152,7 +151,7 @@ def _box_called(rules: Rules, name: str) -> str | None:
 def signed(rules: Rules, found: re.Match[str], group: int | str) -> int:
     """The number in a match. Without penalties, a dash before it only sets it apart."""
     has_dash = _MINUS_AT_END.search(found.string[: found.start(group)])
-    return int(found[group]) * (-1 if has_dash and tables_of(rules).points.min() < 0 else 1)
+    return int(found[group]) * (-1 if has_dash and rules.compiled.tables.points.min() < 0 else 1)
 
 
 def _bare(text: str) -> str:
@@ -187,7 +186,7 @@ def _turn(
             between.append([token._replace(kind="all")] if token.kind == "stop" else [])
         elif token.kind in ("dice", "nothing", "all"):
             between[-1].append(token)
-    first, dice = between[0], dice_of(rules)
+    first, dice = between[0], rules.compiled.dice
     if number is None and _is_numbered(first, dice, turn):
         number, first = int(first[0].text), first[1:]
     rolls, holds = [_roll(first, dice)], []

@@ -8,7 +8,6 @@ from yatzy_sim.real_games.notation.left_out import serving_matters
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import bonuses_of
 from yatzy_sim.rules.card_text import card_text
-from yatzy_sim.rules.compiled import dice_of
 from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import box_words, shown_name
 
@@ -23,7 +22,7 @@ def shown_move(turn: PlayerTurn, move: int) -> str:
 def move_words(turn: PlayerTurn, move: Choice) -> str:
     """A move as an instruction, such as "keep 33" or "write 9 in threes"."""
     if not isinstance(move, str):
-        return "stop" if move == turn.dice else f"keep {dice_of(turn.rules).text(move)}"
+        return "stop" if move == turn.dice else f"keep {turn.rules.compiled.dice.text(move)}"
     before = turn.card
     after = before.fill(move, turn.dice, turn.served, dry=is_all_rerolled(turn))
     points, box = after.points[move], box_words(turn.rules.name, move)
@@ -63,7 +62,7 @@ def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
     has_stopped = False  # the dice are then not written a second time
     for step in game.steps:
         turn, choice = step.turn, step.choice
-        words = [dice_of(rules).text(turn.dice)] * (not has_stopped)
+        words = [rules.compiled.dice.text(turn.dice)] * (not has_stopped)
         has_stopped = choice == turn.dice
         if not isinstance(choice, str):
             parts.append(" ".join([*words, move_words(turn, choice)]))
@@ -75,7 +74,7 @@ def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
         lines.append(", ".join([*parts, " ".join(words)]))
         parts = []
     if game.has_dice and not has_stopped:
-        parts.append(dice_of(rules).text(game.turn.dice))
+        parts.append(rules.compiled.dice.text(game.turn.dice))
     lines += [", ".join(parts)] * bool(parts)
     lines += [f"total {card.total}"] * (game.over and with_points)
     return "".join(f"{line}\n" for line in lines)

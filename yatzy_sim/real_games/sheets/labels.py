@@ -11,7 +11,6 @@ from typing import NamedTuple
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.real_games.sheets.cell_values import is_ditto, points_in
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
 from yatzy_sim.rules.names import box_index, boxes_called, meanings_of
 from yatzy_sim.support.arguments import brief, standard_spelling
@@ -105,7 +104,7 @@ class Labels(dict[str, Label]):
     """The label that each text is under some rules, worked out when it is first asked for."""
 
     def __init__(self, rules: Rules, names: Mapping[str, str]) -> None:
-        self.rules, points = rules, tables_of(rules).points
+        self.rules, points = rules, rules.compiled.tables.points
         self.possible_points = [
             set(points[:, :, x].ravel().tolist()) for x in range(points.shape[2])
         ]

@@ -23,8 +23,8 @@ from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import tally_of
 from yatzy_sim.rules import Card, Rules, variant
-from yatzy_sim.rules.compiled import require_rising_totals, tables_of, title_of
 from yatzy_sim.rules.lookup import RulesLike
+from yatzy_sim.rules.requirements import require_rising_totals
 from yatzy_sim.rules.shown_names import shown, shown_list
 from yatzy_sim.support.arguments import brief, warn_caller
 from yatzy_sim.support.files import PathLike, as_path
@@ -86,7 +86,7 @@ class _Reader:
 
     def __init__(self, labels: Labels, file_name: str) -> None:
         self._labels, self._file_name = labels, file_name
-        self._highest = tables_of(labels.rules).points[0].max(axis=0).tolist()
+        self._highest = labels.rules.compiled.tables.points[0].max(axis=0).tolist()
         self.cards: dict[str, tuple[str, list[SheetCard]]] = {}  # by `player_key`, with the name
         self.problems: list[Problem] = []
         self.has_tables = False
@@ -185,7 +185,7 @@ class _Reader:
 
 
 def _why_no_cards(rules: Rules, causes: list[str], has_tables: bool) -> str:
-    lines = [f"found no finished card of {title_of(rules)}:", listing(causes, "\n  ")]
+    lines = [f"found no finished card of {rules.title}:", listing(causes, "\n  ")]
     if not has_tables:
         lines.append(
             f"A sheet lists the boxes ({shown_list(rules.box_names)}) down a column with the cards "

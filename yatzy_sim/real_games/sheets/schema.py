@@ -8,7 +8,6 @@ from yatzy_sim.real_games.sheets.cell_values import counts_in, is_formula, numbe
 from yatzy_sim.real_games.sheets.labels import SUMS, Kind, is_outcome
 from yatzy_sim.real_games.sheets.problems import NAMES_HINT, listing
 from yatzy_sim.real_games.sheets.tables import Table
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.names import boxes_likely_meant
 from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief
@@ -39,7 +38,7 @@ def schema_of(table: Table, names_field: int | None) -> Schema:
             unread.append(field)
     if foreign := [field for field in unread if table.kind(field) is Kind.FOREIGN_BOX]:
         labels = ", ".join(brief(table.label(field)) for field in foreign)
-        raise InputError(f"{title_of(rules)} has no box {labels}. Was it played by other rules?")
+        raise InputError(f"{rules.title} has no box {labels}. Was it played by other rules?")
     return Schema(_box_fields(table, unread), dict(_placed(table, sums)), unread)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges, edges_from
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.tables import Tables, first_outcome, outcome_count, rerolls
 from yatzy_sim.solver.one_turn import most_rerolls, move_slot
 from yatzy_sim.solver.plans import plan_turn
@@ -93,7 +92,7 @@ def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = 
 
     `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
     """
-    tables, dice, keys = tables_of(state.rules), dice_tables_of(state.rules), state.keys
+    tables, dice, keys = state.rules.compiled.tables, state.rules.compiled.dice.tables, state.keys
     held, rolls = aligned(len(dice.smaller)), aligned(2, len(dice.faces))
     held[:] = 0
     chances = np.zeros((len(keys), outcome_count(tables, keys)))

@@ -9,8 +9,8 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import dice_tables_of, key_of, require_one_column, tables_of, title_of
 from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order, outcome_count
 from yatzy_sim.solver.layout import filled_sets
 from yatzy_sim.solver.upper_states import reachable_needs
@@ -37,7 +37,7 @@ class Transitions(NamedTuple):
 
 def cards_by_turn(start: Card) -> Array:
     """At most about this many distinct cards can follow `start` after 0, 1, 2... turns."""
-    rules, tables, needed = start.rules, tables_of(start.rules), bonus_needed(key_of(start))
+    rules, tables, needed = start.rules, start.rules.compiled.tables, bonus_needed(start.key)
     upper = [rules.box_names.index(box) for box in start.open if box in rules.upper_boxes]
     if len(upper) <= 12:
         chosen = filled_sets(tables, len(upper))[:, None] >> np.arange(len(upper)) & 1
@@ -67,18 +67,18 @@ def cards_to_follow(start: Card) -> int:
 
 def cards_per_task(rules: Rules) -> int:
     """How many cards a thread should play with every roll at a time."""
-    decisions = rules.rolls + 2 * tables_of(rules).most_saved
-    return _SITUATIONS_PER_TASK // (decisions * len(dice_tables_of(rules).faces)) or 1
+    decisions = rules.rolls + 2 * rules.compiled.tables.most_saved
+    return _SITUATIONS_PER_TASK // (decisions * len(rules.compiled.dice.tables.faces)) or 1
 
 
 def require_room(start: Card, bytes_per_card: Array | float) -> None:
     """Refuse a forward pass that would not fit in memory, with this much kept for each card."""
     rules = start.rules
     require_one_column(rules, "an exact distribution", "Use simulate, or regret with games=")
-    edges = _BYTES_PER_EDGE * outcome_count(tables_of(rules)) / 3
+    edges = _BYTES_PER_EDGE * outcome_count(rules.compiled.tables) / 3
     needed = cards_by_turn(start) * (edges + 2 * bytes_per_card)
     advice = "Use simulate or regret with games=, or start from a card with fewer open boxes."
-    require_memory(needed.max(), f"following every game of {title_of(rules)} exactly", advice)
+    require_memory(needed.max(), f"following every game of {rules.title} exactly", advice)
 
 
 def follow_cards(
@@ -117,7 +117,7 @@ def follow_cards(
             edges.target[:] = places[edges.target]
         return Transitions(number, reach, all_edges, next_keys)
 
-    keys, reach = np.array([key_of(start)]), np.ones(1)
+    keys, reach = np.array([start.key]), np.ones(1)
     work = cards_by_turn(start)[:-1].astype(np.int64).tolist()
     for number, expected in enumerate(work, start=len(start.points)):
         step = take_turn(number, keys, reach, expected)

@@ -7,7 +7,6 @@ import numpy as np
 
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card
-from yatzy_sim.rules.compiled import points_of
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import run_in_order, stop_if_asked
 
@@ -31,7 +30,7 @@ class Distributions(NamedTuple):
 def bytes_of_totals(start: Card) -> Array:
     """About how much memory one card's distribution of totals takes, after 0, 1, 2... turns."""
     rules, turns = start.rules, len(start.open)
-    most = np.ptp(points_of(rules), axis=(0, 1))
+    most = np.ptp(rules.compiled.points, axis=(0, 1))
     spread = sum(int(most[rules.box_names.index(box)]) for box in start.open)
     return 8 * (1 + np.linspace(0, spread + turns * rules.extra_bonus / 2, turns + 1))
 

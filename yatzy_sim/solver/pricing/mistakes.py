@@ -12,7 +12,6 @@ import numpy as np
 from yatzy_sim.game.decision import WeightedDecision
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.columns import legal_anywhere, open_anywhere
-from yatzy_sim.rules.compiled import columns_of, dice_of, tables_of
 from yatzy_sim.rules.keys import by_column, with_saved_rolls
 from yatzy_sim.rules.tables import Tables, legal_boxes
 from yatzy_sim.solver.judge import Judge
@@ -83,9 +82,9 @@ def grouped(found: Mistakes, labels: Array) -> Mistakes:
 
 
 def _upper_boxes_of_holds(rules: Rules) -> Array:
-    holds = dice_of(rules).holds
+    holds = rules.compiled.dice.holds
     faces = np.array([h[0] if len(set(h)) == 1 and len(h) < rules.dice else 0 for h in holds])
-    return tables_of(rules).boxes_of_face[faces] * (faces > 0)
+    return rules.compiled.tables.boxes_of_face[faces] * (faces > 0)
 
 
 @inlined
@@ -204,7 +203,10 @@ def _gather_played(
 
 class MistakeFinder:
     def __init__(self, judge: Judge) -> None:
-        self._judge, self._rules = judge, (tables_of(judge.rules), columns_of(judge.rules))
+        self._judge, self._rules = (
+            judge,
+            (judge.rules.compiled.tables, judge.rules.compiled.columns),
+        )
         self._uppers = _upper_boxes_of_holds(judge.rules)
 
     def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:

@@ -12,7 +12,6 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import MOVE, BatchState, Decision
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of
 from yatzy_sim.rules.keys import by_column, first_column, first_column_at, group_cards
 from yatzy_sim.rules.tables import ALL_REROLLED, REROLLED, SERVED, Tables, first_outcome, rerolls
 from yatzy_sim.solver.backward import fill_lanes
@@ -48,7 +47,7 @@ class PlayedTurns(NamedTuple):
 
     def decision(self, rules: Rules, filled: int, rolls_left: int, rows: Array) -> Decision:
         """What these turns had to decide with so many rolls left."""
-        tables, keys = tables_of(rules), self.keys[rows]
+        tables, keys = rules.compiled.tables, self.keys[rows]
         served, saved = self.served[rows], self.saved[rows]
         if rolls_left:
             served = rerolls(tables, keys) == rolls_left
@@ -118,7 +117,7 @@ class Evaluator(NamedTuple):
 
 def evaluator_for(judge: Judge, cards: Array | None = None) -> Evaluator:
     """It can value these cards. With the solver's table, and no columns, it can value any."""
-    rules, tables, dice = judge.rules, tables_of(judge.rules), dice_tables_of(judge.rules)
+    rules, tables, dice = judge.rules, judge.rules.compiled.tables, judge.rules.compiled.dice.tables
     slots = slot_count(tables, tables.most_saved)
     moves = np.empty((slots, len(dice.faces), LANES), np.int16)
     evaluator = Evaluator(tables, dice, workspace(rules), moves, aligned(slots, len(dice.smaller)))

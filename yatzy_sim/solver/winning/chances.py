@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.tables import (
     GAIN,
     NEXT_KEY,
@@ -149,7 +148,7 @@ def winning_chances(
     per_point: float = 0.0,
 ) -> Array:
     """Games × outcomes: the chance, plus `per_point` times the mean to come; -inf where illegal."""
-    tables = tables_of(rules)
+    tables = rules.compiled.tables
     out = np.full((len(keys), outcome_count(tables, keys)), -np.inf)
     room = int(rivals.curves.heads[rivals.numbers, 2].max()) + 4
     steps = np.empty(room, np.float64 if own.values.dtype == np.float64 else np.float32)

@@ -7,7 +7,6 @@ import numpy as np
 
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.compiled import dice_tables_of, tables_of, title_of
 from yatzy_sim.rules.tables import most_points, winning_rolls
 from yatzy_sim.solver.forward.best_turn import planned_edges
 from yatzy_sim.solver.forward.reachable import cards_per_task
@@ -67,7 +66,7 @@ def _sizes(rules: Rules, layout: Layout, precision: Precision) -> list[int]:
 
 def _widths(rules: Rules) -> Array:
     """By open boxes less one: no curve is longer than this."""
-    tops = np.sort(most_points(tables_of(rules)))[::-1] + rules.extra_bonus
+    tops = np.sort(most_points(rules.compiled.tables))[::-1] + rules.extra_bonus
     return np.cumsum(tops, dtype=np.int64) + rules.bonus_points + 2 * LANES * _WIDEST_STRIDE
 
 
@@ -99,7 +98,7 @@ def _compute(means: SolvedTable, precision: Precision) -> Array:
     room = min(room, _MOST_VALUES) if for_play else room
     item, fixed = np.dtype(precision.kind).itemsize, 8 + 48 * (sum(sizes) + 1)
     fixed += 8 * ((layout.rows + 1) // 2)
-    what = f"the chance of each total in {title_of(rules)}"
+    what = f"the chance of each total in {rules.title}"
     require_memory(fixed + room * item, what, "Start from cards with fewer open boxes.")
     data = np.zeros(fixed + room * item, np.uint8)  # of which only what is written takes memory
     found = _views(data, layout, sum(sizes), precision)
@@ -151,7 +150,7 @@ def _curves_of(
         return Curves(heads, np.empty(len(keys) * width, precision.kind), precision.one)
 
     state = BatchState(rules, len(rules.box_names) - turns, keys)
-    dice = dice_tables_of(rules)
+    dice = rules.compiled.dice.tables
     # Where a served five alike wins at once, totals matter only in the games without one.
     first_rolls = dice.chance * ~winning_rolls(rules)
     first_rolls /= first_rolls.sum()
@@ -160,7 +159,7 @@ def _curves_of(
     end = add_steady(layout, found.numbers, found.steady, edges, precision.tail, sums, steady)
     pieces = [steady._replace(values=steady.values[:end])]
     if precision != EXACT:
-        tables, aimed = tables_of(rules), blank()
+        tables, aimed = rules.compiled.tables, blank()
         # With few boxes open a curve has steps, and later it is smooth.
         stride = 1 if turns <= 4 else 2 if turns == 5 else _WIDEST_STRIDE
         later = tables, dice, layout, found.numbers, found.aimed

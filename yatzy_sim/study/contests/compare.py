@@ -25,7 +25,6 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.solution import solve
@@ -183,7 +182,7 @@ class Comparison(Shown):
 
     @property
     def _subject(self) -> str:
-        return f"{title_of(self.rules)}, {self.games:,} games on the same dice{self._method}"
+        return f"{self.rules.title}, {self.games:,} games on the same dice{self._method}"
 
     def _view_(self) -> View:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]

@@ -21,7 +21,6 @@ from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.contests.lineup import Entry, duplicate_label_notes, line_up, same_bot
@@ -117,7 +116,7 @@ class Duel(Shown):
 
     @property
     def _subject(self) -> str:
-        return f"{title_of(self.rules)}, {self.games:,} deals, each played twice"
+        return f"{self.rules.title}, {self.games:,} deals, each played twice"
 
     def _view_(self) -> View:
         facts: dict[str, object] = {

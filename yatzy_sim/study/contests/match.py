@@ -20,7 +20,6 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.rules.limits import MAX_PLAYERS
 from yatzy_sim.rules.shown_names import shown_list
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
@@ -112,7 +111,7 @@ class Match(Shown):
 
     @property
     def _subject(self) -> str:
-        subject = f"{title_of(self.rules)}, {self.games:,} matches"
+        subject = f"{self.rules.title}, {self.games:,} matches"
         if self._is_under_way:
             subject += f" from totals of {' / '.join(str(card.total) for card in self.start)}"
         return subject

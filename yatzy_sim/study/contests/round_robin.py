@@ -15,7 +15,6 @@ from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import heat_map
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.contests.lineup import Bots, Entry, duplicate_label_notes, line_up, place_of
@@ -66,7 +65,7 @@ class RoundRobin(Shown):
 
     @property
     def _subject(self) -> str:
-        return f"{title_of(self.rules)}, {2 * self.games:,} matches a pair"
+        return f"{self.rules.title}, {2 * self.games:,} matches a pair"
 
     @property
     def _reach(self) -> str:

@@ -26,7 +26,6 @@ from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import SERIES_COLORS, plain
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import title_of
 from yatzy_sim.running.jobs import checked_games
 from yatzy_sim.storage import load
 from yatzy_sim.study.grading.folder import can_play, copy_folder, entries_in
@@ -110,7 +109,7 @@ class Grades(Shown):
         played = sum(row.result is not None for row in self._rows.values())
         return (
             f"{played} of {len(self._rows)} files played {self.games:,} games of "
-            f"{title_of(self.rules)} on the same dice"
+            f"{self.rules.title} on the same dice"
         )
 
     def _view_(self) -> View:

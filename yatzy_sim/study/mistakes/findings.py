@@ -14,7 +14,6 @@ import numpy as np
 from yatzy_sim.estimate import Estimate, exactly, mean_of_sums
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.mistakes import MistakeFinder, Mistakes, MistakeTotals, unpacked
@@ -49,7 +48,9 @@ def _kind_of(rules: Rules, rolls_left: Array) -> Array:
 
 
 def _no_losses(rules: Rules, sums: type) -> Array:
-    return np.zeros((len(rules.box_names), rules.rolls + bool(tables_of(rules).most_saved)), sums)
+    return np.zeros(
+        (len(rules.box_names), rules.rolls + bool(rules.compiled.tables.most_saved)), sums
+    )
 
 
 def find_exactly(

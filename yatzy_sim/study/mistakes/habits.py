@@ -14,7 +14,6 @@ from yatzy_sim.dice import Dice
 from yatzy_sim.game.decision import rolls_left_words
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import boxes_by_column, column_and_box, row_names
-from yatzy_sim.rules.compiled import dice_of, dice_tables_of, tables_of
 from yatzy_sim.rules.names import NUMBER_WORDS
 from yatzy_sim.rules.shown_names import box_words
 from yatzy_sim.solver.pricing.mistakes import unpacked
@@ -69,7 +68,8 @@ def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
     left, whose = mistake["rolls_left"], "best" if judge is None else "the judge"
     when = f"; {rolls_left_words(left)}" * (left > 0)
     listed = _open_words(rules, mistake["open"])
-    return f"{dice_of(rules).text(mistake['dice'])}: {move} ({whose}: {best}){when}; open: {listed}"
+    dice = rules.compiled.dice.text(mistake["dice"])
+    return f"{dice}: {move} ({whose}: {best}){when}; open: {listed}"
 
 
 def _open_words(rules: Rules, open_boxes: Sequence[str]) -> str:
@@ -90,9 +90,9 @@ class Habits:
     """Numbers each habit, the same way in every process, and puts it into words."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._stop = rules, dice_tables_of(rules).first_roll
+        self._rules, self._stop = rules, rules.compiled.dice.tables.first_roll
         self._words: dict[str, int] = {}
-        holds = dice_of(rules).holds
+        holds = rules.compiled.dice.holds
         self._keeps = self._numbered([[self._keep(h, flag) for h in holds] for flag in (0, 1)])
         best_keeps = [shape_of(hold) if hold else "keeping nothing" for hold in holds[: self._stop]]
         self._best_keeps = self._numbered([[*best_keeps, "stopping"]])[0]
@@ -104,7 +104,7 @@ class Habits:
         columns, names = zip(*(column_and_box(rules, box) for box in rules.box_names), strict=True)
         places = [f" in the {column} column" * bool(column) for column in columns]
         self._in_column = np.array([names.index(name) for name in names])
-        bits, all_faces = tables_of(rules).boxes_of_face, dice_of(rules).all_faces
+        bits, all_faces = rules.compiled.tables.boxes_of_face, rules.compiled.dice.all_faces
         faces = [next((f for f in all_faces if bits[f] >> x & 1), 0) for x in self._in_column]
         self._faces = np.array(faces)  # 0 for a lower box
         boxes = [
@@ -119,7 +119,9 @@ class Habits:
         par = rules.dice // 2 + 1
         amounts = f"fewer than {NUMBER_WORDS[par]}", f"{NUMBER_WORDS[par]} or more"
         uppers = [[f"fills {_UPPER_BOX}{x} with {n} of its face" for x in places] for n in amounts]
-        enough = np.array([[roll.count(f) >= par for f in faces] for roll in dice_of(rules).rolls])
+        enough = np.array(
+            [[roll.count(f) >= par for f in faces] for roll in rules.compiled.dice.rolls]
+        )
         self._upper_fills = np.choose(enough, self._numbered(uppers))
 
     def of(self, codes: Array) -> Array:
@@ -163,7 +165,7 @@ class Habits:
     def _keep(self, hold: Dice, filled: int) -> str:
         if len(hold) == self._rules.dice:
             return f"stops on {shape_of(hold)}"
-        if len(set(hold)) == 1 and tables_of(self._rules).boxes_of_face[hold[0]]:
+        if len(set(hold)) == 1 and self._rules.compiled.tables.boxes_of_face[hold[0]]:
             return f"keeps {shape_of(hold)} whose upper box is {'filled' if filled else 'open'}"
         return f"keeps {shape_of(hold)}"
 

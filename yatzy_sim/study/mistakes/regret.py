@@ -22,7 +22,6 @@ from yatzy_sim.plots.style import bot_color
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.compiled import dice_of, tables_of, title_of
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.solver.values import passes_options_to_solver
@@ -162,14 +161,14 @@ class Regret(Shown):
             return list(map(move_entry, itertools.repeat(rules), rolls_left, chosen, paid_nothing))
 
         return {
-            "dice": [dice_of(rules).rolls[roll] for roll in rolls],
+            "dice": [rules.compiled.dice.rolls[roll] for roll in rolls],
             "rolls_left": rolls_left,
             "move": texts(moves, flags[0]),
             "best_move": texts(best_moves, flags[1]),
             "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
             "bonus_needed": needed,
             "extra_armed": cards.extra_armed,
-        } | ({"saved_rolls": cards.saved_rolls} if tables_of(rules).most_saved else {})
+        } | ({"saved_rolls": cards.saved_rolls} if rules.compiled.tables.most_saved else {})
 
     def _frame(self) -> pd.DataFrame:
         import pandas as pd
@@ -177,7 +176,7 @@ class Regret(Shown):
         first = len(self._start.points)
         turns = pd.RangeIndex(first + 1, len(self._found.losses) + 1, name="turn")
         kinds = [f"keep, {n} roll{'s' * (n > 1)} left" for n in range(self.rules.rolls - 1, 0, -1)]
-        if tables_of(self.rules).most_saved:
+        if self.rules.compiled.tables.most_saved:
             kinds.insert(0, f"keep, {self.rules.rolls} or more rolls left")
         decisions = pd.Index([*kinds, "box"], name="decision")
         return pd.DataFrame(self._found.losses[first:, ::-1], turns, decisions)
@@ -189,7 +188,7 @@ class Regret(Shown):
     @property
     def _finding(self) -> str:
         points = f"{self.total:.2f} points a game"
-        return f"{self._label} gives away {points} in {title_of(self.rules)} ({self._source})"
+        return f"{self._label} gives away {points} in {self.rules.title} ({self._source})"
 
     @property
     def _facts(self) -> dict[str, object]:

@@ -19,7 +19,6 @@ from yatzy_sim.policy.definition.variations import Variations
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import FIGURES, figures_from, figures_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
 from yatzy_sim.solver.forward.reachable import require_room
@@ -77,7 +76,7 @@ def sweep(
         )
         for row in rows
     ]
-    if "bonus_threshold" in lists and not any(tables_of(x).bonus_points for _, x in entries):
+    if "bonus_threshold" in lists and not any(x.compiled.tables.bonus_points for _, x in entries):
         warn_caller(UserWarning("these rules have no upper bonus, so bonus_threshold does nothing"))
     if flag(exact, "exact"):
         unused = {
@@ -119,7 +118,7 @@ def _exact_figures(
             if is_optimal(bot, rules):  # the solver follows its own plan twice as fast
                 solution = solve(rules, workers=workers, progress=inner)
                 totals, rate = optimal_scores(solution, Card(rules))
-                has_bonus = tables_of(rules).bonus_points
+                has_bonus = rules.compiled.tables.bonus_points
                 figures.append(figures_from(totals, exactly(rate) if has_bonus else None))
             else:
                 figures.append(figures_of(evaluate(rules, bot, workers=workers, progress=inner)))

@@ -20,7 +20,6 @@ from yatzy_sim.rule_cards.reading import CardWarning, read_card, text_in
 from yatzy_sim.rule_cards.rules import Rule, RuleLists
 from yatzy_sim.rule_cards.sheet import Sheet, sheet_of
 from yatzy_sim.rules import RulesLike, variant
-from yatzy_sim.rules.compiled import tables_of
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.pricing.prices import evaluator_for
@@ -149,7 +148,7 @@ class _Search:
     def _priced(self, card: RuleLists, number: int, done: int) -> list[PricedDecisions]:
         """This card's games, mixed with those of the round before."""
         rules = self._sheet.rules
-        decisions = len(rules.box_names) * (rules.rolls + tables_of(rules).most_saved)
+        decisions = len(rules.box_names) * (rules.rolls + rules.compiled.tables.most_saved)
         most = min(_MOST_GAMES, _MOST_DECISIONS // decisions)
         games = min(_FIRST_GAMES + _MORE_GAMES * done, most)
         seed = derive(self._seed, "sample", number)
