@@ -40,7 +40,7 @@ def keep(name: str, rules: ys.Rules, bot: ys.bots.RuleCard, run: Run) -> Path:
 
 
 def shipped_card(name: str, run: Run) -> Path:
-    """Begins with the first release's card, which never changes."""
+    """Begins with the plain card, which never changes."""
     rules = rules_for(name, run)
     card = None if run.trial else PACKAGE / "plain_cards" / f"{name}.txt"
     for stage, budget in enumerate([1] if run.trial else BUDGETS[name]):

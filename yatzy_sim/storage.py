@@ -104,8 +104,8 @@ def _is_same_run(stored: dict[str, Any], run: dict[str, Any]) -> bool:
         seed = run.get("seed", stored["seed"])
         return rules_from_data(run["rules"]), run["start"], seed, name, parameters
 
-    witnesses = (x.get("tally", {}).get("witness", ()) for x in (stored, run))
-    return identity(stored) == identity(run) and all(map(operator.eq, *witnesses))
+    hashes = (x.get("tally", {}).get("witness", ()) for x in (stored, run))
+    return identity(stored) == identity(run) and all(map(operator.eq, *hashes))
 
 
 class Stored:

@@ -1,5 +1,6 @@
 import pickle
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from samples import ROOT, cases
 import yatzy_sim as ys
 from yatzy_sim.rule_cards import RuleCard
 from yatzy_sim.rule_cards.bot import sheet_and_lists
-from yatzy_sim.rule_cards.lists import FIRST_RELEASE, lists_for
+from yatzy_sim.rule_cards.lists import lists_for
 from yatzy_sim.rule_cards.sheet import Kind, Sheet
 
 PACKAGE = ROOT / "yatzy_sim/rule_cards"
@@ -123,13 +124,27 @@ def test_a_built_in_card_is_an_ordinary_file_for_its_variant(path):
     assert RuleCard(text=text).describe(path.stem) + "\n" == text
 
 
-def test_a_searched_card_is_played_only_in_its_own_game():
+def test_a_searched_card_is_played_only_in_its_own_game(monkeypatch):
     def plainer(rules):
-        return lists_for(Sheet(rules)) == lists_for(Sheet(rules), FIRST_RELEASE)
+        played = lists_for(Sheet(rules))
+        with monkeypatch.context() as patch:
+            patch.setattr("yatzy_sim.rule_cards.lists._plays_alike", lambda *_: False)
+            return played == lists_for(Sheet(rules))
 
     assert not any(map(plainer, [YATZY, YAHTZEE.replace(joker="free"), ys.variant("kniffel")]))
     others = [YATZY.replace(rolls=2), YATZY.replace(bonus_points=9), ys.variant("yacht_dice")]
     assert all(map(plainer, [*others, HOUSE_RULES["odd box"], HOUSE_RULES["no ones"]]))
+
+
+def test_a_run_of_an_earlier_card_is_replayed_by_that_card_alone(tmp_path):
+    earlier = RuleCard(text=(PACKAGE / "plain_cards/yahtzee.txt").read_text("utf-8"))
+    path = shutil.copy(ROOT / "tests/data/format1/rule_card.parquet", tmp_path)
+    stored = ys.load(path)
+    with pytest.raises(ys.BotError, match="no longer plays as"):
+        stored.replay(150, bot="rule_card")
+    with pytest.raises(ys.InputError, match=r"now plays game \d+ differently"):
+        ys.simulate("yahtzee", "rule_card", games=500, checkpoint=path)
+    assert stored.replay(150, bot=earlier).total == stored.scores[150]
 
 
 def test_print_shows_the_card_and_repr_the_name():

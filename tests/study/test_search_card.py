@@ -21,8 +21,8 @@ from yatzy_sim.solver.pricing.prices import evaluator_for
 from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.search.cards import search
 from yatzy_sim.study.search.cards.forecast import Forecast
-from yatzy_sim.study.search.cards.ledger import Ledger
 from yatzy_sim.study.search.cards.sample import play_sample, priced
+from yatzy_sim.study.search.cards.scorer import Scorer
 
 
 def only(name, *boxes, **settings):
@@ -66,27 +66,27 @@ def test_a_sample_prices_its_own_card_as_regret_does(rules):
 
 
 @pytest.mark.parametrize("side", [0, 1])
-def test_the_ledger_finds_what_trying_every_rule_in_every_place_finds(side):
+def test_the_scorer_finds_what_trying_every_rule_in_every_place_finds(side):
     sheet, random, empty = sheet_of(SMALL), np.random.default_rng(side), RuleLists((), ())
     played = sample_of(SMALL, ys.bots.RuleCard(), 60)
     sample = priced(SMALL, played, evaluator_for(judge_for(SMALL)))[side]
     steps = list(random.choice(candidates((Hold, Fill)[side], sheet), 8, replace=False))
     conditions = candidates(Condition, sheet)[::4]
-    ledger = Ledger(sample, steps, conditions, (empty.hold_moves, empty.box_moves)[side])
+    scorer = Scorer(sample, steps, conditions, (empty.hold_moves, empty.box_moves)[side])
     every = [Rule(step, *c) for step in steps for c in [(), *((c,) for c in conditions)]]
     rules = list(random.choice(every, 4, replace=False))
     # Each list is tallied from the one before.
     for listed in (rules[:2], rules[:3], rules[:0:-1], [], rules):
-        draft = ledger.draft(listed)
+        draft = scorer.draft(listed)
 
         def saving(rule, place, listed=listed, draft=draft):
-            return draft.total - ledger.draft([*listed[:place], rule, *listed[place:]]).total
+            return draft.total - scorer.draft([*listed[:place], rule, *listed[place:]]).total
 
         best = max(saving(rule, place) for rule in every for place in range(len(listed) + 1))
-        offers = ledger.best_additions(draft, 3)
+        offers = scorer.best_additions(draft, 3)
         assert offers[0].saving == best
-        assert ledger.best_condition(draft, Rule(offers[0].rule.step), True).saving == best
-        for offer in [*offers, *ledger.at(draft, len(listed) // 2, every[::9])]:
+        assert scorer.best_condition(draft, Rule(offers[0].rule.step), True).saving == best
+        for offer in [*offers, *scorer.at(draft, len(listed) // 2, every[::9])]:
             assert offer.saving == saving(offer.rule, offer.place)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from yatzy_sim.study.mistakes.regret import Regret, is_of_a_card, label_of
+from yatzy_sim.study.mistakes.regret import Regret
 from yatzy_sim.support.display import printable
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ class HabitReport:
 
     def __init__(self, regret: Regret) -> None:
         self._regret = regret
-        self._rules = regret.by_rule.to_dict("records") if is_of_a_card(regret) else None
+        self._rules = regret.by_rule.to_dict("records") if regret.card_run is not None else None
 
     def __str__(self) -> str:
         if self._rules is None:
@@ -30,7 +30,7 @@ class HabitReport:
     def figures(self) -> dict[str, Any]:
         lost = self._regret
         return {
-            "bot": label_of(lost),
+            "bot": lost.label,
             "judge": lost.judge,
             "total": lost.total,
             "mean": lost.mean,

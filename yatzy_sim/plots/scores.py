@@ -13,7 +13,7 @@ from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import Results, checked, labelled, playing, result_facts
 from yatzy_sim.plots.shapes import banded_line, interval_bars
 from yatzy_sim.plots.style import BONUS_COLORS, SERIES_COLORS, as_percent, bot_color
-from yatzy_sim.results.result import Result, box_estimates, games_text, record_of
+from yatzy_sim.results.result import Result, box_estimates, games_text
 from yatzy_sim.rules.card import row_names
 from yatzy_sim.support.compiled import Array
 
@@ -78,7 +78,7 @@ def score_distribution(result: Result, *, ax: Axes | None = None, title: Title =
     elif rate is None:
         chart.add(ax.stairs(everything, edges, fill=True, color=color), color)
     else:
-        tally, missed = record_of(result).tally, np.zeros_like(everything)
+        tally, missed = result.tally, np.zeros_like(everything)
         share = tally.with_bonus.sum() / (tally.with_bonus.sum() + tally.without_bonus.sum())
         every, any_ = ("every ", "a ") if result.rules.columns else ("", "")
         if tally.without_bonus.any():
@@ -99,7 +99,7 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     rules, rate, upper = result.rules, result.bonus_rate, result.upper_distribution
     if not rules.upper_boxes:
         raise InputError(f"{rules.title} has no upper section")
-    if (sums := record_of(result).tally.upper_by_column) is not None:
+    if (sums := result.tally.upper_by_column) is not None:
         return _upper_by_column(chart, result, [Distribution(weights=row) for row in sums])
     threshold = rules.bonus_threshold
     ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL), *[threshold] * (rate is not None)]

@@ -14,7 +14,6 @@ from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.run import Run
-from yatzy_sim.rules import Card
 from yatzy_sim.rules.card_text import card_text
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.support.compiled import Array
@@ -77,7 +76,7 @@ class Replay(Shown):
         import pandas as pd
 
         self._title = f"Game {game} of {run.label} playing {run.start.rules.title}"
-        self._start, self.total = run.start, total
+        self.start, self.total = run.start, total
         dice_text = run.start.rules.compiled.dice.text
         throws: dict[int, list[str]] = {}
         for step in decisions.to_dict("records"):
@@ -103,10 +102,5 @@ class Replay(Shown):
     def _view_(self) -> View:
         # As one writes a game down, and in signs that every encoding has.
         rolls = self.table["rolls"].str.replace(" → ", ", ")
-        boxes = [shown_name(self._start.rules.name, box) for box in self.table["box"]]
+        boxes = [shown_name(self.start.rules.name, box) for box in self.table["box"]]
         return View(self._title, self._facts, self.table.assign(rolls=rolls, box=boxes))
-
-
-def start_of(replay: Replay) -> Card:
-    """The card before its first turn."""
-    return replay._start

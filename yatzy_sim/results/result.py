@@ -14,17 +14,12 @@ from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.bonus_turns import count_bonus_states
-from yatzy_sim.results.kept_games import KeptGames, game_frames, games_checksum
-from yatzy_sim.results.record import Record
+from yatzy_sim.results.kept_games import KeptGames, game_frames, games_checksum, read_games
 from yatzy_sim.results.replays import Replay, record_decisions
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, add_counts
-from yatzy_sim.rule_cards.first_release import as_stored, warn_if_improved
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.storage import (
-    register_kind,
-    write_file,
-)
+from yatzy_sim.storage import Stored, register_kind, write_file
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
@@ -44,34 +39,34 @@ class Result(Shown):
     """One bot's or player's scores, from `simulate`, `evaluate` or `read_sheet`."""
 
     def __init__(self, run: Run, tally: Tally, kept: KeptGames | None = None) -> None:
-        self._run, self._tally, self._kept = run, tally, kept
+        self.run, self.tally, self.kept = run, tally, kept
 
     @property
     def games(self) -> int | None:
         """The number of games; None for an exact result."""
-        return self._tally.games
+        return self.tally.games
 
     @property
     def seed(self) -> int | None:
-        return self._run.seed
+        return self.run.seed
 
     @property
     def rules(self) -> Rules:
-        return self._run.start.rules
+        return self.run.start.rules
 
     @property
     def start(self) -> Card:
-        return self._run.start
+        return self.run.start
 
     @property
     def label(self) -> str:
         """The bot's label, or the player's name."""
-        return self._run.label
+        return self.run.label
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The bot's parameters, as plain data."""
-        return dict(self._run.parameters)
+        return dict(self.run.parameters)
 
     @property
     def mean(self) -> Estimate:
@@ -85,19 +80,19 @@ class Result(Shown):
         """
         if not self.rules.compiled.tables.bonus_points:
             return None
-        if (counts := self._tally.bonuses_won) is not None:
+        if (counts := self.tally.bonuses_won) is not None:
             shares, chances = np.linspace(0, 1, len(counts)), counts / counts.sum()
             mean = float(chances @ shares)
             if not counts[1:-1].any():
                 return sample_rate(mean, self.games)
             return sample_mean(mean, float(chances @ (shares - mean) ** 2), self.games, (0, 1))
-        won, missed = self._tally.with_bonus.sum(), self._tally.without_bonus.sum()
+        won, missed = self.tally.with_bonus.sum(), self.tally.without_bonus.sum()
         return sample_rate(won / (won + missed), self.games)
 
     @property
     def bonus_rates(self) -> dict[str, Estimate]:
         """How often each column wins its upper bonus. It is empty without columns or a bonus."""
-        tables, sums = self.rules.compiled.tables, self._tally.upper_by_column
+        tables, sums = self.rules.compiled.tables, self.tally.upper_by_column
         if sums is None or not tables.bonus_points:
             return {}
         rates = sums[:, tables.threshold :].sum(axis=1) / sums.sum(axis=1)
@@ -107,13 +102,13 @@ class Result(Shown):
     @property
     def distribution(self) -> Distribution:
         """The distribution of the total."""
-        tally = self._tally
+        tally = self.tally
         return counted_from(tally.lowest, add_counts(tally.with_bonus, tally.without_bonus))
 
     @property
     def upper_distribution(self) -> Distribution:
         """The distribution of the upper section's sum, without the bonus."""
-        return Distribution(weights=self._tally.upper)
+        return Distribution(weights=self.tally.upper)
 
     def distribution_given(self, *, bonus: bool) -> Distribution:
         """The distribution of the total in the games where the upper bonus was won, or missed.
@@ -122,10 +117,10 @@ class Result(Shown):
         """
         if self.bonus_rate is None:
             raise InputError(f"{self.rules.title} has no upper bonus")
-        weights = self._tally.with_bonus if flag(bonus, "bonus") else self._tally.without_bonus
+        weights = self.tally.with_bonus if flag(bonus, "bonus") else self.tally.without_bonus
         if not weights.any():
             raise InputError(f"no game {'won' if bonus else 'missed'} the upper bonus")
-        return counted_from(self._tally.lowest, weights)
+        return counted_from(self.tally.lowest, weights)
 
     @property
     def boxes(self) -> pd.DataFrame:
@@ -135,7 +130,7 @@ class Result(Shown):
         """
         import pandas as pd
 
-        points, _, zeros, turns = self._tally.boxes / (self.games or 1)
+        points, _, zeros, turns = self.tally.boxes / (self.games or 1)
         unknown = [box in self.start.points or is_from_sheet(self) for box in self.rules.box_names]
         turns = np.where(unknown, np.nan, turns)
         index = pd.Index(map(str, self.rules.box_names), name="box")
@@ -168,7 +163,7 @@ class Result(Shown):
         """These games played again, a row a decision. A number n means the first n games."""
         _refuse_if_from_sheet(self)
         if isinstance(games, numbers.Real):
-            games = range(whole_number(games, "games", 1, record_of(self).game_count()))
+            games = range(whole_number(games, "games", 1, game_count(self)))
         if not isinstance(games, Iterable):
             raise InputTypeError(f"games must be a count or game numbers, not {brief(games)}")
         return self._play_again(games, bot)[0]
@@ -177,29 +172,29 @@ class Result(Shown):
         """Game number `i`, counted from 0, laid out for reading."""
         _refuse_if_from_sheet(self)
         decisions, totals = self._play_again([i], bot)
-        return Replay(self._run, int(i), decisions, int(totals[0]))
+        return Replay(self.run, int(i), decisions, int(totals[0]))
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
-        if self._kept is not None:
-            rows = game_frames(self.rules, self._kept)
+        if self.kept is not None:
+            rows = game_frames(self.rules, self.kept)
         else:
             rows = iter([self.distribution.pmf.reset_index()])
-        content = {**record_of(self).to_data(), "kept_games": games_checksum(self._kept)}
+        content = {**result_to_data(self), "kept_games": games_checksum(self.kept)}
         # Earlier formats would take a sheet's missing turns for zeros.
         write_file(path, "result", content, rows, version=3 if is_from_sheet(self) else 1)
 
     def _kept_games(self) -> KeptGames:
-        record_of(self).game_count()
-        if self._kept is None:
+        game_count(self)
+        if self.kept is None:
             raise InputError(
                 "this run did not keep its games. Call simulate with keep_games=True and "
                 f"seed={self.seed} to get them"
             )
-        return self._kept
+        return self.kept
 
     def _play_again(self, games: Iterable[int], bot: BotLike | None) -> tuple[pd.DataFrame, Array]:
-        last, wanted = record_of(self).game_count() - 1, dict[int, None]()
+        last, wanted = game_count(self) - 1, dict[int, None]()
         for game in games:
             wanted[whole_number(game, "a game's number", 0, last)] = None
             if len(wanted) > _MOST_REPLAYED:
@@ -207,23 +202,20 @@ class Result(Shown):
         if not wanted:
             raise InputError("no games were given to replay")
         prepared, chosen = self._same_bot(bot), np.array(list(wanted))
-        decisions, played = record_decisions(self._run, prepared, chosen)
-        if self._kept is not None:
-            changed = (played.points != self._kept.points[chosen]).any(axis=1)
-            changed |= played.totals != self._kept.totals[chosen]
+        decisions, played = record_decisions(self.run, prepared, chosen)
+        if self.kept is not None:
+            changed = (played.points != self.kept.points[chosen]).any(axis=1)
+            changed |= played.totals != self.kept.totals[chosen]
             self._refuse_if_changed(chosen[changed][0] if changed.any() else None)
         return decisions, played.totals
 
     def _same_bot(self, bot: BotLike | None) -> PreparedBot:
         """The run's bot or the given one, if it still plays the run's games."""
-        if bot is None and self._run.bot is None:
+        if bot is None and self.run.bot is None:
             raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
-        given = as_bot(self._run.bot if bot is None else bot)
-        played = as_stored(given, self.rules, self._run.parameters)
-        prepared = PreparedBot(played, self.rules, starts=[self.start])
-        self._refuse_if_changed(self._run.first_changed_game(self._tally, prepared))
-        if played is not given:
-            warn_if_improved(played, self.rules)
+        given = as_bot(self.run.bot if bot is None else bot)
+        prepared = PreparedBot(given, self.rules, starts=[self.start])
+        self._refuse_if_changed(self.run.first_changed_game(self.tally, prepared))
         return prepared
 
     def _refuse_if_changed(self, game: int | None) -> None:
@@ -247,9 +239,28 @@ class Result(Shown):
         return View(f"{self.label} playing {self.rules.title} ({source})", facts)
 
 
-def record_of(result: Result) -> Record:
-    """The run, the tally and the kept games behind a result."""
-    return Record(result._run, result._tally, result._kept)
+def game_count(result: Result) -> int:
+    """The number of games played. It raises for an exact result."""
+    if result.games is None:
+        raise InputError("an exact result has no single games. Use simulate to get some")
+    return result.games
+
+
+def result_to_data(result: Result) -> dict[str, Any]:
+    """As JSON's types, without the kept games."""
+    return {**result.run.to_data(), "tally": result.tally.to_data()}
+
+
+def result_from_data(data: dict[str, Any]) -> Result:
+    return Result(Run.from_data(data), Tally.from_data(data["tally"]))
+
+
+def result_from_file(file: Stored) -> Result:
+    """With the games, if the file has them."""
+    result = result_from_data(file.content)
+    if file.content["kept_games"]:
+        result.kept = read_games(file, result.rules, game_count(result))
+    return result
 
 
 def is_from_sheet(result: Result) -> bool:
@@ -271,7 +282,9 @@ def source_of(result: Result) -> str:
 
 
 def games_text(games: int | None) -> str:
-    return "exact" if games is None else f"{games:,} game{'s' * (games != 1)}"
+    if games is None:
+        return "exact"
+    return "1 game" if games == 1 else f"{games:,} games"
 
 
 def figures_of(result: Result) -> dict[str, float]:
@@ -295,8 +308,8 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
     _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
-        return count_bonus_states(result._run, result._same_bot(bot), games) / games, games
-    if (chances := result._tally.bonus_by_turn) is None:
+        return count_bonus_states(result.run, result._same_bot(bot), games) / games, games
+    if (chances := result.tally.bonus_by_turn) is None:
         raise InputError(
             "this exact result comes from an older file, which does not hold the bonus by turn. "
             "Call evaluate again"
@@ -308,7 +321,7 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
 
 def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
     """Each box's mean and zero rate."""
-    sums, found = (result._tally.boxes / (result.games or 1)).T, {}
+    sums, found = (result.tally.boxes / (result.games or 1)).T, {}
     paid = result.rules.compiled.points
     least, most = paid.min(axis=(0, 1), initial=0).tolist(), paid.max(axis=(0, 1)).tolist()
     for place, box in enumerate(result.rules.box_names):
@@ -319,4 +332,4 @@ def box_estimates(result: Result) -> dict[str, tuple[Estimate, Estimate]]:
     return found
 
 
-register_kind("result", lambda file: Result(*Record.from_file(file)))
+register_kind("result", result_from_file)

@@ -12,7 +12,7 @@ from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.fingerprint import Fingerprint
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.tally import Tally, fingerprints
+from yatzy_sim.results.tally import Tally, hash_games
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.ruleset import rules_from_data, rules_to_data
 from yatzy_sim.support.threads import slices
@@ -56,10 +56,10 @@ class Run:
     def first_changed_game(self, tally: Tally, prepared: PreparedBot) -> int | None:
         """Play the run's first games again, and find one that now ends differently."""
         assert self.seed is not None
-        count, deadline = len(tally.witness), time.monotonic() + _LONGEST_CHECK_SECONDS
+        count, deadline = len(tally.game_hashes), time.monotonic() + _LONGEST_CHECK_SECONDS
         for batch in slices(count, prepared.first_batch if prepared.is_player else max(count, 1)):
             played = play_alone(prepared, self.start, np.arange(count)[batch], self.seed)
-            changed = fingerprints(played.points, played.totals) != tally.witness[batch]
+            changed = hash_games(played.points, played.totals) != tally.game_hashes[batch]
             if changed.any():
                 return batch.start + int(changed.argmax())
             if time.monotonic() > deadline:

@@ -12,8 +12,9 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.tables import most_points, upper_bonus
 from yatzy_sim.support.compiled import Array, kernel
 
-WITNESS_GAMES = 2048
+HASHED_GAMES = 2048
 BOX_SUMS = ("points", "squares", "zeros", "turns")
+_HASHES_KEY = "witness"  # what saved files call `game_hashes`
 _BY_COLUMN = ("upper_by_column", "bonuses_won")
 
 
@@ -33,7 +34,7 @@ class Tally:
     without_bonus: Array
     upper: Array  # by the upper section's sum
     boxes: Array  # BOX_SUMS × box
-    witness: Array  # fingerprints of the first games, to tell whether a bot has changed
+    game_hashes: Array  # of the first games, to tell whether a bot has changed
     # Turns played × `BONUS_STATES`. Only exact results have it, and older files of them do not.
     bonus_by_turn: Array | None = None
     lowest: int = 0  # the rules' `lowest_total`
@@ -53,13 +54,14 @@ class Tally:
             add_counts(self.without_bonus, later.without_bonus),
             add_counts(self.upper, later.upper),
             self.boxes + later.boxes,
-            np.concatenate([self.witness, later.witness])[:WITNESS_GAMES],
+            np.concatenate([self.game_hashes, later.game_hashes])[:HASHED_GAMES],
             lowest=self.lowest,
             **by_column,
         )
 
     def to_data(self) -> dict[str, Any]:
         arrays = {name: x.tolist() for name, x in vars(self).items() if isinstance(x, np.ndarray)}
+        arrays[_HASHES_KEY] = arrays.pop("game_hashes")
         return {"games": self.games, **arrays} | ({"lowest": self.lowest} if self.lowest else {})
 
     @classmethod
@@ -68,8 +70,8 @@ class Tally:
         names: tuple[str, ...] = ("with_bonus", "without_bonus", "upper", "boxes")
         names += tuple(name for name in ("bonus_by_turn", *_BY_COLUMN) if name in data)
         arrays: dict[str, Any] = {name: np.array(data[name], kind) for name in names}
-        witness = np.array(data["witness"], np.int64)
-        return cls(games=data["games"], witness=witness, lowest=data.get("lowest", 0), **arrays)
+        arrays["game_hashes"] = np.array(data[_HASHES_KEY], np.int64)
+        return cls(games=data["games"], lowest=data.get("lowest", 0), **arrays)
 
 
 @kernel
@@ -99,13 +101,13 @@ def tally_of(rules: Rules, played: Played) -> Tally:
         without_bonus=np.trim_zeros(by_total[::2], "b"),
         upper=np.bincount(uppers @ rules.compiled.times if rules.columns else uppers[:, 0]),
         boxes=np.array([by_box @ points, by_box @ points**2, by_box[:, -least], played.turn_sums]),
-        witness=fingerprints(played.points[:WITNESS_GAMES], totals[:WITNESS_GAMES]),
+        game_hashes=hash_games(played.points[:HASHED_GAMES], totals[:HASHED_GAMES]),
         lowest=lowest,
         **by_column,
     )
 
 
-def fingerprints(points: Array, totals: Array) -> Array:
+def hash_games(points: Array, totals: Array) -> Array:
     """A small hash of each game's final card. Saved files hold these, so it must not change."""
     hashes = totals.astype(np.int64)
     for column in points.T:

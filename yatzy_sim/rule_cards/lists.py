@@ -1,6 +1,7 @@
 """The built-in cards, one for each family of games, and how a sheet's card is fitted to it.
 
-`cards/NAME.txt` is an ordinary card for the variant of that name.
+`cards/NAME.txt` is an ordinary card for the variant of that name. `plain_cards/NAME.txt` serves
+the family's other games: it is plainer, and leaves room for rules on house boxes.
 """
 
 import importlib.resources
@@ -19,7 +20,6 @@ from yatzy_sim.rule_cards.vocabulary import Part
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
-TODAY, FIRST_RELEASE = "cards", "plain_cards"
 _FIVE_ALIKE = ("joker", "extra_bonus", "forced_yatzy")  # settings
 _WORTH_A_TURN = 15  # points
 # A rule for a box of the key's kind also serves these kinds, if the card's own game lacks them.
@@ -32,19 +32,18 @@ _SIMILAR_KINDS = {
 _Part = TypeVar("_Part", bound=Part)
 
 
-def lists_for(sheet: Sheet, folder: str = TODAY) -> RuleLists:
+def lists_for(sheet: Sheet) -> RuleLists:
     """The rule card for the sheet's order or family, with the rules that can apply there."""
-    lists = forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet, folder)
+    lists = forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet)
     if sheet.rules.order == "upper_first" and sheet.boxes(UPPER):
         lists = upper_first_lists(sheet, lists)
     return RuleLists(_fitted(lists.holds, sheet), _fitted(lists.boxes, sheet))
 
 
-def _family_lists(sheet: Sheet, folder: str) -> RuleLists:
+def _family_lists(sheet: Sheet) -> RuleLists:
     family = family_of(sheet)
     home = sheet_of(variant(family))
-    if not _plays_alike(sheet, home):
-        folder = FIRST_RELEASE  # its cards are plainer, and leave room for rules on house boxes
+    folder = "cards" if _plays_alike(sheet, home) else "plain_cards"
     file = importlib.resources.files(__package__) / folder / f"{family}.txt"
     holds, boxes = (
         [

@@ -48,7 +48,8 @@ _NUMBERING = re.compile(
     )?[\s.:,)\]\-–—]*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FIRST_RELEASE_HEAD = (
+# Cards that users have stored may begin with this earlier wording of `HOW_TO_READ`.
+_EARLIER_HOW_TO_READ = (
     "Follow the first rule that applies. Where a hold fits in several ways, keep the most dice,",
     "then the highest. Try a rule's boxes in the order given, and skip those you may not fill.",
 )
@@ -123,7 +124,7 @@ def rules_and_titles(text: object) -> tuple[list[Line], list[Line]]:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"a rule card can have at most {MAX_FILE_BYTES:,} characters")
     notes = [cls.note for cls in kinds(Part) if cls.note]
-    explanations = [*HOW_TO_READ, " ".join(HOW_TO_READ), *_FIRST_RELEASE_HEAD, *notes]
+    explanations = [*HOW_TO_READ, " ".join(HOW_TO_READ), *_EARLIER_HOW_TO_READ, *notes]
     printed = {bare(words_of(line)) for line in (*explanations, "Holds", "Boxes")}
     fallbacks = {bare(words_of(line)) for line in (NO_HOLD, NO_BOX)}
     rules: list[Line] = []

@@ -13,10 +13,8 @@ import numpy as np
 from yatzy_sim.errors import FileError, InputError, MissingFileError
 from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.record import Record
-from yatzy_sim.results.result import Result
+from yatzy_sim.results.result import Result, game_count, result_from_data, result_from_file
 from yatzy_sim.results.run import Run
-from yatzy_sim.rule_cards.first_release import as_stored, warn_if_improved
 from yatzy_sim.rules.ruleset import how_they_differ
 from yatzy_sim.storage import reading
 from yatzy_sim.support.files import (
@@ -52,29 +50,23 @@ class Checkpoint:
 
     def __init__(self, path: PathLike) -> None:
         self._path = as_path(path).absolute()
-        self.stored: Record | None = None
+        self.stored: Result | None = None
         with reporting("read", self._path):
             exists = self._path.exists()
         if exists:
             with reading(self._path) as file:
-                self.stored = Record.from_file(file) if file.kind == "result" else None
+                self.stored = result_from_file(file) if file.kind == "result" else None
             if self.stored is None or self.stored.run.seed is None:
                 raise self._refusal("it is not the result of a simulation")
         self._due = time.monotonic() + _FIRST_SAVE_SECONDS
         self._has_warned, self._can_lock = False, True
         check_writable(self._path)
 
-    def continued(self, run: Run, prepared: PreparedBot) -> tuple[Run, PreparedBot]:
-        """The run to resume, and its bot. The file must hold that run's first games."""
+    def continued(self, run: Run, prepared: PreparedBot) -> Run:
+        """The run to resume. The file must hold that run's first games."""
         if self.stored is None:
-            return run, prepared
-        earlier, rules = self.stored.run, prepared.rules
-        bot = as_stored(prepared.unprepared, rules, earlier.parameters)
-        if is_old_card := bot is not prepared.unprepared:
-            # Stored as it was, the file goes on telling which card played it.
-            parameters = {name: x for name, x in run.parameters.items() if name != "text"}
-            run = dataclasses.replace(run, parameters=parameters, bot=bot)
-            prepared = PreparedBot(bot, rules, run.label, starts=[run.start])
+            return run
+        earlier = self.stored.run
         if difference := _difference(earlier, run):
             raise self._refusal(f"it was made with {difference}")
         if (game := earlier.first_changed_game(self.stored.tally, prepared)) is not None:
@@ -86,57 +78,55 @@ class Checkpoint:
             raise self._refusal(f"the bot's code has changed, in {', '.join(edits[:_MOST_NAMED])}")
         if earlier.code and run.code and earlier.code.is_comparable(run.code):
             run = dataclasses.replace(run, code=earlier.code)  # a cache may have filled since
-        if is_old_card:
-            warn_if_improved(bot, rules)
-        return run, prepared
+        return run
 
-    def save_if_due(self, record: Record) -> None:
+    def save_if_due(self, result: Result) -> None:
         if (began := time.monotonic()) < self._due:
             return
-        if (failure := self._try_to_save(record)) and not self._has_warned:
+        if (failure := self._try_to_save(result)) and not self._has_warned:
             self._has_warned = True
             _warn(f"{failure}. The run goes on, and will keep trying to write its checkpoint")
         now = time.monotonic()
         self._due = now + max(_SAVE_SECONDS, _PLAY_PER_SAVE * (now - began))
 
-    def save_if_quick(self, record: Record) -> None:
+    def save_if_quick(self, result: Result) -> None:
         """Save an interrupted run, unless that would keep the user waiting."""
-        if record.kept is None or record.game_count() <= _QUICKLY_SAVED_GAMES:
-            self.save(record)
+        if result.kept is None or game_count(result) <= _QUICKLY_SAVED_GAMES:
+            self.save(result)
 
-    def save(self, record: Record) -> None:
+    def save(self, result: Result) -> None:
         """Save the finished run. A failure only warns, since an error would lose the result."""
-        if failure := self._try_to_save(record):
+        if failure := self._try_to_save(result):
             try:
-                self._move_aside(record, failure)
+                self._move_aside(result, failure)
             except Exception:
                 _warn(f"{failure}. The run's last games are not in its checkpoint")
 
-    def _try_to_save(self, record: Record) -> str | None:
+    def _try_to_save(self, result: Result) -> str | None:
         """Save, and return what went wrong, if anything."""
         try:
             try:
-                self._replace_if_longer(record)
+                self._replace_if_longer(result)
             except _OtherRunError:
-                self._move_aside(record, f"{self._path} now holds something other than this run")
+                self._move_aside(result, f"{self._path} now holds something other than this run")
         except FileError as error:
             return str(error)
         except Exception as error:
             return f"cannot write {self._path}: {type(error).__name__}: {error}"
         return None
 
-    def _replace_if_longer(self, record: Record) -> None:
-        if not _extends(record, self._path):
+    def _replace_if_longer(self, result: Result) -> None:
+        if not _extends(result, self._path):
             return
         with draft_of(self._path) as (target, draft):
-            Result(*record).save(draft)
+            result.save(draft)
             with self._locked(target):
-                if _extends(record, target):  # another run may have written in the meantime
+                if _extends(result, target):  # another run may have written in the meantime
                     put_in_place(draft, target)
 
-    def _move_aside(self, record: Record, reason: str) -> None:
+    def _move_aside(self, result: Result, reason: str) -> None:
         spare = self._path.with_stem(f"{self._path.stem[:50]}-{secrets.token_hex(4)}")
-        Result(*record).save(spare)
+        result.save(spare)
         self._path = spare
         _warn(f"{reason}. It is left as it is, and this run's checkpoint is now {spare}")
 
@@ -163,28 +153,28 @@ class Checkpoint:
         )
 
 
-def _stored_run(path: Path) -> Record | None:
+def _stored_run(path: Path) -> Result | None:
     """What a saved simulation says of itself, without its games. None for any other file."""
     with reporting("read", path):
         path.open("rb").close()  # a file that cannot be opened just now may still be one
     with contextlib.suppress(FileError), reading(path) as file:
-        if file.kind == "result" and (record := Record.from_data(file.content)).tally.games:
-            return record
+        if file.kind == "result" and (result := result_from_data(file.content)).tally.games:
+            return result
     return None
 
 
-def _extends(record: Record, path: Path) -> bool:
-    """Whether `record` has games that the file lacks."""
+def _extends(result: Result, path: Path) -> bool:
+    """Whether `result` has games that the file lacks."""
     try:
         stored = _stored_run(path)
     except MissingFileError:
         return True
-    if stored is None or _difference(stored.run, record.run) or _edits(stored.run, record.run):
+    if stored is None or _difference(stored.run, result.run) or _edits(stored.run, result.run):
         raise _OtherRunError
-    theirs, ours = stored.tally.witness, record.tally.witness
+    theirs, ours = stored.tally.game_hashes, result.tally.game_hashes
     if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
         raise _OtherRunError
-    return record.game_count() > stored.game_count()
+    return game_count(result) > game_count(stored)
 
 
 def _difference(earlier: Run, run: Run) -> str | None:

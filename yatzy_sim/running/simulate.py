@@ -11,8 +11,7 @@ from yatzy_sim.policy.fingerprint import fingerprint_of
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.kept_games import KeptGames
-from yatzy_sim.results.record import Record
-from yatzy_sim.results.result import Result
+from yatzy_sim.results.result import Result, game_count
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
@@ -63,7 +62,7 @@ def simulate(
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
-    extends_kept = stored is not None and stored.kept is not None and stored.game_count() <= count
+    extends_kept = stored is not None and stored.kept is not None and game_count(stored) <= count
     keep = count <= KEPT_BY_DEFAULT or extends_kept
     keep = keep if keep_games is None else flag(keep_games, "keep_games")
     kept = _room_for_games(rules, count) if keep else None
@@ -72,26 +71,26 @@ def simulate(
     prepared = PreparedBot(bot, rules, starts=[start])
     run = dataclasses.replace(Run.of(prepared, start, seed), code=code)
     if file is not None:
-        run, prepared = file.continued(run, prepared)
-    latest: Record | None = None
+        run = file.continued(run, prepared)
+    latest: Result | None = None
 
     def add(_: int, summary: Summary) -> None:
         nonlocal latest
-        done = 0 if latest is None else latest.game_count()
+        done = 0 if latest is None else game_count(latest)
         tally = summary.tally if latest is None else latest.tally + summary.tally
         if kept is not None:
             for batch in summary.kept:
                 kept.put(done, batch)
                 done += len(batch.totals)
-        latest = Record(run, tally, None if kept is None else kept.part(slice(tally.games)))
+        latest = Result(run, tally, None if kept is None else kept.part(slice(tally.games)))
         if file is not None:
             file.save_if_due(latest)
 
     # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
-    if stored is not None and stored.game_count() <= count and (stored.kept or not keep):
+    if stored is not None and game_count(stored) <= count and (stored.kept or not keep):
         add(0, Summary(stored.tally, (stored.kept,) if stored.kept else ()))
     job = Job(functools.partial(_play, keep=keep), [prepared], start, seed)
-    to_play = range(0 if latest is None else latest.game_count(), count)
+    to_play = range(0 if latest is None else game_count(latest), count)
     try:
         if to_play:
             runner.run(prepared.label, [job], to_play, add)
@@ -102,7 +101,7 @@ def simulate(
     assert latest is not None
     if file is not None:
         file.save(latest)
-    return Result(*latest)
+    return latest
 
 
 def _room_for_games(rules: Rules, games: int) -> KeptGames:

@@ -60,8 +60,8 @@ def evaluate(
     won = (bonus_needed(keys) == 0) & (rules.compiled.tables.bonus_points > 0)
     with_bonus, without_bonus = (totals.summed(np.flatnonzero(side)) for side in (won, ~won))
     upper = uppers.summed(np.arange(len(keys)))
-    witness = np.empty(0, np.int64)
-    tally = Tally(None, with_bonus, without_bonus, upper, boxes, witness, np.array(by_turn), lowest)
+    hashes = np.empty(0, np.int64)
+    tally = Tally(None, with_bonus, without_bonus, upper, boxes, hashes, np.array(by_turn), lowest)
     return Result(Run.of(prepared, start, None), tally)
 
 

@@ -21,7 +21,7 @@ from yatzy_sim.real_games.notation.turn_line import (
     read_turn,
     signed,
 )
-from yatzy_sim.results.replays import Replay, start_of
+from yatzy_sim.results.replays import Replay
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.card import card_for, rerolls_of
 from yatzy_sim.rules.card_text import EXTRA_BONUSES, card_entries, card_of_entries
@@ -74,7 +74,7 @@ class _Total(NamedTuple):
 def read_game(rules: Rules, game: object, *, needs_turn: bool = True) -> WrittenGame:
     """Unless it `needs_turn`, a text may be empty, or give only the card to start from."""
     if isinstance(game, Replay):
-        return _play(card_for(rules, start_of(game)), _table_rows(game.table), is_whole=True)
+        return _play(card_for(rules, game.start), _table_rows(game.table), is_whole=True)
     if "pandas" in sys.modules and isinstance(game, sys.modules["pandas"].DataFrame):
         start = _card(rules, game.attrs.get("start", ""))
         return _play(start, _table_rows(game), is_whole=True)

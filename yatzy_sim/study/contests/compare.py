@@ -19,8 +19,13 @@ from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.record import Record
-from yatzy_sim.results.result import Result, figures_of, record_of
+from yatzy_sim.results.result import (
+    Result,
+    figures_of,
+    game_count,
+    result_from_data,
+    result_to_data,
+)
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
@@ -77,7 +82,7 @@ class Comparison(Shown):
         self._results, self._products, self._optimum = results, products, optimum
         self._entries, self._luck_free, self.judge = entries, luck_free, judge
         self.rules: Rules = results[0].rules
-        self.games, self.seed = record_of(results[0]).game_count(), results[0].seed
+        self.games, self.seed = game_count(results[0]), results[0].seed
 
     @property
     def results(self) -> dict[str, Result]:
@@ -138,7 +143,7 @@ class Comparison(Shown):
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
         content = {
-            "results": [record_of(result).to_data() for result in self._results],
+            "results": [result_to_data(result) for result in self._results],
             "products": self._products,
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
@@ -152,7 +157,7 @@ class Comparison(Shown):
 
     def _plays_like(self, bot: Bot, place: int) -> bool:
         """Stored parameters say nothing of a bot's code and state, but its first games do."""
-        run, tally, _ = record_of(self._results[place])
+        run, tally = self._results[place].run, self._results[place].tally
         return (
             run.first_changed_game(tally, PreparedBot(bot, self.rules, starts=[run.start])) is None
         )
@@ -195,7 +200,7 @@ class Comparison(Shown):
 
 
 def _read_comparison(file: Stored) -> Comparison:
-    results = [Result(*Record.from_data(data)) for data in file.content["results"]]
+    results = [result_from_data(data) for data in file.content["results"]]
     own_labels = file.content.get("own_labels") or [without_number(r.label) for r in results]
     entries = [
         Entry(result.label, own, result.parameters)

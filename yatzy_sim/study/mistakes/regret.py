@@ -59,8 +59,8 @@ class Regret(Shown):
         self.games, self.seed, self.judge = games, seed, judge
         self.total: Estimate = found.total
         self.mean: Estimate = found.mean
-        self._label, self._start, self._found = label, start, found
-        self._card_run = card_run
+        self.label, self._start, self._found = label, start, found
+        self.card_run = card_run
         self._by_rule: pd.DataFrame | None = None
 
     @property
@@ -79,13 +79,13 @@ class Regret(Shown):
 
         The first use goes through the games again, on this computer.
         """
-        if self._card_run is None:
+        if self.card_run is None:
             raise InputError(
-                f"by_rule is for a bot that follows a rule card, and {self._label} does not. "
+                f"by_rule is for a bot that follows a rule card, and {self.label} does not. "
                 "habits() shows where any bot loses its points"
             )
         if self._by_rule is None:
-            self._by_rule = self._card_run.by_rule()
+            self._by_rule = self.card_run.by_rule()
         return self._by_rule.copy()
 
     def habits(self, n: int = 10) -> pd.DataFrame:
@@ -144,10 +144,10 @@ class Regret(Shown):
     def plot_habits(self, n: int = 10, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The cost of each of `habits(n)`."""
         chart = self._chart(ax, title)
-        return habit_bars(chart, self.habits(n), bot_color(self._label), self.total)
+        return habit_bars(chart, self.habits(n), bot_color(self.label), self.total)
 
     def _chart(self, ax: Axes | None, title: Title) -> Chart:
-        return Chart(ax, title, facts_of(self.rules, self._source, self._label))
+        return Chart(ax, title, facts_of(self.rules, self._source, self.label))
 
     def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
         rules, keys = self.rules, mistakes.example_key
@@ -188,7 +188,7 @@ class Regret(Shown):
     @property
     def _finding(self) -> str:
         points = f"{self.total:.2f} points a game"
-        return f"{self._label} gives away {points} in {self.rules.title} ({self._source})"
+        return f"{self.label} gives away {points} in {self.rules.title} ({self._source})"
 
     @property
     def _facts(self) -> dict[str, object]:
@@ -207,15 +207,6 @@ class Regret(Shown):
         table = self.habits()[["habit", "cost", "share", "example"]].copy()
         table["share"] = table["share"].map("{:.0%}".format)
         return View(self._finding, self._facts, table if len(table) else None)
-
-
-def label_of(lost: Regret) -> str:
-    """The label of the bot whose regret this is."""
-    return lost._label
-
-
-def is_of_a_card(lost: Regret) -> bool:
-    return lost._card_run is not None
 
 
 def _costliest(mistakes: Mistakes, n: object) -> Mistakes:

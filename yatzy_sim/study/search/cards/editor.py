@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from yatzy_sim.rule_cards.rules import MAX_CONDITIONS, Rule
-from yatzy_sim.study.search.cards.ledger import Candidate, Ledger, ScoredList
 from yatzy_sim.study.search.cards.phrases import Phrases
+from yatzy_sim.study.search.cards.scorer import Candidate, ScoredList, Scorer
 from yatzy_sim.support.threads import stop_if_asked
 
 _CANDIDATES = 12
@@ -21,14 +21,14 @@ class Editor:
     """`most` is the number of rules that the list may have."""
 
     def __init__(
-        self, ledger: Ledger, most: int, phrases: Phrases, random: np.random.Generator
+        self, scorer: Scorer, most: int, phrases: Phrases, random: np.random.Generator
     ) -> None:
-        self._ledger, self._most, self._random = ledger, most, random
+        self._scorer, self._most, self._random = scorer, most, random
         self._phrases = phrases
 
     def completed(self, rules: Sequence[Rule]) -> ScoredList:
         """Cut or fill the list to the allowed length, and optimise every rule."""
-        draft = self._cut(self._ledger.draft(rules))
+        draft = self._cut(self._scorer.draft(rules))
         return self._optimised(self._filled(self._optimised(draft)))
 
     def perturbed(self, draft: ScoredList) -> ScoredList:
@@ -51,11 +51,11 @@ class Editor:
         return draft.total + margin * sum(map(self._phrases.complexity, draft.rules))
 
     def _without(self, draft: ScoredList, place: int) -> ScoredList:
-        return self._ledger.draft(draft.rules[:place] + draft.rules[place + 1 :])
+        return self._scorer.draft(draft.rules[:place] + draft.rules[place + 1 :])
 
     def _with(self, draft: ScoredList, candidate: Candidate) -> ScoredList:
         rules, place = draft.rules, candidate.place
-        return self._ledger.draft((*rules[:place], candidate.rule, *rules[place:]))
+        return self._scorer.draft((*rules[:place], candidate.rule, *rules[place:]))
 
     def _cut(self, draft: ScoredList) -> ScoredList:
         while len(draft.rules) > self._most:
@@ -69,7 +69,7 @@ class Editor:
         return draft
 
     def _grown(self, draft: ScoredList, at_random: bool) -> ScoredList:
-        candidates = self._ledger.best_additions(draft, _CANDIDATES)
+        candidates = self._scorer.best_additions(draft, _CANDIDATES)
         if at_random:
             candidates = [candidates[i] for i in self._random.integers(len(candidates), size=2)]
         best = max((self._refined(draft, candidate) for candidate in candidates[:3]), key=_saving)
@@ -105,10 +105,10 @@ class Editor:
             step, conditions = candidate.rule.step, candidate.rule.conditions
             fewer = [Rule(step, *(c for c in conditions if c is not x)) for x in conditions]
             candidates = [
-                self._ledger.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
+                self._scorer.best_condition(rest, rule, len(rule.conditions) < MAX_CONDITIONS)
                 for rule in (candidate.rule, *fewer)
             ]
-            candidates += self._ledger.at(
+            candidates += self._scorer.at(
                 rest, candidate.place, [*fewer, *self._phrases.similar(candidate.rule)]
             )
             least = merit(candidate)

@@ -28,9 +28,9 @@ from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.study.luck_free import results_and_means
 from yatzy_sim.study.search.cards.editor import Editor
 from yatzy_sim.study.search.cards.forecast import Forecast
-from yatzy_sim.study.search.cards.ledger import Ledger
 from yatzy_sim.study.search.cards.phrases import Phrases
 from yatzy_sim.study.search.cards.sample import PricedDecisions, Sample, play_sample, priced
+from yatzy_sim.study.search.cards.scorer import Scorer
 from yatzy_sim.study.search.result import SearchResult, search_and_score
 from yatzy_sim.support.arguments import brief, warn_caller, whole_number
 from yatzy_sim.support.files import as_path
@@ -135,8 +135,8 @@ class _Search:
             words = self._phrases.steps[side], self._phrases.conditions[side]
             fallback = (empty.hold_moves, empty.box_moves)[side]
             random = np.random.default_rng(derive(self._seed, "edits", number, side))
-            with contextlib.closing(Ledger(samples[side], *words, fallback)) as ledger:
-                editor = Editor(ledger, self._sizes[side], self._phrases, random)
+            with contextlib.closing(Scorer(samples[side], *words, fallback)) as scorer:
+                editor = Editor(scorer, self._sizes[side], self._phrases, random)
                 draft = editor.completed(card[side])
                 for _ in range(tries):
                     draft = editor.perturbed(draft)

@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     place: int
 
 
-class Ledger:
+class Scorer:
     """Finds what a new rule would save. It tries all pairs of `steps` and `conditions` at once."""
 
     def __init__(
