@@ -7,7 +7,7 @@ import pandas as pd
 from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import rate_of
-from helpers.writing import claim, listed, percent, points, run_study
+from helpers.writing import listed, percent, points, run_study
 
 import yatzy_sim as ys
 
@@ -141,14 +141,9 @@ def crossed_out_yatzies(run: Run) -> str:
         zeros = round(row["zero_rate"] * result.games)
         rate = ys.Distribution(weights=[result.games - zeros, zeros]).at_least(1)
         shown.append(f"`{box}` in {percent(rate)}")
-    lesser, turns = boxes.iloc[:-1], len(result.rules.box_names)
-    is_sacrifice = lesser["zero_rate"].min() > 0.8 and lesser["mean_turn"].max() < turns / 2
-    return f"In `triple_yahtzee`, `expert` crosses out {listed(shown)} of games. " + claim(
-        is_sacrifice,
-        f"It gives up the first two early, on average in turns "
-        f"{listed(lesser['mean_turn'].map('{:.0f}'.format))} of {turns}. That opens the way to the "
-        "extra bonus, which is paid only once all three are filled. Score pads that pay it column "
-        "by column do not reward this.",
+    return (
+        f"In `triple_yahtzee`, `expert` crosses out {listed(shown)} of games. A 0 in any of them "
+        "forfeits the extra bonus."
     )
 
 
