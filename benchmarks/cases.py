@@ -21,8 +21,9 @@ def scaled_rules(name: str, scale: float) -> ys.Rules:
 
 def warm_up(rules: object, bot: object) -> None:
     """Leave imports, compiling and solving out of the time. A `Bot` has no table in a short run."""
-    scalar = isinstance(bot, type) and issubclass(bot, ys.ScalarBot)
-    ys.simulate(rules, bot, games=300 if scalar else 30_000, seed=0, progress=False)
+    scalar = isinstance(bot, type) and issubclass(bot, ys.ScalarBot | ys.Player)
+    games = 300 if scalar or bot == "expert" else 30_000
+    ys.simulate(rules, bot, games=games, seed=0, progress=False)
 
 
 def time_play(rules: object, bot: object, games: int) -> Timing:

@@ -1,5 +1,6 @@
 """Each game of a `Player` begins afresh, and the run's seed decides its random numbers."""
 
+import functools
 import pickle
 import random
 from typing import ClassVar
@@ -151,13 +152,37 @@ def test_memory_in_a_default_argument_is_named():
         scores(Defaulting)
 
 
+def test_memory_that_the_class_gains_during_play_is_each_games_own():
+    class Late(Noting, ys.Player):
+        def notes(self):
+            if not hasattr(Late, "used"):
+                Late.used = []
+            return Late.used
+
+    assert scores(Late) == scores(Right)
+
+
+def test_memory_in_a_cached_function_is_named_each_time():
+    @functools.cache
+    def notebook():
+        return []
+
+    class Cached(Noting, ys.Player):
+        def notes(self):
+            return notebook()
+
+    for _ in range(2):
+        with pytest.raises(ys.YatzyError, match="a value that `notebook` has cached"):
+            scores(Cached, 5)
+
+
 def test_a_generator_made_during_play_is_refused():
     class Unseeded(ScalarMostCommon, ys.Player):
         def keep(self, turn):
             return [random.Random().random() < 0.5 for _ in turn.dice]
 
     with pytest.raises(ys.YatzyError, match="generator with no seed"):
-        scores(Unseeded, 400)
+        scores(Unseeded, 5)
 
 
 def test_tables_and_caches_stay_shared_beside_memory_and_logs_count_each_game_once(capsys):

@@ -1,4 +1,5 @@
 import dataclasses
+import inspect
 from typing import ClassVar
 
 import numpy as np
@@ -140,3 +141,7 @@ def test_values_from_a_mixin_or_assigned_later_take_effect():
     assert Mixed().lowest == 6
     Mixed.lowest = 2
     assert (Mixed().lowest, Mixed(3).lowest, KeepHigh().lowest) == (2, 3, 4)
+
+
+def test_help_lists_the_parameters():
+    assert str(inspect.signature(KeepHigh)) == "(lowest: int = 4)"

@@ -15,6 +15,7 @@ from yatzy_sim.game.game import PlayerTurn, with_sorted_dice
 from yatzy_sim.game.scalar_turn import ScalarTurn, as_batch, faces_of
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.definition.constructor import (
+    ShownSignature,
     as_annotations,
     declared_parameters,
     has_dataclass_init,
@@ -41,6 +42,7 @@ class Bot:
     class's attributes, such as `limit = 5`, and they make the label.
     """
 
+    __signature__ = ShownSignature()
     _parameters_: ClassVar[dict[str, inspect.Parameter]] = {}
     _listed_: ClassVar[bool] = True  # by `list_bots`, if it is built in and needs no parameter
     _may_sample_: ClassVar[bool] = False  # if so, a run does not check that its answers repeat

@@ -93,7 +93,8 @@ class Caller(ABC):
             problem = f"index {box}, but boxes have indexes 0 to {len(rules.box_names) - 1}"
         else:
             why = why_illegal(rules, decision.keys[row].tolist(), decision.served[row], int(box))
-            problem = f"{shown(names[box])}{f' ({box})' * self.sees_arrays}, which {why}"
+            index = f" ({box})" if self.sees_arrays else ""
+            problem = f"{shown(names[box])}{index}, which {why}"
             if self.sees_arrays and rules.compiled.lowest_total:
                 problem += (
                     ". These rules have penalties, so a legal box can pay less than -1: "

@@ -72,6 +72,8 @@ class Pace:
     def task_size(self, first: int) -> int:
         if self._games_a_second is None:
             return first
-        grown = min((time.monotonic() - self._began) / 2, _LONGEST_TASK_SECONDS) * self.local
-        games = math.ceil(self._games_a_second * max(grown, _TASK_SECONDS))
+        seconds = _TASK_SECONDS
+        if self.local:
+            seconds = max(seconds, min((time.monotonic() - self._began) / 2, _LONGEST_TASK_SECONDS))
+        games = math.ceil(self._games_a_second * seconds)
         return max(games, first // _MOST_SHRINKING)

@@ -64,7 +64,8 @@ class Writes:
             if is_method or action in ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE"):
                 self.changed.update(names)
             elif action == "STORE_ATTR" and names in (["self"], ["self", name]):
-                self.assigned_on_self.update([name] * (code.co_name not in _CONSTRUCTORS))
+                if code.co_name not in _CONSTRUCTORS:
+                    self.assigned_on_self.add(name)
             elif action in ("STORE_ATTR", "STORE_GLOBAL") or (
                 action == "STORE_DEREF" and name in code.co_freevars
             ):

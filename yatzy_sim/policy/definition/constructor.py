@@ -117,6 +117,18 @@ def signature_of(cls: Any) -> inspect.Signature:
     return inspect.Signature(parameters)
 
 
+class ShownSignature:
+    """A class's `__signature__`, so that `help` and a notebook list its parameters."""
+
+    def __get__(self, bot: object, cls: type) -> inspect.Signature:
+        signature = signature_of(cls)
+        if not has_usual_init(cls):
+            return signature
+        shown = [x.replace(default=default_of(cls, x.name)) for x in signature.parameters.values()]
+        # A parameter that must be given may follow one that need not be.
+        return inspect.Signature(shown, __validate_parameters__=False)
+
+
 def _is_argument(cls: type, name: str) -> bool:
     field = getattr(cls, "__dataclass_fields__", {}).get(name, getattr(cls, name, None))
     return not isinstance(field, dataclasses.Field) or field.init

@@ -41,8 +41,10 @@ class PlayerCopies:
             place if seed_of(generator) is None else generator.random()
             for place, generator in enumerate(self._copy()[1])
         ]
+        self.cached_functions = reach.cached_functions
+        # What `leaks` has seen so far, and how much time it has in hand.
         self.changed: list[Variable] = []
-        self.seconds_to_check = 0.0
+        self.is_checked, self.seconds_to_check = False, 0.0
 
     def is_on_class(self, variable: Variable) -> bool:
         return any(variable.owner is base for base in type(self._bot).__mro__)

@@ -68,9 +68,11 @@ def _play_until_leak(
     seconds = time.perf_counter() - began
     note_changes(players)
     pair_seconds, first = 2 * seconds / len(played), next(iter(players))
-    is_unwatched = any(x.contents is None for player in players for x in player.variables)
-    if set(_changed(games)) - earlier or (is_unwatched and not first.seconds_to_check):
+    if set(_changed(games)) - earlier:
         first.seconds_to_check = pair_seconds + _SECONDS_FOR_A_SUSPECT
+    elif len(played) > 1 and not first.is_checked:  # so a lone game can be debugged in peace
+        first.seconds_to_check = pair_seconds
+    first.is_checked |= len(played) > 1
     first.seconds_to_check += math.inf if thorough else _CHECKING_SHARE * seconds
 
     # A late game now comes first, and an early one after it, so both have another past.
@@ -142,8 +144,13 @@ def _leak_error(games: Games, row: int, culprits: list[Variable]) -> ContractErr
     suspects = culprits or large
     blamed = [player for player in players if set(suspects) & set(player.variables)] or players
     who = " or ".join(dict.fromkeys(player.label for player in blamed))
-    names = " or ".join(dict.fromkeys(f"`{variable.name}`" for variable in suspects))
-    others = "from game to game" + (", or from seat to seat" if len(players) > 1 else "")
+    places = [f"`{variable.name}`" for variable in suspects]
+    if not culprits:
+        for function in (x for player in players for x in player.cached_functions):
+            places.append(f"a value that `{function.__name__}` has cached")
+            function.cache_clear()  # or the next run would begin with the leak, and miss it
+    names = " or ".join(dict.fromkeys(places))
+    others = "from game to game, or from seat to seat" if len(players) > 1 else "from game to game"
     cause = f"It carries something {others}" + (f", most likely in {names}" if names else "")
     if not culprits:
         cause += ", or it reads the clock, or makes a generator with no seed during play"

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.errors import is_users_code, is_users_file
-from yatzy_sim.policy.definition.bytecode import code_parts
+from yatzy_sim.policy.definition.bytecode import Writes, code_parts
 from yatzy_sim.policy.definition.copies import MODULE_GENERATORS
 from yatzy_sim.policy.players.generators import Generator
 
@@ -48,11 +48,14 @@ class Snapshot(pickle.Pickler):
             raise OverflowError
         is_code = isinstance(value, type | types.FunctionType | types.ModuleType)
         is_ours = type(value).__module__.startswith("yatzy_sim.")
-        is_cached_function = type(value).__module__ == "functools" and hasattr(value, "cache_info")
-        if is_code or is_ours or is_cached_function or isinstance(value, Generator):
+        if is_code or is_ours or _is_cached_function(value) or isinstance(value, Generator):
             self.references.append(value)
             return id(value)
         return id(value) if type(value) is object else None
+
+
+def _is_cached_function(value: object) -> bool:
+    return type(value).__module__ == "functools" and hasattr(value, "cache_clear")
 
 
 class Variable:
@@ -126,6 +129,7 @@ class Reach:
         self.functions: list[types.FunctionType] = []
         self.variables: list[Variable] = []
         self.generators: list[Generator] = []
+        self.cached_functions: list[Any] = []
         self._seen: set[object] = set(map(id, MODULE_GENERATORS))
         for name in shared:
             self._add(f"self.{name}", shared, name)
@@ -135,6 +139,9 @@ class Reach:
         for value in Snapshot(own).references:
             if not isinstance(value, Generator):
                 self._follow(value)
+        for name in sorted(Writes(self.functions).assigned):  # a class may gain one during play
+            for base in [base for base in self.classes if not hasattr(base, name)]:
+                self._add(f"{base.__name__}.{name}", base, name)
 
     def _add(self, name: str, owner: Any, key: str) -> None:
         if (id(owner), key) not in self._seen:
@@ -156,6 +163,8 @@ class Reach:
                 self._follow_class(base)
         elif inspect.isfunction(value) and is_users_code(value.__code__):
             self._follow_function(value)
+        elif _is_cached_function(value):
+            self.cached_functions.append(value)
         if callable(value) and hasattr(value, "__wrapped__"):
             self._follow(value.__wrapped__)
 

@@ -149,4 +149,5 @@ class DecisionTree(MoveTable):
         return True
 
     def _roots(self, decision: Decision) -> Array:
-        return decision.rolls + np.int64(BLANK + (decision.rolls_left > 0) * self._roll_count)
+        first = BLANK + self._roll_count if decision.rolls_left else BLANK
+        return decision.rolls + np.int64(first)
