@@ -15,35 +15,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from yatzy_sim.errors import FileError
-from yatzy_sim.rules.ruleset import format_of, rules_from_data
+from yatzy_sim.rules.ruleset import rules_from_data
 from yatzy_sim.support.files import Objection, PathLike, as_path, reporting, saving
 from yatzy_sim.support.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 5  # the newest that can be read
+FORMAT_VERSION = 5
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
 
 _readers: dict[str, Callable[[Stored], object]] = {}
 
 
 def write_file(
-    path: PathLike,
-    kind: str,
-    content: dict[str, Any],
-    rows: Iterable[pd.DataFrame],
-    version: int = 1,
+    path: PathLike, kind: str, content: dict[str, Any], rows: Iterable[pd.DataFrame]
 ) -> None:
-    """Write a file in the oldest format that holds `content`, so that older releases can open it.
-
-    That is `version`, unless a run's rules need a later one.
-    """
+    """Write `content` as the metadata, and each frame of `rows` as a row group."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    version = max([version, *(format_of(run["rules"]) for run in _runs(content))])
-    header = {"format_version": version, "package_version": __version__, "kind": kind}
+    header = {"format_version": FORMAT_VERSION, "package_version": __version__, "kind": kind}
     text = json.dumps({**header, **content}, separators=(",", ":")).encode()
     metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}
     groups = (pa.Table.from_pandas(frame, nthreads=1) for frame in rows)

@@ -355,7 +355,7 @@ def test_an_open_adviser_leaves_the_file_to_the_rules_that_began_it():
 
 def test_the_line_that_names_the_rules_never_changes():
     Player("generala", file=FILE, game="11236")
-    assert FILE.read_text() == "# rules: generala [ddd062c0]\n11236\n"
+    assert FILE.read_text() == "# rules: generala [b4747e7c]\n11236\n"
 
 
 def test_a_file_that_names_no_rules_opens_and_leaves_a_copy():

@@ -9,7 +9,6 @@ import pytest
 from samples import ROOT, SMALL, KeepHigh, assert_same, only, run_python
 
 import yatzy_sim as ys
-from yatzy_sim import storage
 from yatzy_sim.policy.definition import labels
 from yatzy_sim.results import kept_games
 
@@ -66,7 +65,7 @@ def test_loading_leaves_no_thread_that_could_abort_the_exit():
     assert run_python(code) == "True"
 
 
-def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
+def test_files_of_format_2_open(tmp_path):
     """tests/data/format2 holds what this saved."""
     fresh = ys.compare(HOUSE, [KeepHigh(5), KeepHigh(4)], games=300, seed=1, luck_free=True)
     fresh.save(path := tmp_path / "luck_free.parquet")
@@ -74,13 +73,6 @@ def test_only_a_luck_free_comparison_needs_format_2(tmp_path, monkeypatch):
     assert pd.read_parquet(path)["mean"].tolist() == fresh.table["mean"].tolist()
     for file in (path, ROOT / "tests/data/format2/luck_free.parquet"):
         assert repr(ys.load(file)) == repr(fresh)
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 1)
-    with pytest.raises(ys.YatzyError, match="newer format, version 2"):
-        ys.load(path)
-    path.unlink()
-    for make in MAKERS.values():
-        make().save(path)
-        assert ys.load(path).rules == HOUSE
 
 
 ORDERED = HOUSE.replace(order="upper_first")
@@ -95,7 +87,7 @@ NEWER_MAKERS = {
 
 
 @pytest.mark.parametrize("kind", NEWER_MAKERS)
-def test_an_order_or_a_waiting_box_needs_format_3(kind, tmp_path, monkeypatch):
+def test_files_of_format_3_open(kind, tmp_path):
     fresh = NEWER_MAKERS[kind]()
     fresh.save(path := tmp_path / "file.parquet")
     for loaded in map(ys.load, (path, ROOT / f"tests/data/format3/{kind}.parquet")):
@@ -104,9 +96,6 @@ def test_an_order_or_a_waiting_box_needs_format_3(kind, tmp_path, monkeypatch):
         if isinstance(loaded, ys.Result):
             assert_same(loaded, fresh)
             assert loaded.to_frame().equals(fresh.to_frame())
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 2)
-    with pytest.raises(ys.YatzyError, match="newer format, version 3"):
-        ys.load(path)
 
 
 def test_a_checkpoint_of_format_3_resumes_under_its_own_rules_alone(tmp_path):
@@ -134,7 +123,7 @@ FORMAT_4_MAKERS = {
 
 
 @pytest.mark.parametrize("kind", FORMAT_4_MAKERS)
-def test_other_dice_or_saved_rolls_need_format_4(kind, tmp_path, monkeypatch):
+def test_files_of_format_4_open(kind, tmp_path):
     fresh = FORMAT_4_MAKERS[kind]()
     fresh.save(path := tmp_path / "file.parquet")
     for loaded in map(ys.load, (path, ROOT / f"tests/data/format4/{kind}.parquet")):
@@ -145,9 +134,6 @@ def test_other_dice_or_saved_rolls_need_format_4(kind, tmp_path, monkeypatch):
             assert_same(loaded, fresh)
         else:
             pd.testing.assert_frame_equal(loaded.table, fresh.table)
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 3)
-    with pytest.raises(ys.YatzyError, match="newer format, version 4"):
-        ys.load(path)
 
 
 @pytest.mark.parametrize(
@@ -193,8 +179,7 @@ def test_each_kind_of_wrong_file_is_named(saved):
     refused("not a Parquet file")
     pd.DataFrame({"total": [1]}).to_parquet(saved)
     refused("not one that yatzy-sim saved")
-    saved.unlink()
-    storage.write_file(saved, "match", {}, [pd.DataFrame({"a": [1]})], storage.FORMAT_VERSION + 1)
+    saved.write_bytes(whole.replace(b'"format_version":5', b'"format_version":6'))
     refused("newer format")
     saved.unlink()
     refused("No such file")

@@ -190,8 +190,7 @@ def test_sweeps_and_their_plots():
 @pytest.mark.parametrize(
     "rules", [TWELVE, ys.variant("crag"), YATZY.replace(weights=[1, 1, 1, 1, 0.5, 0])]
 )
-def test_saved_files_have_the_new_format(rules, tmp_path):
+def test_results_with_other_dice_are_saved(rules, tmp_path):
     result = ys.simulate(rules, "random", games=20, seed=1)
     result.save(path := tmp_path / "run.parquet")
     assert_same(ys.load(path), result)
-    assert b'"format_version":4' in path.read_bytes()

@@ -10,7 +10,6 @@ import referee
 from samples import ROOT, KeepHigh, assert_same, only
 
 import yatzy_sim as ys
-from yatzy_sim import storage
 from yatzy_sim.game.turn import Cards
 
 DATA = ROOT / "tests/data"
@@ -105,16 +104,13 @@ def test_the_setting_is_checked_and_counts_only_with_an_extra_bonus():
     assert LOADED.without("yatzy").extra_bonus_needs == "any"
 
 
-def test_only_needing_all_takes_format_5(tmp_path, monkeypatch):
+def test_files_of_format_5_open(tmp_path):
     """tests/data/format5 holds `play(LOADED)`, and a bot that learnt those rules."""
     (fresh := play(LOADED)).save(path := tmp_path / "all.parquet")
     for loaded in map(ys.load, (path, DATA / "format5/columns.parquet")):
         assert (loaded.rules, repr(loaded)) == (LOADED, repr(fresh))
         assert_same(loaded, fresh)
     assert ys.load(DATA / "format5/model.parquet").model.rules == LOADED
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 4)
-    with pytest.raises(ys.YatzyError, match="newer format, version 5"):
-        ys.load(path)
     play(with_any(LOADED)).save(path := tmp_path / "any.parquet")
     assert ys.load(path).rules == with_any(LOADED)
 

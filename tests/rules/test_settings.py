@@ -27,6 +27,7 @@ WITH_A_NEW_ROW = f"""
 USES_OF_IT = """
     import os, pathlib, pickle, pytest
     import yatzy_sim as ys
+    from yatzy_sim.real_games.adviser.game_file import _digest
     from yatzy_sim.solver import table_cache
 
     folder = pathlib.Path(os.environ["YATZY_SIM_CACHE"])
@@ -51,6 +52,11 @@ USES_OF_IT = """
     ys.simulate(changed, "random", games=10, seed=1).save(folder / "new.parquet")
     assert ys.load(folder / "new.parquet").rules.sudden_death is True
     assert ys.load(OLD_FILE).rules.sudden_death is False
+
+    # The adviser's files hold these hashes, and must open after a setting is added.
+    pinned = {"yahtzee": "093370ae", "generala_double": "1cd1a1ad", "yams": "04031bf6"}
+    assert {name: _digest(ys.variant(name)) for name in pinned} == pinned
+    assert _digest(changed) != _digest(plain) == "ee4b80e7"
 """
 
 
@@ -59,7 +65,8 @@ def test_a_new_row_reaches_everything(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["exact", "kept", "tallied"])
-def test_rules_are_stored_as_the_first_release_stored_them(kind):
+def test_rules_of_format_1_are_saved_again_whole(kind):
     path = OLD_FILES / f"{kind}.parquet"
     stored = json.loads(pq.read_metadata(path).metadata[b"yatzy_sim"])["rules"]
-    assert json.dumps(rules_to_data(ys.load(path).rules)) == json.dumps(stored)
+    again = json.loads(json.dumps(rules_to_data(ys.load(path).rules)))
+    assert {key: again[key] for key in stored} == stored

@@ -19,7 +19,7 @@ from yatzy_sim.support.files import PathLike
 from yatzy_sim.support.lazy import lazy
 from yatzy_sim.support.threads import slices
 
-KIND, _FORMAT = "model", 4
+KIND = "model"
 _CARDS_AT_ONCE = 1024  # their units stay in the processor's cache
 
 
@@ -52,7 +52,7 @@ class Model:
             "scale": self.scale,
             "weights": self.checksum,
         }
-        write_file(path, KIND, content, [pd.DataFrame({"weight": self._all_weights()})], _FORMAT)
+        write_file(path, KIND, content, [pd.DataFrame({"weight": self._all_weights()})])
 
     @classmethod
     def from_file(cls, file: Stored) -> Self:

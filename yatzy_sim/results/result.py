@@ -181,8 +181,7 @@ class Result(Shown):
         else:
             rows = iter([self.distribution.pmf.reset_index()])
         content = {**result_to_data(self), "kept_games": games_checksum(self.kept)}
-        # Earlier formats would take a sheet's missing turns for zeros.
-        write_file(path, "result", content, rows, version=3 if is_from_sheet(self) else 1)
+        write_file(path, "result", content, rows)
 
     def _kept_games(self) -> KeptGames:
         game_count(self)

@@ -29,15 +29,12 @@ from yatzy_sim.rules.settings import (
     SETTINGS,
     Settings,
     dice_in,
-    is_usual,
 )
 from yatzy_sim.rules.shown_names import names_in_columns, shown_name
 from yatzy_sim.rules.tables import most_points
 from yatzy_sim.support.arguments import brief, flag, unknown, whole_number
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.lazy import lazy
-
-_FORMAT_OF_AFTER, _FORMAT_OF_OTHER_DICE, _FORMAT_OF_PENALTIES = 3, 4, 4
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -238,23 +235,10 @@ def without_waiting(rules: Rules) -> Rules:
 
 
 def rules_to_data(rules: Rules) -> dict[str, Any]:
-    """The rules' whole content as JSON's types, in the oldest format that can hold it."""
-    data = {
-        name: getattr(rules, name)
-        for name, setting in SETTINGS.items()
-        if setting.format == 1 or getattr(rules, name) != setting.default
-    }
-    data |= {"columns": list(map(dict, rules.columns))} if rules.columns else {}
+    """The rules' whole content as JSON's types."""
+    data = {name: getattr(rules, name) for name in SETTINGS}
+    data["columns"] = [dict(column) for column in rules.columns]
     return {**data, "boxes": [box.to_data() for box in rules._boxes], "edited": rules.is_edited}
-
-
-def format_of(data: dict[str, Any]) -> int:
-    """The first version of saved files that has all of this data from `rules_to_data`."""
-    waits = any("after" in box for box in data["boxes"])
-    formats = [setting.format for name, setting in SETTINGS.items() if name in data]
-    formats += [_FORMAT_OF_AFTER] * waits + [_FORMAT_OF_OTHER_DICE] * (not is_usual(dice_in(data)))
-    formats += [_FORMAT_OF_PENALTIES for box in data["boxes"] if min(box["points"]) < 0]
-    return max(formats)
 
 
 def rules_from_data(data: dict[str, Any]) -> Rules:

@@ -47,7 +47,6 @@ class Setting(NamedTuple):
     check: Check
     affects_play: bool = True
     needs_yatzy_box: bool = False  # for any value but the default
-    format: int = 1  # the first version of saved files that has it
 
 
 def _row(default: Any, check: Check, **traits: Any) -> Any:
@@ -111,13 +110,13 @@ class Settings:
     extra_bonus: int = _row(0, _number(0, MAX_POINTS), needs_yatzy_box=True)
     forced_yatzy: bool = _row(False, flag, needs_yatzy_box=True)
     served_wins: bool = _row(False, flag)
-    order: str = _row("free", _word("order", *ORDERS), format=3)
-    faces: int = _row(6, _number(2, MAX_FACES), format=4)
-    weights: tuple[float, ...] | None = _row(None, _weights, format=4)
-    saved_rolls: int | str = _row(0, _saved_rolls, format=4)
-    columns: tuple[Column, ...] = _row((), checked_columns, format=4)
+    order: str = _row("free", _word("order", *ORDERS))
+    faces: int = _row(6, _number(2, MAX_FACES))
+    weights: tuple[float, ...] | None = _row(None, _weights)
+    saved_rolls: int | str = _row(0, _saved_rolls)
+    columns: tuple[Column, ...] = _row((), checked_columns)
     extra_bonus_needs: str = _row(
-        "any", _word("word for extra_bonus_needs", "any", "all"), needs_yatzy_box=True, format=5
+        "any", _word("word for extra_bonus_needs", "any", "all"), needs_yatzy_box=True
     )
 
     def __post_init__(self) -> None:
@@ -153,7 +152,7 @@ def dice_in(settings: Mapping[str, Any]) -> DiceSet:
 
 
 def is_usual(dice: DiceSet) -> bool:
-    """Whether these are five or six dice of six faces, as all rules had before format 4."""
+    """Whether these are five or six dice of six faces."""
     return dice.number in (5, 6) and dice.faces == 6
 
 

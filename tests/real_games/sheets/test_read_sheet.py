@@ -29,7 +29,6 @@ from score_sheets import (
 import yatzy_sim as ys
 from yatzy_sim.real_games.sheets import limits
 from yatzy_sim.real_games.sheets.reading import read_sheet
-from yatzy_sim.storage import reading
 
 
 @pytest.fixture
@@ -436,7 +435,7 @@ def test_what_needs_the_dice_is_refused(season):
             call(0)
 
 
-def test_a_result_is_saved_in_format_3(tmp_path):
+def test_a_result_is_saved(tmp_path):
     """tests/data/format3/sheet.parquet is what this saved."""
     result = read_sheet("yatzy", SAMPLES / "sheet_by_row.csv")["B"]
     result.save(tmp_path / "b.parquet")
@@ -444,5 +443,3 @@ def test_a_result_is_saved_in_format_3(tmp_path):
         loaded = ys.load(path)
         assert repr(loaded) == repr(result) and loaded.boxes.equals(result.boxes)
         assert loaded.scores.tolist() == SEASON["B"]
-        with reading(path) as file:
-            assert file.content["format_version"] == 3

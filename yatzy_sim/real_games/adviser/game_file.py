@@ -15,6 +15,7 @@ from yatzy_sim.real_games.notation.writing import game_text
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.rules.ruleset import rules_to_data
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.support.files import PathLike, as_path, check_writable, replacing
 from yatzy_sim.support.text_files import decoded, read_at_most
 
@@ -89,8 +90,15 @@ class GameFile:
 
 
 def _digest(rules: Rules) -> str:
-    """A hash of the rules as saved files hold them, which no later release changes."""
+    """A hash of how the rules play. Games on disk hold it, so no release may change it.
+
+    It leaves out the settings that have their defaults, as any that a later release adds will.
+    """
     data = rules_to_data(rules)
-    del data["name"], data["edited"]
-    data["boxes"] = [box | {"text": ""} for box in data["boxes"]]
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:8]
+    play = {
+        name: data[name]
+        for name, default in PLAY_DEFAULTS.items()
+        if getattr(rules, name) != default
+    }
+    play["boxes"] = [box | {"text": ""} for box in data["boxes"]]
+    return hashlib.sha256(json.dumps(play, sort_keys=True).encode()).hexdigest()[:8]

@@ -148,12 +148,10 @@ class Comparison(Shown):
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
         }
-        rows, version = [self.table], 1
         if (means := self._luck_free) is not None:
             content |= {"losses": means.shortfalls._asdict(), "optimal": means.optimal}
             content["judge"] = self.judge
-            version = 2 if self.judge is None else 4  # older readers would show other means
-        write_file(path, "comparison", content, rows, version)
+        write_file(path, "comparison", content, [self.table])
 
     def _plays_like(self, bot: Bot, place: int) -> bool:
         """Stored parameters say nothing of a bot's code and state, but its first games do."""

@@ -97,10 +97,7 @@ class Match(Shown):
             {**run.to_data(), "sums": sums}
             for run, sums in zip(self._runs, self._sums, strict=True)
         ]
-        rows = [self.table]
-        # A reader of format 1 would show these as whole games.
-        version = 2 if self._is_under_way else 1
-        write_file(path, "match", {"games": self.games, "seats": seats}, rows, version)
+        write_file(path, "match", {"games": self.games, "seats": seats}, [self.table])
 
     def _rate(self, count: int) -> Estimate:
         return sample_rate(count / self.games, self.games)
