@@ -17,6 +17,8 @@ def plain(x):
         return {str(key): plain(value) for key, value in x.items()}
     if isinstance(x, list | tuple | np.ndarray):
         return [plain(value) for value in x]
+    if isinstance(x, str):
+        return str(x)
     if pd.isna(x):
         return None
     if isinstance(x, float):

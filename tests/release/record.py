@@ -20,7 +20,7 @@ MANUAL = Path(ys.__file__).parent.parent / "docs"
 def save_samples(folder):
     columns, saving = RULES["columns"], RULES["saved rolls"]
     for name, saved in {
-        "model": ys.learn(columns, budget=16, seed=5).bot,
+        "two_columns_model": ys.learn(columns, budget=16, seed=5).bot,
         "judged": ys.compare(columns, [Scalar(), "greedy"], luck_free=True, judge=Thrifty(), **RUN),
     }.items():
         if not (path := folder / f"{name}.parquet").exists():

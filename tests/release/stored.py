@@ -74,13 +74,14 @@ CHECKPOINTS = {
     "format3/command.parquet": (HOUSE, Mine()),
     "format3/rule_card.parquet": (SMALL, ys.bots.RuleCard(text=CARD)),
     "format3/scalar.parquet": (SMALL, Comparing(near=18)),
-    "format4/columns.parquet": (RULES["columns"], Scalar()),
+    "format4/two_columns.parquet": (RULES["columns"], Scalar()),
     "format4/player.parquet": (RULES["dry column"], Stubborn()),
 }
 
 
 def sample_files():
-    return sorted(path.relative_to(DATA).as_posix() for path in DATA.glob("format[1-4]/*"))
+    files = {path.relative_to(DATA).as_posix() for path in DATA.glob("format[1-4]/*")}
+    return sorted(files - {"format4/model.parquet"})  # its rules are in test_extra_bonus_needs.py
 
 
 def rules_of(path):
