@@ -10,7 +10,10 @@ from samples import ROOT, run_python
 import yatzy_sim as ys
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.grouped import seeded_batch
+from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.state import UNTHROWN, States
+from yatzy_sim.game.turn import Turn
+from yatzy_sim.rules.card import bonuses_of
 
 GAMES = 60
 
@@ -39,6 +42,23 @@ def test_games_at_different_points_play_as_they_do_in_a_batch(name):
             assert (row["roll"], row["served"]) == (decision.rolls[place], decision.served[place])
         batch.step(moves)
     assert not seen and (batch.played().totals == rows["total"]).all()
+
+
+@pytest.mark.parametrize("name", ["yahtzee", "triple_yahtzee"])
+def test_a_step_reports_its_points_and_both_bonuses(name):
+    rules = ys.variant(name).replace(weights=[1, 1, 1, 1, 1, 12], bonus_threshold=20)
+    start = ys.Card(rules, {x: rules.score(x, "66666") for x in rules.box_names if "yatzy" in x})
+    batch = seeded_batch(start, np.arange(GAMES), DiceSource(1))
+    earned = np.zeros((3, GAMES), int)
+    earned[0] = start.total
+    while batch.turns_left:
+        batch.play_turn(lambda x: Turn(x, Reads()).legal.argmax(axis=1) * (x.rolls_left == 0))
+        earned += batch.gain
+    played = batch.played()
+    assert earned.any(axis=1).all() and (earned.sum(axis=0) == played.totals).all()
+    for row, (points, upper, extra) in zip(played.points, earned.T, strict=True):
+        card = ys.Card(rules, dict(zip(rules.box_names, row, strict=True)), extra // 100)
+        assert (row.sum(), *bonuses_of(card)) == (points, upper, extra)
 
 
 FIGURES = """

@@ -21,6 +21,7 @@ def _act(
     masks: Array,
     actions: Array,
     written: Array,
+    extra_bonus: Array,
     rewards: Array,
     ended: Array,
     illegal: Array,
@@ -36,7 +37,8 @@ def _act(
         elif was_playing and action < first_box:
             step_game(game, min(dice.hold_of[state.roll, action], dice.first_roll), *arrays)
         elif was_playing:
-            written[game, action - first_box] = step_game(game, action - first_box, *arrays)
+            box = action - first_box
+            written[game, box], _, extra_bonus[game, box] = step_game(game, box, *arrays)
         rewards[game], ended[game] = state.total - before, was_playing and state.roll == UNTHROWN
 
 
@@ -50,7 +52,9 @@ class Episodes:
     def __init__(self, rules: Rules, count: int, seed: int) -> None:
         self._start, self._numbers = Card(rules), np.arange(count)
         self._states = States(self._start, self._numbers, DiceSource(seed))
-        self._written = np.zeros((count, len(rules.box_names)), np.int16)  # only to be shown
+        # Games × boxes: the points and the extra bonus that each earned. They are only shown.
+        self._written = np.zeros((count, len(rules.box_names)), np.int16)
+        self._extra_bonus = np.zeros(self._written.shape, np.int32)
         self.actions, self.rewards = np.zeros(count, np.int64), np.zeros(count)
         self.ended, self.illegal = np.zeros(count, bool), np.zeros(count, bool)
         self._bind()
@@ -72,14 +76,15 @@ class Episodes:
         boxes = zip(rules.box_names, self._written[game].tolist(), is_open, strict=True)
         filled = {name: points for name, points, still_open in boxes if not still_open}
         saved = saved_rolls(first_column(rows["key"])).item()
-        card = card_with(self._start, filled, int(row["total"]), saved)
+        card = card_with(self._start, filled, int(self._extra_bonus[game, ~is_open].sum()), saved)
         if row["roll"] == UNTHROWN:
             return f"{card!r}\nThe game is over.\n"
         dice = " ".join(map(str, rules.compiled.dice.rolls[row["roll"]]))
         return f"{card!r}\nDice: {dice}\nRolls left: {row['rolls_left']}\n"
 
     def _bind(self) -> None:
-        states, results = self._states, (self._written, self.rewards, self.ended, self.illegal)
+        states = self._states
+        results = (self._written, self._extra_bonus, self.rewards, self.ended, self.illegal)
         fields = (states.rows[name] for name in ("key", "roll", "rolls_left", "saved", "served"))
         observe, self.observations, self.masks = observer(self._start.rules, *fields)
         act = functools.partial(_act, states.arrays, self.masks, self.actions, *results)

@@ -35,7 +35,7 @@ _FIRST_FORK = 1 << 62  # a fork plays the dice of a game's number that no run re
 
 _fields_of = operator.attrgetter(*State.__slots__)  # `copy.copy` takes ten times as long
 
-Filled = tuple[tuple[int, int], ...]  # each box since the start, with its points
+Filled = tuple[tuple[int, int, int], ...]  # each box since the start, its points and extra bonus
 
 
 class Setup(NamedTuple):
@@ -176,10 +176,10 @@ class Game(Shown):
         if state.rolls_left:
             self.keep(self._dice)
         self._dice = thrown = self._throws[state.number + 1][0]
-        points = plain.write_box(state, place, plain.roll_numbers[thrown])
+        points, _, extra = plain.write_box(state, place, plain.roll_numbers[thrown])
         self._turn_throws = self._throws[state.number][: state.rolls_left + 1]
         self._moves.append(place)
-        self._filled += ((place, points),)
+        self._filled += ((place, points, extra),)
         self._open, self._turn = plain.open(state.key), None
 
     def __copy__(self) -> Self:
@@ -223,9 +223,9 @@ class Game(Shown):
 
 
 def _card(setup: Setup, filled: Filled, state: State) -> Card:
-    named = {setup.plain.rules.box_names[box]: points for box, points in filled}
+    named = {setup.plain.rules.box_names[box]: points for box, points, _ in filled}
     saved = saved_rolls(setup.plain.first_column(state.key))
-    return card_with(setup.start, named, state.total, saved)
+    return card_with(setup.start, named, sum(extra for _, _, extra in filled), saved)
 
 
 def _as_decision(setup: Setup, state: State) -> Decision:

@@ -46,7 +46,8 @@ class Grouped(SeededBatch):
 
     def _fill(self, boxes: Array) -> None:
         turn, rows = -self.turns_left, self._rows
-        self._boxes[turn], self._paid[turn] = boxes, self._states.step(self._everyone, boxes)
+        self.gain = self._states.step(self._everyone, boxes)
+        self._boxes[turn], self._paid[turn] = boxes, self.gain.points
         card = {"keys": rows["key"].copy(), "totals": rows["total"].astype(np.int32)}
         self.state = self.state._replace(number=self.state.number + 1, **card)
 

@@ -7,6 +7,7 @@ from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.game.seeded_batch import GAMES_IN_CACHE, SeededBatch
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.columns import Gain
 from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
@@ -71,16 +72,17 @@ def _advance(
     tables: Tables,
     rolls: Array,
     boxes: Array,
-    paid: Array,
+    gain: Gain,
     keys: Array,
     totals: Array,
     next_keys: Array,
     next_totals: Array,
 ) -> None:
     for game in range(len(keys)):
-        box, points = np.int64(boxes[game]), np.int64(paid[game])
-        gain, next_keys[game] = fill_box(tables, keys[game], np.uint16(rolls[game]), box, points)
-        next_totals[game] = totals[game] + gain
+        box, points = np.int64(boxes[game]), np.int64(gain.points[game])
+        upper, extra, after = fill_box(tables, keys[game], np.uint16(rolls[game]), box, points)
+        gain.upper_bonus[game], gain.extra_bonus[game] = upper, extra
+        next_keys[game], next_totals[game] = after, totals[game] + points + upper + extra
 
 
 class Lockstep(SeededBatch):
@@ -133,9 +135,10 @@ class Lockstep(SeededBatch):
         tables, now, turn = self.rules.compiled.tables, self.state, -self.turns_left
         assert now.totals is not None
         self._boxes[turn] = boxes
-        filled = self._boxes[turn], self._paid[turn]
+        boxes, points = self._boxes[turn], self._paid[turn]
+        self.gain = Gain(points, *np.empty((2, len(boxes)), np.int32))
         keys, totals = np.empty_like(now.keys), np.empty_like(now.totals)
         # As one loop this is five times slower.
-        _pay(tables, now.keys, self.rolls, self._served, *filled)
-        _advance(tables, self.rolls, *filled, now.keys, now.totals, keys, totals)
+        _pay(tables, now.keys, self.rolls, self._served, boxes, points)
+        _advance(tables, self.rolls, boxes, self.gain, now.keys, now.totals, keys, totals)
         self.state = now._replace(number=now.number + 1, keys=keys, totals=totals)

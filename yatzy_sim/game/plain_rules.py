@@ -82,7 +82,7 @@ class _PlainTables:
 
     def __init__(self, tables: Tables) -> None:
         for name, value in zip(self.__slots__, tables, strict=True):
-            as_list = name in ("alike", "boxes_of_face", "points")
+            as_list = name in ("alike", "boxes_of_face", "points", "upper_bonus")
             setattr(self, name, cast(Array, value).tolist() if as_list else value)
 
 
@@ -116,7 +116,8 @@ class PlainRules:
             () if depends or self.points_reads else pairs
             for depends, pairs in zip(self.depends_on_other_boxes, self._points[0], strict=True)
         ]
-        self.write_box: Callable[[State, int, int], int] = functools.partial(write_box, self.tables)
+        self.write_box: Callable[[State, int, int], tuple[int, int, int]]
+        self.write_box = functools.partial(write_box, self.tables)
         self._legal_boxes = functools.partial(legal_boxes, self.tables)
 
     def open(self, key: Any) -> BoxSet:
@@ -176,7 +177,7 @@ class _PlainRulesOfColumns(PlainRules):
     def first_column(self, key: Any) -> int:
         return key[0]
 
-    def _write_in_column(self, state: State, box: int, thrown: int) -> int:
+    def _write_in_column(self, state: State, box: int, thrown: int) -> tuple[int, int, int]:
         state.key = list(state.key)  # earlier turns and copies of the game hold the old one
         return write_in_column(self.tables, self._columns, state, box, thrown)
 

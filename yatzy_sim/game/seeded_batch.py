@@ -8,6 +8,7 @@ from yatzy_sim.game.batch import Batch
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.rules import Card
+from yatzy_sim.rules.columns import Gain
 from yatzy_sim.support.compiled import Array, kernel
 
 GAMES_IN_CACHE = 512
@@ -34,6 +35,7 @@ class SeededBatch(Batch[Decision, Array]):
     """Plays the games with these numbers. It never overwrites the arrays of a `Decision`."""
 
     rolls: Array  # what each game's dice show
+    gain: Gain  # what the latest box earned in each game
 
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, count = start.rules, len(numbers)

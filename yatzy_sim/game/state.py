@@ -18,7 +18,7 @@ from yatzy_sim.dice import DiceTables, throw, weighted
 from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.columns import Columns, fill_in_column, legal_anywhere, legal_in_column
+from yatzy_sim.rules.columns import Columns, Gain, fill_in_column, legal_anywhere, legal_in_column
 from yatzy_sim.rules.keys import first_column_at, with_saved_rolls
 from yatzy_sim.rules.tables import ALL_REROLLED, Tables, fill_box, legal_boxes, rerolls, served_type
 from yatzy_sim.support.compiled import Array, inlined, kernel
@@ -56,28 +56,29 @@ def keep_dice(tables: Tables, stop: int, state: Any, hold: int, thrown: int) -> 
 
 
 @inlined
-def write_box(tables: Tables, state: Any, box: int, thrown: int) -> int:
-    """Fill a legal box, and return its points. `thrown` is the next turn's first roll."""
+def write_box(tables: Tables, state: Any, box: int, thrown: int) -> tuple[int, int, int]:
+    """Fill a legal box, and return the fields of `Gain`. `thrown` is the next turn's first roll."""
     layer = legal_boxes(tables, state.key, state.roll, state.served)[1]
     points = tables.points[layer][state.roll][box]
-    gain, state.key = fill_box(tables, state.key, state.roll, box, points)
+    upper, extra, state.key = fill_box(tables, state.key, state.roll, box, points)
     if tables.most_saved:
         state.key = with_saved_rolls(state.key, state.saved)
-    _begin_turn(tables, state, gain, thrown)
-    return points
+    _begin_turn(tables, state, points + upper + extra, thrown)
+    return points, upper, extra
 
 
 @inlined
-def write_in_column(tables: Tables, columns: Columns, state: Any, box: int, thrown: int) -> int:
+def write_in_column(
+    tables: Tables, columns: Columns, state: Any, box: int, thrown: int
+) -> tuple[int, int, int]:
     """`write_box` on a card of columns. It changes `state.key` in place."""
     key = state.key
     layer = legal_anywhere(tables, columns, key, state.roll, state.served)[1]
-    points = columns.points[layer][state.roll][box]
-    gain = fill_in_column(tables, columns, key, state.roll, box, layer)
+    points, upper, extra = fill_in_column(tables, columns, key, state.roll, box, layer)
     for column in range(len(key)):
         key[column] = with_saved_rolls(key[column], state.saved)
-    _begin_turn(tables, state, gain, thrown)
-    return points
+    _begin_turn(tables, state, points + upper + extra, thrown)
+    return points, upper, extra
 
 
 @inlined
@@ -135,14 +136,14 @@ def step_game(
     keys: Array,
     streams: Array,
     roll_keys: Array,
-) -> int:
-    """Make a legal move in one row of `States.arrays`, and return the points that it wrote."""
+) -> tuple[int, int, int]:
+    """Make a legal move in one row of `States.arrays`, and return the fields of its `Gain`."""
     state, stream, thrown = rows[game], streams[game], UNTHROWN
     if state.rolls_left:
         rolls_made = 1 + rerolls(tables, first_column_at(keys, game)) - state.rolls_left
         thrown = _thrown(dice, move, stream, roll_keys[state.number, rolls_made])
         keep_dice(tables, dice.first_roll, state, move, thrown)
-        return 0
+        return 0, 0, 0
     if state.number + 1 < len(roll_keys):
         thrown = _thrown(dice, 0, stream, roll_keys[state.number + 1, 0])
     if keys.ndim == 1:
@@ -151,9 +152,10 @@ def step_game(
 
 
 @kernel
-def _step_each(arrays: Any, games: Array, moves: Array, points: Array) -> None:
+def _step_each(arrays: Any, games: Array, moves: Array, gain: Gain) -> None:
     for i in range(len(games)):
-        points[i] = step_game(games[i], moves[i], *arrays)
+        earned = step_game(games[i], moves[i], *arrays)
+        gain.points[i], gain.upper_bonus[i], gain.extra_bonus[i] = earned
 
 
 class States:
@@ -199,8 +201,8 @@ class States:
         _mark_legal(*self._rules, self.rows, self.rows["key"], out)
         return out
 
-    def step(self, games: Array, moves: Array) -> Array:
-        """Make a legal move in each of these games, and return the points that each wrote."""
-        points = np.empty(len(games), np.int16)
-        _step_each(self.arrays, games, moves, points)
-        return points
+    def step(self, games: Array, moves: Array) -> Gain:
+        """Make a legal move in each of these games, and return what each earned."""
+        gain = Gain(*np.empty((3, len(games)), np.int32))
+        _step_each(self.arrays, games, moves, gain)
+        return gain

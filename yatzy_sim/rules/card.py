@@ -101,7 +101,7 @@ class Card(Shown):
             rules.compiled.dice.parse_roll(dice),
             throw_kind(rules, served, dry),
         )
-        gains = {rules.box_names[box]: gain_of(*position, box) for box in legal_points(*position)}
+        gains = {rules.box_names[x]: sum(gain_of(*position, x)) for x in legal_points(*position)}
         return box_dict(gains, standard_names(rules.box_names))
 
     def fill(
@@ -123,14 +123,11 @@ class Card(Shown):
         saved = min(whole_number(left, "rolls_left", 0, most), rules.compiled.tables.most_saved)
         place = box_index(box, rules.box_names)
         position = self.key, rules.compiled.dice.parse_roll(dice), throw_kind(rules, served, dry)
-        if place not in (
-            legal := legal_points(rules.compiled.tables, rules.compiled.columns, *position)
-        ):
+        tables, columns = rules.compiled.tables, rules.compiled.columns
+        if place not in legal_points(tables, columns, *position):
             raise illegal_box(rules, *position, place)
-        total = self.total + gain_of(
-            rules.compiled.tables, rules.compiled.columns, *position, place
-        )
-        return card_with(self, {rules.box_names[place]: legal[place]}, total, saved)
+        gain = gain_of(tables, columns, *position, place)
+        return card_with(self, {rules.box_names[place]: gain.points}, gain.extra_bonus, saved)
 
     @property
     def key(self) -> Any:
@@ -141,7 +138,7 @@ class Card(Shown):
         armed = bool(tables.arming_box and any(held) and not is_disarmed)
         for boxes, upper in zip(boxes_by_column(rules), upper_totals_of(self), strict=True):
             filled = sum(1 << box for box, name in enumerate(boxes) if name in self._points)
-            key = pack(filled, max(tables.threshold - upper, 0), armed)
+            key = pack(filled, max(tables.top_sum - upper, 0), armed)
             keys.append(with_saved_rolls(key, self._saved_rolls))
         return tuple(keys) if rules.columns else keys[0]
 
@@ -224,7 +221,7 @@ def upper_totals_of(card: Card) -> list[int]:
 def upper_bonuses_of(card: Card) -> list[int]:
     """By column: the points of its upper bonus."""
     columns = zip(upper_totals_of(card), card.rules.compiled.times.tolist(), strict=True)
-    return [times * upper_bonus(card.rules.compiled.tables, upper) for upper, times in columns]
+    return [times * int(upper_bonus(card.rules.compiled.tables, x)) for x, times in columns]
 
 
 def bonuses_of(card: Card) -> tuple[int, int]:
@@ -232,12 +229,12 @@ def bonuses_of(card: Card) -> tuple[int, int]:
     return sum(upper_bonuses_of(card)), card.extra_bonuses * card.rules.extra_bonus
 
 
-def card_with(card: Card, filled: Mapping[str, int], total: int, saved_rolls: int) -> Card:
-    """`card` after legal moves that filled these boxes and led to this total, unchecked."""
+def card_with(card: Card, filled: Mapping[str, int], extra_bonus: int, saved_rolls: int) -> Card:
+    """`card` after legal moves that filled these boxes and earned this extra bonus, unchecked."""
     later, rules, points = object.__new__(Card), card.rules, {**card._points, **filled}
-    later._rules, later._extra_bonuses, later._saved_rolls = rules, 0, saved_rolls
+    later._rules, later._saved_rolls = rules, saved_rolls
     later._points = {box: points[box] for box in rules.box_names if box in points}
-    later._extra_bonuses = (total - later.total) // (rules.extra_bonus or 1)
+    later._extra_bonuses = card.extra_bonuses + extra_bonus // (rules.extra_bonus or 1)
     return later
 
 

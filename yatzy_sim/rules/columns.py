@@ -12,10 +12,11 @@ import numpy as np
 from yatzy_sim.rules.column_setting import Column
 from yatzy_sim.rules.keys import _ARMED, filled_boxes
 from yatzy_sim.rules.tables import (
-    _COLUMN_ORDERS,
-    _FORFEITED,
+    COLUMN_ORDER_CODES,
+    FORFEITED_LAYER,
     REROLLED,
     SERVED,
+    SERVED_LAYER,
     Tables,
     _in_order,
     _with_joker,
@@ -25,6 +26,14 @@ from yatzy_sim.rules.tables import (
     with_outcomes,
 )
 from yatzy_sim.support.compiled import Array, Int, inlined, table
+
+
+class Gain(NamedTuple):
+    """What filling a box adds to the total, in one game or as arrays for many."""
+
+    points: Int
+    upper_bonus: Int
+    extra_bonus: Int
 
 
 class Columns(NamedTuple):
@@ -43,7 +52,7 @@ def build_columns(tables: Tables, settings: Sequence[Column]) -> tuple[Tables, C
         tables = tables._replace(points=points, has_dry=True, pays_served=True)
     columns = Columns(
         times=table(times, np.int64),
-        order=table([_COLUMN_ORDERS[column.order] for column in settings], np.int64),
+        order=table([COLUMN_ORDER_CODES[column.order] for column in settings], np.int64),
         dry=table(dry, np.bool_),
         points=table(np.concatenate([tables.points * n for n in times], axis=2), np.int32),
     )
@@ -59,7 +68,7 @@ def paid_by_throw(tables: Tables, columns: Columns | None) -> Array:
     """Served × roll × box: what it pays, with no joker."""
     if columns is None:
         return tables.points[:2]
-    paid = columns.points[[0, SERVED, 0][: 2 + tables.has_dry]]
+    paid = columns.points[[0, SERVED_LAYER, 0][: 2 + tables.has_dry]]
     is_dry = columns.dry.repeat(tables.points.shape[2])
     paid[REROLLED, :, is_dry] = np.minimum(paid[REROLLED, :, is_dry], 0)
     return paid
@@ -68,7 +77,7 @@ def paid_by_throw(tables: Tables, columns: Columns | None) -> Array:
 def tables_of_column(tables: Tables, columns: Columns, column: int) -> Tables:
     """For questions about one column alone: its order, and the points that it can be paid."""
     order, points = int(columns.order[column]), tables.points
-    points = points if columns.dry[column] else points[:_FORFEITED]
+    points = points if columns.dry[column] else points[:FORFEITED_LAYER]
     return tables._replace(order=order, orders_or_waits=order != 0, points=points)
 
 
@@ -100,7 +109,7 @@ def legal_anywhere(
     tables: Tables, columns: Columns, key: Any, roll: Int, served: Int
 ) -> tuple[Int, int]:
     """As `legal_boxes`, for the boxes that are legal in some column."""
-    legal, dry, layer = 0, 0, SERVED if served == SERVED else 0
+    legal, dry, layer = 0, 0, SERVED_LAYER if served == SERVED else 0
     for column in range(len(key)):
         bits = boxes_in_order(tables, columns, key, column)
         if served == REROLLED and columns.dry[column]:
@@ -108,7 +117,7 @@ def legal_anywhere(
         else:
             legal |= bits
     if not legal:
-        legal, layer = dry, _FORFEITED
+        legal, layer = dry, FORFEITED_LAYER
     if tables.alike[roll] == 0:
         return legal, layer
     return _with_joker(tables, open_anywhere(tables, key), roll, legal, layer)
@@ -119,7 +128,7 @@ def legal_in_column(
     tables: Tables, columns: Columns, key: Any, column: int, served: Int, anywhere: tuple[Int, int]
 ) -> int:
     """The bits of this column's legal boxes. `anywhere` is from `legal_anywhere`."""
-    if served == REROLLED and columns.dry[column] and anywhere[1] < _FORFEITED:
+    if served == REROLLED and columns.dry[column] and anywhere[1] < FORFEITED_LAYER:
         return 0
     return boxes_in_order(tables, columns, key, column) & anywhere[0]
 
@@ -127,14 +136,14 @@ def legal_in_column(
 @inlined
 def fill_in_column(
     tables: Tables, columns: Columns, key: Any, roll: Int, box: Int, layer: Int
-) -> int:
-    """Change `key` into the next card's, and return the rise in the total."""
+) -> tuple[int, int, int]:
+    """Change `key` into the next card's. Return the points, upper bonus and extra bonus."""
     column, own_box = divmod(box, len(tables.points[0][0]))
     armed = key[column] & _ARMED
     # The extra bonus waits until the yatzy box of every column is filled.
     too_early = armed if armed and open_anywhere(tables, key) & tables.yatzy_box else 0
     points = tables.points[layer][roll][own_box]
-    gain, after = fill_box(tables, key[column] - too_early, roll, own_box, points)
+    upper, extra, after = fill_box(tables, key[column] - too_early, roll, own_box, points)
     now_armed = armed | after & _ARMED
     if tables.extra_needs_all and tables.yatzy_box == 1 << own_box:
         # A 0 in any yatzy box disarms the card for good.
@@ -144,7 +153,8 @@ def fill_in_column(
     if now_armed != armed:
         for other in range(len(key)):
             key[other] ^= _ARMED
-    return gain * columns.times[column]
+    times = columns.times[column]
+    return points * times, upper * times, extra * times
 
 
 @inlined
@@ -187,10 +197,12 @@ def legal_points(
 
 def gain_of(
     tables: Tables, columns: Columns | None, key: Any, roll: int, served: int, box: int
-) -> int:
-    """The rise in the total from filling a legal box, on a card with or without columns."""
+) -> Gain:
+    """What filling a legal box earns, on a card with or without columns."""
     if columns is None:
-        points = tables.points[legal_boxes(tables, key, roll, served)[1], roll, box]
-        return int(fill_box(tables, key, roll, box, int(points))[0])
-    layer = legal_anywhere(tables, columns, key, roll, served)[1]
-    return int(fill_in_column(tables, columns, list(key), roll, box, layer))
+        points = int(tables.points[legal_boxes(tables, key, roll, served)[1], roll, box])
+        upper, extra, _ = fill_box(tables, key, roll, box, points)
+    else:
+        layer = legal_anywhere(tables, columns, key, roll, served)[1]
+        points, upper, extra = fill_in_column(tables, columns, list(key), roll, box, layer)
+    return Gain(int(points), int(upper), int(extra))

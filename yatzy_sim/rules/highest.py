@@ -20,8 +20,8 @@ import numpy as np
 
 from yatzy_sim.rules.keys import pack
 from yatzy_sim.rules.tables import (
-    _JOKER,
-    SERVED,
+    JOKER_LAYER,
+    SERVED_LAYER,
     Tables,
     fill_box,
     has_free_order,
@@ -53,33 +53,32 @@ def may_put_off_joker(columns: Sequence[Tables]) -> bool:
     Only then is the sum of each column's own highest total too low.
     """
     points = columns[0].points
-    joker_pays_less = (points[SERVED + _JOKER] < points[SERVED]).any()
+    joker_pays_less = (points[SERVED_LAYER + JOKER_LAYER] < points[SERVED_LAYER]).any()
     return bool(joker_pays_less) and len(columns) > 1 and not all(map(has_free_order, columns))
 
 
 def with_better_of_joker_and_plain(tables: Tables) -> Tables:
     """Tables whose highest total is an upper bound, however long the joker is put off."""
     points = tables.points.copy()
-    points[SERVED + _JOKER] = np.maximum(points[SERVED + _JOKER], points[SERVED])
+    as_joker = SERVED_LAYER + JOKER_LAYER
+    points[as_joker] = np.maximum(points[as_joker], points[SERVED_LAYER])
     return tables._replace(points=points)
 
 
 def highest_total(tables: Tables, possible: Array) -> int:
     """`possible` tells for each roll whether it can come up."""
-    served = np.where(
-        possible[:, None], tables.points[1], _NEVER
-    )  # which never pays less than plain
+    # A served roll never pays less than the same roll after a reroll.
+    served = np.where(possible[:, None], tables.points[SERVED_LAYER], _NEVER)
     alike = np.flatnonzero(tables.alike * possible).tolist()
-    best_other = np.where(tables.alike[:, None], np.minimum(served, _NEVER + 1), served).argmax(
-        axis=0
-    )
+    not_alike = np.where(tables.alike[:, None], np.minimum(served, _NEVER + 1), served)
+    best_other = not_alike.argmax(axis=0)
 
     def boxes_in(bits: int) -> list[int]:
         return [box for box in range(bits.bit_length()) if bits >> box & 1]
 
     @functools.cache
     def both(a: Choices, b: Choices) -> Choices:
-        return _best((min(u + v, tables.threshold), g + h) for u, g in a for v, h in b)
+        return _best((min(u + v, tables.top_sum), g + h) for u, g in a for v, h in b)
 
     def together(parts: Iterable[Choices]) -> Choices:
         return functools.reduce(both, parts, _NOTHING)
@@ -91,8 +90,8 @@ def highest_total(tables: Tables, possible: Array) -> int:
             legal, layer = legal_boxes(tables, key, roll, 1)
             if legal >> box & 1:
                 points = int(tables.points[layer, roll, box])
-                gain, _ = fill_box(tables, key, roll, box, points)
-                pairs.append((points * (box < tables.upper_count), int(gain)))
+                _, extra, _ = fill_box(tables, key, roll, box, points)
+                pairs.append((points if box < tables.upper_count else 0, points + int(extra)))
         return _best(pairs)
 
     @functools.cache
@@ -129,7 +128,7 @@ def highest_total(tables: Tables, possible: Array) -> int:
         after_yatzy, early_groups = start, [0]
         for box in boxes_in(yatzy):
             roll = int(served[:, box].argmax())
-            after_yatzy = int(fill_box(tables, start, roll, box, int(served[roll, box]))[1])
+            after_yatzy = int(fill_box(tables, start, roll, box, int(served[roll, box]))[2])
             for group in groups:
                 early_groups += [bits | group for bits in early_groups]
 
@@ -160,4 +159,4 @@ def highest_total(tables: Tables, possible: Array) -> int:
     for stage in stages(tables):
         more, key = searched(stage, key)
         choices = both(choices, more)
-    return max(gain + upper_bonus(tables, upper) for upper, gain in choices)
+    return max(gain + int(upper_bonus(tables, upper)) for upper, gain in choices)

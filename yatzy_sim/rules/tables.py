@@ -25,27 +25,32 @@ from yatzy_sim.rules.keys import (
     saved_rolls,
     with_saved_rolls,
 )
-from yatzy_sim.rules.settings import ORDERS, Settings, dice_in, most_saved_rolls
+from yatzy_sim.rules.settings import Settings, dice_in, most_saved_rolls
 from yatzy_sim.support.compiled import Array, Int, inlined, table
 
-_JOKER_CODES = {"none": 0, "free": 1, "forced": 2}
-_NO_JOKER, _FORCED_JOKER = _JOKER_CODES["none"], _JOKER_CODES["forced"]
-_FREE_ORDER, _FORCED_ORDER = ORDERS.index("free"), ORDERS.index("forced")
-_COLUMN_ORDERS = {"free": _FREE_ORDER, "down": _FORCED_ORDER, "up": len(ORDERS)}
-_REVERSE_ORDER = _COLUMN_ORDERS["up"]
+# Settings as numbers, since kernels cannot compare words.
+_NO_JOKER, _FREE_JOKER, _FORCED_JOKER = range(3)
+_JOKERS = {"none": _NO_JOKER, "free": _FREE_JOKER, "forced": _FORCED_JOKER}
+_FREE_ORDER, _UPPER_FIRST, _FORCED_ORDER, _REVERSE_ORDER = range(4)
+_ORDERS = {"free": _FREE_ORDER, "upper_first": _UPPER_FIRST, "forced": _FORCED_ORDER}
+COLUMN_ORDER_CODES = {"free": _FREE_ORDER, "down": _FORCED_ORDER, "up": _REVERSE_ORDER}
+
 BONUS_STATES = ("won", "still open", "out of reach")
 OUTCOME, BOX, POINTS, GAIN, NEXT_KEY = range(5)  # the columns that `list_outcomes` fills
 # What `served` holds. It is a bool, except where a dry column asks whether a reroll threw all dice.
 REROLLED, SERVED, ALL_REROLLED = range(3)
-_JOKER, _UNARMED, _FORFEITED = 2, 4, 4  # added to SERVED, they choose a layer of `Tables.points`
+
+# A *layer* of `Tables.points` is a sum of these flags. No rules have both of the last two.
+SERVED_LAYER = 1  # no die was rerolled
+JOKER_LAYER = 2  # the roll is a joker
+UNARMED_LAYER = 4  # the card is not armed, so boxes that wait pay nothing
+FORFEITED_LAYER = 4  # a dry box must take dice that do not count there
+
 _NONE = np.empty(0)
 
 
 class Tables(NamedTuple):
-    # (plain, served, joker, served joker) × roll × box. Where boxes wait, the four layers follow
-    # once more, as they are on a card that is not armed. With a dry column they follow as they are
-    # in a dry box that must take dice which do not count there.
-    points: Array
+    points: Array  # layer × roll × box
     alike: Array  # by roll: the face of five alike where a rule treats that specially, else 0
     boxes_of_face: Array  # bits
     all_boxes: int  # bits
@@ -55,7 +60,9 @@ class Tables(NamedTuple):
     waiting_boxes: int  # bits
     order: int
     orders_or_waits: bool
-    threshold: int  # 0 where there is no upper bonus
+    upper_bonus: Array  # by the upper section's sum, as far as `top_sum`
+    top_sum: int  # no higher sum pays more
+    threshold: int  # the sum that wins the bonus; 0 where there is none
     bonus_points: int
     extra_bonus: int
     extra_needs_all: bool  # points in every yatzy box, and in the box that the roll goes in
@@ -73,6 +80,13 @@ class Tables(NamedTuple):
     outcome_start: Array = _NONE  # where each box's outcomes begin, and the last one's end
 
 
+def bonus_by_sum(rules: Settings) -> list[int]:
+    """What each sum of the upper section pays, up to the first sum that pays the most."""
+    if not rules.bonus_points:
+        return [0]
+    return [0] * rules.bonus_threshold + [rules.bonus_points]
+
+
 def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tables:
     rolls, upper_count = dice.rolls, sum(box.face > 0 for box in boxes)
     alike = np.array([roll[0] if roll[0] == roll[-1] else 0 for roll in rolls])
@@ -84,13 +98,14 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
     points = np.array([plain, served, plain, served])
     for column, box in enumerate(boxes):
         if box.joker_points is not None and rules.joker != "none":
-            points[_JOKER:, alike > 0, column] = box.joker_points
+            points[JOKER_LAYER:, alike > 0, column] = box.joker_points
     if any(waits := [box.after is not None for box in boxes]):
         points = np.concatenate([points, np.where(waits, 0, points)])
 
     def bits(chosen: list[bool]) -> int:
         return sum(1 << column for column, is_chosen in enumerate(chosen) if is_chosen)
 
+    bonus = bonus_by_sum(rules) if upper_count else [0]
     has_bonus = rules.bonus_points > 0 and upper_count > 0
     yatzy_box = bits([box.name == "yatzy" for box in boxes])
     tables = Tables(
@@ -104,13 +119,15 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
         yatzy_box=yatzy_box,
         arming_box=yatzy_box if rules.extra_bonus or any(waits) else 0,
         waiting_boxes=bits(waits),
-        order=ORDERS.index(rules.order),
+        order=_ORDERS[rules.order],
         orders_or_waits=rules.order != "free" or any(waits),
-        threshold=rules.bonus_threshold if has_bonus else 0,
+        upper_bonus=table(bonus, np.int64),
+        top_sum=len(bonus) - 1,
+        threshold=bonus.count(0) if any(bonus) else 0,
         bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
         extra_needs_all=rules.extra_bonus > 0 and rules.extra_bonus_needs == "all",
-        joker=_JOKER_CODES[rules.joker],
+        joker=_JOKERS[rules.joker],
         forced_yatzy=rules.forced_yatzy,
         pays_served=bool((plain != served).any()),
         has_dry=False,
@@ -155,7 +172,7 @@ def holdable(tables: Tables, box: int) -> list[int]:
 
 def joker_only(tables: Tables, box: int) -> set[int]:
     """The points that nothing but a joker can put in the box."""
-    plain = np.arange(len(tables.points)) & _JOKER == 0
+    plain = np.arange(len(tables.points)) & JOKER_LAYER == 0
     return set(np.setdiff1d(tables.points[:, :, box], tables.points[plain, :, box]).tolist())
 
 
@@ -163,8 +180,8 @@ def paid_by_further_alike(tables: Tables, box: int, has_columns: bool) -> Array:
     """What five alike can put in the box while it earns the extra bonus."""
     # A forced joker reaches a lower box only as a joker, unless some column holds up its own box.
     is_joker = tables.joker == _FORCED_JOKER and box >= tables.upper_count and not has_columns
-    first = _JOKER if is_joker else 0
-    paid = tables.points[first : None if tables.has_dry else _UNARMED, tables.alike > 0, box]
+    first = JOKER_LAYER if is_joker else 0
+    paid = tables.points[first : None if tables.has_dry else UNARMED_LAYER, tables.alike > 0, box]
     return paid[paid > 0] if tables.extra_needs_all else paid
 
 
@@ -216,10 +233,10 @@ def _in_order(tables: Tables, order: int, unfilled: int) -> int:
 @inlined
 def legal_boxes(tables: Tables, key: int, roll: Int, served: Int) -> tuple[Int, int]:
     """The bits of the boxes that may take this roll, and the layer of `points` that they pay."""
-    legal, layer = open_boxes(tables, key), SERVED if served else 0
+    legal, layer = open_boxes(tables, key), SERVED_LAYER if served else 0
     if tables.orders_or_waits:  # one test, which the compiler lifts out of loops
         legal = boxes_in_turn(tables, key)
-        layer += _UNARMED if tables.waiting_boxes and not is_armed(key) else 0
+        layer += UNARMED_LAYER if tables.waiting_boxes and not is_armed(key) else 0
     if tables.alike[roll] == 0:
         return legal, layer
     return _with_joker(tables, open_boxes(tables, key), roll, legal, layer)
@@ -237,28 +254,28 @@ def _with_joker(
     own_upper = unfilled & tables.boxes_of_face[tables.alike[roll]]
     wanted = legal & (own_upper or tables.boxes_of_face[0])
     forced = tables.joker == _FORCED_JOKER and wanted != 0
-    return (wanted if forced else legal), layer + (0 if own_upper else _JOKER)
+    return (wanted if forced else legal), layer + (0 if own_upper else JOKER_LAYER)
 
 
-@inlined
-def upper_bonus(tables: Tables, upper_total: Int) -> Int:
+def upper_bonus(tables: Tables, upper_sum: Int) -> Int:
     """The bonus for this sum of the upper section, or for an array of such sums."""
-    return tables.bonus_points * (upper_total >= tables.threshold)
+    return tables.upper_bonus.take(upper_sum, mode="clip")
 
 
 @inlined
-def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int]:
-    """The rise in the total, bonuses included, and the next card's key."""
+def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int, int]:
+    """The upper bonus and the extra bonus that writing these points earns, and the next key."""
     # It multiplies by conditions, since branches on them would mispredict.
-    gain, after = points, key | (1 << (box + _FILLED_SHIFT))
+    extra, after = 0, key | (1 << (box + _FILLED_SHIFT))
     if tables.arming_box:
         if tables.alike[roll] and key & _ARMED:
-            gain += tables.extra_bonus * (points > 0 or not tables.extra_needs_all)
+            extra = tables.extra_bonus * (points > 0 or not tables.extra_needs_all)
         after |= _ARMED * ((tables.arming_box == 1 << box) & (points != 0))
-    needed = key >> _NEEDED_SHIFT & MOST_NEEDED
-    counted = min(points, needed) * (box < tables.upper_count)
-    gain += upper_bonus(tables, tables.threshold - needed + counted) * (needed > 0)
-    return gain, after - (counted << _NEEDED_SHIFT)
+    missing = key >> _NEEDED_SHIFT & MOST_NEEDED
+    counted = min(points, missing) * (box < tables.upper_count)
+    upper_sum = tables.top_sum - missing
+    upper = tables.upper_bonus[upper_sum + counted] - tables.upper_bonus[upper_sum]
+    return upper, extra, after - (counted << _NEEDED_SHIFT)
 
 
 @inlined
@@ -318,7 +335,8 @@ def list_fills(tables: Tables, key: int, out: Array) -> int:
             if (legal >> box) & 1:
                 points = int(tables.points[np.uint64(layer), roll, box])
                 out[count, OUTCOME], out[count, BOX], out[count, POINTS] = outcome, box, points
-                out[count, GAIN], out[count, NEXT_KEY] = fill_box(tables, key, roll, box, points)
+                upper, extra, after = fill_box(tables, key, roll, box, points)
+                out[count, GAIN], out[count, NEXT_KEY] = points + upper + extra, after
                 count += np.uint64(1)
     return int(count)
 

@@ -80,7 +80,7 @@ def _follow_card(
                 new = after[count]
                 for other in range(len(key)):
                     new[other] = key[other]
-                gains[place] = fill_in_column(tables, columns, new, roll, box, anywhere[1])
+                gains[place] = sum(fill_in_column(tables, columns, new, roll, box, anywhere[1]))
                 same = first
                 while after[same, column] != new[column]:
                     same += 1
