@@ -77,10 +77,10 @@ def test_the_scorer_finds_what_trying_every_rule_in_every_place_finds(side):
     rules = list(random.choice(every, 4, replace=False))
     # Each list is tallied from the one before.
     for listed in (rules[:2], rules[:3], rules[:0:-1], [], rules):
-        draft = scorer.draft(listed)
+        draft = scorer.score(listed)
 
         def saving(rule, place, listed=listed, draft=draft):
-            return draft.total - scorer.draft([*listed[:place], rule, *listed[place:]]).total
+            return draft.total - scorer.score([*listed[:place], rule, *listed[place:]]).total
 
         best = max(saving(rule, place) for rule in every for place in range(len(listed) + 1))
         offers = scorer.best_additions(draft, 3)

@@ -1,1 +1,5 @@
-"""What runs produce: tallies that merge exactly, results built on them, and their files."""
+"""What runs produce.
+
+A `result` has three parts: the `run`, which decides how its games go; a `tally`, which is what they
+add up to; and perhaps its `kept_games`. Anything finer comes from `replays` of those games.
+"""

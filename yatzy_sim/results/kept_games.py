@@ -26,11 +26,8 @@ class KeptGames(NamedTuple):
 
     @classmethod
     def room_for(cls, rules: Rules, games: int) -> KeptGames:
-        kind = (
-            np.int16
-            if rules.compiled.lowest_total
-            else np.min_scalar_type(rules.compiled.points.max())
-        )
+        compiled = rules.compiled
+        kind = np.int16 if compiled.lowest_total else np.min_scalar_type(compiled.points.max())
         return cls(np.empty((games, len(rules.box_names)), kind), np.empty(games, np.int32))
 
     def part(self, games: slice | Array) -> KeptGames:

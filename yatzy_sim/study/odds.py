@@ -25,9 +25,14 @@ def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.
     rules = variant(rules)
     kept, rolls = checked_throws(rules, kept, rolls)
     # Dice are served until one is thrown a second time.
-    served = len(kept) in (0, rules.dice) and rolls >= rules.rolls - bool(kept)
+    served = len(kept) in (0, rules.dice) and rolls >= _rolls_to_come(rules, kept)
     index = pd.Index(map(str, rules.box_names), name="box")
     return pd.DataFrame(best_for_each_box(rules, kept, rolls, served), index, ["chance", "mean"])
+
+
+def _rolls_to_come(rules: Rules, kept: tuple[int, ...]) -> int:
+    """Kept dice came from one of the turn's rolls."""
+    return rules.rolls - 1 if kept else rules.rolls
 
 
 def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tuple[int, ...], int]:
@@ -39,14 +44,14 @@ def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tup
             f"these rules use {dice_words(rules.dice)}, so {len(faces)} cannot be kept: "
             f"{dice.text(faces)}"
         )
-    most = rules.rolls - bool(faces)
+    most = _rolls_to_come(rules, faces)
     if not most:
         raise InputError(f"a turn of {rules.title} has one roll, so no dice can be kept")
     if rolls is not None and (rolls := whole_number(rolls, "rolls", 1)) > most + saved:
-        raise InputError(
-            f"rolls must be at most {most + saved}, not {rolls:,}: a turn of {rules.title} has "
-            f"{rules.rolls}"
-            + f" and up to {saved} saved ones" * bool(saved)
-            + ", and the kept dice came from one of them" * bool(faces)
-        )
+        reason = f"a turn of {rules.title} has {rules.rolls}"
+        if saved:
+            reason += f" and up to {saved} saved ones"
+        if faces:
+            reason += ", and the kept dice came from one of them"
+        raise InputError(f"rolls must be at most {most + saved}, not {rolls:,}: {reason}")
     return faces, rolls or most

@@ -1,1 +1,5 @@
-"""Where a bot loses its points: `regret`, and the `habits` behind it."""
+"""`regret`: where a bot gives points away.
+
+`findings` adds up its mistakes, exactly or in a sample. `habits` sorts them into kinds, and
+`by_rule` by the sentence of a rule card that made them.
+"""

@@ -48,9 +48,8 @@ def _kind_of(rules: Rules, rolls_left: Array) -> Array:
 
 
 def _no_losses(rules: Rules, sums: type) -> Array:
-    return np.zeros(
-        (len(rules.box_names), rules.rolls + bool(rules.compiled.tables.most_saved)), sums
-    )
+    kinds = rules.rolls + 1 if rules.compiled.tables.most_saved else rules.rolls
+    return np.zeros((len(rules.box_names), kinds), sums)
 
 
 def find_exactly(

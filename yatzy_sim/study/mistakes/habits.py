@@ -46,13 +46,15 @@ def shape_of(dice: Dice) -> str:
     else:
         parts = [_groups(size, sizes[size]) for size in sorted(sizes, reverse=True)]
         rest = len(dice) - sum(sizes.elements())
-    return " and ".join(parts + [f"{NUMBER_WORDS[rest]} more"] * (rest > 0))
+    if rest:
+        parts.append(f"{NUMBER_WORDS[rest]} more")
+    return " and ".join(parts)
 
 
 def _groups(size: int, count: int) -> str:
     if size == 2:
         return "a pair" if count == 1 else f"{NUMBER_WORDS[count]} pairs"
-    return f"{NUMBER_WORDS[size]} alike" + " twice" * (count > 1)
+    return f"{NUMBER_WORDS[size]} alike" if count == 1 else f"{NUMBER_WORDS[size]} alike twice"
 
 
 def sentence(move: str, best_move: str, judge: str | None) -> str:
@@ -66,7 +68,7 @@ def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
     """A row of `Regret.worst` in words."""
     move, best = (box_words(rules.name, mistake[key]) for key in ("move", "best_move"))
     left, whose = mistake["rolls_left"], "best" if judge is None else "the judge"
-    when = f"; {rolls_left_words(left)}" * (left > 0)
+    when = f"; {rolls_left_words(left)}" if left else ""
     listed = _open_words(rules, mistake["open"])
     dice = rules.compiled.dice.text(mistake["dice"])
     return f"{dice}: {move} ({whose}: {best}){when}; open: {listed}"
@@ -102,7 +104,7 @@ class Habits:
         self._other_keeps = self._numbered([[f"{x} of {y}" for y in _OTHER_FACES] for x in shapes])
 
         columns, names = zip(*(column_and_box(rules, box) for box in rules.box_names), strict=True)
-        places = [f" in the {column} column" * bool(column) for column in columns]
+        places = [f" in the {column} column" if column else "" for column in columns]
         self._in_column = np.array([names.index(name) for name in names])
         bits, all_faces = rules.compiled.tables.boxes_of_face, rules.compiled.dice.all_faces
         faces = [next((f for f in all_faces if bits[f] >> x & 1), 0) for x in self._in_column]
@@ -129,7 +131,8 @@ class Habits:
         left, roll, move, best, move_flag, best_flag = unpacked(codes)
         made, better = np.empty_like(codes), np.empty_like(codes)
         keep, fill = left > 0, left == 0
-        made[keep] = self._keeps[move_flag[keep], (move + roll * (move == self._stop))[keep]]
+        hold = np.where(move == self._stop, move + roll, move)  # to stop keeps the roll
+        made[keep] = self._keeps[move_flag[keep], hold[keep]]
         better[keep] = self._best_keeps[best[keep]]
         made[fill] = self._fills[move_flag[fill], move[fill]]
         better[fill] = self._best_fills[best_flag[fill], best[fill]]
@@ -141,6 +144,7 @@ class Habits:
         step = np.sign(face - self._kept_faces[move[rows]])
         better[rows[alike]] = self._other_keeps[size, step][alike]
 
+        # Upper boxes go by how well they were filled, and by which face is higher.
         rows = np.flatnonzero(fill)
         rows = rows[self._faces[move[rows]] > 0]
         paid = rows[move_flag[rows] == 0]
@@ -149,6 +153,7 @@ class Habits:
         step = np.sign(self._faces[best[rows]] - self._faces[move[rows]])
         better[rows] = self._other_fills[best_flag[rows], step]
 
+        # The right box, in the wrong column.
         rows = np.flatnonzero(fill)
         rows = rows[self._in_column[move[rows]] == self._in_column[best[rows]]]
         better[rows] = self._same_fills[best[rows]]

@@ -1,12 +1,16 @@
 """Iterated local search on one list of rules and one sample: edit greedily, then perturb."""
 
+import functools
 import operator
 from collections.abc import Sequence
 
 import numpy as np
 
+from yatzy_sim.rule_cards.boxes import Fill
+from yatzy_sim.rule_cards.holds import Hold
 from yatzy_sim.rule_cards.rules import MAX_CONDITIONS, Rule
-from yatzy_sim.study.search.cards.phrases import Phrases
+from yatzy_sim.rule_cards.sheet import Sheet
+from yatzy_sim.rule_cards.vocabulary import Condition, candidates
 from yatzy_sim.study.search.cards.scorer import Candidate, ScoredList, Scorer
 from yatzy_sim.support.threads import stop_if_asked
 
@@ -14,7 +18,42 @@ _CANDIDATES = 12
 _PASSES = 3
 _CHANGED_SHARE = 0.05  # a rule is refined again if its decisions change by this share
 _MARGIN = 1 / 500  # of the list's loss: a smaller saving is likely noise
+_MOST_WORDS = 32
+_UNREADABLE = 1000
 _saving = operator.attrgetter("saving")
+
+
+class Phrases:
+    """The sentences that the search may write on one sheet, and how hard each is to read.
+
+    `steps` and `conditions` are each a pair: those for holds, and those for boxes.
+    """
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.steps = candidates(Hold, sheet), candidates(Fill, sheet)
+        conditions = candidates(Condition, sheet)
+        self.conditions = conditions, [c for c in conditions if not c.holds_only]
+        self._neighbours = functools.cache(lambda part: part.neighbours(sheet))
+        self._length = functools.cache(lambda part: len(part.words(sheet).split()))
+
+    def similar(self, rule: Rule) -> list[Rule]:
+        """The rules that differ from it in one slot."""
+        similar = [Rule(step, *rule.conditions) for step in self._neighbours(rule.step)]
+        for place, condition in enumerate(rule.conditions):
+            before, after = rule.conditions[:place], rule.conditions[place + 1 :]
+            similar += [Rule(rule.step, *before, c, *after) for c in self._neighbours(condition)]
+        return similar
+
+    def complexity(self, rule: Rule) -> int:
+        """A penalty for being hard to read: for each condition, and each further box in a list.
+
+        A very long sentence is as good as ruled out, and so are two conditions of one kind.
+        """
+        count = len(rule.conditions)
+        words = count + sum(map(self._length, rule.parts))
+        faults = count - len(set(map(type, rule.conditions))) + max(words - _MOST_WORDS, 0)
+        further_boxes = sum(len(getattr(part, "boxes", ())[1:]) for part in rule.parts)
+        return 2 * count + further_boxes + _UNREADABLE * faults
 
 
 class Editor:
@@ -28,7 +67,7 @@ class Editor:
 
     def completed(self, rules: Sequence[Rule]) -> ScoredList:
         """Cut or fill the list to the allowed length, and optimise every rule."""
-        draft = self._cut(self._scorer.draft(rules))
+        draft = self._cut(self._scorer.score(rules))
         return self._optimised(self._filled(self._optimised(draft)))
 
     def perturbed(self, draft: ScoredList) -> ScoredList:
@@ -51,11 +90,11 @@ class Editor:
         return draft.total + margin * sum(map(self._phrases.complexity, draft.rules))
 
     def _without(self, draft: ScoredList, place: int) -> ScoredList:
-        return self._scorer.draft(draft.rules[:place] + draft.rules[place + 1 :])
+        return self._scorer.score(draft.rules[:place] + draft.rules[place + 1 :])
 
     def _with(self, draft: ScoredList, candidate: Candidate) -> ScoredList:
         rules, place = draft.rules, candidate.place
-        return self._scorer.draft((*rules[:place], candidate.rule, *rules[place:]))
+        return self._scorer.score((*rules[:place], candidate.rule, *rules[place:]))
 
     def _cut(self, draft: ScoredList) -> ScoredList:
         while len(draft.rules) > self._most:

@@ -1,4 +1,9 @@
-"""Evaluate lists of rules on one sample of decisions. Losses are scaled to integers."""
+"""Evaluate lists of rules on one sample of decisions. Losses are scaled to integers.
+
+A step's `column` has its loss in each decision, or -1 where it has no move. `indptr` and `indices`
+are the sparse matrix of decisions × conditions, in CSR form. The kernels multiply by conditions,
+since branches on them would mispredict.
+"""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -9,11 +14,11 @@ import numpy as np
 from yatzy_sim.rule_cards.rules import Rule
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays
 from yatzy_sim.rule_cards.vocabulary import Condition, Step
-from yatzy_sim.study.search.cards import sums
 from yatzy_sim.study.search.cards.sample import PricedDecisions
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.compiled import Array, kernel
 
 _CACHE_BYTES = 200e6
+_NOT_APPLICABLE = -1
 
 
 class ScoredList(NamedTuple):
@@ -45,7 +50,7 @@ class Scorer:
         self.size = size = len(sample.losses)
         worst = sample.losses.max(axis=1).astype(float)
         units = min(2**14 / worst.max(), 2**30 / worst.sum())  # no sum can overflow 32 bits
-        self._losses = np.full((size, sample.losses.shape[1] + 1), sums.NOT_APPLICABLE, np.int16)
+        self._losses = np.full((size, sample.losses.shape[1] + 1), _NOT_APPLICABLE, np.int16)
         self._losses[:, 1:] = np.rint(sample.losses * np.float32(units))
         cached = functools.lru_cache(int(_CACHE_BYTES / 2 / size) + 1)
         self.column: Callable[[Step], Array] = cached(self._column)
@@ -63,11 +68,11 @@ class Scorer:
         """Free the memory now. The caches refer to this object, so it is in a reference cycle."""
         vars(self).clear()
 
-    def draft(self, rules: Sequence[Rule]) -> ScoredList:
+    def score(self, rules: Sequence[Rule]) -> ScoredList:
         deciders, losses = np.full(self.size, len(rules), np.int8), self._fallback.copy()
         for place, rule in reversed(list(enumerate(rules))):
             column, met = self.column(rule.step), self.met(rule.conditions)
-            sums.put_before(column, met, place, deciders, losses)
+            _put_before(column, met, place, deciders, losses)
         return ScoredList(tuple(rules), deciders, losses, int(losses.sum(dtype=np.int32)))
 
     def at(self, draft: ScoredList, place: int, rules: Sequence[Rule]) -> list[Candidate]:
@@ -76,7 +81,7 @@ class Scorer:
         candidates = []
         for rule in rules:
             met = self.met(rule.conditions[:1]), self.met(rule.conditions[1:])
-            saving = sums.saving(self.column(rule.step), *met, *shown)
+            saving = _saving(self.column(rule.step), *met, *shown)
             candidates.append(Candidate(saving, rule, place))
         return candidates
 
@@ -84,7 +89,7 @@ class Scorer:
         """The rule in its best place, with the one further condition, if any, that saves most."""
         tally = np.zeros((len(draft.rules) + 1, self._matrix_width), np.int32)
         shown = self.column(rule.step), self.met(rule.conditions), draft.deciders, draft.losses
-        sums.tally_rule(*shown, self._indptr, self._indices, self._room, tally)
+        _tally_rule(*shown, self._indptr, self._indices, self._room, tally)
         savings = self._by_place(tally)[:, : None if may_add else 1].T
         condition, place = np.unravel_index(savings.argmax(), savings.shape)
         added = Rule(rule.step, *rule.conditions, *self._conditions[condition])
@@ -108,7 +113,7 @@ class Scorer:
     def _losses_of(self, play: Callable[[TurnArrays], Array]) -> Array:
         column = np.empty(self.size, np.int16)
         moves = np.concatenate([play(arrays) for arrays in self._turn_arrays], dtype=np.int16)
-        sums.look_up(self._losses, moves, column)
+        _look_up(self._losses, moves, column)
         return column
 
     def _met(self, conditions: tuple[Condition, ...]) -> Array:
@@ -160,8 +165,82 @@ class Scorer:
             deciders = moved[before.deciders]
             changed = deciders != draft.deciders
             left = np.flatnonzero(changed & (deciders >= 0))
-            sums.tally_steps(self._grid, left, -1, deciders, before.losses, *room)
+            _tally_steps(self._grid, left, -1, deciders, before.losses, *room)
         rows = np.flatnonzero(changed)
-        sums.tally_steps(self._grid, rows, 1, draft.deciders, draft.losses, *room)
+        _tally_steps(self._grid, rows, 1, draft.deciders, draft.losses, *room)
         self._tallied = draft, tally
         return tally
+
+
+@kernel
+def _look_up(losses: Array, moves: Array, column: Array) -> None:
+    """`losses` is decisions × moves, after a first place that holds `_NOT_APPLICABLE`."""
+    for row in range(len(moves)):
+        column[row] = losses[row, np.uint16(moves[row] + 1)]
+
+
+@kernel
+def _put_before(column: Array, met: Array, place: int, deciders: Array, losses: Array) -> None:
+    """Let a rule overrule whatever has decided so far."""
+    for row in range(len(column)):
+        applies = met[row] & (column[row] >= 0)
+        deciders[row] += np.int8(place - deciders[row]) * applies
+        losses[row] += np.int16(column[row] - losses[row]) * applies
+
+
+@kernel
+def _saving(column: Array, met: Array, also_met: Array, reached: Array, losses: Array) -> int:
+    """How much less is lost if a rule decides wherever it is reached and applies."""
+    total = np.int32(0)
+    for row in range(len(column)):
+        applies = met[row] & also_met[row] & reached[row] & (column[row] >= 0)
+        total = np.int32(total + np.int16(losses[row] - column[row]) * applies)
+    return int(total)
+
+
+@kernel
+def _tally_rule(
+    column: Array,
+    met: Array,
+    deciders: Array,
+    losses: Array,
+    indptr: Array,
+    indices: Array,
+    rows: Array,
+    savings: Array,
+) -> None:
+    """Add one rule's savings to deciding rules × conditions. `rows` is scratch space."""
+    count = 0
+    for row in range(len(column)):
+        rows[count] = row
+        count += met[row] & (column[row] >= 0) & (column[row] != losses[row])
+    for row in rows[:count]:
+        saved, sums = losses[row] - column[row], savings[np.uint8(deciders[row])]
+        for place in range(indptr[row], indptr[row + 1]):
+            sums[indices[np.uint32(place)]] += saved
+
+
+@kernel
+def _tally_steps(
+    grid: Array,
+    rows: Array,
+    sign: int,
+    deciders: Array,
+    losses: Array,
+    indptr: Array,
+    indices: Array,
+    saved: Array,
+    savings: Array,
+) -> None:
+    """Add every step's savings in these rows to deciding rules × conditions × steps.
+
+    `grid` is decisions × steps, and `saved` is scratch space for one row of it.
+    """
+    for row in rows:
+        loss, steps, decider = losses[row], grid[row], deciders[row]
+        for step in range(len(steps)):
+            saved[step] = np.int16(sign) * np.int16(loss - steps[step]) * (steps[step] >= 0)
+        for place in range(indptr[row], indptr[row + 1]):
+            sums = savings[decider, indices[place]]
+            for step in range(len(steps)):
+                sums[step] += saved[step]

@@ -26,9 +26,8 @@ from yatzy_sim.solver.pricing.prices import evaluator_for
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.study.luck_free import results_and_means
-from yatzy_sim.study.search.cards.editor import Editor
+from yatzy_sim.study.search.cards.editor import Editor, Phrases
 from yatzy_sim.study.search.cards.forecast import Forecast
-from yatzy_sim.study.search.cards.phrases import Phrases
 from yatzy_sim.study.search.cards.sample import PricedDecisions, Sample, play_sample, priced
 from yatzy_sim.study.search.cards.scorer import Scorer
 from yatzy_sim.study.search.result import SearchResult, search_and_score
@@ -208,7 +207,9 @@ def search_card(
     sheet = sheet_of(rules)
     first = _start_card(start, sheet)
     require_judge([rules], "optimal", "search_card", takes_judge=False)
-    search = _Search(sheet, (holds * (rules.rolls > 1), boxes), budget, seed, runner)
+    if rules.rolls == 1:
+        holds = 0
+    search = _Search(sheet, (holds, boxes), budget, seed, runner)
     search.lead_with(first)
 
     def run() -> None:
