@@ -140,9 +140,9 @@ def test_a_run_of_an_earlier_card_is_replayed_by_that_card_alone(tmp_path):
     earlier = RuleCard(text=(PACKAGE / "plain_cards/yahtzee.txt").read_text("utf-8"))
     path = shutil.copy(ROOT / "tests/data/format1/rule_card.parquet", tmp_path)
     stored = ys.load(path)
-    with pytest.raises(ys.BotError, match="no longer plays as"):
+    with pytest.raises(ys.errors.BotError, match="no longer plays as"):
         stored.replay(150, bot="rule_card")
-    with pytest.raises(ys.InputError, match=r"now plays game \d+ differently"):
+    with pytest.raises(ys.errors.InputError, match=r"now plays game \d+ differently"):
         ys.simulate("yahtzee", "rule_card", games=500, checkpoint=path)
     assert stored.replay(150, bot=earlier).total == stored.scores[150]
 
