@@ -1,4 +1,4 @@
-"""Compare blends of steady and aimed play for `to_win`, by their share of duels with `optimal`.
+"""Compare blends of the two kinds of curve for `to_win`, by their share of duels with `optimal`.
 
 A duel's own share is too noisy to tell blends apart. So each turn that `to_win` plays is priced
 instead: by how much its plan raises its chance above that of the plan for the mean, if both play
@@ -16,21 +16,21 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.lockstep import Lockstep
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.solver.forward.best_turn import planned_edges
+from yatzy_sim.solver import curves
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.values import outcome_means, table_for_run
-from yatzy_sim.solver.winning import curve_table
-from yatzy_sim.solver.winning.chances import Rivals, winning_chances
+from yatzy_sim.solver.plans import planned_edges
+from yatzy_sim.solver.table_cache import outcome_means, table_for_run
+from yatzy_sim.solver.winning import Rivals, winning_chances
 
 GAMES_AT_ONCE = 1000
 
 
 def turn_gains(bot: ys.bots.ToWin, now: BatchState) -> np.ndarray:
     means, (rival,) = table_for_run(now.rules), now.opponents
-    found = curve_table.curve_table_of(means, curve_table.FOR_PLAY).views()
-    curves = found.numbers.take(rows_of(means.layout, rival.keys))[:, None]
-    rivals = Rivals(found.steady, curves, (rival.totals - now.totals).astype(np.int64)[:, None])
-    own = means.layout, found.numbers, found.steady, now.keys
+    found = curves.curve_table_of(means, curves.FOR_PLAY).views()
+    numbers = found.numbers.take(rows_of(means.layout, rival.keys))[:, None]
+    rivals = Rivals(found.for_mean, numbers, (rival.totals - now.totals).astype(np.int64)[:, None])
+    own = means.layout, found.numbers, found.for_mean, now.keys
     chances = winning_chances(now.rules, *own, rivals, means.values)
     gains = np.zeros(len(now.keys))
     for sign, values in ((1, bot._outcome_values_(now)), (-1, outcome_means(means, now.keys))):
@@ -66,11 +66,13 @@ def main() -> None:
     options = parser.parse_args()
     rules, deals = ys.variant(options.rules), np.arange(options.deals)
     for weight in options.weights:
-        curve_table.AIMED_WEIGHT = weight
+        curves.TARGET_WEIGHT = weight
         parts = np.array_split(deals, -(-len(deals) // GAMES_AT_ONCE))
         shares = 0.5 + np.concatenate([deal_gains(rules, part) for part in parts])
         reach = 1.96 * shares.std() / np.sqrt(len(shares))
-        print(f"weight of aimed play {weight}: {shares.mean():.3%} +- {reach:.3%}", flush=True)
+        print(
+            f"weight of play for a target {weight}: {shares.mean():.3%} +- {reach:.3%}", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -56,11 +56,11 @@ def coverage(rules: str, games: int) -> pd.DataFrame:
 def widths() -> dict[str, float]:
     """The width of each interval for 5,000 games of the plain bot in Yahtzee."""
     bots, options = {"plain": Plain(), "par": "par"}, {"games": 5000, "seed": 1}
-    plain, steady = (ys.compare("yahtzee", bots, luck_free=x, **options) for x in (False, True))
+    plain, luck_free = (ys.compare("yahtzee", bots, luck_free=x, **options) for x in (False, True))
     found = {
         "luck-free mean": ys.regret("yahtzee", Plain(), **options).mean,
         "difference from par": plain.difference(*bots),
-        "luck-free difference from par": steady.difference(*bots),
+        "luck-free difference from par": luck_free.difference(*bots),
     }
     return {name: x.high - x.low for name, x in found.items()}
 

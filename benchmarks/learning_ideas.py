@@ -12,7 +12,7 @@ import numpy as np
 from learning_strength import SEED, luck_free_mean
 
 import yatzy_sim as ys
-from yatzy_sim.learning import optimiser, self_play, training
+from yatzy_sim.learning import optimiser, training
 
 
 def keep_axes(axes: optimiser._Axes) -> np.ndarray:
@@ -26,8 +26,8 @@ CHANGES = {
     "Adam, not SOAP": mock.patch.object(optimiser._Axes, "refresh", keep_axes),
     "no short rounds": mock.patch.object(training, "_FIRST_ROUND", training._LARGEST_ROUND),
     "each card used once": mock.patch.object(training, "_USES", 1),
-    "no later turns in a target": mock.patch.object(self_play, "_TRACE", 0),
-    "no random boxes": mock.patch.object(self_play, "_RANDOM_BOXES", 0),
+    "no later turns in a target": mock.patch.object(training, "_TRACE", 0),
+    "no random boxes": mock.patch.object(training, "_RANDOM_BOXES", 0),
     "32 and 32 units": mock.patch.object(training, "_HIDDEN", (32, 32)),
 }
 

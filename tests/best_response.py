@@ -15,7 +15,7 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.policy.planning.planner import value_turn
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.solver.forward.best_turn import planned_edges
+from yatzy_sim.solver.plans import planned_edges
 
 ROLLS = list(throws((), 5))
 HOLDS = sorted(set().union(*map(holds_within, ROLLS)))

@@ -102,8 +102,8 @@ def test_an_edit_renames_the_tables_that_are_cached_from_that_code(monkeypatch, 
 
     for file, changes in {
         "rules/keys.py": True,
-        "solver/winning/curve_table.py": True,
-        "solver/forward/totals.py": True,
+        "solver/curves.py": True,
+        "solver/pricing/prices.py": True,
         "plots/style.py": False,
     }.items():
         before, path = compiled.source_digest(*table_cache._SOURCES), tmp_path / "copy" / file

@@ -30,8 +30,8 @@ def games_saved(rules: str, bot: object, games: int) -> float:
     if bot == PLAINER:
         bot = ys.bots.RuleCard(text=(PLAINER_CARDS / f"{rules}.txt").read_text("utf-8"))
     options = {"games": games, "seed": 1, "progress": False}
-    plain, steady = (call(rules, bot, **options).mean for call in (ys.simulate, ys.regret))
-    return (plain.stderr / steady.stderr) ** 2
+    plain, luck_free = (call(rules, bot, **options).mean for call in (ys.simulate, ys.regret))
+    return (plain.stderr / luck_free.stderr) ** 2
 
 
 def time_to_reach(call: Callable[..., object], scale: float) -> tuple[int, float, Timing, float]:
@@ -69,7 +69,7 @@ def run(scale: float) -> None:
         figure = f"{games:,} games, ±{reach:.4f}, {cpu:.1f} CPU s"
         print_row(f"rule_card in yahtzee to ±{REACH}: {call.__name__}", figure, timing)
         times.append((timing.seconds, cpu))
-    wall, cpu = (steady / plain for plain, steady in zip(*times, strict=True))
+    wall, cpu = (luck_free / plain for plain, luck_free in zip(*times, strict=True))
     figure = f"{wall:.2f}× as long, {cpu:.2f}× the CPU time"
     print_row("  regret against simulate", figure, goal=Goal(wall, most=0.2))
 

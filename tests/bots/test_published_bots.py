@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 
 import yatzy_sim as ys
-from yatzy_sim.bots.published.cheat_sheet import CheatSheet
-from yatzy_sim.bots.published.glenn import Glenn
-from yatzy_sim.bots.published.pattern_matcher import PatternMatcher
+from yatzy_sim.bots.published import CheatSheet, Glenn, PatternMatcher
 
 YATZY, YAHTZEE = ys.variant("yatzy"), ys.variant("yahtzee")
 FREE_JOKER = YAHTZEE.replace(joker="free")

@@ -83,9 +83,9 @@ class Proud(MostCommon):
 
 @pytest.mark.parametrize("bot", [Proud(), "random", ys.bots.Target(120)], ids=str)
 def test_bots_that_have_no_exact_answer(bot):
-    steady = ys.regret(SMALL, bot, games=20_000, seed=1).mean
+    luck_free = ys.regret(SMALL, bot, games=20_000, seed=1).mean
     plain = ys.simulate(SMALL, bot, games=100_000, seed=2).mean
-    assert abs(steady - plain) < 4 * np.hypot(steady.stderr, plain.stderr)
+    assert abs(luck_free - plain) < 4 * np.hypot(luck_free.stderr, plain.stderr)
 
 
 def test_the_random_bots_known_mean():
@@ -175,33 +175,33 @@ def test_rules_too_large_to_solve_are_refused_at_once(monkeypatch):
 
 def test_a_luck_free_comparison():
     bots, options = ["par", "greedy", "par"], {"games": 4000, "seed": 1, "start": LATE}
-    steady = ys.compare("yahtzee", bots, luck_free=True, **options)
+    luck_free = ys.compare("yahtzee", bots, luck_free=True, **options)
     plain = ys.compare("yahtzee", bots, **options)
     means = {bot: ys.regret("yahtzee", bot, **options).mean for bot in bots[:2]}
     for bot, mean in means.items():
-        row = steady.table.loc[bot]
+        row = luck_free.table.loc[bot]
         assert (row["mean"], row["mean_low"], row["mean_high"]) == (mean, mean.low, mean.high)
         assert row["below_optimum"] == ys.solve("yahtzee").value(LATE) - mean
     others = ["std", "median", "bonus_rate"]
-    assert steady.table[others].equals(plain.table[others])
-    gap, (par, greedy) = steady.difference(*means), means.values()
+    assert luck_free.table[others].equals(plain.table[others])
+    gap, (par, greedy) = luck_free.difference(*means), means.values()
     assert gap == pytest.approx(par - greedy)
     assert abs(par.stderr - greedy.stderr) < gap.stderr < par.stderr + greedy.stderr
     exact = [ys.evaluate("yahtzee", bot, start=LATE).mean for bot in means]
     assert_near(gap, exact[0] - exact[1])
-    assert steady.difference("par", "par #2").high == 0
-    assert [bar.get_width() for bar in steady.plot().patches] == [par, par, greedy]
-    assert "luck taken out" in repr(steady) and "luck" not in repr(plain)
+    assert luck_free.difference("par", "par #2").high == 0
+    assert [bar.get_width() for bar in luck_free.plot().patches] == [par, par, greedy]
+    assert "luck taken out" in repr(luck_free) and "luck" not in repr(plain)
 
 
 def test_a_luck_free_sweep_and_tuning():
     options = {"games": 2000, "seed": 1}
     grid = {"lowest": [3, 5], "rolls": [1, 3]}
-    steady = ys.sweep(SMALL, KeepHigh(), grid, luck_free=True, **options)
-    for row in steady.itertuples():
+    luck_free = ys.sweep(SMALL, KeepHigh(), grid, luck_free=True, **options)
+    for row in luck_free.itertuples():
         mean = ys.regret(SMALL.replace(rolls=row.rolls), KeepHigh(row.lowest), **options).mean
         assert (row.mean, row.mean_low) == (mean, mean.low)
-    assert steady["std"].equals(ys.sweep(SMALL, KeepHigh(), grid, **options)["std"])
+    assert luck_free["std"].equals(ys.sweep(SMALL, KeepHigh(), grid, **options)["std"])
     bounds, options = {"enough": (2, 4)}, options | {"budget": 4}
     tuned = ys.tune(SMALL, "bonus_chaser", bounds, luck_free=True, **options)
     assert_near(tuned.score, ys.evaluate(SMALL, tuned.bot).mean)

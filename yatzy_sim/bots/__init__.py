@@ -6,9 +6,7 @@ from yatzy_sim.bots.greedy import Greedy
 from yatzy_sim.bots.most_common import MostCommon
 from yatzy_sim.bots.optimal import Optimal
 from yatzy_sim.bots.par import Par
-from yatzy_sim.bots.published.cheat_sheet import CheatSheet
-from yatzy_sim.bots.published.glenn import Glenn
-from yatzy_sim.bots.published.pattern_matcher import PatternMatcher
+from yatzy_sim.bots.published import CheatSheet, Glenn, PatternMatcher
 from yatzy_sim.bots.random import Random
 from yatzy_sim.bots.target import Target
 from yatzy_sim.bots.to_win import ToWin

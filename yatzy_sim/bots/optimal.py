@@ -20,8 +20,8 @@ from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.solver.backward import can_solve, solve_restricted, table_shape
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.solver.one_turn import Allowed
-from yatzy_sim.solver.table_cache import SolvedTable, solved_table
-from yatzy_sim.solver.values import means_of, solver_options, table_for_run
+from yatzy_sim.solver.table_cache import SolvedTable, means_of, solved_table, table_for_run
+from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, frozen
 
 

@@ -7,11 +7,11 @@ from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.requirements import require_rising_totals
+from yatzy_sim.solver.curves import FOR_PLAY, CurveTable, curve_table_of
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.table_cache import SolvedTable
-from yatzy_sim.solver.values import at_a_table, outcome_means, table_for_run
-from yatzy_sim.solver.winning.chances import Rivals, winning_chances
-from yatzy_sim.solver.winning.curve_table import FOR_PLAY, CurveTable, curve_table_of
+from yatzy_sim.solver.table_cache import SolvedTable, outcome_means, table_for_run
+from yatzy_sim.solver.values import at_a_table
+from yatzy_sim.solver.winning import Rivals, winning_chances
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import ranks_of
 
@@ -58,8 +58,8 @@ class ToWin(TurnPlanner):
         if len(rules.box_names) - filled > found.turns[0]:
             return outcome_means(means, keys)
         curves = [found.numbers.take(rows_of(means.layout, theirs)) for theirs in everyone[1:]]
-        rivals = Rivals(found.steady, np.column_stack(curves), _leads(state))
-        own = means.layout, found.numbers, found.aimed, keys
+        rivals = Rivals(found.for_mean, np.column_stack(curves), _leads(state))
+        own = means.layout, found.numbers, found.for_target, keys
         return winning_chances(rules, *own, rivals, means.values, _CHANCE_PER_POINT)
 
 

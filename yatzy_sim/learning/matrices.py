@@ -6,10 +6,10 @@ threads. Here a row of the result depends on that row alone, so a seed repeats u
 
 import numpy as np
 
-from yatzy_sim.solver.simd import FLOAT32_LANES, load, maximum, multiply_add, splat, store
+from yatzy_sim.solver.simd import FLOAT32_VECTOR_SIZE, load, maximum, multiply_add, splat, store
 from yatzy_sim.support.compiled import Array, inlined, kernel, summing
 
-BLOCK = 2 * FLOAT32_LANES  # the fewest columns that a product can have
+BLOCK = 2 * FLOAT32_VECTOR_SIZE  # the fewest columns that a product can have
 
 
 @inlined

@@ -9,16 +9,87 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.game.dice_source import derive
+from yatzy_sim.game.dice_source import DiceSource, derive
+from yatzy_sim.game.state import States
 from yatzy_sim.learning.features import as_weights, features
 from yatzy_sim.learning.model import Model
 from yatzy_sim.learning.network import first_weights, gradients
 from yatzy_sim.learning.optimiser import Soap
-from yatzy_sim.learning.self_play import Examples, play
-from yatzy_sim.rules import Rules
+from yatzy_sim.rules import Card, Rules
+from yatzy_sim.rules.tables import Tables, first_outcome
 from yatzy_sim.solver.one_box import best_for_each_box
-from yatzy_sim.solver.simd import LANES
-from yatzy_sim.support.threads import run_in_order
+from yatzy_sim.solver.one_turn import move_slot
+from yatzy_sim.solver.outcomes import outcome_values
+from yatzy_sim.solver.plans import plan_turn, turn_worth
+from yatzy_sim.solver.simd import VECTOR_SIZE
+from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.threads import run_in_order, stop_if_asked
+
+_TRACE = 0.5  # the λ of TD(λ)
+_RANDOM_BOXES = 0.4  # in a game, on average
+
+
+class Examples(NamedTuple):
+    """Each array is turns × games."""
+
+    keys: Array  # the card before the turn
+    targets: Array  # a better estimate of its worth than the model's own
+    errors: Array  # what its planned turn is worth, less the model's estimate
+
+
+@kernel
+def _planned_holds(tables: Tables, plan: Array, rows: Array, games: Array, out: Array) -> None:
+    for i, game in enumerate(games):
+        state = rows[game]
+        slot = move_slot(tables, state.rolls_left, state.served, 0)
+        out[i] = plan[game // VECTOR_SIZE, slot, state.roll, game % VECTOR_SIZE]
+
+
+def _roll(tables: Tables, states: States, plan: Array) -> None:
+    """Keep dice by the plan, until every game must fill a box."""
+    while len(games := np.flatnonzero(states.rows["rolls_left"])):
+        holds = np.empty(len(games), np.int64)
+        _planned_holds(tables, plan, states.rows, games, holds)
+        states.step(games, holds)
+
+
+def _box_values(tables: Tables, rows: Array, values: Array) -> Array:
+    outcomes = tables.outcome_of[rows["served"].astype(np.intp), rows["roll"]]
+    first = rows["saved"] * first_outcome(tables, 1)
+    return np.take_along_axis(values, outcomes + first[:, None], axis=1)
+
+
+def play(model: Model, numbers: Array, seed: int) -> Examples:
+    """Play the games with these numbers. Each one's examples depend on that game alone.
+
+    A target is the exact worth of the turn's plan, so the dice only decide which cards are met.
+    """
+    rules, dice_source = model.rules, DiceSource(seed)
+    tables, turns, games = rules.compiled.tables, len(rules.box_names), np.arange(len(numbers))
+    states = States(Card(rules), numbers, dice_source)
+    keys = np.empty((turns, *states.rows["key"].shape), np.int64)
+    planned, traces = np.empty((2, turns, len(games)))
+    for turn in range(turns):
+        stop_if_asked()
+        keys[turn] = cards = states.rows["key"].copy()
+        values = outcome_values(rules, cards, model.worth)
+        planned[turn] = turn_worth(rules, cards, values)
+        _roll(tables, states, plan_turn(rules, cards, values).moves)
+
+        by_box = _box_values(tables, states.rows, values)
+        draws = dice_source.uniforms(numbers, turn, 0, 0, 1 + turns)
+        at_random = np.where(by_box > -np.inf, draws[:, 1:], -1).argmax(axis=1)
+        best = by_box.argmax(axis=1)
+        boxes = np.where(draws[:, 0] * turns < _RANDOM_BOXES, at_random, best)
+        traces[turn] = _TRACE * (boxes == best)  # what follows another box says nothing of the plan
+        states.step(games, boxes)
+    estimates = model.worth(np.concatenate(keys)).reshape(planned.shape)
+    errors = planned - estimates
+    later = errors.copy()
+    for turn in reversed(range(turns - 1)):
+        later[turn] += traces[turn] * later[turn + 1]
+    return Examples(keys, estimates + later, errors)
+
 
 # `benchmarks/learning_ideas.py` shows what these choices are worth.
 _HIDDEN = (128, 64)
@@ -51,7 +122,9 @@ def _rounds(budget: int) -> Iterator[slice]:
     """Short at first, while the model changes quickly. Long rounds take less time a game."""
     played = 0
     while played < budget:
-        size = min(max(_FIRST_ROUND, LANES * int(_GROWTH * played / LANES)), _LARGEST_ROUND)
+        size = min(
+            max(_FIRST_ROUND, VECTOR_SIZE * int(_GROWTH * played / VECTOR_SIZE)), _LARGEST_ROUND
+        )
         yield slice(played, played := min(played + size, budget))
 
 
@@ -76,7 +149,9 @@ def train(model: Model, budget: int, seed: int, workers: int) -> Iterator[Round]
         turns, played = new.targets.shape
         steps = math.ceil(_USES * played * max(turns, _FEWEST_TURNS) / _BATCH)
         rate = _RATE * (1 - games.start / budget)
-        means = [np.zeros_like(layer) for layer in weights]  # steadier than the last step's weights
+        means = [
+            np.zeros_like(layer) for layer in weights
+        ]  # less noisy than the last step's weights
         for batch in random.integers(len(keys), size=(steps, _BATCH)):
             found = gradients(weights, features(model.rules, keys[batch]), targets[batch])
             for layer, mean, soap, gradient in zip(weights, means, optimisers, found, strict=True):

@@ -17,15 +17,14 @@ from yatzy_sim.rules.limits import MAX_PLAYERS, MAX_TOTAL
 from yatzy_sim.rules.requirements import require_possible, require_rising_totals
 from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
+from yatzy_sim.solver.curves import EXACT, Curves, CurveViews, curve_table_of
 from yatzy_sim.solver.judge import Judge, solver_as_judge
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.one_turn import TIE, move_slot
 from yatzy_sim.solver.plans import plan_turn
-from yatzy_sim.solver.table_cache import SolvedTable
-from yatzy_sim.solver.values import chances_for_run, starting_from, table_for_run
-from yatzy_sim.solver.winning.chances import Rivals, winning_chances
-from yatzy_sim.solver.winning.curve_table import EXACT, CurveViews, curve_table_of
-from yatzy_sim.solver.winning.curves import Curves
+from yatzy_sim.solver.table_cache import SolvedTable, chances_for_run, table_for_run
+from yatzy_sim.solver.values import starting_from
+from yatzy_sim.solver.winning import Rivals, winning_chances
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array
 
@@ -179,15 +178,15 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     for rival in opponents:
         means, found = _curves_from(rival)
         curve = found.numbers[rows_of(means.layout, np.array([rival.key]))[0]]
-        start, low, length = found.steady.heads[curve]
+        start, low, length = found.for_mean.heads[curve]
         heads.append((end, low, length))
-        values.append(found.steady.values[start : start + length].copy())
+        values.append(found.for_mean.values[start : start + length].copy())
         end += length
     curves = Curves(np.array(heads), np.concatenate(values), EXACT.one)
     leads = np.array([[rival.total - card.total for rival in opponents]])
     rivals = Rivals(curves, np.arange(len(opponents), dtype=np.int32)[None], leads)
     means, found = _curves_from(card)
-    own = means.layout, found.numbers, found.steady, np.array([card.key])
+    own = means.layout, found.numbers, found.for_mean, np.array([card.key])
     return winning_chances(card.rules, *own, rivals, means.values)
 
 

@@ -28,7 +28,6 @@ from yatzy_sim.rules.tables import (
     stages,
 )
 from yatzy_sim.solver.column_layout import column_layout
-from yatzy_sim.solver.column_solver import solve_columns
 from yatzy_sim.solver.layout import (
     Layout,
     card_count,
@@ -43,12 +42,14 @@ from yatzy_sim.solver.one_turn import (
     Allowed,
     Workspace,
     list_boxes,
+    load_allowed,
     most_rerolls,
-    restrict_lanes,
     solve_turn,
     workspace,
 )
-from yatzy_sim.solver.simd import LANES, load, splat, store
+from yatzy_sim.solver.outcomes import cards_at_once, outcome_values
+from yatzy_sim.solver.plans import turn_worth
+from yatzy_sim.solver.simd import VECTOR_SIZE, load, splat, store
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
@@ -58,15 +59,17 @@ _MOST_CARDS_PER_TASK, _MOST_ROLLS_PER_TASK = 1 << 14, 1 << 24
 
 
 @inlined
-def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace) -> int:
-    """Value the outcomes of the first `LANES` cards, a SIMD lane each. Returns the box count."""
+def load_from_table(
+    tables: Tables, layout: Layout, means: Array, keys: Array, work: Workspace
+) -> int:
+    """Value the outcomes of the first eight cards by the table. Returns the box count."""
     bits, listed = 0, work.listed
     for outcome in range(
         first_outcome(tables, most_rerolls(tables, keys)) + len(tables.outcome_roll)
     ):
         store(work.outcomes, outcome, splat(-np.inf))
-    for lane in range(min(LANES, len(keys))):
-        key = keys[lane]
+    for element in range(min(VECTOR_SIZE, len(keys))):
+        key = keys[element]
         bits |= boxes_in_turn(tables, key)
         count = list_fills(tables, key, listed)
         for saved in range(min(rerolls(tables, key), tables.most_saved) + 1):
@@ -76,7 +79,7 @@ def fill_lanes(tables: Tables, layout: Layout, means: Array, keys: Array, work: 
                     previous = listed[row, NEXT_KEY]
                     # A card's rows follow each other, by saved rolls.
                     worth = means[row_of(layout, previous) + np.uint64(saved), 0]
-                values[np.uint64(listed[row, OUTCOME]), lane] = listed[row, GAIN] + worth
+                values[np.uint64(listed[row, OUTCOME]), element] = listed[row, GAIN] + worth
     return list_boxes(bits, work)
 
 
@@ -91,19 +94,19 @@ def _solve_means(
     allowed: Allowed | None,
 ) -> None:
     """Fill the rows of these cards, and of the same cards with fewer saved rolls."""
-    for first in range(0, len(keys), LANES):
-        box_count = fill_lanes(tables, layout, means, keys[first:], work)
+    for first in range(0, len(keys), VECTOR_SIZE):
+        box_count = load_from_table(tables, layout, means, keys[first:], work)
         most_left = most_rerolls(tables, keys[first:])
         if allowed is None:
             solve_turn(tables, dice, box_count, most_left, work, None, None)
         else:
-            restrict_lanes(tables, keys, first, allowed, work.usable)
+            load_allowed(tables, keys, first, allowed, work.usable)
             solve_turn(tables, dice, box_count, most_left, work, None, None, work.usable)
-        for lane in range(min(LANES, len(keys) - first)):
-            key = keys[first + lane]
+        for element in range(min(VECTOR_SIZE, len(keys) - first)):
+            key = keys[first + element]
             rows = means[row_of(layout, with_saved_rolls(key, 0)) :]
             for saved in range(saved_rolls(key) + 1):
-                rows[saved, 0] = work.worth[tables.rolls - 1 + saved, lane]
+                rows[saved, 0] = work.worth[tables.rolls - 1 + saved, element]
 
 
 @inlined
@@ -124,18 +127,18 @@ def _solve_chances(
     most: Array,
     chances: Array,
 ) -> None:
-    """Fill each card's row of `chances`. The lanes are eight numbers of missing points."""
+    """Fill each card's row of `chances`. A vector holds eight numbers of missing points."""
     for key in keys:
         box_count = list_boxes(open_boxes(tables, key), work)
         listed = work.listed[: list_outcomes(tables, key, work.listed)]
         work.outcomes[:] = -np.inf
-        for first in range(0, min(chances.shape[1], most_to_come(tables, most, key)), LANES):
+        for first in range(0, min(chances.shape[1], most_to_come(tables, most, key)), VECTOR_SIZE):
             for outcome, _, _, gain, after in listed:
                 later = chances[row_of(layout, after)]
-                for lane in range(LANES):
-                    work.outcomes[outcome, lane] = _chance(later, first + lane + 1 - gain)
+                for element in range(VECTOR_SIZE):
+                    work.outcomes[outcome, element] = _chance(later, first + element + 1 - gain)
             solve_turn(tables, dice, box_count, rerolls(tables, key), work, None, None)
-            store(chances[row_of(layout, key)], first // LANES, load(work.holds, 0))
+            store(chances[row_of(layout, key)], first // VECTOR_SIZE, load(work.holds, 0))
 
 
 @kernel
@@ -172,7 +175,7 @@ def _fewest_rows(tables: Tables, filled: int) -> int:
 
 def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tuple[int, int]:
     """The shape of the solver's table, which is refused if it would not fit in memory."""
-    width = 1 if target is None else math.ceil(target / LANES) * LANES
+    width = 1 if target is None else math.ceil(target / VECTOR_SIZE) * VECTOR_SIZE
     what = f"solving {rules.title}" + ("" if target is None else f" for a target of {target}")
     if target is not None:
         require_rising_totals(rules, "playing for a target", "Play for the mean instead")
@@ -271,3 +274,19 @@ def _go_backwards(
     with Progress(f"solving {rules.title}", card_count(rules, layout), "cards", progress) as bar:
         for layer in layers_backwards(rules, layout, chunk, most_saved_only):
             run_in_order(solve_and_count, layer, bar.advance, workers)
+
+
+def solve_columns(rules: Rules, workers: int, progress: bool | None) -> Array:
+    """For each row of the `column_layout`: the points still to come under optimal play."""
+    layout = column_layout(rules)
+    means = np.zeros(layout.rows)
+
+    def solve_chunk(keys: Array) -> int:
+        values = outcome_values(rules, keys, lambda after: means.take(layout.rows_of(after)))
+        means[layout.rows_of(keys)] = turn_worth(rules, keys, values)
+        return len(keys)
+
+    with Progress(f"solving {rules.title}", layout.rows, "cards", progress) as bar:
+        for layer in layout.layers_backwards(cards_at_once(rules)):
+            run_in_order(solve_chunk, layer, bar.advance, workers)
+    return means[:, None]

@@ -28,7 +28,7 @@ from yatzy_sim.rules.tables import (
     has_free_order,
     stages,
 )
-from yatzy_sim.solver.upper_states import numbered_states
+from yatzy_sim.solver.layout import numbered_states
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
 

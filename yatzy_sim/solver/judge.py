@@ -8,8 +8,7 @@ import numpy as np
 
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.solver.plans import turn_worth
-from yatzy_sim.solver.table_cache import SolvedTable
-from yatzy_sim.solver.values import means_of, outcome_means
+from yatzy_sim.solver.table_cache import SolvedTable, means_of, outcome_means
 from yatzy_sim.support.compiled import Array
 
 

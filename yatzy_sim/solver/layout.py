@@ -26,12 +26,14 @@ from yatzy_sim.rules.keys import (
     with_saved_rolls,
 )
 from yatzy_sim.rules.tables import (
+    BONUS_STATES,
     Tables,
+    bonus_states,
     has_forced_order,
     has_free_order,
+    holdable,
     most_carried,
 )
-from yatzy_sim.solver.upper_states import numbered_states
 from yatzy_sim.support.compiled import Array, Int, frozen, inlined, kernel, table
 from yatzy_sim.support.threads import slices
 
@@ -227,3 +229,33 @@ def _chunks(lowers: Array, uppers: Array, chunk: int) -> Iterator[Array]:
     for part in slices(len(lowers) * bool(len(uppers)), chunk // max(len(uppers), 1) or 1):
         keys = joined(lowers[part, None], uppers).ravel()
         yield from (keys[piece] for piece in slices(len(keys), chunk))
+
+
+_OUT_OF_REACH = BONUS_STATES.index("out of reach")
+
+
+def reachable_needs(tables: Tables, sets: Array, needed: int) -> Array:
+    """Sets × points: whether filling that set of boxes can bring `needed` down to those points."""
+    reachable = np.tile(np.arange(tables.threshold + 1) == needed, (len(sets), 1))
+    for box in range(tables.upper_count):
+        has_box = sets >> box & 1 == 1
+        before, after = reachable[has_box], np.zeros_like(reachable[has_box])
+        for points in holdable(tables, box):
+            after[:, : max(after.shape[1] - points, 0)] |= before[:, points:]
+            after[:, 0] |= before[:, :points].any(axis=1)
+        reachable[has_box] = after
+    return reachable
+
+
+def numbered_states(tables: Tables, sets: Array, every_total: bool = False) -> tuple[Array, Array]:
+    """The keys that need a row, for these sets of filled boxes, and sets × points needed: the row.
+
+    With `every_total`, those from which the bonus is out of reach do not share one.
+    """
+    threshold = tables.threshold
+    keys = pack(sets[:, None], np.arange(threshold + 1))
+    hopeless = (bonus_states(tables, keys) == _OUT_OF_REACH) & (not every_total)
+    has_row = reachable_needs(tables, sets, threshold) & ~hopeless
+    has_row[:, threshold] |= hopeless[:, threshold]
+    rows = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
+    return keys[has_row], np.where(hopeless, rows[:, threshold:], rows)

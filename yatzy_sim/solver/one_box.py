@@ -28,7 +28,7 @@ def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Arr
     paid = paid_by_throw(tables, rules.compiled.columns)
     for box in range(len(best)):
         points = paid[tables.outcome_served, tables.outcome_roll, box]
-        # The two aims take a lane each, since they call for different holds.
+        # The two aims take an element each, since they call for different holds.
         work.boxes[0], work.outcomes[:] = box, points[:, None]
         work.outcomes[:, 0] = points != 0
         _solve_first_box(shorter, rules.compiled.dice.tables, work)

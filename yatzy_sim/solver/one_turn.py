@@ -25,7 +25,7 @@ from yatzy_sim.rules.tables import (
     rerolls,
 )
 from yatzy_sim.solver.simd import (
-    LANES,
+    VECTOR_SIZE,
     add,
     aligned,
     if_at_least,
@@ -61,8 +61,8 @@ class Workspace(NamedTuple):
     spare_holds: Array
     worth: Array  # by the rolls left after the first: the value of the whole turn
     tie_keys: Array
-    boxes: Array  # those open in some lane
-    usable: Array  # served × roll × lane: a bit for each box that may be used
+    boxes: Array  # those open on some card
+    usable: Array  # served × roll × element: a bit for each box that may be used
 
 
 def workspace(rules: Rules, outcomes: int | None = None) -> Workspace:
@@ -76,20 +76,20 @@ def workspace(rules: Rules, outcomes: int | None = None) -> Workspace:
         worth=aligned(rules.rolls + tables.most_saved),
         tie_keys=aligned(len(dice.smaller)),
         boxes=np.empty(len(rules.box_names), np.uint8),
-        usable=np.empty((2, len(dice.faces), LANES), np.uint32),
+        usable=np.empty((2, len(dice.faces), VECTOR_SIZE), np.uint32),
     )
 
 
 @inlined
-def restrict_lanes(tables: Tables, keys: Array, first: int, allowed: Allowed, out: Array) -> None:
+def load_allowed(tables: Tables, keys: Array, first: int, allowed: Allowed, out: Array) -> None:
     """Fill a workspace's `usable` for the cards from `first` on."""
-    for lane in range(LANES):
-        row = min(first + lane, len(keys) - 1)
+    for element in range(VECTOR_SIZE):
+        row = min(first + element, len(keys) - 1)
         for served in range(1 + tables.pays_served):
             bits = allowed.bits[allowed.groups[row], served]
             for roll in range(len(bits)):
                 legal = legal_boxes(tables, keys[row], roll, False)[0]
-                out[served, roll, lane] = bits[roll] if legal & bits[roll] else legal
+                out[served, roll, element] = bits[roll] if legal & bits[roll] else legal
 
 
 @inlined
@@ -275,9 +275,9 @@ def solve_turn(
 
 @inlined
 def most_rerolls(tables: Tables, keys: Array) -> int:
-    """The most of any of the first `LANES` cards."""
+    """The most of any of the first `VECTOR_SIZE` cards."""
     most = 0
-    for key in keys[:LANES]:
+    for key in keys[:VECTOR_SIZE]:
         most = max(most, rerolls(tables, key))
     return most
 

@@ -1,53 +1,56 @@
-"""The best play of a turn on any number of cards, given what each outcome is worth."""
+"""The best play of a turn on many cards, given what each outcome is worth, and how it can end."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from yatzy_sim.dice import DiceTables
+from yatzy_sim.game.decision import BatchState
+from yatzy_sim.game.every_roll import Edges, edges_from
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import by_column, saved_rolls
-from yatzy_sim.rules.tables import Tables, first_outcome, open_boxes, rerolls
+from yatzy_sim.rules.tables import Tables, first_outcome, open_boxes, outcome_count, rerolls
 from yatzy_sim.solver.one_turn import (
     Allowed,
     Workspace,
+    load_allowed,
     most_rerolls,
-    restrict_lanes,
+    move_slot,
     slot_count,
     solve_turn,
     workspace,
 )
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE, add, aligned, load, multiply, splat, store
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
 
 class Plan(NamedTuple):
-    """The best moves of a turn on some cards. Card c is at [c // LANES, ..., c % LANES]."""
+    """The best moves of a turn, in blocks of eight cards. Card c is at [c // 8, ..., c % 8]."""
 
-    moves: Array  # block × move_slot × roll × lane: the best hold, or box with no rolls left
-    hold_values: Array  # block × move_slot × hold × lane; a whole roll's is its best box's
+    moves: Array  # block × move_slot × roll × element: the best hold, or box with no rolls left
+    hold_values: Array  # block × move_slot × hold × element; a whole roll's is its best box's
 
 
 @inlined
-def load_lanes(tables: Tables, keys: Array, values: Array, work: Workspace) -> int:
-    """Give the first `LANES` cards a lane each, and return the number of boxes that any can fill.
+def load_values(tables: Tables, keys: Array, values: Array, work: Workspace) -> int:
+    """Load the outcomes of the first eight cards, and return how many boxes any of them can fill.
 
     `keys` is cards × columns, and `values` is cards × outcomes.
     """
-    count, last, width = 0, min(LANES, len(keys)) - 1, tables.points.shape[2]
+    count, last, width = 0, min(VECTOR_SIZE, len(keys)) - 1, tables.points.shape[2]
     most_saved = min(most_rerolls(tables, keys[:, 0]), tables.most_saved)
     for column in range(keys.shape[1]):
         bits = 0
-        for lane in range(last + 1):
-            bits |= open_boxes(tables, keys[lane, column])
+        for element in range(last + 1):
+            bits |= open_boxes(tables, keys[element, column])
         for box in range(column * width, (column + 1) * width):
             is_open, is_legal, bits = bits & 1, False, bits >> 1
             for saved in range(is_open * (most_saved + 1)):
                 for outcome in range(tables.outcome_start[box], tables.outcome_start[box + 1]):
                     place = np.uint64(first_outcome(tables, saved) + outcome)
-                    for lane in range(LANES):
-                        value = values[np.uint64(min(lane, last)), place]
-                        work.outcomes[place, lane] = value
+                    for element in range(VECTOR_SIZE):
+                        value = values[np.uint64(min(element, last)), place]
+                        work.outcomes[place, element] = value
                         is_legal |= value > -np.inf
             if is_legal:
                 work.boxes[count] = box
@@ -67,11 +70,11 @@ def _plan(
     allowed: Allowed | None,
 ) -> None:
     for block in range(len(moves)):
-        first = block * LANES
-        box_count = load_lanes(tables, keys[first:], values[first:], work)
+        first = block * VECTOR_SIZE
+        box_count = load_values(tables, keys[first:], values[first:], work)
         most_left = most_rerolls(tables, keys[first:, 0])
         if allowed is not None:
-            restrict_lanes(tables, keys[:, 0], first, allowed, work.usable)
+            load_allowed(tables, keys[:, 0], first, allowed, work.usable)
             solve_turn(tables, dice, box_count, most_left, work, moves[block], None, work.usable)
         elif hold_values is None:
             solve_turn(tables, dice, box_count, most_left, work, moves[block], None)
@@ -96,12 +99,12 @@ def plan_turn(
     tables, dice, blocks = (
         tables or rules.compiled.tables,
         rules.compiled.dice.tables,
-        -(-len(keys) // LANES),
+        -(-len(keys) // VECTOR_SIZE),
     )
     slots = slot_count(tables, saved_rolls(keys).max(initial=0))
     plan = Plan(
-        np.empty((blocks, slots, len(dice.faces), LANES), np.int16),
-        np.empty((blocks * with_values, slots, len(dice.smaller), LANES)),
+        np.empty((blocks, slots, len(dice.faces), VECTOR_SIZE), np.int16),
+        np.empty((blocks * with_values, slots, len(dice.smaller), VECTOR_SIZE)),
     )
     hold_values = plan.hold_values if with_values else None
     work = workspace(rules, values.shape[1])
@@ -113,11 +116,11 @@ def plan_turn(
 def _find_worth(
     tables: Tables, dice: DiceTables, keys: Array, values: Array, work: Workspace, out: Array
 ) -> None:
-    for first in range(0, len(keys), LANES):
-        box_count = load_lanes(tables, keys[first:], values[first:], work)
+    for first in range(0, len(keys), VECTOR_SIZE):
+        box_count = load_values(tables, keys[first:], values[first:], work)
         solve_turn(tables, dice, box_count, most_rerolls(tables, keys[first:, 0]), work, None, None)
-        for lane in range(min(LANES, len(keys) - first)):
-            out[first + lane] = work.worth[rerolls(tables, keys[first + lane, 0]), lane]
+        for element in range(min(VECTOR_SIZE, len(keys) - first)):
+            out[first + element] = work.worth[rerolls(tables, keys[first + element, 0]), element]
 
 
 def turn_worth(rules: Rules, keys: Array, values: Array) -> Array:
@@ -127,3 +130,90 @@ def turn_worth(rules: Rules, keys: Array, values: Array) -> Array:
         rules.compiled.tables, rules.compiled.dice.tables, by_column(keys), values, work, out
     )
     return out
+
+
+@inlined
+def _throw(dice: DiceTables, held: Array, rolls: Array) -> None:
+    """Move the chances of the holds to the rolls that they lead to, and leave `held` empty."""
+    for hold in range(dice.first_roll):
+        share = load(held, hold)
+        store(held, hold, splat(0))
+        for face in range(len(dice.face_chance)):
+            larger, part = dice.larger[hold, face], multiply(share, splat(dice.face_chance[face]))
+            store(held, larger, add(load(held, larger), part))
+    for roll in range(len(rolls)):
+        store(rolls, roll, load(held, dice.first_roll + roll))
+        store(held, dice.first_roll + roll, splat(0))
+
+
+@inlined
+def _keep(dice: DiceTables, holds: Array, rolls: Array, held: Array) -> None:
+    """Add the chances of the rolls to their holds. A roll that stops is a hold of all dice."""
+    # The cards are innermost, since one card's next roll often adds to the same sum.
+    for roll in range(len(rolls)):
+        for element in range(VECTOR_SIZE):
+            hold = holds[roll, element]  # any number, in an element whose turn has not begun
+            row = hold if 0 <= hold < dice.first_roll else dice.first_roll + roll
+            held[np.uint64(row), element] += rolls[roll, element]
+
+
+@inlined
+def _end(outcome_of: Array, boxes: Array, rolls: Array, ends: Array) -> None:
+    """Move the chances of the rolls to the outcomes that their boxes give."""
+    for roll in range(len(rolls)):
+        for element in range(min(VECTOR_SIZE, len(ends))):
+            outcome = outcome_of[roll, np.uint16(boxes[roll, element])]
+            ends[element, np.uint32(outcome)] += rolls[roll, element]
+        store(rolls, roll, splat(0))
+
+
+@kernel
+def _follow_plan(
+    tables: Tables,
+    dice: DiceTables,
+    keys: Array,
+    plan: Array,
+    first_rolls: Array,
+    held: Array,
+    rolls: Array,
+    out: Array,
+) -> None:
+    """`rolls` has room for the chances of rerolled dice, and of served ones."""
+    # Unless stopping early pays, a roll that stops is passed on whole, and stops again.
+    stops_early = tables.pays_served or tables.most_saved > 0
+    for first in range(0, len(keys), VECTOR_SIZE):
+        moves, block = plan[first // VECTOR_SIZE], keys[first : first + VECTOR_SIZE]
+        most = most_rerolls(tables, block)
+        for left in range(most, -1, -1):
+            saved, begins = min(left, tables.most_saved), False
+            for element in range(len(block)):
+                begins |= rerolls(tables, block[element]) == left
+            for element in range(VECTOR_SIZE * begins):
+                is_its_first = element < len(block) and rerolls(tables, block[element]) == left
+                for roll in range(len(first_rolls)):
+                    rolls[1, roll, element] = first_rolls[roll] * is_its_first
+            for served in range(int(left == most), 1 + begins):
+                ending = held[dice.first_roll :] if left else rolls[served]
+                if left:
+                    _keep(dice, moves[move_slot(tables, left, served, saved)], rolls[served], held)
+                if stops_early or not left:
+                    boxes = moves[move_slot(tables, 0, served, saved)]
+                    ends = out[first:, first_outcome(tables, saved) :]
+                    _end(tables.outcome_of[served], boxes, ending, ends)
+            if left:
+                _throw(dice, held, rolls[0])
+
+
+def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = None) -> Edges:
+    """How the best turn on each of these cards can end. Ties go as for a planner.
+
+    `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
+    """
+    tables, dice, keys = state.rules.compiled.tables, state.rules.compiled.dice.tables, state.keys
+    held, rolls = aligned(len(dice.smaller)), aligned(2, len(dice.faces))
+    held[:] = 0
+    chances = np.zeros((len(keys), outcome_count(tables, keys)))
+    first_rolls = dice.chance if first_rolls is None else first_rolls
+    plan = plan_turn(state.rules, keys, values).moves
+    _follow_plan(tables, dice, keys, plan, first_rolls, held, rolls, chances)
+    return edges_from(tables, keys, chances)

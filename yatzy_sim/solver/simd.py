@@ -1,7 +1,7 @@
 """Vectors of eight float64 for kernels, since Numba does not vectorise the solver's loops.
 
-LLVM lowers them to whatever the processor has. An array of them has a last axis of `LANES`, and
-is indexed by flat row, with no bounds check. The same 64 bytes can hold sixteen float32.
+LLVM lowers them to whatever the processor has. An array of them has a last axis of eight, and is
+indexed by flat row, with no bounds check. The same 64 bytes can hold sixteen float32.
 """
 
 import math
@@ -14,46 +14,49 @@ from numba.extending import models, register_model
 
 from yatzy_sim.support.compiled import Array, vector_operation
 
-LANES, FLOAT32_LANES = 8, 16
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+VECTOR_SIZE, FLOAT32_VECTOR_SIZE = 8, 16
+LANES = VECTOR_SIZE
+_VECTOR = ir.VectorType(ir.DoubleType(), VECTOR_SIZE)
 
 
-class _LanesType(types.Type):
+class _VectorType(types.Type):
     def __init__(self, name: str, vector: Any) -> None:
         super().__init__(name=name)
         self.vector = vector
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, kind.vector)
 
 
-_lanes = _LanesType("Lanes", _VECTOR)
-_float32_lanes = _LanesType("Float32Lanes", ir.VectorType(ir.FloatType(), FLOAT32_LANES))
+_float64_vector = _VectorType("Float64Vector", _VECTOR)
+_float32_vector = _VectorType("Float32Vector", ir.VectorType(ir.FloatType(), FLOAT32_VECTOR_SIZE))
 
 
-def _lanes_of(number: Any) -> _LanesType:
-    return _float32_lanes if number == types.float32 else _lanes
+def _vector_of(number: Any) -> _VectorType:
+    return _float32_vector if number == types.float32 else _float64_vector
 
 
 def aligned(*shape: int) -> Array:
     """Uninitialised vectors, each in one cache line."""
-    size = math.prod(shape) * LANES
-    spare = np.empty(size + LANES)
-    start = -spare.ctypes.data % (8 * LANES) // 8
-    return spare[start : start + size].reshape(*shape, LANES)
+    size = math.prod(shape) * VECTOR_SIZE
+    spare = np.empty(size + VECTOR_SIZE)
+    start = -spare.ctypes.data % (8 * VECTOR_SIZE) // 8
+    return spare[start : start + size].reshape(*shape, VECTOR_SIZE)
 
 
 def _row_in_python(array: Array, row: int) -> Array:
-    lanes = FLOAT32_LANES if array.dtype == np.float32 else LANES
-    return array.reshape(-1)[int(row) * lanes :][:lanes]
+    size = FLOAT32_VECTOR_SIZE if array.dtype == np.float32 else VECTOR_SIZE
+    return array.reshape(-1)[int(row) * size :][:size]
 
 
 def _splat_in_python(number: Any) -> Array:
     is_float32 = isinstance(number, np.float32)
-    return np.full(FLOAT32_LANES, number) if is_float32 else np.full(LANES, float(number))
+    return (
+        np.full(FLOAT32_VECTOR_SIZE, number) if is_float32 else np.full(VECTOR_SIZE, float(number))
+    )
 
 
 def _store_in_python(array: Array, row: int, value: Array) -> None:
@@ -72,7 +75,7 @@ def load(_: Any, array: Any, row: Any) -> Any:
         vector = signature.return_type.vector
         return builder.load(_address(context, builder, signature, arguments, vector), align=4)
 
-    return _lanes_of(array.dtype)(array, row), emit
+    return _vector_of(array.dtype)(array, row), emit
 
 
 @vector_operation(_store_in_python)
@@ -82,11 +85,11 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         stored = arguments[2]
         if array.dtype == types.int16:
-            whole = builder.fptosi(stored, ir.VectorType(ir.IntType(32), LANES))
-            stored = builder.trunc(whole, ir.VectorType(ir.IntType(16), LANES))
+            whole = builder.fptosi(stored, ir.VectorType(ir.IntType(32), VECTOR_SIZE))
+            stored = builder.trunc(whole, ir.VectorType(ir.IntType(16), VECTOR_SIZE))
         builder.store(stored, _address(context, builder, signature, arguments, stored.type), 2)
 
-    return types.void(array, row, _lanes_of(array.dtype)), emit
+    return types.void(array, row, _vector_of(array.dtype)), emit
 
 
 @vector_operation(_splat_in_python)
@@ -95,21 +98,21 @@ def splat(_: Any, number: Any) -> Any:
         kind = number if number == types.float32 else types.float64
         scalar = context.cast(builder, arguments[0], number, kind)
         vector = ir.Constant(signature.return_type.vector, ir.Undefined)
-        for lane in range(vector.type.count):
-            vector = builder.insert_element(vector, scalar, ir.IntType(32)(lane))
+        for element in range(vector.type.count):
+            vector = builder.insert_element(vector, scalar, ir.IntType(32)(element))
         return vector
 
-    return _lanes_of(number)(number), emit
+    return _vector_of(number)(number), emit
 
 
 @vector_operation(np.add)
 def add(_: Any, a: Any, b: Any) -> Any:
-    return _lanes(a, b), lambda _c, builder, _s, x: builder.fadd(*x)
+    return _float64_vector(a, b), lambda _c, builder, _s, x: builder.fadd(*x)
 
 
 @vector_operation(np.multiply)
 def multiply(_: Any, a: Any, b: Any) -> Any:
-    return _lanes(a, b), lambda _c, builder, _s, x: builder.fmul(*x)
+    return _float64_vector(a, b), lambda _c, builder, _s, x: builder.fmul(*x)
 
 
 @vector_operation(lambda a, b, c: a * b + c)
@@ -130,7 +133,7 @@ def maximum(_: Any, a: Any, b: Any) -> Any:
 
 @vector_operation(np.minimum)
 def minimum(_: Any, a: Any, b: Any) -> Any:
-    return _lanes(a, b), lambda _c, ops, _s, x: ops.select(ops.fcmp_ordered("<", *x), *x)
+    return _float64_vector(a, b), lambda _c, ops, _s, x: ops.select(ops.fcmp_ordered("<", *x), *x)
 
 
 @vector_operation(lambda array, row, bit, a, b: np.where(array[row] >> bit & 1, a, b))
@@ -138,16 +141,18 @@ def if_has_bit(_: Any, array: Any, row: Any, bit: Any, then: Any, otherwise: Any
     """Choose by one bit of each of a row's eight uint32."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        words = ir.VectorType(ir.IntType(32), LANES)
+        words = ir.VectorType(ir.IntType(32), VECTOR_SIZE)
         bits = builder.load(_address(context, builder, signature, arguments, words), align=4)
         place = context.cast(builder, arguments[2], bit, types.uint32)
         places = ir.Constant(words, ir.Undefined)
-        for lane in range(LANES):
-            places = builder.insert_element(places, place, ir.IntType(32)(lane))
-        is_set = builder.trunc(builder.lshr(bits, places), ir.VectorType(ir.IntType(1), LANES))
+        for element in range(VECTOR_SIZE):
+            places = builder.insert_element(places, place, ir.IntType(32)(element))
+        is_set = builder.trunc(
+            builder.lshr(bits, places), ir.VectorType(ir.IntType(1), VECTOR_SIZE)
+        )
         return builder.select(is_set, *arguments[3:])
 
-    return _lanes(array, row, bit, then, otherwise), emit
+    return _float64_vector(array, row, bit, then, otherwise), emit
 
 
 @vector_operation(lambda value, bar, a, b: np.where(value >= bar, a, b))
@@ -155,4 +160,4 @@ def if_at_least(_: Any, value: Any, bar: Any, then: Any, otherwise: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">=", *arguments[:2]), *arguments[2:])
 
-    return _lanes(value, bar, then, otherwise), emit
+    return _float64_vector(value, bar, then, otherwise), emit

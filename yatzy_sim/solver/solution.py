@@ -3,34 +3,56 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.distribution import Distribution, counted_from
+from yatzy_sim.errors import InputError
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.keys import bonus_needed, boxes_filled, filled_boxes, is_armed, saved_rolls
 from yatzy_sim.rules.requirements import require_one_column
+from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.advice import advice
-from yatzy_sim.solver.bonus import solve_bonus_chances
-from yatzy_sim.solver.forward.best_turn import planned_edges
-from yatzy_sim.solver.forward.reachable import cards_to_follow, follow_cards, require_room
-from yatzy_sim.solver.forward.totals import bytes_of_totals, carry, point_mass
-from yatzy_sim.solver.frame import cards_frame
+from yatzy_sim.solver.forward import (
+    bytes_of_totals,
+    cards_per_task,
+    cards_to_follow,
+    carry,
+    follow_cards,
+    point_mass,
+    require_room,
+)
 from yatzy_sim.solver.judge import solver_as_judge
-from yatzy_sim.solver.layout import layout_of, row_of, rows_of
-from yatzy_sim.solver.table_cache import SolvedTable, cached_table, solved_table
-from yatzy_sim.solver.values import means_of, outcome_means, solver_options, solving_with
+from yatzy_sim.solver.layout import (
+    Layout,
+    all_keys,
+    card_count,
+    layers_backwards,
+    layout_of,
+    row_of,
+    rows_of,
+)
+from yatzy_sim.solver.plans import planned_edges
+from yatzy_sim.solver.table_cache import (
+    SolvedTable,
+    cached_table,
+    means_of,
+    outcome_means,
+    solved_table,
+)
+from yatzy_sim.solver.values import solver_options, solving_with
 from yatzy_sim.support.arguments import flag
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.display import Shown, View
+from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
-from yatzy_sim.support.threads import worker_count
+from yatzy_sim.support.threads import run_in_order, worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -164,3 +186,63 @@ def solve(
     """Optimal play under these rules. `cache=False` neither reads nor keeps a stored solution."""
     rules, cache, options = variant(rules), flag(cache, "cache"), solver_options(workers, progress)
     return Solution(rules, solved_table(rules, cache=cache, **options), cache, options)
+
+
+_OPEN = BONUS_STATES.index("still open")
+
+
+@kernel
+def _add_chances(layout: Layout, keys: Array, edges: Edges, chances: Array) -> None:
+    for edge in range(len(edges.source)):
+        after = edges.target[edge]
+        later = chances[row_of(layout, after), 0] if bonus_needed(after) else 1.0
+        chances[row_of(layout, keys[edges.source[edge]]), 0] += edges.chance[edge] * later
+
+
+def solve_bonus_chances(
+    rules: Rules, edges_of: Callable[[BatchState], Edges], workers: int, progress: bool | None
+) -> Array:
+    """A row for each card: its chance of a bonus that is not yet won. `edges_of` plays a turn."""
+    layout = layout_of(rules)
+    title = f"bonus chances of {rules.title}"
+    require_memory(2 * 8 * layout.rows, f"the {title}", "Use simulate with the bot 'optimal'.")
+    chances = np.zeros((layout.rows, 1))
+
+    def solve_chunk(keys: Array) -> int:
+        if len(undecided := keys[bonus_states(rules.compiled.tables, keys) == _OPEN]):
+            state = BatchState(rules, int(boxes_filled(keys[0])), undecided)
+            _add_chances(layout, undecided, edges_of(state), chances)
+        return len(keys)
+
+    with Progress(title, card_count(rules, layout), "cards", progress) as bar:
+        for layer in layers_backwards(rules, layout, cards_per_task(rules)):
+            run_in_order(solve_chunk, layer, bar.advance, workers)
+    return chances
+
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BYTES_BESIDE_BOXES = 48  # a row's key, figures and working copies
+
+
+def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
+    """A row for each card of the layout, with the empty card first."""
+    import pandas as pd
+
+    layout, names = layout_of(rules), list(map(str, rules.box_names))
+    parts = {"bonus_needed": bonus_needed, "extra_armed": is_armed}
+    parts |= {"saved_rolls": saved_rolls} if rules.compiled.tables.most_saved else {}
+    for name in {*parts, "worth"} & set(names):
+        raise InputError(f"the box {name!r} has the name of another column of the frame. Rename it")
+    require_memory(
+        layout.rows * (len(names) + _BYTES_BESIDE_BOXES),
+        f"a frame of every card of {rules.title}",
+        "Each box less halves that. For single cards, use value(card).",
+    )
+    # Within each set of filled boxes, from the most points needed to the fewest.
+    keys = all_keys(rules, layout)
+    keys = keys[np.lexsort((-bonus_needed(keys), is_armed(keys), filled_boxes(keys)))]
+    columns = {name: filled_boxes(keys) >> box & 1 == 0 for box, name in enumerate(names)}
+    columns |= {name: part(keys) for name, part in parts.items()}
+    return pd.DataFrame(columns | {"worth": worth(keys)}, copy=False)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import operator
 import os
 import weakref
 import zlib
@@ -17,7 +18,10 @@ import platformdirs
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.backward import solve_table
-from yatzy_sim.solver.layout import Layout, layout_of
+from yatzy_sim.solver.column_layout import column_layout
+from yatzy_sim.solver.layout import Layout, layout_of, rows_of
+from yatzy_sim.solver.outcomes import outcome_values
+from yatzy_sim.solver.values import is_caching, solver_options, start_cards
 from yatzy_sim.support.compiled import Array, frozen, source_digest
 from yatzy_sim.support.files import as_path, replacing
 from yatzy_sim.support.lazy import lazy
@@ -31,6 +35,7 @@ _FOLDER_BYTES = 8 * 10**9  # room for the table of maxi_yatzy_saved beside other
 _MEMORY_BYTES = 500 * 10**6
 _MEMORY_TABLES = 32
 _PIECE_BYTES = 1 << 25
+_FEWEST_FILLED = 3  # before that, the whole table costs little more, and serves every card
 
 
 class SolvedTable:
@@ -157,3 +162,32 @@ def _write(path: Path, values: Array) -> None:
         used += other.stat().st_size
         if used > _FOLDER_BYTES and other != path:
             other.unlink()
+
+
+def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
+    """`solved_table`, with the options of the call, for the cards that can follow its start."""
+    starts = () if rules.columns else start_cards()
+    boxes = [filled_boxes(card.key) if card.rules == rules else 0 for card in starts]
+    filled = functools.reduce(operator.and_, boxes or [0])
+    if filled.bit_count() < _FEWEST_FILLED:
+        filled = 0
+    return solved_table(rules, target, filled=filled, cache=is_caching(), **solver_options())
+
+
+def chances_for_run(rules: Rules, score: int) -> SolvedTable:
+    """The best chances of the points that the run's players can still need to reach `score`."""
+    totals = [card.total if card.rules == rules else 0 for card in start_cards()]
+    missing = max(score - min(totals, default=0), 0)
+    return table_for_run(rules, missing if score <= rules.max_score else 0)
+
+
+def means_of(means: SolvedTable, keys: Array) -> Array:
+    """For each card's key, the points still to come under optimal play."""
+    rules = means.rules
+    rows = column_layout(rules).rows_of(keys) if rules.columns else rows_of(means.layout, keys)
+    return means.values[:, 0].take(rows)
+
+
+def outcome_means(means: SolvedTable, keys: Array) -> Array:
+    """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
+    return outcome_values(means.rules, keys, functools.partial(means_of, means))

@@ -1,23 +1,15 @@
-"""The solver's tables for a call: with its options, and for the cards that it can meet."""
+"""What a call tells the solves within it: its options, and the cards that its games start from."""
 
 import contextlib
 import contextvars
 import functools
-import operator
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 from yatzy_sim.errors import Call
-from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.keys import filled_boxes
-from yatzy_sim.solver.column_layout import column_layout
-from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.outcomes import outcome_values
-from yatzy_sim.solver.table_cache import SolvedTable, solved_table
-from yatzy_sim.support.compiled import Array
+from yatzy_sim.rules import Card
 
 _options: contextvars.ContextVar[dict[str, Any]] = contextvars.ContextVar("solver_options")
-_FEWEST_FILLED = 3  # before that, the whole table costs little more, and serves every card
 
 _caching = contextvars.ContextVar("caching", default=True)
 _starts: contextvars.ContextVar[tuple[Card, ...]] = contextvars.ContextVar("starts", default=())
@@ -72,30 +64,5 @@ def at_a_table() -> bool:
     return len(_starts.get()) != 1
 
 
-def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
-    """`solved_table`, with the options of the call, for the cards that can follow its start."""
-    starts = () if rules.columns else _starts.get()
-    boxes = [filled_boxes(card.key) if card.rules == rules else 0 for card in starts]
-    filled = functools.reduce(operator.and_, boxes or [0])
-    if filled.bit_count() < _FEWEST_FILLED:
-        filled = 0
-    return solved_table(rules, target, filled=filled, cache=is_caching(), **solver_options())
-
-
-def chances_for_run(rules: Rules, score: int) -> SolvedTable:
-    """The best chances of the points that the run's players can still need to reach `score`."""
-    totals = [card.total if card.rules == rules else 0 for card in _starts.get()]
-    missing = max(score - min(totals, default=0), 0)
-    return table_for_run(rules, missing if score <= rules.max_score else 0)
-
-
-def means_of(means: SolvedTable, keys: Array) -> Array:
-    """For each card's key, the points still to come under optimal play."""
-    rules = means.rules
-    rows = column_layout(rules).rows_of(keys) if rules.columns else rows_of(means.layout, keys)
-    return means.values[:, 0].take(rows)
-
-
-def outcome_means(means: SolvedTable, keys: Array) -> Array:
-    """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
-    return outcome_values(means.rules, keys, functools.partial(means_of, means))
+def start_cards() -> tuple[Card, ...]:
+    return _starts.get()

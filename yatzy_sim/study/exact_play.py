@@ -18,7 +18,7 @@ from yatzy_sim.policy.planning.planner import TurnPlanner
 from yatzy_sim.policy.policy import RunSize
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card
-from yatzy_sim.solver.forward.reachable import (
+from yatzy_sim.solver.forward import (
     Transitions,
     cards_to_follow,
     follow_cards,

@@ -7,7 +7,6 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from yatzy_sim.bots.par.fitted import FITTED
 from yatzy_sim.rules import Card, Rules, variant
 from yatzy_sim.rules.column_setting import Column
 from yatzy_sim.rules.ruleset import without_waiting
@@ -16,6 +15,52 @@ from yatzy_sim.rules.tables import stages
 from yatzy_sim.solver.one_box import best_for_each_box
 from yatzy_sim.solver.solution import Solution, solve
 from yatzy_sim.support.compiled import Array
+
+# As experiments/fit_par.py prints them.
+FITTED = {
+    "yatzy": {
+        "ones": 4.55,
+        "twos": 5.5,
+        "threes": 7.89,
+        "fours": 10.8,
+        "fives": 13.97,
+        "sixes": 16.83,
+        "one_pair": 16.55,
+        "two_pairs": 21.24,
+        "three_of_a_kind": 17.52,
+        "four_of_a_kind": 13.05,
+        "small_straight": 7.92,
+        "large_straight": 9.61,
+        "full_house": 17.33,
+        "chance": 27.7,
+        "yatzy": 11.76,
+        "fade_turns": 2.07,
+        "bonus_pace": 3.24,
+        "bonus_final_pace": 2.28,
+        "bonus_spread": 0.5,
+    },
+    "yahtzee": {
+        "ones": 7.18,
+        "twos": 7.71,
+        "threes": 9.59,
+        "fours": 12.05,
+        "fives": 14.87,
+        "sixes": 17.56,
+        "three_of_a_kind": 24.83,
+        "four_of_a_kind": 15.48,
+        "full_house": 20.77,
+        "small_straight": 33.36,
+        "large_straight": 27.23,
+        "yatzy": 14.11,
+        "chance": 29.37,
+        "fade_turns": 6.43,
+        "bonus_pace": 3.0,
+        "bonus_final_pace": 2.31,
+        "bonus_spread": 0.54,
+        "armed_worth": 3.03,
+    },
+}
+
 
 SHAPE_NUMBERS = (
     "fade_turns",

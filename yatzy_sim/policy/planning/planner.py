@@ -28,7 +28,7 @@ from yatzy_sim.rules.tables import Tables, first_outcome
 from yatzy_sim.solver.one_turn import TIE, Allowed, move_slot
 from yatzy_sim.solver.outcomes import outcome_values
 from yatzy_sim.solver.plans import plan_turn
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows, ranks_of
 from yatzy_sim.support.threads import slices, stop_if_asked
@@ -44,7 +44,7 @@ def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[sl
         * len(rules.compiled.dice.tables.faces)
         * (1 + rules.compiled.tables.most_saved // 2)
     )
-    return slices(count, max(_MOVES_PER_CHUNK // per_card, LANES))
+    return slices(count, max(_MOVES_PER_CHUNK // per_card, VECTOR_SIZE))
 
 
 class TurnValues(NamedTuple):
@@ -159,7 +159,9 @@ def _holds(planner: TurnPlanner, turn: Turn, groups: Groups) -> Array:
         finally:
             read_log(turn).extend(record)
         slots = move_slot(planned.tables, turn.rolls_left, decision.served[rows], 0)
-        holds[rows] = planned.moves()[plans // LANES, slots, decision.rolls[rows], plans % LANES]
+        holds[rows] = planned.moves()[
+            plans // VECTOR_SIZE, slots, decision.rolls[rows], plans % VECTOR_SIZE
+        ]
     return holds
 
 

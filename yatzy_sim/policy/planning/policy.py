@@ -32,7 +32,7 @@ from yatzy_sim.policy.policy import Policy, RunSize
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.tables import Tables, most_carried
 from yatzy_sim.solver.one_turn import move_slot, slot_count
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import KeyIndex
 from yatzy_sim.support.memory import usable_bytes
@@ -64,9 +64,9 @@ def _entry_type(rules: Rules) -> Any:
 @kernel
 def _write_blocks(plans: Array, blocks: Array, entries: Array) -> None:
     for card in range(len(blocks)):
-        lane, block = plans[card // LANES, card % LANES :], entries[blocks[card] :]
-        for place in range(plans.shape[1] // LANES):
-            block[place] = lane[np.uint64(place * LANES)] + FIRST_MOVE
+        element, block = plans[card // VECTOR_SIZE, card % VECTOR_SIZE :], entries[blocks[card] :]
+        for place in range(plans.shape[1] // VECTOR_SIZE):
+            block[place] = element[np.uint64(place * VECTOR_SIZE)] + FIRST_MOVE
 
 
 class PlannedPolicy(Policy[BatchCaller]):

@@ -26,7 +26,7 @@ from yatzy_sim.solver.pricing.prices import (
     moment_of,
     move_loss,
 )
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.grouping import KeyIndex, empty_slots, number_of
 
@@ -153,17 +153,17 @@ def _gather_weighted(
 ) -> int:
     count = 0
     for card in range(len(keys)):
-        lane = card % LANES
-        if lane == 0:
+        element = card % VECTOR_SIZE
+        if element == 0:
             evaluate_cards(evaluator, keys, card)
         for place, (left, served, saved) in enumerate(played.moments):
             at, key = Moment(left, served, saved), keys[card : card + 1]
             chances, moves = played.chances[place, card], played.moves[place, card]
             for roll in range(len(moves)):
-                move, best = moves[roll], best_move(evaluator, lane, at, roll)
+                move, best = moves[roll], best_move(evaluator, element, at, roll)
                 if move == best or chances[roll] == 0:
                     continue
-                loss = move_loss(evaluator, lane, at, roll, move)
+                loss = move_loss(evaluator, element, at, roll, move)
                 if loss > 0:
                     flags = _flags(evaluator.tables, None, uppers, key, at, roll, (move, best))
                     code = _code(at, roll, move, best, flags)

@@ -14,8 +14,8 @@ from yatzy_sim.game.decision import MOVE, BatchState, Decision
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import by_column, first_column, first_column_at, group_cards
 from yatzy_sim.rules.tables import ALL_REROLLED, REROLLED, SERVED, Tables, first_outcome, rerolls
-from yatzy_sim.solver.backward import fill_lanes
-from yatzy_sim.solver.forward.reachable import cards_per_task
+from yatzy_sim.solver.backward import load_from_table
+from yatzy_sim.solver.forward import cards_per_task
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.layout import Layout
 from yatzy_sim.solver.one_turn import (
@@ -28,8 +28,8 @@ from yatzy_sim.solver.one_turn import (
     workspace,
 )
 from yatzy_sim.solver.outcomes import cards_at_once
-from yatzy_sim.solver.plans import load_lanes
-from yatzy_sim.solver.simd import LANES, aligned
+from yatzy_sim.solver.plans import load_values
+from yatzy_sim.solver.simd import VECTOR_SIZE, aligned
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.threads import slices, stop_if_asked
 
@@ -101,7 +101,7 @@ class Prices(NamedTuple):
 
 
 class Evaluator(NamedTuple):
-    """Values every move on `LANES` cards at a time, which stay in the cache. One thread owns it."""
+    """Values every move on eight cards at a time, which stay in the cache. One thread owns it."""
 
     tables: Tables
     dice: DiceTables
@@ -119,7 +119,7 @@ def evaluator_for(judge: Judge, cards: Array | None = None) -> Evaluator:
     """It can value these cards. With the solver's table, and no columns, it can value any."""
     rules, tables, dice = judge.rules, judge.rules.compiled.tables, judge.rules.compiled.dice.tables
     slots = slot_count(tables, tables.most_saved)
-    moves = np.empty((slots, len(dice.faces), LANES), np.int16)
+    moves = np.empty((slots, len(dice.faces), VECTOR_SIZE), np.int16)
     evaluator = Evaluator(tables, dice, workspace(rules), moves, aligned(slots, len(dice.smaller)))
     if _reads_table(judge):
         assert judge.table is not None
@@ -139,15 +139,15 @@ def _load(
 ) -> int:
     tables, box_count = evaluator.tables, 0
     if means is not None:
-        box_count = fill_lanes(tables, evaluator.layout, means, keys[first:], evaluator.work)
+        box_count = load_from_table(tables, evaluator.layout, means, keys[first:], evaluator.work)
     if values is not None:
-        box_count = load_lanes(tables, evaluator.cards[first:], values[first:], evaluator.work)
+        box_count = load_values(tables, evaluator.cards[first:], values[first:], evaluator.work)
     return box_count
 
 
 @kernel
 def evaluate_cards(evaluator: Evaluator, keys: Array, first: int) -> None:
-    """Value every move on `LANES` cards from the `first` on. `keys` has their `first_column`."""
+    """Value every move on eight cards from the `first` on. `keys` has their `first_column`."""
     tables, dice, work = evaluator.tables, evaluator.dice, evaluator.work
     box_count = _load(evaluator, evaluator.means, evaluator.values, keys, first)
     most_left = most_rerolls(tables, keys[first:])
@@ -160,26 +160,28 @@ def _slot(tables: Tables, at: Moment) -> np.uint64:
 
 
 @inlined
-def best_move(evaluator: Evaluator, lane: int, at: Moment, roll: Int) -> int:
-    return evaluator.moves[_slot(evaluator.tables, at), roll, lane]
+def best_move(evaluator: Evaluator, element: int, at: Moment, roll: Int) -> int:
+    return evaluator.moves[_slot(evaluator.tables, at), roll, element]
 
 
 @inlined
-def move_worth(evaluator: Evaluator, lane: int, at: Moment, roll: Int, move: Int) -> float:
+def move_worth(evaluator: Evaluator, element: int, at: Moment, roll: Int, move: Int) -> float:
     """The mean of the points still to come after this move."""
     tables = evaluator.tables
     if at.rolls_left == 0:
         outcome = first_outcome(tables, at.saved) + tables.outcome_of[int(at.served), roll, move]
-        return evaluator.work.outcomes[np.uint64(outcome), lane]
+        return evaluator.work.outcomes[np.uint64(outcome), element]
     hold = move + roll * (move == evaluator.dice.first_roll)
-    return evaluator.hold_values[_slot(tables, at), hold, lane]
+    return evaluator.hold_values[_slot(tables, at), hold, element]
 
 
 @inlined
-def move_loss(evaluator: Evaluator, lane: int, at: Moment, roll: Int, move: Int) -> float:
+def move_loss(evaluator: Evaluator, element: int, at: Moment, roll: Int, move: Int) -> float:
     """The best move's worth less this one's, or 0 where they tie."""
-    best = np.uint16(best_move(evaluator, lane, at, roll))
-    loss = move_worth(evaluator, lane, at, roll, best) - move_worth(evaluator, lane, at, roll, move)
+    best = np.uint16(best_move(evaluator, element, at, roll))
+    loss = move_worth(evaluator, element, at, roll, best) - move_worth(
+        evaluator, element, at, roll, move
+    )
     return loss if loss > TIE else 0.0
 
 
@@ -189,10 +191,10 @@ def _price(
 ) -> None:
     """The turns `order[starts[c]:starts[c + 1]]` were played on card c."""
     for card in range(len(cards)):
-        lane = card % LANES
-        if lane == 0:
+        element = card % VECTOR_SIZE
+        if element == 0:
             evaluate_cards(evaluator, cards, card)
-        card_worth = evaluator.work.worth[rerolls(evaluator.tables, cards[card]), lane]
+        card_worth = evaluator.work.worth[rerolls(evaluator.tables, cards[card]), element]
         for place in range(starts[card], starts[card + 1]):
             turn = np.uint32(order[place])
             out.to_come[turn] = expected = card_worth
@@ -201,11 +203,11 @@ def _price(
                     continue
                 roll, move = np.uint16(turns.rolls[left, turn]), np.uint16(turns.moves[left, turn])
                 at = moment_of(evaluator.tables, turns, turn, left)
-                best = np.uint16(best_move(evaluator, lane, at, roll))
+                best = np.uint16(best_move(evaluator, element, at, roll))
                 out.best_moves[left, turn] = best
-                out.luck[left, turn] = move_worth(evaluator, lane, at, roll, best) - expected
-                out.losses[left, turn] = move_loss(evaluator, lane, at, roll, move)
-                expected = move_worth(evaluator, lane, at, roll, move)
+                out.luck[left, turn] = move_worth(evaluator, element, at, roll, best) - expected
+                out.losses[left, turn] = move_loss(evaluator, element, at, roll, move)
+                expected = move_worth(evaluator, element, at, roll, move)
 
 
 def price(judge: Judge, turns: PlayedTurns) -> Prices:
@@ -214,7 +216,7 @@ def price(judge: Judge, turns: PlayedTurns) -> Prices:
     cards, starts, order = group_cards(turns.keys)
     best_moves, keys = np.full(shape, NO_MOVE, MOVE), np.ascontiguousarray(first_column(cards))
     prices = Prices(best_moves, np.zeros(shape), np.zeros(shape), np.empty(shape[1]))
-    size = cards_per_task(rules) * LANES if _reads_table(judge) else cards_at_once(rules)
+    size = cards_per_task(rules) * VECTOR_SIZE if _reads_table(judge) else cards_at_once(rules)
     for part in slices(len(cards), size):
         stop_if_asked()
         evaluator = evaluator_for(judge, cards[part])

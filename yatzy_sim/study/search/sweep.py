@@ -21,8 +21,7 @@ from yatzy_sim.results.result import FIGURES, figures_from, figures_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
-from yatzy_sim.solver.forward.reachable import require_room
-from yatzy_sim.solver.forward.totals import bytes_of_totals
+from yatzy_sim.solver.forward import bytes_of_totals, require_room
 from yatzy_sim.solver.solution import optimal_scores, solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.evaluate import evaluate

@@ -23,7 +23,7 @@ from yatzy_sim.solver.pricing.prices import (
     moment_of,
     move_loss,
 )
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.study.luck_free import PricedJob, play_priced
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import group_rows
@@ -74,8 +74,8 @@ def _price_every_move(
 ) -> None:
     """Fills rolls left × turn × move with the moves' losses, which are infinite if illegal."""
     for card in range(len(cards)):
-        lane = card % LANES
-        if lane == 0:
+        element = card % VECTOR_SIZE
+        if element == 0:
             evaluate_cards(evaluator, cards, card)
         for turn in order[starts[card] : starts[card + 1]]:
             for left in range(len(turns.moves)):
@@ -86,10 +86,10 @@ def _price_every_move(
                 if left:
                     for mask, hold in enumerate(evaluator.dice.hold_of[roll]):
                         move = min(hold, evaluator.dice.first_roll)
-                        out[left, turn, mask] = move_loss(evaluator, lane, at, roll, move)
+                        out[left, turn, mask] = move_loss(evaluator, element, at, roll, move)
                 else:
                     for box in range(len(evaluator.work.boxes)):
-                        out[left, turn, box] = move_loss(evaluator, lane, at, roll, box)
+                        out[left, turn, box] = move_loss(evaluator, element, at, roll, box)
 
 
 def priced(rules: Rules, sample: Sample, evaluator: Evaluator) -> list[PricedDecisions]:

@@ -19,8 +19,8 @@ from yatzy_sim.rules.tables import (
     outcome_count,
     outcome_list,
 )
+from yatzy_sim.solver.curves import Curves
 from yatzy_sim.solver.layout import Layout, row_of
-from yatzy_sim.solver.winning.curves import Curves
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel, summing
 from yatzy_sim.support.prefetch import prefetch
 

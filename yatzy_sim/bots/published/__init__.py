@@ -1,1 +1,0 @@
-"""Strategies that others have published, each made for one game's boxes."""

@@ -1,1 +1,0 @@
-"""Go forwards through every card that a way of playing can reach, with its chance."""
