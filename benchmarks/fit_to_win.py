@@ -19,7 +19,7 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.solver import curves
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.plans import planned_edges
-from yatzy_sim.solver.table_cache import outcome_means, table_for_run
+from yatzy_sim.solver.table_cache import table_for_run
 from yatzy_sim.solver.winning import Rivals, winning_chances
 
 GAMES_AT_ONCE = 1000
@@ -33,8 +33,8 @@ def turn_gains(bot: ys.bots.ToWin, now: BatchState) -> np.ndarray:
     own = means.layout, found.numbers, found.for_mean, now.keys
     chances = winning_chances(now.rules, *own, rivals, means.values)
     gains = np.zeros(len(now.keys))
-    for sign, values in ((1, bot._outcome_values_(now)), (-1, outcome_means(means, now.keys))):
-        edges = planned_edges(now, values)
+    for sign, values in ((1, bot._outcome_values_(now)), (-1, means.outcome_values(now.keys))):
+        edges = planned_edges(now.rules, now.keys, values)
         gains += sign * np.bincount(
             edges.source, edges.chance * chances[edges.source, edges.outcome]
         )

@@ -53,7 +53,7 @@ class Table:
         if rival is not None:
             theirs = self.state(rival, np.full(len(leads), self.reach))
             state = state._replace(opponents=(theirs,))
-        edges = planned_edges(state, value_turn(bot, state, Reads()).values)
+        edges = planned_edges(state.rules, state.keys, value_turn(bot, state, Reads()).values)
         columns = edges.source, edges.gain, edges.chance
         return {
             self.cards[key]: [column[edges.target == key] for column in columns]

@@ -372,12 +372,13 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_workers_and_progress_reach_every_solve(call, bot, monkeypatch, tmp_path):
     from yatzy_sim.solver import table_cache
+    from yatzy_sim.solver.values import solver_options
 
     seen, solve_table = [], table_cache.solve_table
 
-    def spy(rules, target, workers, progress, filled):
-        seen.append((workers, progress))
-        return solve_table(rules, target, workers, progress, filled)
+    def spy(*arguments):
+        seen.append((solver_options().workers, solver_options().progress))
+        return solve_table(*arguments)
 
     monkeypatch.setattr(table_cache, "solve_table", spy)
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))

@@ -1,6 +1,5 @@
 """The planner whose estimate is exact."""
 
-import contextlib
 import threading
 from typing import Any, Self
 
@@ -17,12 +16,12 @@ from yatzy_sim.policy.planning.planner import Planner, is_restricted
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import boxes_filled
 from yatzy_sim.rules.requirements import require_one_column
-from yatzy_sim.solver.backward import can_solve, solve_restricted, table_shape
+from yatzy_sim.solver.backward import best_means, can_solve, table_shape
 from yatzy_sim.solver.layout import layout_of, rows_of
 from yatzy_sim.solver.one_turn import Allowed
-from yatzy_sim.solver.table_cache import SolvedTable, means_of, solved_table, table_for_run
-from yatzy_sim.solver.values import solver_options
+from yatzy_sim.solver.table_cache import SolvedTable, solved_table, table_for_run
 from yatzy_sim.support.compiled import Array, frozen
+from yatzy_sim.support.memory import require_memory
 
 
 class Optimal(Planner):
@@ -51,8 +50,8 @@ class Optimal(Planner):
             return self._restricted.worth(read_keys(cards))
         means, keys = getattr(self, "_means", None), read_keys(cards)
         if means is None or not means.covers(cards.rules, keys):
-            means = solved_table(cards.rules, **solver_options())
-        return means_of(means, keys)
+            means = solved_table(cards.rules)
+        return means.worth(keys)
 
     def _is_optimal_(self, rules: Rules) -> bool:
         return True
@@ -73,14 +72,17 @@ class _RestrictedOptimum:
         require_one_column(rules, "the best play under `allowed`", "Subclass Par or Expert instead")
         table_shape(rules)  # refuses rules that are too large
         self.rules, self._every_total = rules, False
-        with contextlib.suppress(_TellsTotalsApartError):
+        try:
             self._values = self._solve(planner)
-            return
-        self._every_total = True
-        self._values = self._solve(planner)
+        except _TellsTotalsApartError:
+            self._every_total = True
+        if self._every_total:  # not in the handler, whose traceback holds the first table
+            self._values = self._solve(planner)
 
     def worth(self, keys: Array) -> Array:
-        return self._values.take(rows_of(layout_of(self.rules, self._every_total), keys))
+        return self._values.take(
+            rows_of(layout_of(self.rules, every_total=self._every_total), keys)
+        )
 
     def _solve(self, planner: Any) -> Array:
         thread = threading.local()
@@ -96,8 +98,10 @@ class _RestrictedOptimum:
                 raise _TellsTotalsApartError
             return allowed
 
-        layout = layout_of(self.rules, self._every_total)
-        return frozen(solve_restricted(self.rules, layout, restrict, **solver_options()))
+        layout = layout_of(self.rules, every_total=self._every_total)
+        what = f"solving {self.rules.title} with `allowed`"
+        require_memory(8 * layout.rows, what, "Each box less halves that.")
+        return frozen(best_means(self.rules, layout, restrict)[:, 0])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

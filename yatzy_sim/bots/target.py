@@ -10,7 +10,7 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.table_cache import SolvedTable, chances_for_run, outcome_means, table_for_run
+from yatzy_sim.solver.table_cache import SolvedTable, chances_for_run, table_for_run
 from yatzy_sim.solver.values import starting_from
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
@@ -67,4 +67,4 @@ class Target(TurnPlanner):
         chances = outcome_chances(rules, best.layout, best.values, keys, missing)
         # Measured from each card's best, so that a sure thing leaves all its digits to the points.
         chances -= chances.max(axis=1, keepdims=True)
-        return chances * _POINTS_PER_CERTAINTY + outcome_means(means, keys)
+        return chances * _POINTS_PER_CERTAINTY + means.outcome_values(keys)

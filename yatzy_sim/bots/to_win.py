@@ -9,7 +9,7 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.requirements import require_rising_totals
 from yatzy_sim.solver.curves import FOR_PLAY, CurveTable, curve_table_of
 from yatzy_sim.solver.layout import rows_of
-from yatzy_sim.solver.table_cache import SolvedTable, outcome_means, table_for_run
+from yatzy_sim.solver.table_cache import SolvedTable, table_for_run
 from yatzy_sim.solver.values import at_a_table
 from yatzy_sim.solver.winning import Rivals, winning_chances
 from yatzy_sim.support.compiled import Array
@@ -51,12 +51,12 @@ class ToWin(TurnPlanner):
         if means is None or not means.covers(rules, *everyone):
             means = table_for_run(rules)
         if not state.opponents:
-            return outcome_means(means, keys)
+            return means.outcome_values(keys)
         kept = getattr(self, "_curves", None) if means is getattr(self, "_means", None) else None
         found = (kept or curve_table_of(means, FOR_PLAY)).views()
         filled = min(state.number + 1, *(rival.number for rival in state.opponents))
         if len(rules.box_names) - filled > found.turns[0]:
-            return outcome_means(means, keys)
+            return means.outcome_values(keys)
         curves = [found.numbers.take(rows_of(means.layout, theirs)) for theirs in everyone[1:]]
         rivals = Rivals(found.for_mean, np.column_stack(curves), _leads(state))
         own = means.layout, found.numbers, found.for_target, keys

@@ -1,7 +1,12 @@
-"""Backward induction over all cards: for the mean, and for the chance of reaching a score."""
+"""Backward induction: one pass over all cards, and its cases for the mean and for a target.
+
+A case says what to do for some cards, once all that can follow them are done. `_means_in_columns`
+is the plainest one. `solution` has the case for the bonus's chance, and `curves` that for `to_win`.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +19,8 @@ from yatzy_sim.rules.tables import (
     GAIN,
     NEXT_KEY,
     OUTCOME,
+    REROLLED,
+    SERVED,
     Tables,
     boxes_in_turn,
     first_outcome,
@@ -29,8 +36,8 @@ from yatzy_sim.rules.tables import (
 )
 from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.layout import (
+    Layer,
     Layout,
-    card_count,
     layers_backwards,
     layout_bytes,
     layout_of,
@@ -50,12 +57,43 @@ from yatzy_sim.solver.one_turn import (
 from yatzy_sim.solver.outcomes import cards_at_once, outcome_values
 from yatzy_sim.solver.plans import turn_worth
 from yatzy_sim.solver.simd import VECTOR_SIZE, load, splat, store
+from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.threads import run_in_order, worker_count
 
 _MOST_CARDS_PER_TASK, _MOST_ROLLS_PER_TASK = 1 << 14, 1 << 24
+# Solving these compiles a kernel in the main thread, which alone hears Ctrl-C.
+_NO_CARDS = np.empty(0, np.int64)
+
+
+def go_backwards(
+    title: str,
+    layers: Sequence[Layer],
+    solve_cards: Callable[[Array], Any],
+    collect: Callable[[Array, Any], None] | None = None,
+    stop_before: Callable[[int], bool] | None = None,
+) -> None:
+    """Call `solve_cards(keys)` on threads, for each layer in turn, with the `solver_options`.
+
+    It writes its cards' rows itself. Results of varying size are returned instead, and passed to
+    `collect(keys, result)` in a fixed order. `stop_before(open boxes)` may end the pass early.
+    """
+    options = solver_options()
+    workers = worker_count(options.workers)
+
+    def finish(solved: tuple[Array, Any]) -> None:
+        keys, result = solved
+        if collect is not None:
+            collect(keys, result)
+        bar.advance(len(keys))
+
+    with Progress(title, sum(layer.size for layer in layers), "cards", options.progress) as bar:
+        for open_count, layer in enumerate(layers, start=1):
+            if stop_before is not None and stop_before(open_count):
+                break
+            run_in_order(lambda keys: (keys, solve_cards(keys)), layer.tasks, finish, workers)
 
 
 @inlined
@@ -64,9 +102,8 @@ def load_from_table(
 ) -> int:
     """Value the outcomes of the first eight cards by the table. Returns the box count."""
     bits, listed = 0, work.listed
-    for outcome in range(
-        first_outcome(tables, most_rerolls(tables, keys)) + len(tables.outcome_roll)
-    ):
+    used = first_outcome(tables, most_rerolls(tables, keys)) + len(tables.outcome_roll)
+    for outcome in range(used):
         store(work.outcomes, outcome, splat(-np.inf))
     for element in range(min(VECTOR_SIZE, len(keys))):
         key = keys[element]
@@ -175,15 +212,17 @@ def _fewest_rows(tables: Tables, filled: int) -> int:
 
 def table_shape(rules: Rules, target: int | None = None, filled: int = 0) -> tuple[int, int]:
     """The shape of the solver's table, which is refused if it would not fit in memory."""
-    width = 1 if target is None else math.ceil(target / VECTOR_SIZE) * VECTOR_SIZE
-    what = f"solving {rules.title}" + ("" if target is None else f" for a target of {target}")
+    width, what = 1, f"solving {rules.title}"
     if target is not None:
+        width = math.ceil(target / VECTOR_SIZE) * VECTOR_SIZE
+        what += f" for a target of {target}"
         require_rising_totals(rules, "playing for a target", "Play for the mean instead")
     if rules.columns:
         require_memory(10 * column_layout(rules).rows, what, "Use ys.learn for a strong player.")
         return column_layout(rules).rows, 1
     advice = "Each box less halves that"
-    advice += ", and a lower saved_rolls helps too" * bool(rules.compiled.tables.most_saved)
+    if rules.compiled.tables.most_saved:
+        advice += ", and a lower saved_rolls helps too"
     advice += ". The bot 'par' and ys.learn need no such table, and simulate measures any bot."
     listing = layout_bytes(rules.compiled.tables)
     if len(rules.upper_boxes) > 12 or len(rules.box_names) > 22:  # even the layout may be too large
@@ -202,91 +241,65 @@ def can_solve(rules: Rules) -> bool:
     return True
 
 
-def solve_table(
-    rules: Rules, target: int | None, workers: int, progress: bool | None, filled: int = 0
-) -> Array:
+def solve_table(rules: Rules, target: int | None = None, filled: int = 0) -> Array:
     """A row for each card that has filled the boxes with a bit in `filled`.
 
     With no target it holds the points still to come under optimal play. With one, column d holds
     the best chance of more than d further points.
     """
-    shape = table_shape(rules, target, filled)
+    _, width = table_shape(rules, target, filled)
     if rules.columns:
-        return solve_columns(rules, workers, progress)
-    values, layout = np.zeros(shape), layout_of(rules, filled=filled)
-    shared = rules.compiled.tables, rules.compiled.dice.tables, layout
-    most = most_points(rules.compiled.tables)
-    solver: Callable[..., None] = _solve_means if target is None else _solve_chances
-    arguments = (values, None) if target is None else (most, values)
-
-    def solve_chunk(keys: Array) -> None:
-        solver(*shared, keys, workspace(rules), *arguments)
-
-    # Compile here, where Ctrl-C is heard, and not in the workers.
-    solve_chunk(np.empty(0, np.int64))
-    chunk = _cards_per_task(rules) // max(values.shape[1], 1) or 1
-    _go_backwards(rules, layout, solve_chunk, chunk, workers, progress, target is None)
-    return values
+        return _means_in_columns(rules)
+    layout = layout_of(rules, filled=filled)
+    return best_means(rules, layout) if target is None else _best_chances(rules, layout, width)
 
 
-def solve_restricted(
-    rules: Rules,
-    layout: Layout,
-    restrict: Callable[[Array], Allowed],
-    workers: int | None = None,
-    progress: bool | None = None,
-) -> Array:
-    """By row: the points still to come under the best play that obeys `restrict(keys)`."""
-    what = f"solving {rules.title} with `allowed`"
-    require_memory(8 * layout.rows, what, "Each box less halves that.")
-    values, tables = np.zeros((layout.rows, 1)), rules.compiled.tables
-
-    def solve_chunk(keys: Array) -> None:
-        allowed = restrict(keys)
-        served = tables.pays_served or bool((allowed.bits[:, 0] != allowed.bits[:, 1]).any())
-        shared = tables._replace(pays_served=served), rules.compiled.dice.tables, layout
-        _solve_means(*shared, keys, workspace(rules), values, allowed)
-
-    _go_backwards(
-        rules, layout, solve_chunk, _cards_per_task(rules), worker_count(workers), progress, True
-    )
-    return values[:, 0]
-
-
-def _cards_per_task(rules: Rules) -> int:
-    rolls = (rules.rolls + rules.compiled.tables.most_saved) * len(rules.compiled.dice.tables.faces)
-    return min(_MOST_ROLLS_PER_TASK // rolls, _MOST_CARDS_PER_TASK)
-
-
-def _go_backwards(
-    rules: Rules,
-    layout: Layout,
-    solve_chunk: Callable[[Array], None],
-    chunk: int,
-    workers: int,
-    progress: bool | None,
-    most_saved_only: bool,
-) -> None:
-    def solve_and_count(keys: Array) -> int:
-        solve_chunk(keys)
-        return len(keys) + most_saved_only * int(saved_rolls(keys).sum())
-
-    with Progress(f"solving {rules.title}", card_count(rules, layout), "cards", progress) as bar:
-        for layer in layers_backwards(rules, layout, chunk, most_saved_only):
-            run_in_order(solve_and_count, layer, bar.advance, workers)
-
-
-def solve_columns(rules: Rules, workers: int, progress: bool | None) -> Array:
-    """For each row of the `column_layout`: the points still to come under optimal play."""
+def _means_in_columns(rules: Rules) -> Array:
     layout = column_layout(rules)
     means = np.zeros(layout.rows)
 
-    def solve_chunk(keys: Array) -> int:
+    def solve_cards(keys: Array) -> None:
         values = outcome_values(rules, keys, lambda after: means.take(layout.rows_of(after)))
         means[layout.rows_of(keys)] = turn_worth(rules, keys, values)
-        return len(keys)
 
-    with Progress(f"solving {rules.title}", layout.rows, "cards", progress) as bar:
-        for layer in layout.layers_backwards(cards_at_once(rules)):
-            run_in_order(solve_chunk, layer, bar.advance, workers)
+    layers = layout.layers_backwards(cards_at_once(rules))
+    go_backwards(f"solving {rules.title}", layers, solve_cards)
     return means[:, None]
+
+
+def best_means(
+    rules: Rules, layout: Layout, restrict: Callable[[Array], Allowed] | None = None
+) -> Array:
+    """The points still to come under the best play, or the best that obeys `restrict(keys)`."""
+    means, dice = np.zeros((layout.rows, 1)), rules.compiled.dice.tables
+
+    def solve_cards(keys: Array) -> None:
+        tables = rules.compiled.tables
+        allowed = None if restrict is None else restrict(keys)
+        if allowed is not None and (allowed.bits[:, REROLLED] != allowed.bits[:, SERVED]).any():
+            tables = tables._replace(pays_served=True)
+        _solve_means(tables, dice, layout, keys, workspace(rules), means, allowed)
+
+    if restrict is None:
+        solve_cards(_NO_CARDS)
+    layers = layers_backwards(rules, layout, _cards_per_task(rules), most_saved_only=True)
+    go_backwards(f"solving {rules.title}", layers, solve_cards)
+    return means
+
+
+def _best_chances(rules: Rules, layout: Layout, width: int) -> Array:
+    tables, dice = rules.compiled.tables, rules.compiled.dice.tables
+    chances, most = np.zeros((layout.rows, width)), most_points(tables)
+
+    def solve_cards(keys: Array) -> None:
+        _solve_chances(tables, dice, layout, keys, workspace(rules), most, chances)
+
+    solve_cards(_NO_CARDS)
+    layers = layers_backwards(rules, layout, _cards_per_task(rules, max(width, 1)))
+    go_backwards(f"solving {rules.title}", layers, solve_cards)
+    return chances
+
+
+def _cards_per_task(rules: Rules, values_per_card: int = 1) -> int:
+    rolls = (rules.rolls + rules.compiled.tables.most_saved) * len(rules.compiled.dice.tables.faces)
+    return max(min(_MOST_ROLLS_PER_TASK // rolls, _MOST_CARDS_PER_TASK) // values_per_card, 1)

@@ -28,7 +28,7 @@ from yatzy_sim.rules.tables import (
     has_free_order,
     stages,
 )
-from yatzy_sim.solver.layout import numbered_states
+from yatzy_sim.solver.layout import Layer, numbered_states
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices
 
@@ -63,21 +63,26 @@ class ColumnLayout(NamedTuple):
         own = np.array([x.keys[state] for x, state in zip(self.columns, states, strict=True)])
         return np.ascontiguousarray(with_saved_rolls(joined(own, pack(0, 0, armed)), saved).T)
 
-    def layers_backwards(self, chunk: int) -> Iterator[Iterator[Array]]:
-        """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
+    def layers_backwards(self, cards_per_task: int) -> list[Layer]:
+        """The unfinished cards, from the last turn back."""
         counts = [boxes_filled(column.keys) for column in self.columns]
         shared = np.zeros(self.shape[-2:], np.uint8)
         filled = functools.reduce(np.add.outer, [*counts, shared]).ravel()
-        for turn in reversed(range(filled.max())):
+
+        def tasks(turn: int) -> Iterator[Array]:
             rows = np.flatnonzero(filled == turn)
-            yield map(self.keys_of, [rows[part] for part in slices(len(rows), chunk)])
+            for part in slices(len(rows), cards_per_task):
+                yield self.keys_of(rows[part])
+
+        turns = reversed(range(filled.max()))
+        return [Layer(int(np.count_nonzero(filled == turn)), tasks(turn)) for turn in turns]
 
 
 @functools.lru_cache(maxsize=8)
 def column_layout(rules: Rules) -> ColumnLayout:
     """It refuses rules with too many cards."""
     tables, each = rules.compiled.tables, rules.compiled.column_tables
-    boxes, shared = tables.points.shape[2], (1 + bool(tables.arming_box), tables.most_saved + 1)
+    boxes, shared = tables.points.shape[2], (2 if tables.arming_box else 1, tables.most_saved + 1)
     sets = [2**boxes if has_free_order(column) else boxes + 1 for column in each]
     _require_few(rules, math.prod(sets), "at least")
     _require_few(rules, max(sets) * (tables.threshold + 1), "up to")

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.dice import DiceTables
-from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.keys import boxes_filled
 from yatzy_sim.rules.tables import (
     Tables,
     list_outcomes,
@@ -21,17 +21,16 @@ from yatzy_sim.rules.tables import (
     rerolls,
     winning_rolls,
 )
+from yatzy_sim.solver.backward import go_backwards
 from yatzy_sim.solver.forward import cards_per_task
 from yatzy_sim.solver.layout import Layout, layer_sizes, layers_backwards, row_of, rows_of
 from yatzy_sim.solver.one_turn import Workspace, list_boxes, solve_turn, workspace
 from yatzy_sim.solver.plans import planned_edges
 from yatzy_sim.solver.simd import VECTOR_SIZE
-from yatzy_sim.solver.table_cache import SolvedTable, cached_table, outcome_means
-from yatzy_sim.solver.values import is_caching, solver_options
+from yatzy_sim.solver.table_cache import SolvedTable, cached_table
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.memory import require_memory
-from yatzy_sim.support.progress import Progress
-from yatzy_sim.support.threads import run_in_order, worker_count
+from yatzy_sim.support.threads import slices
 
 
 class Curves(NamedTuple):
@@ -62,7 +61,7 @@ def _append(chances: Array, low: Int, tail: float, out: Curves, curve: Int, end:
     while last > first and chances[last - 1] <= tail:
         last -= 1
     out.heads[curve, 0], out.heads[curve, 1], out.heads[curve, 2] = end, low + first, last - first
-    stored, rounding = out.values[end:], 0.5 * (out.one > 1)
+    stored, rounding = out.values[end:], 0.5 if out.one > 1 else 0.0
     for i in range(last - first):
         stored[i] = min(max(chances[np.uint64(first + i)], 0.0), 1.0) * out.one + rounding
     return end + last - first
@@ -147,7 +146,7 @@ def _add_for_target(
 
 
 @kernel
-def blend(for_mean: Curves, for_target: Curves, first: int, last: int, weight: float) -> None:
+def _blend(for_mean: Curves, for_target: Curves, first: int, last: int, weight: float) -> None:
     """Move these curves of `for_target` towards `for_mean`, until `weight` of the gain is left."""
     for curve in range(first, last):
         start, low, length = for_target.heads[curve]
@@ -164,8 +163,8 @@ _WIDEST_STRIDE = 4
 
 
 class Precision(NamedTuple):
-    kind: Any
-    one: float
+    dtype: Any
+    one: float  # how a chance of 1 is stored
     tail: float  # a chance within this of 0 or 1 counts as that
 
 
@@ -182,11 +181,15 @@ class CurveViews(NamedTuple):
     for_target: Curves  # only for play
 
 
+def _part_ends(layout: Layout, cards: int) -> list[int]:
+    """In bytes: where `turns`, the two kinds of heads and `numbers` end. The values follow."""
+    heads = 24 * (cards + 1)
+    return np.cumsum([8, heads, heads, 8 * ((layout.rows + 1) // 2)]).tolist()
+
+
 def _views(data: Array, layout: Layout, cards: int, precision: Precision) -> CurveViews:
-    heads_bytes = 24 * (cards + 1)
-    ends = np.cumsum([8, heads_bytes, heads_bytes, 8 * ((layout.rows + 1) // 2)])
-    turns, for_mean, for_target, numbers, values = np.split(data, ends)
-    values = values.view(precision.kind)
+    turns, for_mean, for_target, numbers, values = np.split(data, _part_ends(layout, cards))
+    values = values.view(precision.dtype)
     curves = (
         Curves(h.view(np.int64).reshape(-1, 3), values, precision.one)
         for h in (for_mean, for_target)
@@ -212,8 +215,8 @@ def curve_table_of(means: SolvedTable, precision: Precision) -> "CurveTable":
     For play it has both kinds, and where those would be too many, only the last turns'.
     """
     compute = functools.partial(_compute, means, precision)
-    kind = f"prospects {precision} {TARGET_WEIGHT}"
-    table = cached_table(means.rules, means.filled, kind, compute, is_caching())
+    kind = f"curves {precision} {TARGET_WEIGHT}"
+    table = cached_table(means.rules, means.filled, kind, compute)
     return CurveTable(table, precision)
 
 
@@ -228,77 +231,73 @@ class CurveTable(NamedTuple):
 
 
 def _compute(means: SolvedTable, precision: Precision) -> Array:
-    rules, layout, options = means.rules, means.layout, solver_options()
-    sizes, widths, for_play = _sizes(rules, layout, precision), _widths(rules), precision != EXACT
-    room = int(np.dot(sizes, widths[: len(sizes)])) * (1 + for_play)
-    room = min(room, _MOST_VALUES) if for_play else room
-    item, fixed = np.dtype(precision.kind).itemsize, 8 + 48 * (sum(sizes) + 1)
-    fixed += 8 * ((layout.rows + 1) // 2)
+    rules, layout, for_play = means.rules, means.layout, precision != EXACT
+    sizes = _sizes(rules, layout, precision)
+    widths = _widths(rules)[: len(sizes)]
+    room = int(np.dot(sizes, widths))
+    if for_play:
+        room = min(2 * room, _MOST_VALUES)
+    item, fixed = np.dtype(precision.dtype).itemsize, _part_ends(layout, sum(sizes))[-1]
     what = f"the chance of each total in {rules.title}"
     require_memory(fixed + room * item, what, "Start from cards with fewer open boxes.")
     data = np.zeros(fixed + room * item, np.uint8)  # of which only what is written takes memory
     found = _views(data, layout, sum(sizes), precision)
     found.for_mean.heads[0] = found.for_target.heads[0] = FINISHED
-    count, end = 1, 0
+    count, end = 1, 0  # of the curves so far, and of their values
 
-    def append(made: tuple[Array, list[Curves]]) -> None:
+    def solve_cards(keys: Array) -> list[Curves]:
+        turns = _open_count(rules, keys)
+        return _curves_of(means, found, precision, turns, int(widths[turns - 1]), keys)
+
+    def append(keys: Array, pieces: list[Curves]) -> None:
         nonlocal count, end
-        keys, pieces = made
         for piece, curves in zip(pieces, (found.for_mean, found.for_target), strict=False):
             curves.heads[count : count + len(keys)] = piece.heads + np.array([end, 0, 0])
             curves.values[end : end + len(piece.values)] = piece.values
             end += len(piece.values)
         found.numbers[rows_of(layout, keys)] = np.arange(count, count + len(keys))
+        found.turns[0] = _open_count(rules, keys)
         count += len(keys)
-        bar.advance(len(keys))
 
-    with Progress(what, sum(sizes), "cards", options.get("progress")) as bar:
-        for turns, size in enumerate(sizes, start=1):
-            if for_play and end + 2 * size * _next_width(found, count, widths, turns) > room:
-                break
-            width = int(widths[turns - 1])
-            chunk = max(min(cards_per_task(rules), _VALUES_PER_TASK // width), 1)
-            layer = list(layers_backwards(rules, layout, chunk))[turns - 1]
-            work = functools.partial(_curves_of, means, found, precision, turns, width)
-            run_in_order(work, layer, append, worker_count(options.get("workers")))
-            found.turns[0] = turns
+    def lacks_room(turns: int) -> bool:
+        width = _next_width(found, count, widths, turns)
+        return for_play and end + 2 * sizes[turns - 1] * width > room
+
+    per_task = min(cards_per_task(rules), _VALUES_PER_TASK // int(widths.max(initial=1)))
+    layers = layers_backwards(rules, layout, max(per_task, 1))[: len(sizes)]
+    go_backwards(what, layers, solve_cards, collect=append, stop_before=lacks_room)
     if for_play:
-        for first in range(0, count, 1 << 16):
-            blend(
-                found.for_mean,
-                found.for_target,
-                first,
-                min(first + (1 << 16), count),
-                TARGET_WEIGHT,
-            )
+        for part in slices(count, 1 << 16):
+            _blend(found.for_mean, found.for_target, part.start, part.stop, TARGET_WEIGHT)
     return data[: fixed + end * item]
+
+
+def _open_count(rules: Rules, keys: Array) -> int:
+    """Of cards in one layer."""
+    return len(rules.box_names) - int(boxes_filled(keys[0]))
 
 
 def _next_width(found: CurveViews, count: int, widths: Array, turns: int) -> int:
     """A bound for the next layer's curves: one more turn lengthens the longest by its points."""
-    if turns == 1:
-        return int(widths[0])
-    longest = max(
-        int(curves.heads[:count, 2].max()) for curves in (found.for_mean, found.for_target)
-    )
+    longest = max(int(x.heads[:count, 2].max()) for x in (found.for_mean, found.for_target))
     return min(int(widths[turns - 1]), longest + int(widths[0]))
 
 
 def _curves_of(
     means: SolvedTable, found: CurveViews, precision: Precision, turns: int, width: int, keys: Array
-) -> tuple[Array, list[Curves]]:
+) -> list[Curves]:
+    """These cards' curves for the mean, and for play also those for a target."""
     rules, layout = means.rules, means.layout
 
     def blank() -> Curves:
         heads = np.empty((len(keys), 3), np.int64)
-        return Curves(heads, np.empty(len(keys) * width, precision.kind), precision.one)
+        return Curves(heads, np.empty(len(keys) * width, precision.dtype), precision.one)
 
-    state = BatchState(rules, len(rules.box_names) - turns, keys)
     dice = rules.compiled.dice.tables
     # Where a served five alike wins at once, totals matter only in the games without one.
     first_rolls = dice.chance * ~winning_rolls(rules)
     first_rolls /= first_rolls.sum()
-    edges, for_mean = planned_edges(state, outcome_means(means, keys), first_rolls), blank()
+    edges, for_mean = planned_edges(rules, keys, means.outcome_values(keys), first_rolls), blank()
     sums = np.empty((2, width + 1))
     end = _add_for_mean(
         layout, found.numbers, found.for_mean, edges, precision.tail, sums, for_mean
@@ -312,4 +311,4 @@ def _curves_of(
         scratch = workspace(rules), sums[0, :-1]
         end = _add_for_target(*later, keys, for_mean, stride, precision.tail, *scratch, for_target)
         pieces.append(for_target._replace(values=for_target.values[:end]))
-    return keys, pieces
+    return pieces

@@ -1,6 +1,5 @@
 """The judge: whose values of the next cards price moves and luck."""
 
-import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.solver.plans import turn_worth
-from yatzy_sim.solver.table_cache import SolvedTable, means_of, outcome_means
+from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.support.compiled import Array
 
 
@@ -26,10 +25,10 @@ class Judge(NamedTuple):
         if not card.open:
             return float(card.total)
         if self.table is not None:
-            return card.total + float(means_of(self.table, keys)[0])
+            return card.total + float(self.table.worth(keys)[0])
         return card.total + float(turn_worth(self.rules, keys, self.outcome_values(keys))[0])
 
 
 def solver_as_judge(rules: Rules, table: SolvedTable) -> Judge:
     """The table's own rules may have another name, since equal rules share a table."""
-    return Judge(rules, functools.partial(outcome_means, table), table)
+    return Judge(rules, table.outcome_values, table)

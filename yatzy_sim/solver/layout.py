@@ -5,6 +5,9 @@ the upper section that can go with it. Where the rules have an order, that leave
 
 Where rolls can be saved, each of those rows becomes several: one for each number that the card can
 have saved so far.
+
+Only the upper totals that the filled boxes can add up to need a row, and all those from which the
+bonus is out of reach can share one. That halves the table and the work.
 """
 
 import functools
@@ -39,6 +42,14 @@ from yatzy_sim.support.threads import slices
 
 # In forced order the sets of boxes are 0, 1, 11, 111... in binary, which differ modulo this.
 _FORCED_PLACES = 37
+_OUT_OF_REACH = BONUS_STATES.index("out of reach")
+
+
+class Layer(NamedTuple):
+    """The cards of one turn. None of them leads to another."""
+
+    size: int
+    tasks: Iterator[Array]  # their keys, some at a time
 
 
 class Layout(NamedTuple):
@@ -71,24 +82,25 @@ def filled_sets(tables: Tables, boxes: int) -> Array:
     return (1 << numbers) - 1 if has_forced_order(tables) else numbers
 
 
-def layout_of(rules: Rules, every_total: bool = False, filled: int = 0) -> Layout:
+def layout_of(rules: Rules, *, every_total: bool = False, filled: int = 0) -> Layout:
     """The layout of the cards on which at least the boxes with a bit in `filled` are filled.
 
     With `every_total`, those from which the bonus is out of reach do not share a row.
     """
     assert not rules.columns, "which have a `column_layout`"
-    layout = _layout_with_savings if rules.compiled.tables.most_saved else _layout
-    return layout(rules, every_total, filled)
+    if rules.compiled.tables.most_saved:
+        return _layout_with_savings(rules, every_total, filled)
+    return _layout(rules, every_total=every_total, filled=filled)
 
 
 def row_count(rules: Rules, filled: int) -> int:
     """`layout_of(...).rows`, without the work of building it."""
-    return int(_rows_by_filled(rules, _layout(rules, False, filled)).sum())
+    return int(_rows_by_filled(rules, _layout(rules, every_total=False, filled=filled)).sum())
 
 
 @functools.lru_cache(maxsize=4)
 def _layout_with_savings(rules: Rules, every_total: bool, filled: int) -> Layout:
-    layout = _layout(rules, every_total, filled)
+    layout = _layout(rules, every_total=every_total, filled=filled)
     turns = [np.add.outer(*map(boxes_filled, parts)) for parts in _products(layout)]
     widths = _savings(rules).astype(np.uint8)[np.concatenate(turns, axis=None)]
     first_rows = np.zeros(len(widths) + 1, np.int64)
@@ -102,7 +114,7 @@ def _savings(rules: Rules) -> Array:
 
 
 @functools.lru_cache(maxsize=32)
-def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
+def _layout(rules: Rules, *, every_total: bool, filled: int) -> Layout:
     tables = rules.compiled.tables
     upper_count, is_forced = tables.upper_count, has_forced_order(tables)
     lower_set, upper_set = divmod(filled, 1 << upper_count)
@@ -115,7 +127,7 @@ def _layout(rules: Rules, every_total: bool, filled: int) -> Layout:
     lower_sets = lowers[index]
     keys = pack(lower_sets << upper_count, 0, armed)
     unfinished = 0 if has_free_order(tables) else np.sum(filled_boxes(upper_keys) != all_upper)
-    first_upper = unfinished * (lower_sets != 0)
+    first_upper = np.where(lower_sets == 0, 0, unfinished)
     ends = np.cumsum(len(upper_keys) - first_upper)
     lower_row = np.zeros((_FORCED_PLACES if is_forced else len(sets), 2), np.int64)
     lower_row[_place(is_forced, lower_sets), armed] = ends - len(upper_keys)
@@ -170,11 +182,6 @@ def rows_of(layout: Layout, keys: Array) -> Array:
     return rows
 
 
-def card_count(rules: Rules, layout: Layout) -> int:
-    """How many cards `layers_backwards` gives."""
-    return sum(layer_sizes(rules, layout))
-
-
 def _products(layout: Layout) -> Iterator[tuple[Array, Array]]:
     """Lower keys and upper keys, of which every pair is a card, in the order of the rows."""
     for first in np.unique(layout.first_upper):
@@ -206,32 +213,37 @@ def layer_sizes(rules: Rules, layout: Layout) -> list[int]:
 
 
 def layers_backwards(
-    rules: Rules, layout: Layout, chunk: int, most_saved_only: bool = False
-) -> Iterator[Iterator[Array]]:
-    """The unfinished cards in chunks, by number of filled boxes, from the last turn back."""
+    rules: Rules, layout: Layout, cards_per_task: int, *, most_saved_only: bool = False
+) -> list[Layer]:
+    """The unfinished cards, from the last turn back.
+
+    `most_saved_only` leaves out each card that could have saved more rolls.
+    """
     products = [(low, boxes_filled(low), up, boxes_filled(up)) for low, up in _products(layout)]
 
-    def layer(filled: int) -> Iterator[Array]:
-        most = int(most_carried(rules.compiled.tables, filled))
-        savings, in_uppers = (
-            range(most * most_saved_only, most + 1),
-            range(min(filled, layout.upper_count) + 1),
-        )
+    def tasks(filled: int, savings: range) -> Iterator[Array]:
+        in_uppers = range(min(filled, layout.upper_count) + 1)
         for saved, in_upper in itertools.product(savings, in_uppers):
             for lower_keys, lower_filled, upper_keys, upper_filled in products:
                 lowers = with_saved_rolls(lower_keys[lower_filled == filled - in_upper], saved)
-                yield from _chunks(lowers, upper_keys[upper_filled == in_upper], chunk)
+                yield from _pairs(lowers, upper_keys[upper_filled == in_upper], cards_per_task)
 
-    return map(layer, reversed(range(len(rules.box_names))))
+    layers = []
+    for open_count, size in enumerate(layer_sizes(rules, layout), start=1):
+        filled = len(rules.box_names) - open_count
+        savings = range(_savings(rules)[filled])
+        if most_saved_only:
+            size, savings = size // len(savings), savings[-1:]
+        layers.append(Layer(size, tasks(filled, savings)))
+    return layers
 
 
-def _chunks(lowers: Array, uppers: Array, chunk: int) -> Iterator[Array]:
-    for part in slices(len(lowers) * bool(len(uppers)), chunk // max(len(uppers), 1) or 1):
-        keys = joined(lowers[part, None], uppers).ravel()
-        yield from (keys[piece] for piece in slices(len(keys), chunk))
-
-
-_OUT_OF_REACH = BONUS_STATES.index("out of reach")
+def _pairs(lowers: Array, uppers: Array, most: int) -> Iterator[Array]:
+    """The key of each pair of a lower and an upper key, at `most` so many at a time."""
+    if len(uppers):
+        for part in slices(len(lowers), max(most // len(uppers), 1)):
+            keys = joined(lowers[part, None], uppers).ravel()
+            yield from (keys[piece] for piece in slices(len(keys), most))
 
 
 def reachable_needs(tables: Tables, sets: Array, needed: int) -> Array:
@@ -254,7 +266,9 @@ def numbered_states(tables: Tables, sets: Array, every_total: bool = False) -> t
     """
     threshold = tables.threshold
     keys = pack(sets[:, None], np.arange(threshold + 1))
-    hopeless = (bonus_states(tables, keys) == _OUT_OF_REACH) & (not every_total)
+    hopeless = bonus_states(tables, keys) == _OUT_OF_REACH
+    if every_total:
+        hopeless[:] = False
     has_row = reachable_needs(tables, sets, threshold) & ~hopeless
     has_row[:, threshold] |= hopeless[:, threshold]
     rows = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)

@@ -1,11 +1,11 @@
 """The best play of a turn on many cards, given what each outcome is worth, and how it can end."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from yatzy_sim.dice import DiceTables
-from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges, edges_from
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import by_column, saved_rolls
@@ -96,15 +96,12 @@ def plan_turn(
     Moves within `TIE` tie. A tie goes to stopping, then the earliest box, then the smallest hold.
     """
     assert allowed is None or not with_values
-    tables, dice, blocks = (
-        tables or rules.compiled.tables,
-        rules.compiled.dice.tables,
-        -(-len(keys) // VECTOR_SIZE),
-    )
+    tables, dice = tables or rules.compiled.tables, rules.compiled.dice.tables
+    blocks = math.ceil(len(keys) / VECTOR_SIZE)
     slots = slot_count(tables, saved_rolls(keys).max(initial=0))
     plan = Plan(
         np.empty((blocks, slots, len(dice.faces), VECTOR_SIZE), np.int16),
-        np.empty((blocks * with_values, slots, len(dice.smaller), VECTOR_SIZE)),
+        np.empty((blocks if with_values else 0, slots, len(dice.smaller), VECTOR_SIZE)),
     )
     hold_values = plan.hold_values if with_values else None
     work = workspace(rules, values.shape[1])
@@ -204,16 +201,18 @@ def _follow_plan(
                 _throw(dice, held, rolls[0])
 
 
-def planned_edges(state: BatchState, values: Array, first_rolls: Array | None = None) -> Edges:
+def planned_edges(
+    rules: Rules, keys: Array, values: Array, first_rolls: Array | None = None
+) -> Edges:
     """How the best turn on each of these cards can end. Ties go as for a planner.
 
     `values` is cards × outcomes. An edge's source is a card's row, and its target is a key.
     """
-    tables, dice, keys = state.rules.compiled.tables, state.rules.compiled.dice.tables, state.keys
+    tables, dice = rules.compiled.tables, rules.compiled.dice.tables
     held, rolls = aligned(len(dice.smaller)), aligned(2, len(dice.faces))
     held[:] = 0
     chances = np.zeros((len(keys), outcome_count(tables, keys)))
     first_rolls = dice.chance if first_rolls is None else first_rolls
-    plan = plan_turn(state.rules, keys, values).moves
+    plan = plan_turn(rules, keys, values).moves
     _follow_plan(tables, dice, keys, plan, first_rolls, held, rolls, chances)
     return edges_from(tables, keys, chances)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,10 +15,11 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.keys import bonus_needed, boxes_filled, filled_boxes, is_armed, saved_rolls
+from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed, saved_rolls
 from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
 from yatzy_sim.solver.advice import advice
+from yatzy_sim.solver.backward import go_backwards
 from yatzy_sim.solver.forward import (
     bytes_of_totals,
     cards_per_task,
@@ -30,9 +31,7 @@ from yatzy_sim.solver.forward import (
 )
 from yatzy_sim.solver.judge import solver_as_judge
 from yatzy_sim.solver.layout import (
-    Layout,
     all_keys,
-    card_count,
     layers_backwards,
     layout_of,
     row_of,
@@ -42,30 +41,29 @@ from yatzy_sim.solver.plans import planned_edges
 from yatzy_sim.solver.table_cache import (
     SolvedTable,
     cached_table,
-    means_of,
-    outcome_means,
     solved_table,
 )
 from yatzy_sim.solver.values import solver_options, solving_with
 from yatzy_sim.support.arguments import flag
-from yatzy_sim.support.compiled import Array, kernel
+from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress
-from yatzy_sim.support.threads import run_in_order, worker_count
+from yatzy_sim.support.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_STILL_OPEN = BONUS_STATES.index("still open")
+_BYTES_BESIDE_BOXES = 48  # a frame's row has a key, figures and working copies
 
 
 class Solution(Shown):
     """Optimal play alone, for the highest mean."""
 
-    def __init__(
-        self, rules: Rules, table: SolvedTable, cache: bool, options: dict[str, Any]
-    ) -> None:
-        """`cache` and the `solver_options` hold also for what is computed later."""
-        self.rules, self._table, self._cache, self._options = rules, table, cache, options
+    def __init__(self, rules: Rules, table: SolvedTable, options: dict[str, Any]) -> None:
+        """The `options` for `solving_with` hold also for what is computed later."""
+        self.rules, self._table, self._options = rules, table, options
 
     @property
     def expected_score(self) -> float:
@@ -102,7 +100,7 @@ class Solution(Shown):
         bonus is out of reach share a row, whose `bonus_needed` is the whole threshold.
         """
         require_one_column(self.rules, "to_frame", "For single cards, use value(card)")
-        return cards_frame(self.rules, functools.partial(optimal_worth, self))
+        return _cards_frame(self.rules, self._table)
 
     def advise(
         self,
@@ -124,16 +122,15 @@ class Solution(Shown):
         `rolls_left` counts the card's saved rolls too. `dry` says that a reroll threw all dice.
         """
         card, judge = card_for(self.rules, card), solver_as_judge(self.rules, self._table)
-        with solving_with(**self._options, cache=self._cache):
+        with solving_with(**self._options):
             return advice(card, dice, rolls_left, opponents, target, judge, served, dry=dry)
 
     def _bonus_chances(self) -> Array:
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
         if self._table.bonus_chances is None:
-            threads = worker_count(self._options.get("workers"))
-            play, progress = functools.partial(optimal_edges, self), self._options.get("progress")
-            compute = functools.partial(solve_bonus_chances, self.rules, play, threads, progress)
-            self._table.bonus_chances = cached_table(self.rules, 0, "bonus", compute, self._cache)
+            compute = functools.partial(solve_bonus_chances, self.rules, self._table)
+            with solving_with(**self._options):
+                self._table.bonus_chances = cached_table(self.rules, 0, "bonus", compute)
         return self._table.bonus_chances.values
 
     def _view_(self) -> View:
@@ -141,32 +138,17 @@ class Solution(Shown):
         return View(f"Optimal play of {self.rules.title}", facts)
 
 
-def optimal_worth(solution: Solution, keys: Array) -> Array:
-    """For each card's key, the points still to come under optimal play."""
-    return means_of(solution._table, keys)
-
-
-def optimal_outcome_values(solution: Solution, keys: Array) -> Array:
-    """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
-    return outcome_means(solution._table, keys)
-
-
-def optimal_edges(solution: Solution, state: BatchState) -> Edges:
-    """How a turn of optimal play can end on each of these cards."""
-    return planned_edges(state, optimal_outcome_values(solution, state.keys))
-
-
 def optimal_scores(solution: Solution, card: Card) -> tuple[Distribution, float]:
     """With optimal play from this card: the final total, and how often the threshold is met."""
     require_room(card, bytes_of_totals(card))
-    threads = worker_count(solution._options.get("workers"))
-    lowest, progress = card.rules.compiled.lowest_total, solution._options.get("progress")
+    means, threads = solution._table, worker_count(solution._options["workers"])
+    lowest, progress = card.rules.compiled.lowest_total, solution._options["progress"]
     keys, totals = np.array([card.key]), point_mass(card.total - lowest)
     # Cards that share a row of the table are played alike.
-    rows = functools.partial(rows_of, solution._table.layout)
+    rows = functools.partial(rows_of, means.layout)
 
     def play(state: BatchState, _: Array) -> tuple[Edges, None]:
-        return optimal_edges(solution, state), None
+        return planned_edges(card.rules, state.keys, means.outcome_values(state.keys)), None
 
     with Progress("optimal", cards_to_follow(card), "cards", progress) as bar:
         for step in follow_cards(card, play, threads, bar.advance, merge_by=rows):
@@ -184,57 +166,45 @@ def solve(
     progress: bool | None = None,
 ) -> Solution:
     """Optimal play under these rules. `cache=False` neither reads nor keeps a stored solution."""
-    rules, cache, options = variant(rules), flag(cache, "cache"), solver_options(workers, progress)
-    return Solution(rules, solved_table(rules, cache=cache, **options), cache, options)
+    rules = variant(rules)
+    if workers is not None:
+        worker_count(workers)  # a bad number is refused even where the table is cached
+    with solving_with(workers=workers, progress=progress, cache=flag(cache, "cache")):
+        options = solver_options()._asdict() | {"starts": None}
+        return Solution(rules, solved_table(rules), options)
 
 
-_OPEN = BONUS_STATES.index("still open")
-
-
-@kernel
-def _add_chances(layout: Layout, keys: Array, edges: Edges, chances: Array) -> None:
-    for edge in range(len(edges.source)):
-        after = edges.target[edge]
-        later = chances[row_of(layout, after), 0] if bonus_needed(after) else 1.0
-        chances[row_of(layout, keys[edges.source[edge]]), 0] += edges.chance[edge] * later
-
-
-def solve_bonus_chances(
-    rules: Rules, edges_of: Callable[[BatchState], Edges], workers: int, progress: bool | None
-) -> Array:
-    """A row for each card: its chance of a bonus that is not yet won. `edges_of` plays a turn."""
-    layout = layout_of(rules)
-    title = f"bonus chances of {rules.title}"
+def solve_bonus_chances(rules: Rules, means: SolvedTable) -> Array:
+    """A row for each card: its chance under optimal play of a bonus that is not yet won."""
+    layout, title = layout_of(rules), f"bonus chances of {rules.title}"
     require_memory(2 * 8 * layout.rows, f"the {title}", "Use simulate with the bot 'optimal'.")
-    chances = np.zeros((layout.rows, 1))
+    chances = np.zeros(layout.rows)
 
-    def solve_chunk(keys: Array) -> int:
-        if len(undecided := keys[bonus_states(rules.compiled.tables, keys) == _OPEN]):
-            state = BatchState(rules, int(boxes_filled(keys[0])), undecided)
-            _add_chances(layout, undecided, edges_of(state), chances)
-        return len(keys)
+    def solve_cards(keys: Array) -> None:
+        keys = keys[bonus_states(rules.compiled.tables, keys) == _STILL_OPEN]
+        if len(keys):
+            edges = planned_edges(rules, keys, means.outcome_values(keys))
+            later = chances.take(rows_of(layout, edges.target))
+            later[bonus_needed(edges.target) == 0] = 1
+            chances[rows_of(layout, keys)] = np.bincount(edges.source, edges.chance * later)
 
-    with Progress(title, card_count(rules, layout), "cards", progress) as bar:
-        for layer in layers_backwards(rules, layout, cards_per_task(rules)):
-            run_in_order(solve_chunk, layer, bar.advance, workers)
-    return chances
-
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-_BYTES_BESIDE_BOXES = 48  # a row's key, figures and working copies
+    go_backwards(title, layers_backwards(rules, layout, cards_per_task(rules)), solve_cards)
+    return chances[:, None]
 
 
-def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
+def _cards_frame(rules: Rules, means: SolvedTable) -> pd.DataFrame:
     """A row for each card of the layout, with the empty card first."""
     import pandas as pd
 
     layout, names = layout_of(rules), list(map(str, rules.box_names))
     parts = {"bonus_needed": bonus_needed, "extra_armed": is_armed}
-    parts |= {"saved_rolls": saved_rolls} if rules.compiled.tables.most_saved else {}
-    for name in {*parts, "worth"} & set(names):
-        raise InputError(f"the box {name!r} has the name of another column of the frame. Rename it")
+    if rules.compiled.tables.most_saved:
+        parts["saved_rolls"] = saved_rolls
+    for name in names:
+        if name in parts or name == "worth":
+            raise InputError(
+                f"the box {name!r} has the name of another column of the frame. Rename it"
+            )
     require_memory(
         layout.rows * (len(names) + _BYTES_BESIDE_BOXES),
         f"a frame of every card of {rules.title}",
@@ -245,4 +215,4 @@ def cards_frame(rules: Rules, worth: Callable[[Array], Array]) -> pd.DataFrame:
     keys = keys[np.lexsort((-bonus_needed(keys), is_armed(keys), filled_boxes(keys)))]
     columns = {name: filled_boxes(keys) >> box & 1 == 0 for box, name in enumerate(names)}
     columns |= {name: part(keys) for name, part in parts.items()}
-    return pd.DataFrame(columns | {"worth": worth(keys)}, copy=False)
+    return pd.DataFrame(columns | {"worth": means.worth(keys)}, copy=False)

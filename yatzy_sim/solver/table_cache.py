@@ -21,13 +21,13 @@ from yatzy_sim.solver.backward import solve_table
 from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.layout import Layout, layout_of, rows_of
 from yatzy_sim.solver.outcomes import outcome_values
-from yatzy_sim.solver.values import is_caching, solver_options, start_cards
+from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, frozen, source_digest
 from yatzy_sim.support.files import as_path, replacing
 from yatzy_sim.support.lazy import lazy
 from yatzy_sim.support.locks import ModuleLock
 from yatzy_sim.support.memory import require_memory
-from yatzy_sim.support.threads import slices, stop_if_asked, worker_count
+from yatzy_sim.support.threads import slices, stop_if_asked
 
 _SOURCES = ("solver/**/*.py", "game/*.py", "rules/*.py", "dice.py")  # all that makes a table
 _SMALLEST_FILE_BYTES = 500_000  # anything less is solved as fast as it is read
@@ -53,8 +53,19 @@ class SolvedTable:
         return layout_of(self.rules, filled=self.filled)
 
     def covers(self, rules: Rules, *keys: Array) -> bool:
-        lacking = ((self.filled & ~filled_boxes(x)).any() for x in keys)
-        return not (self.filled and any(lacking)) and rules == self.rules
+        if self.filled and any((self.filled & ~filled_boxes(x)).any() for x in keys):
+            return False
+        return rules == self.rules
+
+    def worth(self, keys: Array) -> Array:
+        """In a table of means: each card's points still to come under optimal play."""
+        if self.rules.columns:
+            return self.values[:, 0].take(column_layout(self.rules).rows_of(keys))
+        return self.values[:, 0].take(rows_of(self.layout, keys))
+
+    def outcome_values(self, keys: Array) -> Array:
+        """Cards × outcomes: the gain plus the next card's worth, and -inf where illegal."""
+        return outcome_values(self.rules, keys, self.worth)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -68,24 +79,15 @@ _recent: OrderedDict[object, SolvedTable] = OrderedDict()
 _solving = ModuleLock()
 
 
-def solved_table(
-    rules: Rules,
-    target: int | None = None,
-    *,
-    filled: int = 0,
-    cache: bool = True,
-    workers: int | None = None,
-    progress: bool | None = None,
-) -> SolvedTable:
-    solve = functools.partial(solve_table, rules, target, worker_count(workers), progress, filled)
-    return cached_table(rules, filled, f"means or chances {target}", solve, cache)
+def solved_table(rules: Rules, target: int | None = None, filled: int = 0) -> SolvedTable:
+    """The table of `solve_table`, from the cache if it is there."""
+    solve = functools.partial(solve_table, rules, target, filled)
+    return cached_table(rules, filled, f"means or chances {target}", solve)
 
 
-def cached_table(
-    rules: Rules, filled: int, kind: str, solve: Callable[[], Array], cache: bool
-) -> SolvedTable:
+def cached_table(rules: Rules, filled: int, kind: str, solve: Callable[[], Array]) -> SolvedTable:
     """The table that `solve` makes. `kind` names it."""
-    if not cache:
+    if not solver_options().cache:
         return SolvedTable(rules, solve(), filled)
     chosen_folder = os.environ.get("YATZY_SIM_CACHE")
     key = rules, filled, kind, chosen_folder
@@ -143,7 +145,8 @@ def _read(path: Path) -> Array:
             raise OSError(f"{path} is damaged")
     with contextlib.suppress(OSError):
         os.utime(path)
-    return data.view(np.float64).reshape(-1, width) if (width := int.from_bytes(head)) else data
+    width = int.from_bytes(head)
+    return data.view(np.float64).reshape(-1, width) if width else data
 
 
 def _write(path: Path, values: Array) -> None:
@@ -165,29 +168,17 @@ def _write(path: Path, values: Array) -> None:
 
 
 def table_for_run(rules: Rules, target: int | None = None) -> SolvedTable:
-    """`solved_table`, with the options of the call, for the cards that can follow its start."""
-    starts = () if rules.columns else start_cards()
+    """`solved_table`, for the cards that can follow the run's start."""
+    starts = () if rules.columns else solver_options().starts
     boxes = [filled_boxes(card.key) if card.rules == rules else 0 for card in starts]
     filled = functools.reduce(operator.and_, boxes or [0])
     if filled.bit_count() < _FEWEST_FILLED:
         filled = 0
-    return solved_table(rules, target, filled=filled, cache=is_caching(), **solver_options())
+    return solved_table(rules, target, filled)
 
 
 def chances_for_run(rules: Rules, score: int) -> SolvedTable:
     """The best chances of the points that the run's players can still need to reach `score`."""
-    totals = [card.total if card.rules == rules else 0 for card in start_cards()]
+    totals = [card.total if card.rules == rules else 0 for card in solver_options().starts]
     missing = max(score - min(totals, default=0), 0)
     return table_for_run(rules, missing if score <= rules.max_score else 0)
-
-
-def means_of(means: SolvedTable, keys: Array) -> Array:
-    """For each card's key, the points still to come under optimal play."""
-    rules = means.rules
-    rows = column_layout(rules).rows_of(keys) if rules.columns else rows_of(means.layout, keys)
-    return means.values[:, 0].take(rows)
-
-
-def outcome_means(means: SolvedTable, keys: Array) -> Array:
-    """Cards × outcomes: the gain plus the next card's optimal worth, and -inf where illegal."""
-    return outcome_values(means.rules, keys, functools.partial(means_of, means))

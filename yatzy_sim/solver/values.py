@@ -4,38 +4,36 @@ import contextlib
 import contextvars
 import functools
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from yatzy_sim.errors import Call
 from yatzy_sim.rules import Card
 
-_options: contextvars.ContextVar[dict[str, Any]] = contextvars.ContextVar("solver_options")
 
-_caching = contextvars.ContextVar("caching", default=True)
-_starts: contextvars.ContextVar[tuple[Card, ...]] = contextvars.ContextVar("starts", default=())
+class Options(NamedTuple):
+    workers: int | None = None
+    progress: bool | None = None
+    cache: bool = True
+    starts: tuple[Card, ...] = ()  # each seat's first card, so that a table can leave out others
 
 
-def solver_options(workers: int | None = None, progress: bool | None = None) -> dict[str, Any]:
-    """These options, with those of the enclosing call in place of None."""
-    given = {"workers": workers, "progress": progress}
-    return _options.get({}) | {name: value for name, value in given.items() if value is not None}
+_DEFAULTS = Options()
+_options = contextvars.ContextVar("solver_options", default=_DEFAULTS)
+
+
+def solver_options() -> Options:
+    return _options.get()
 
 
 @contextlib.contextmanager
-def solving_with(
-    workers: int | None = None, progress: bool | None = None, cache: bool = True
-) -> Iterator[None]:
-    """Every table that is solved within this block gets these options."""
-    options, caching = _options.set(solver_options(workers, progress)), _caching.set(cache)
+def solving_with(**options: Any) -> Iterator[None]:
+    """Every solve within this block gets these options. None leaves the enclosing call's."""
+    given = {name: value for name, value in options.items() if value is not None}
+    token = _options.set(_options.get()._replace(**given))
     try:
         yield
     finally:
-        _options.reset(options)
-        _caching.reset(caching)
-
-
-def is_caching() -> bool:
-    return _caching.get()
+        _options.reset(token)
 
 
 def passes_options_to_solver(call: Call) -> Call:
@@ -43,26 +41,16 @@ def passes_options_to_solver(call: Call) -> Call:
 
     @functools.wraps(call)
     def with_options(*values: Any, **named: Any) -> Any:
-        with solving_with(named.get("workers"), named.get("progress")):
+        with solving_with(workers=named.get("workers"), progress=named.get("progress")):
             return call(*values, **named)
 
     return cast(Call, with_options)
 
 
-@contextlib.contextmanager
-def starting_from(cards: Iterable[Card]) -> Iterator[None]:
-    """Tells a bot's `prepare` each seat's first card, so that it can leave out all others."""
-    token = _starts.set(tuple(cards))
-    try:
-        yield
-    finally:
-        _starts.reset(token)
+def starting_from(cards: Iterable[Card]) -> contextlib.AbstractContextManager[None]:
+    return solving_with(starts=tuple(cards))
 
 
 def at_a_table() -> bool:
     """Whether the run that is being prepared may have several players."""
-    return len(_starts.get()) != 1
-
-
-def start_cards() -> tuple[Card, ...]:
-    return _starts.get()
+    return len(solver_options().starts) != 1

@@ -19,7 +19,6 @@ from yatzy_sim.rules.keys import boxes_filled
 from yatzy_sim.solver.backward import table_shape
 from yatzy_sim.solver.judge import Judge, solver_as_judge
 from yatzy_sim.solver.table_cache import solved_table
-from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.memory import require_memory
 
@@ -64,9 +63,7 @@ def require_judge(
 
 def judge_for(rules: Rules, judge: BotLike | None = None) -> Judge:
     """Solve the game, or prepare the planner."""
-    return planner_as_judge(rules, judge) or solver_as_judge(
-        rules, solved_table(rules, **solver_options())
-    )
+    return planner_as_judge(rules, judge) or solver_as_judge(rules, solved_table(rules))
 
 
 def planner_as_judge(rules: Rules, judge: BotLike | None = None) -> Judge | None:
