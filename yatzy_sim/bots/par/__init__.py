@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import math
-import numbers
+from numbers import Real
 
 import numpy as np
 
@@ -132,7 +132,7 @@ class Par(Planner):
 def _check_number(name: str, value: object) -> None:
     if value is None:
         return
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, Real):
         raise InputTypeError(f"par: {name} must be a number or None, not {brief(value)}")
     if not math.isfinite(value):
         raise InputError(f"par: {name} must be finite, not {brief(value)}")
