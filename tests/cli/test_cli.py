@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -96,7 +97,7 @@ def test_simulate(answer, tmp_path):
 
 def test_a_users_bot_may_print_and_take_parameters(answer):
     data = answer("simulate yacht --bot my_bot.py:MyBot(face=5) --games 1")
-    assert (data["bot"], data["bonus_rate"], data["mean"]["low"]) == ("MyBot(face=5)", None, None)
+    assert (data["bot"], data["bonus_rate"], data["mean"]["low"]) == ("my_bot(face=5)", None, None)
 
 
 def test_solve_and_a_rule_file(answer):
@@ -158,8 +159,8 @@ def test_duel(answer, run, tmp_path):
     assert data["share"]["value"] == pytest.approx(sum(row["share"] for row in data["table"]) / 2)
     assert [row["seat"] for row in data["table"]] == [1, 2]
     assert data["margin"]["low"] > 0
-    assert "MyBot(face=6) against random" in (tmp_path / "a.svg").read_text()
-    assert "MyBot(face=6) against random" in run(line)[1]
+    assert "my_bot against random" in (tmp_path / "a.svg").read_text()
+    assert "my_bot against random" in run(line)[1]
 
 
 def test_a_match_from_cards(answer, tmp_path):
@@ -264,3 +265,13 @@ def test_the_module_runs_as_a_program(tmp_path):
     command = [sys.executable, "-m", "yatzy_sim", "variants", "--json"]
     out = subprocess.run(command, capture_output=True, check=True, cwd=tmp_path).stdout
     assert json.loads(out) == {"variants": ys.list_variants()}
+
+
+@pytest.mark.parametrize(("bot", "stored"), [("my_bot.py:MyBot", "class"), ("card.txt", "card")])
+def test_a_checkpoint_that_labels_a_file_by_its_class_resumes(bot, stored, answer, tmp_path):
+    """Release 0.3.0 wrote each, with the same command but 20 games."""
+    (tmp_path / "card.txt").write_text("Keep any 6s.")
+    shutil.copy(ROOT / f"tests/data/command_line/{stored}.parquet", tmp_path / "a.parquet")
+    line = f"simulate yacht --bot {bot} --games 40 --seed 1"
+    assert answer(f"{line} --checkpoint a.parquet")["mean"] == answer(line)["mean"]
+    assert ys.load(tmp_path / "a.parquet").games == 40

@@ -35,12 +35,12 @@ def bot(name: str | os.PathLike[str], /, **parameters: Any) -> Any:
         classes = built_in_bots()
         return classes[one_of(text, classes, "bot")](**parameters)
     found, label = bot_in_file(text)
-    made = with_parameters(found, parameters)
+    made = _with_parameters(found, parameters)
     name_after_file(made, label, parameters)
     return made
 
 
-def with_parameters(found: Bot | type[Bot], parameters: dict[str, Any]) -> Bot:
+def _with_parameters(found: Bot | type[Bot], parameters: dict[str, Any]) -> Bot:
     """A bot of this class, or one like this bot."""
     try:
         if isinstance(found, Bot):

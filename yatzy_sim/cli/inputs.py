@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from yatzy_sim.bots.catalog import bot, with_parameters
-from yatzy_sim.bots.files import bot_in_file, is_bot_file
+from yatzy_sim.bots.catalog import bot
 from yatzy_sim.cli.outputs import chatter_to_stderr
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
@@ -19,18 +18,11 @@ _BOT = re.compile(r"(?P<name>.*?)(?:\((?P<parameters>[^/\\]*)\))?", re.DOTALL)
 
 
 def parse_bot(text: str) -> Bot:
-    """`rule_card`, `target(score=300)`, `card.txt`, `my_bot.py:MyBot` or `…:MyBot(limit=4)`.
-
-    A file's bot keeps the label of its class, which checkpoints from the command line have.
-    """
-    if is_bot_file(text.strip()):
-        return with_parameters(bot_in_file(text.strip())[0], {})
+    """`rule_card`, `target(score=300)`, `card.txt`, `my_bot.py:MyBot` or `…:MyBot(limit=4)`."""
     parts = _BOT.fullmatch(text.strip())
     assert parts is not None
-    name, parameters = parts["name"], _parameters(parts["parameters"] or "")
-    if is_bot_file(name):
-        return with_parameters(bot_in_file(name)[0], parameters)
-    return bot(name, **parameters)
+    parameters = _parameters(parts["parameters"] or "")
+    return bot(parts["name"], **parameters)
 
 
 def parse_bots(texts: list[str]) -> list[Bot]:

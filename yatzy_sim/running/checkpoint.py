@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from yatzy_sim.errors import FileError, InputError, MissingFileError
-from yatzy_sim.policy.definition.labels import as_data
+from yatzy_sim.policy.definition.labels import as_data, class_label
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import Result, game_count, result_from_data, result_from_file
 from yatzy_sim.results.run import Run
@@ -67,6 +67,9 @@ class Checkpoint:
         if self.stored is None:
             return run
         earlier = self.stored.run
+        # Up to format 4, the command line labelled a file's bot by its class.
+        if _name(run) != _name(earlier) == class_label(type(prepared.bot)):
+            run = dataclasses.replace(run, label=earlier.label)
         if difference := _difference(earlier, run):
             raise self._refusal(f"it was made with {difference}")
         if (game := earlier.first_changed_game(self.stored.tally, prepared)) is not None:
@@ -184,11 +187,14 @@ def _difference(earlier: Run, run: Run) -> str | None:
         return "another starting card"
     if earlier.seed != run.seed:
         return f"another seed, {earlier.seed}"
-    # The rest of a label only shows the parameters, in a way that may differ between releases.
-    same_class = earlier.label.partition("(")[0] == run.label.partition("(")[0]
-    if not same_class or _given(earlier) != _given(run):
+    if _name(earlier) != _name(run) or _given(earlier) != _given(run):
         return f"another bot, {earlier.label}"
     return None
+
+
+def _name(run: Run) -> str:
+    """The rest of a label only shows the parameters, in a way that may differ between releases."""
+    return run.label.partition("(")[0]
 
 
 def _edits(earlier: Run, run: Run) -> list[str]:
