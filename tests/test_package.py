@@ -81,7 +81,7 @@ def test_the_engine_and_solver_know_no_variant_by_name():
 def test_importing_leaves_the_heavy_libraries_for_later():
     loaded = run_python("import sys, yatzy_sim; print(*sys.modules)").split()
     heavy = {"pandas", "matplotlib", "scipy.stats", "pyarrow", "typer", "cmaes", "lark", "loky"}
-    heavy |= {"charset_normalizer", "gymnasium", "python_calamine", "rapidfuzz"}
+    heavy |= {"chardet", "gymnasium", "python_calamine", "rapidfuzz"}
     assert not heavy & set(loaded)
 
 

@@ -74,6 +74,11 @@ def test_as_people_type_it(read, clean, typed):
     assert (rules, rules.box_names) == (EXPECTED, EXPECTED.box_names)
 
 
+def test_a_line_may_hold_a_fraction_for_each_face(read):
+    weights = [1.5] * 11 + [2.5]
+    assert read(f"faces = 12\ndice = 2\nweights = {weights}\n{BOX}").weights == tuple(weights)
+
+
 def test_older_code_pages(read):
     assert read('base = "yatzy"\nname = "på"'.encode("cp1252")).name == "på"
     for comment, encoding in [("家族のルール、その一", "shift_jis"), ("наши правила", "cp1251")]:
@@ -209,8 +214,8 @@ WAITING = '[[box]]\nname = "{}"\npoints = 9\nafter = "yatzy"'
         ("dice = 9\n" + BOX, "at most 8"),
         ("rolls = 21\n" + BOX, "at most 20"),
         ("".join(BOX.replace('"a"', f'"a{n}"') for n in range(33)), "at most 32 boxes"),
-        ("without = " + "[" * 20_000, "nested at most"),
-        ("a." * 20_000 + "a = 1", "nested at most"),
+        ("without = " + "[" * 20_000, "nested too deeply"),
+        ("a." * 20_000 + "a = 1", "nested too deeply"),
         ("#" * 100_001, "at most 100,000 bytes"),
         ('"' + '\\"' * 40_000, "line 1"),
         ("a " * 40_000, "line 1"),

@@ -21,3 +21,13 @@ def test_unicode_is_not_taken_for_a_code_page(text):
 
 def test_windows_western_code_page():
     assert decoded(TEXTS[-1].replace("\n", "\r\n").encode("cp1252")) == TEXTS[-1]
+
+
+def test_an_accent_late_in_a_long_file_counts():
+    text = "Ann;12\n" * 50_000 + "Åsa;9\n"
+    assert decoded(text.encode("cp1252")) == decoded(text.encode()) == text
+
+
+def test_what_does_not_show_is_dropped():
+    joined = "\ufeff12345\r\n\ufeff\u200e22333 k\u00adåk\u200b\r\n\x1a"
+    assert decoded(joined.encode()) == "12345\n22333 kåk\n"

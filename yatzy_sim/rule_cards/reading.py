@@ -35,11 +35,11 @@ from yatzy_sim.rules.limits import MAX_CARD_LINE, MAX_CARD_RULES, MAX_FILE_BYTES
 from yatzy_sim.rules.names import boxes_likely_meant
 from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief, unknown, warn_caller
-from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
+from yatzy_sim.support.text_files import cleaned, read_text
 
 _MAX_WORDS = 150  # in a rule
 _NUMBERING = re.compile(
-    r"""^[\s\ufeff\u200b>*+•·‣◦▪\-–—]*
+    r"""^[\s>*+•·‣◦▪\-–—]*
     (?: (?:rule\s*|[#(\[hb])\d+[a-z]?\b
       | \(?(?:[a-z]|[ivx]+)[.)]
         # A number with no mark after it may be part of the rule, as in "3 sixes: keep them".
@@ -94,10 +94,7 @@ class _NoSheet:
 
 def text_in(path: Path) -> str:
     # A wrong guess at the code page can only make a line unreadable.
-    text = decoded(read_at_most(path, MAX_FILE_BYTES, "rule card"))
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save the rule card as plain text")
-    return text
+    return read_text(path, MAX_FILE_BYTES, "rule card")
 
 
 def check_card(text: object) -> None:
@@ -129,8 +126,9 @@ def rules_and_titles(text: object) -> tuple[list[Line], list[Line]]:
     fallbacks = {bare(words_of(line)) for line in (NO_HOLD, NO_BOX)}
     rules: list[Line] = []
     titles, has_fallback = [], False
-    for number, typed in enumerate(unix_lines(text).split("\n"), 1):
-        if len(typed := typed.strip().lstrip("\ufeff")) > MAX_CARD_LINE:
+    text = cleaned(text)
+    for number, typed in enumerate(text.split("\n"), 1):
+        if len(typed := typed.strip()) > MAX_CARD_LINE:
             raise InputError(f"line {number} has more than {MAX_CARD_LINE:,} characters")
         if not any(map(str.isalnum, typed)) or re.match(r"#(?!\d)", typed):
             continue
@@ -138,7 +136,7 @@ def rules_and_titles(text: object) -> tuple[list[Line], list[Line]]:
         plain = " ".join(bare(line.words))
         # After the printed title comes the name of the rules, which may be any words.
         is_printed_title = plain.startswith(f"{TITLE.lower()} ") and (
-            not _INSTRUCTION.search(plain) or f"{typed}\n\n{HOW_TO_READ[0]}" in unix_lines(text)
+            not _INSTRUCTION.search(plain) or f"{typed}\n\n{HOW_TO_READ[0]}" in text
         )
         if bare(line.words) in fallbacks:
             has_fallback = True

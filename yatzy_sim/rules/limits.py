@@ -11,7 +11,6 @@ MAX_PLAYERS = 10
 MAX_THRESHOLD = 1_000
 MAX_NAME_LENGTH = 100
 MAX_FILE_BYTES = 100_000
-MAX_NESTING = 10
 MAX_ALTERNATIVES = 50
 
 # Of a rule card, whose own page states them.

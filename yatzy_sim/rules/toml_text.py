@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.rules.limits import MAX_FILE_BYTES, MAX_NESTING
+from yatzy_sim.rules.limits import MAX_FILE_BYTES
 from yatzy_sim.support.text_files import decoded, read_at_most
 
 # A string that never closes runs to the end, which keeps the search linear.
@@ -22,28 +22,23 @@ _STRING_OR_COMMENT = re.compile(
 _LOOSE_KEY = re.compile(r"(^|[{,])([ \t]*)(\w[\w\-\u2010-\u2015 ]*+)(?=\t*=)", re.MULTILINE)
 _LOOSE_FLAG = re.compile(r"(?<==)([ \t]*)(true|false)\b", re.IGNORECASE)
 _HEADER = re.compile(r"^[ \t]*+\[.*", re.MULTILINE)
-_ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000\u200b\ufeff]")
+_ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000]")
+_MOST_DOTS = 100  # in a line: a key such as a.b.c costs `tomllib` the square of its length
+_TOO_DEEP = "the file's lists or keys are nested too deeply"
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = decoded(read_at_most(path, MAX_FILE_BYTES, "rule file")) + "\n"
-    _check_nesting(_STRING_OR_COMMENT.sub("", text))
+    if any(line.count(".") > _MOST_DOTS for line in _STRING_OR_COMMENT.sub("", text).split("\n")):
+        raise InputError(_TOO_DEEP)
     try:
         return tomllib.loads(_tidy(text))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
     except ValueError:
         raise InputError("a number in the file has too many digits") from None
-
-
-def _check_nesting(code: str) -> None:
-    depth = deepest = 0
-    for bracket in re.findall(r"[\[\]{}]", code):
-        depth = depth + 1 if bracket in "[{" else max(depth - 1, 0)
-        deepest = max(deepest, depth)
-    dots = max(line.count(".") for line in code.split("\n"))
-    if max(deepest, dots) > MAX_NESTING:
-        raise InputError(f"a rule file can be nested at most {MAX_NESTING} deep")
 
 
 def _tidy(text: str) -> str:

@@ -8,7 +8,9 @@ from collections.abc import Iterable
 _WITH_TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"})
 _WITHOUT_STROKES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "×": "x"})
 _APOSTROPHES = re.compile("['’‘`´]")
-_ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+_ACCENTS_AND_JOINERS = re.compile("[\u0300-\u036f\u200c\u200d]")
+# A byte order mark, a soft hyphen, spaces of no width, and marks of the direction of writing.
+_INVISIBLE = re.compile("[\ufeff\u00ad\u200b\u2060\u200e\u200f]")
 _SEPARATORS = re.compile(r"[\s_.:!()\-\u2010-\u2015]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -22,10 +24,15 @@ _LONGEST_COMPARED = 100
 _MOST_HINTS = 3
 
 
+def without_invisible(text: str) -> str:
+    """Without the characters that an editor or a paste leaves in a text, and that nobody sees."""
+    return _INVISIBLE.sub("", text)
+
+
 def plain_words(text: str) -> list[str]:
     """The words of `text`, without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", _APOSTROPHES.sub("", text)).casefold()
-    plain = _ACCENTS_AND_INVISIBLE.sub("", letters).translate(_WITHOUT_STROKES)
+    plain = _ACCENTS_AND_JOINERS.sub("", without_invisible(letters)).translate(_WITHOUT_STROKES)
     return [word for word in _SEPARATORS.split(plain) if word]
 
 

@@ -3,44 +3,49 @@
 import re
 from pathlib import Path
 
-from yatzy_sim.errors import InputError
+from yatzy_sim.errors import InputError, within
 from yatzy_sim.support.files import reporting
+from yatzy_sim.support.spelling import without_invisible
 
-_PIECE = 1 << 16  # bytes
 # Latin-1 has the five bytes that Windows-1252 lacks, so a comment may be in any code page.
-_ENCODINGS = ["ascii", "utf_8", "cp1252", "latin_1"]
-_ENCODINGS += [f"utf_{bits}{order}" for bits in (16, 32) for order in ("", "_le", "_be")]
+_ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "latin-1"]
+_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_END_OF_FILE = "\x1a"  # Ctrl-Z, which old Windows programs append
+_NOT_TEXT = "this is not a text file. Save it as plain text, in UTF-8"
 
 
 def read_at_most(path: Path, most: int, what: str) -> bytes:
-    data = bytearray()
     with reporting(f"read the {what}", path), path.open("rb") as file:
-        # One read of `most` bytes would set them all aside, however small the file.
-        while len(data) <= most and (piece := file.read(_PIECE)):
-            data += piece
+        data = file.read(most + 1)
     if len(data) > most:
         raise InputError(f"a {what} can have at most {most:,} bytes")
-    return bytes(data)
+    return data
 
 
-def decoded(data: bytes, encoding: str | None = None) -> str:
-    """The text, with Unix line ends. Unless `encoding` is given, it is Unicode or Windows-1252."""
-    if encoding is not None:
-        try:
-            return unix_lines(data.decode(encoding).removeprefix("\ufeff"))
-        except (LookupError, ValueError) as error:
-            raise InputError(f"cannot read it with encoding={encoding!r}: {error}") from None
-    from charset_normalizer import from_bytes
-
-    # Digits and signs count as "mess", so the usual threshold would reject a good sheet.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
-    # The library ranks by how much a text looks like prose, and so takes some UTF-8 sheets for
-    # Windows-1252. We need its ranking only for UTF-16 and UTF-32, which have zero bytes.
-    best = min(matches, key=lambda x: b"\0" in data or _ENCODINGS.index(x.encoding), default=None)
-    if best is None:
-        raise InputError("this is not a text file, or its encoding is unknown. Save it as UTF-8")
-    return unix_lines(str(best))
+def read_text(path: Path, most: int, what: str) -> str:
+    with within(str(path)):
+        return decoded(read_at_most(path, most, what))
 
 
-def unix_lines(text: str) -> str:
-    return re.sub(r"(?<!\r)\r+\n|\r", "\n", text).rstrip("\x1a")
+def decoded(data: bytes, encoding: str | None = None, if_not_text: str = _NOT_TEXT) -> str:
+    """The text, as `cleaned` gives it. Without `encoding`, it is Unicode or Windows-1252."""
+    if encoding is None:
+        import chardet
+
+        content = data.rstrip(_END_OF_FILE.encode())
+        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+        encoding = found["encoding"]
+    if encoding is None:
+        raise InputError(if_not_text)
+    try:
+        text = data.decode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(f"cannot read it with encoding={encoding!r}: {error}") from None
+    if "\0" in text:
+        raise InputError(if_not_text)
+    return cleaned(text)
+
+
+def cleaned(text: str) -> str:
+    """With Unix line ends, and without byte order marks and other characters that don't show."""
+    return re.sub(r"(?<!\r)\r+\n|\r", "\n", without_invisible(text)).rstrip(_END_OF_FILE)

@@ -30,7 +30,7 @@ from yatzy_sim.rules.names import boxes_called
 from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.files import as_path
-from yatzy_sim.support.text_files import decoded, read_at_most, unix_lines
+from yatzy_sim.support.text_files import cleaned, read_text
 
 MAX_LINE = 2_000  # characters
 
@@ -44,7 +44,7 @@ _FACT = re.compile(
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\ufe0e\ufe0f]")
+_EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")  # a phone may put one after ⚀
 # Four dice, but no year or date.
 _LIKE_A_TURN = re.compile(
     rf"(?<![0-9])[1-6]{{4}}|[0-9]{{5}}|[⚀-⚅]|(?<![0-9])[1-9](?:\W+[1-9]\b){{3}}"
@@ -81,12 +81,10 @@ def read_game(rules: Rules, game: object, *, needs_turn: bool = True) -> Written
     if not isinstance(game, str | os.PathLike):
         raise InputTypeError(f"a game is text, a file's path or a replay, not {brief(game)}")
     if isinstance(game, str) and not _names_a_file(rules, game):
-        return _read_text(rules, game, "", needs_turn)
+        return _game_in_text(rules, game, "", needs_turn)
     path = as_path(game)
-    text = decoded(read_at_most(path, MAX_FILE_BYTES, "game"))
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save the game as plain text")
-    return _read_text(rules, text, f"{path}, ", needs_turn)
+    text = read_text(path, MAX_FILE_BYTES, "game")
+    return _game_in_text(rules, text, f"{path}, ", needs_turn)
 
 
 def _names_a_file(rules: Rules, text: str) -> bool:
@@ -113,16 +111,16 @@ def _lines(text: str, source: str) -> Iterator[_Line]:
     """Those that say something, without their comments."""
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"a game can have at most {MAX_FILE_BYTES:,} characters")
-    for number, line in enumerate(re.split("[\n\u2028\u2029\x85\v]", unix_lines(text)), start=1):
+    for number, line in enumerate(re.split("[\n\u2028\u2029\x85\v]", cleaned(text)), start=1):
         place = f"{source}line {number}"
         if len(line) > MAX_LINE:
             raise InputError(f"{place} has more than {MAX_LINE:,} characters")
-        line = _COMMENT.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKC", line)))
+        line = _COMMENT.sub("", _EMOJI_SELECTORS.sub("", unicodedata.normalize("NFKC", line)))
         if re.search(r"[^\W_]|[⚀-⚅]", line):
             yield _Line(place, re.sub(r"\s{2,}", " ", line.strip()))
 
 
-def _read_text(rules: Rules, text: str, source: str, needs_turn: bool) -> WrittenGame:
+def _game_in_text(rules: Rules, text: str, source: str, needs_turn: bool) -> WrittenGame:
     start, is_whole, titles, turns, totals = Card(rules), False, [], list[_Line](), []
     lines = list(_lines(text, source))
     headings = {line for line in lines if _TURN_HEADING.fullmatch(line.text)}

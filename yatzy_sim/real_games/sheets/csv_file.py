@@ -10,13 +10,12 @@ from yatzy_sim.real_games.sheets.limits import MAX_CELLS, check_size
 from yatzy_sim.support.text_files import decoded
 
 _SEPARATORS = ";\t|,"  # the comma loses a tie, since it may be a decimal comma
+_NOT_A_SHEET = "this is neither a CSV file nor a workbook. Save it as CSV or xlsx"
 _SAMPLE = 300  # lines, and characters of each
 
 
 def read_csv(data: bytes, encoding: str | None) -> Worksheet:
-    text = decoded(data, encoding)
-    if "\0" in text:
-        raise InputError("this is neither a CSV file nor a workbook. Save it as CSV or xlsx")
+    text = decoded(data, encoding, if_not_text=_NOT_A_SHEET)
     sample = [line[:_SAMPLE] for line in text.lstrip().split("\n", _SAMPLE)]
     separator = max(_SEPARATORS, key=lambda mark: _points_between(mark, sample))
     check_size(text.count(separator) + text.count("\n"), MAX_CELLS, "cells")

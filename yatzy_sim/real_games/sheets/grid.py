@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from yatzy_sim.support.spelling import without_invisible
+
 Cell = tuple[int, int]  # its row and column, both from 1
 Cells = dict[Cell, str]
 
@@ -22,8 +24,8 @@ class Worksheet(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Without what cannot be seen: runs of spaces, and marks that a paste leaves at the ends."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).strip(" \ufeff\u200b\u200e\u200f")
+    """Without what cannot be seen: runs of spaces, and marks that a paste leaves."""
+    return " ".join(unicodedata.normalize("NFC", without_invisible(text)).split())
 
 
 class Grid:
