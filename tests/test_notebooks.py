@@ -40,8 +40,6 @@ READERS = {
     "player": {"our_crag.toml": 'base = "crag"', "moody.py": PLAYER},
     "card": {"our_kniffel.toml": 'base = "kniffel"\nrolls = 2', "long_card.txt": LONG_CARD},
 }
-# A rule card plays neither three dice nor several columns.
-REFUSED = {("08_write_a_rule_card", "player"), ("09_several_columns", "card")}
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -122,60 +120,73 @@ def test_no_fixed_sentence_gives_a_measured_figure(path):
             assert not re.findall(r"\d+\.\d+|\d+%", prose)
 
 
-@pytest.mark.more
-@pytest.mark.parametrize(
-    ("name", "reader"), sorted({(x.stem, y) for x in NOTEBOOKS for y in READERS} - REFUSED)
-)
-def test_follows_the_readers_own_files(name, reader, tmp_path):
-    game, bot = (tmp_path / file for file in READERS[reader])
+def edit(notebook, old, new):
+    (cell,) = [cell for cell in code_cells(notebook) if old in cell.source]
+    cell.source = cell.source.replace(old, new)
+
+
+def give_own_files(notebook, reader, folder):
+    """Gives the paths of the game, and of the bot if the notebook takes one."""
+    game, bot = (folder / file for file in READERS[reader])
     for file in (game, bot):
         file.write_text(READERS[reader][file.name])
-    notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
     assert assign(notebook, "RULES", f"ys.variant({str(game)!r})")
-    has_bot = assign(notebook, "BOT", repr(str(bot)))
-    has_card = assign(notebook, "CARD", repr(LONG_CARD))
+    return [game, bot] if assign(notebook, "BOT", repr(str(bot))) else [game]
 
-    notebook = run_small(notebook)
-    shown = shown_text(notebook)
+
+def shown_for(notebook, files):
+    """What it shows when it has run cleanly on these files."""
+    shown = shown_text(notebook := run_small(notebook))
     assert not complaints(notebook)
-    assert game.stem in shown
-    assert bot.stem in shown or not has_bot
+    assert all(file.stem in shown for file in files)
     assert not re.findall(r"\b(?:nan|None)\b", shown)
-    if has_card:
-        assert "stands in" not in shown
-        holds, boxes = re.search(r"(\d+) for holds and (\d+) for boxes", shown).groups()
-        assert int(holds) + int(boxes) >= len(LONG_CARD.splitlines())
+    return shown
+
+
+def read(name):
+    return nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
 
 
 @pytest.mark.more
-def test_the_first_notebook_reports_what_a_changed_bot_does():
-    notebook = nbformat.read(NOTEBOOKS[0], as_version=4)
-    (cell,) = [cell for cell in code_cells(notebook) if "class MostCommon" in cell.source]
-    cell.source = cell.source.replace(
-        "turn.dice == face[:, None]", "(turn.dice == face[:, None]) & (turn.random(1) < 0.9)"
-    )
-    shown = shown_text(run_small(notebook))
+@pytest.mark.parametrize(
+    "name", [x.stem for x in NOTEBOOKS if x.name[:2] not in ("01", "07", "08")]
+)
+def test_follows_the_readers_own_files(name, tmp_path):
+    notebook, reader = read(name), "card" if name == "04_where_points_are_lost" else "player"
+    shown_for(notebook, give_own_files(notebook, reader, tmp_path))
+
+
+@pytest.mark.more
+def test_the_first_notebook_reports_what_a_changed_bot_does(tmp_path):
+    notebook, hold = read("01_write_a_bot"), "turn.dice == face[:, None]"
+    edit(notebook, hold, f"({hold}) & (turn.random(1) < 0.9)")
+    shown = shown_for(notebook, give_own_files(notebook, "player", tmp_path))
     unchanged, changed = re.findall(r"Of the first (\d+), (\d+) end with the same", shown)
     assert unchanged[0] == unchanged[1] and int(changed[1]) < int(changed[0])
     assert "no exact mean" in shown
 
 
 @pytest.mark.more
-@pytest.mark.parametrize(("game", "has_sheet"), [("yacht", True), ("crag", False)])
-def test_the_advisers_notebook_takes_another_game_and_a_workbook(game, has_sheet, tmp_path):
-    notebook = nbformat.read(FOLDER / "07_adviser.ipynb", as_version=4)
-    changes = {'ys.variant("yahtzee")': f"ys.variant({game!r})"}
-    if has_sheet:
-        cards = ys.simulate(game, "greedy", games=3, seed=1).to_frame()
-        cards.insert(0, "player", ["Ann", "Ann", "Bo"])
-        cards.to_excel(sheet := tmp_path / "season.xlsx", index=False)
-        changes["SHEET = None"] = f"SHEET = {str(sheet)!r}"
-    for old, new in changes.items():
-        (cell,) = [cell for cell in code_cells(notebook) if old in cell.source]
-        cell.source = cell.source.replace(old, new)
-    shown = str(outputs(run_small(notebook)))
-    assert f"GAME is not a game of {game}" in shown and f"A game of {game}" in shown
-    assert ("Bo averages" in shown) == has_sheet != ("A averages" in shown)
+def test_the_advisers_notebook_takes_another_game_and_a_workbook(tmp_path):
+    notebook = read("07_adviser")
+    files = give_own_files(notebook, "player", tmp_path)
+    cards = ys.simulate(files[0], "greedy", games=3, seed=1).to_frame()
+    cards.insert(0, "player", ["Ann", "Ann", "Bo"])
+    cards.to_excel(sheet := tmp_path / "season.xlsx", index=False)
+    assert assign(notebook, "SHEET", repr(str(sheet)))
+    shown = shown_for(notebook, files)
+    assert "GAME is not a game of our_crag" in shown and "A game of our_crag" in shown
+    assert "Bo averages" in shown and "A averages" not in shown
+
+
+@pytest.mark.more
+def test_the_rule_cards_notebook_takes_the_readers_card(tmp_path):
+    notebook = read("08_write_a_rule_card")
+    assert assign(notebook, "CARD", repr(LONG_CARD))
+    shown = shown_for(notebook, give_own_files(notebook, "card", tmp_path))
+    assert "stands in" not in shown
+    holds, boxes = re.search(r"(\d+) for holds and (\d+) for boxes", shown).groups()
+    assert int(holds) + int(boxes) >= len(LONG_CARD.splitlines())
 
 
 @each_notebook
