@@ -30,3 +30,18 @@ def close_figures():
     yield
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close("all")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs `yatzy-sim` with these words. Gives its status, its output and its errors."""
+    from yatzy_sim.cli import main
+
+    def run(line, *more):
+        monkeypatch.setattr(sys, "argv", ["yatzy-sim", *line.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code or 0, *capsys.readouterr()
+
+    monkeypatch.setattr(sys, "path", [*sys.path])  # a bot's file adds its folder
+    return run

@@ -5,13 +5,11 @@ import re
 import runpy
 import shlex
 import shutil
-import sys
 
 import pytest
 from samples import ROOT, anchors, cases
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -19,7 +17,7 @@ WITH_EXAMPLES = {page.name: page for page in PAGES if BLOCK.search(page.read_tex
 
 
 @pytest.mark.parametrize("page", cases(WITH_EXAMPLES, quick=["at-the-table.md", "regret.md"]))
-def test_examples(page, tmp_path, monkeypatch):
+def test_examples(page, tmp_path, monkeypatch, cli):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
@@ -37,10 +35,8 @@ def test_examples(page, tmp_path, monkeypatch):
             (tmp_path / "example.toml").write_text(text)
             assert ys.variant("example.toml").box_names
         for line in re.findall(r"^yatzy-sim .*", text if language == "sh" else "", re.MULTILINE):
-            monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))
-            with pytest.raises(SystemExit) as exit:
-                main()
-            assert not exit.value.code, line
+            status, _, error = cli("", *shlex.split(line, comments=True)[1:])
+            assert status == 0, (line, error)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -149,33 +149,23 @@ def test_an_error_is_short_and_shows_the_users_line(shown, case):
         ("Init", "self.share = [][0]"),
     ],
 )
-def test_the_command_line_shows_the_users_line(bot, line, command_line, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        command_line(f"simulate yacht --bot bots.py:{bot}")
-    (message,) = capsys.readouterr().err.splitlines()
-    assert line in message
+def test_the_command_line_shows_the_users_line(bot, line, command_line):
+    status, _, error = command_line(f"simulate yacht --bot bots.py:{bot}")
+    (message,) = error.splitlines()
+    assert status == 2 and line in message
 
 
 @pytest.fixture
-def command_line(monkeypatch, tmp_path):
-    from yatzy_sim.cli import main
-
+def command_line(cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     fitted = "fitted = ys.bots.BonusChaser()\nfitted.prepare = print\n"
     (tmp_path / "bots.py").write_text(BOTS + fitted)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["yatzy-sim", *line.split()])
-        main()
-
-    return run
+    return cli
 
 
-def test_parameters_on_the_command_line_keep_the_bots_state(command_line, capsys):
-    with pytest.raises(SystemExit):
-        command_line("simulate yacht --games 1 --bot bots.py:fitted(enough=2)")
-    assert "full_house" in capsys.readouterr().err, "its own `prepare` prints the rules"
+def test_parameters_on_the_command_line_keep_the_bots_state(command_line):
+    _, _, error = command_line("simulate yacht --games 1 --bot bots.py:fitted(enough=2)")
+    assert "full_house" in error, "its own `prepare` prints the rules"
 
 
 class Failing(MostCommon):

@@ -7,7 +7,6 @@ import pytest
 from samples import ROOT
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 MY_BOT = """\
 import yatzy_sim as ys
@@ -25,19 +24,11 @@ class MyBot(ys.Bot):
 
 
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     (tmp_path / "my_bot.py").write_text(MY_BOT, encoding="utf-8-sig")
     (tmp_path / "broken.py").write_text("class (")
-
-    def run(line, *more):
-        monkeypatch.setattr(sys, "argv", ["yatzy-sim", *line.split(), *more])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code or 0, *capsys.readouterr()
-
-    return run
+    return cli
 
 
 @pytest.fixture

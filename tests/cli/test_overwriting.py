@@ -1,6 +1,5 @@
 """A save replaces an earlier save, and nothing else."""
 
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +8,6 @@ from matplotlib.figure import Figure
 from samples import ROOT, SMALL, KeepHigh, cases
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 PATH = Path("file.csv")
 BOTS = [KeepHigh(5), KeepHigh(5)]
@@ -35,27 +33,15 @@ class Loud(ys.bots.MostCommon):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
     Path("bot.py").write_text(BOT)
 
 
 @pytest.fixture
-def run(monkeypatch, capsys):
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["yatzy-sim", *line.split()])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code or 0, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def refused(run):
+def refused(cli):
     def refused(line, held):
         path = Path(line.split()[-1])
         before = path.read_bytes()
-        status, out, error = run(line)
+        status, out, error = cli(line)
         assert (status, out, path.read_bytes()) == (2, "", before)
         assert f"it holds {held}" in error and "playing" not in error
 
@@ -124,13 +110,13 @@ def test_a_shorter_run_of_other_games_replaces_a_file():
 
 
 @pytest.mark.parametrize("line", COMMANDS.values(), ids=COMMANDS)
-def test_a_command_refuses_before_it_plays(run, refused, line):
+def test_a_command_refuses_before_it_plays(cli, refused, line):
     refused(f"{line} --games 10 --save bot.py", "something other than results")
     for _ in range(2):
-        assert run(f"{line} --games 30 --seed 1 --save run")[0] == 0
+        assert cli(f"{line} --games 30 --seed 1 --save run")[0] == 0
     refused(f"{line} --games 10 --seed 1 --save run", "a longer run, of 30 games")
     refused(f"{line} --games 10 --save run", "a longer run, of 30 games")
-    assert run(f"{line} --games 10 --seed 2 --save run")[0] == 0
+    assert cli(f"{line} --games 10 --seed 2 --save run")[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -154,16 +140,16 @@ def test_no_option_writes_over_the_users_file(refused, line):
 @pytest.mark.parametrize(
     "suffix", cases({x: x for x in ("png", "svg", "pdf", "jpg")}, quick=["png"])
 )
-def test_a_plot_replaces_only_a_plot_of_ours(run, refused, suffix):
+def test_a_plot_replaces_only_a_plot_of_ours(cli, refused, suffix):
     line = f"simulate yacht --bot bot.py --games 10 --plot a.{suffix}"
-    assert [run(line)[0], run(line)[0]] == [0, 0]
+    assert [cli(line)[0], cli(line)[0]] == [0, 0]
     Figure(figsize=(8, 4.5)).savefig(f"a.{suffix}", dpi=150)
     refused(line, "something other than a plot")
 
 
 @pytest.mark.more
-def test_a_found_card_is_replaced_until_it_is_edited(run, refused):
+def test_a_found_card_is_replaced_until_it_is_edited(cli, refused):
     line = "search-card poker_dice --holds 2 --budget 1 --seed 1 --save card.txt"
-    assert [run(line)[0], run(line)[0]] == [0, 0]
+    assert [cli(line)[0], cli(line)[0]] == [0, 0]
     Path("card.txt").write_text(Path("card.txt").read_text().replace("1. ", "1. Keep any 6s.\n", 1))
     refused(line, "something other than a card")

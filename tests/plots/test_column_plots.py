@@ -1,7 +1,6 @@
 """Plots and displays of a card with columns and a penalty."""
 
 import json
-import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,7 +8,6 @@ import pytest
 from samples import only
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 COLUMNS = [{"name": "$down$", "order": "down"}, {"name": "double", "times": 2}]
 RULES = only("yams", "ones", "twos", "minus", columns=[]).replace(
@@ -66,9 +64,6 @@ def test_a_sweep_of_columns_names_them_in_words():
     assert ax.get_xticklabels()[0].get_text() == "double ×2"
 
 
-def test_the_command_line_gives_the_rate_by_column(monkeypatch, capsys):
-    words = "yatzy-sim simulate triple_yahtzee --bot random --games 9 --json"
-    monkeypatch.setattr(sys, "argv", words.split())
-    with pytest.raises(SystemExit):
-        main()
-    assert list(json.loads(capsys.readouterr().out)["bonus_rates"])[1] == "double"
+def test_the_command_line_gives_the_rate_by_column(cli):
+    _, out, _ = cli("simulate triple_yahtzee --bot random --games 9 --json")
+    assert list(json.loads(out)["bonus_rates"])[1] == "double"

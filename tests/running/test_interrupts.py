@@ -6,7 +6,6 @@ import pytest
 from samples import cases, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -58,14 +57,11 @@ def test_a_bot_that_loops_for_ever_is_named_and_stopped(tmp_path):
     assert printed.count("while True: random.random()") == 2
 
 
-def test_the_command_line_says_where_a_bot_was_stopped(tmp_path, monkeypatch, capsys):
+def test_the_command_line_says_where_a_bot_was_stopped(tmp_path, cli):
     code = "import yatzy_sim as ys\nclass Mine(ys.bots.MostCommon):\n"
     (tmp_path / "mine.py").write_text(code + "    def keep(self, turn): raise KeyboardInterrupt\n")
-    words = ["simulate", "yacht", "--bot", str(tmp_path / "mine.py"), "--games", "9"]
-    monkeypatch.setattr(sys, "argv", ["yatzy-sim", *words])
-    with pytest.raises(SystemExit, match="130"):
-        main()
-    assert "mine.py, line 3, in keep" in capsys.readouterr().err
+    status, _, error = cli("simulate yacht --games 9 --bot", tmp_path / "mine.py")
+    assert status == 130 and "mine.py, line 3, in keep" in error
 
 
 @pytest.mark.parametrize("name", cases([*CALLS], quick=["simulate"]))

@@ -12,7 +12,6 @@ import pytest
 from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 from yatzy_sim.running import checkpoint
 from yatzy_sim.support import files
 
@@ -172,17 +171,9 @@ def test_the_result_is_returned_when_nothing_can_be_written(path, monkeypatch):
 
 
 @pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
+def command(cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-
-    def command(options):
-        line = f"yatzy-sim simulate yacht --bot most_common --seed 1 {options}"
-        monkeypatch.setattr(sys, "argv", line.split())
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code or 0, *capsys.readouterr()
-
-    return command
+    return lambda options: cli(f"simulate yacht --bot most_common --seed 1 {options}")
 
 
 @pytest.mark.parametrize("save", ["c", "link"])

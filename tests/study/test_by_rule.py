@@ -4,11 +4,9 @@ import json
 
 import pandas as pd
 import pytest
-from typer.testing import CliRunner
 
 import yatzy_sim as ys
 from yatzy_sim.bots import RuleCard
-from yatzy_sim.cli.commands import app
 from yatzy_sim.rule_cards.rules import NO_BOX, NO_HOLD
 
 LINES = [
@@ -88,12 +86,12 @@ def test_a_bot_that_is_no_rule_card_is_refused():
             _ = ys.regret("generala", bot, games=10, seed=1).by_rule
 
 
-def test_the_command_shows_it_for_a_card(tmp_path):
+def test_the_command_shows_it_for_a_card(tmp_path, cli):
     (path := tmp_path / "card.txt").write_text(BOT.text)
-    command = ["regret", "generala", "--games", "50", "--seed", "1", "--bot"]
+    command = "regret generala --games 50 --seed 1 --bot"
     rows = ys.regret("generala", BOT, games=50, seed=1).by_rule.to_dict("records")
-    printed = CliRunner().invoke(app, [*command, str(path)]).stdout
+    printed = cli(command, path)[1]
     assert all(f"{row['frequency']:.2f}  {row['rule']}" in printed for row in rows)
     for bot, expected in ((str(path), rows), ("greedy", None)):
-        answer = CliRunner().invoke(app, [*command, bot, "--json"]).stdout
+        answer = cli(command, bot, "--json")[1]
         assert json.loads(answer)["by_rule"] == expected

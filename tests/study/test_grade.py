@@ -8,7 +8,6 @@ import pytest
 from samples import SMALL
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 
 BOT = """\
 import random, sys
@@ -122,13 +121,10 @@ def test_all_that_was_handed_in_has_a_row(tmp_path):
     }
 
 
-def test_the_command_line_and_a_process_that_dies(tmp_path, monkeypatch, capsys):
+def test_the_command_line_and_a_process_that_dies(tmp_path, cli):
     (tmp_path / "a.py").write_text(BOT.format("import os; os.abort()"))
     (tmp_path / "a.txt").write_text("Keep any 6s.")
-    monkeypatch.setattr(sys, "argv", f"yatzy-sim grade yacht {tmp_path} --games 5 --json".split())
-    with pytest.raises(SystemExit):
-        main()
-    dead, card = json.loads(capsys.readouterr().out)["table"]
+    dead, card = json.loads(cli("grade yacht --games 5 --json", tmp_path)[1])["table"]
     assert (dead["file"], dead["status"], card["status"]) == ("a.py", "error", "ok")
     assert dead["message"].startswith("a.py, line 8: its process ended")
 

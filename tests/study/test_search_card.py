@@ -1,14 +1,13 @@
 """`search_card`: its sums against plain loops, and its promises on small rules."""
 
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from samples import only
 
 import yatzy_sim as ys
-from yatzy_sim.cli import main
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rule_cards.boxes import Fill
 from yatzy_sim.rule_cards.holds import Hold
@@ -23,12 +22,6 @@ from yatzy_sim.study.search.cards import search
 from yatzy_sim.study.search.cards.forecast import Forecast
 from yatzy_sim.study.search.cards.sample import play_sample, priced
 from yatzy_sim.study.search.cards.scorer import Scorer
-
-
-def only(name, *boxes, **settings):
-    rules = ys.variant(name)
-    return rules.without(*(box for box in rules.box_names if box not in boxes)).replace(**settings)
-
 
 SMALL = only(
     "yahtzee", "twos", "sixes", "full_house", "large_straight", "yatzy", bonus_threshold=24
@@ -188,14 +181,11 @@ def test_bad_options_are_refused(options, complaint):
         ys.search_card(SMALL, **options)
 
 
-def test_the_command_prints_and_saves_the_card(tmp_path, monkeypatch, capsys):
+def test_the_command_prints_and_saves_the_card(tmp_path, cli):
     def run(*options):
-        words = ["search-card", "poker_dice", "--holds=2", "--budget=1", "--seed=1", *options]
-        monkeypatch.setattr(sys, "argv", ["yatzy-sim", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        assert not stop.value.code
-        return capsys.readouterr().out
+        status, out, _ = cli("search-card poker_dice --holds=2 --budget=1 --seed=1", *options)
+        assert status == 0
+        return out
 
     path = tmp_path / "card.txt"
     first = json.loads(run("--json", f"--save={path}"))
