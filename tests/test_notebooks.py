@@ -160,7 +160,10 @@ def test_follows_the_readers_own_files(name, tmp_path):
 def test_the_first_notebook_reports_what_a_changed_bot_does(tmp_path):
     notebook, hold = read("01_write_a_bot"), "turn.dice == face[:, None]"
     edit(notebook, hold, f"({hold}) & (turn.random(1) < 0.9)")
-    shown = shown_for(notebook, give_own_files(notebook, "player", tmp_path))
+    game, bot = give_own_files(notebook, "player", tmp_path)
+    most_common = "== max(sorted(turn.dice)[::-1], key=turn.dice.count)"  # as the notebook's bots
+    bot.write_text(PLAYER.replace(">= random.choice([4, 5])", most_common))
+    shown = shown_for(notebook, [game, bot])
     unchanged, changed = re.findall(r"Of the first (\d+), (\d+) end with the same", shown)
     assert unchanged[0] == unchanged[1] and int(changed[1]) < int(changed[0])
     assert "no exact mean" in shown
@@ -169,13 +172,13 @@ def test_the_first_notebook_reports_what_a_changed_bot_does(tmp_path):
 @pytest.mark.more
 def test_the_advisers_notebook_takes_another_game_and_a_workbook(tmp_path):
     notebook = read("07_adviser")
-    files = give_own_files(notebook, "player", tmp_path)
+    files = give_own_files(notebook, "card", tmp_path)
     cards = ys.simulate(files[0], "greedy", games=3, seed=1).to_frame()
     cards.insert(0, "player", ["Ann", "Ann", "Bo"])
     cards.to_excel(sheet := tmp_path / "season.xlsx", index=False)
     assert assign(notebook, "SHEET", repr(str(sheet)))
     shown = shown_for(notebook, files)
-    assert "GAME is not a game of our_crag" in shown and "A game of our_crag" in shown
+    assert "GAME is not a game of our_kniffel" in shown and "A game of our_kniffel" in shown
     assert "Bo averages" in shown and "A averages" not in shown
 
 
