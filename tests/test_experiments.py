@@ -58,7 +58,7 @@ def test_help_names_the_shared_options(script, module, monkeypatch, capsys):
     assert {"--games", "--seed", "--out"} <= set(capsys.readouterr().out.split())
 
 
-def test_every_script_is_run_here(module):
+def test_every_study_is_in_the_report(module):
     studies = {study.__module__ for study in module("make_reports").STUDIES}
     assert set(SCRIPTS) - studies == {
         "make_reports",

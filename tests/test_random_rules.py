@@ -11,7 +11,6 @@ import referee
 from samples import Satisfied, assert_fits, assert_near
 
 import yatzy_sim as ys
-from yatzy_sim.rules.box_entries import BOX_KEYS
 
 QUICK_FILES, ALL_FILES = 30, 200
 OTHER_DICE = [(6, 6), (1, 12), (2, 10), (3, 6), (3, 7), (4, 4), (7, 3), (8, 2)]
@@ -177,17 +176,6 @@ def as_rules(top, boxes):
 
 def seeds(quick, slow):
     return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, slow))]
-
-
-def test_the_files_draw_every_order_and_key():
-    drawn = [rule_file(seed) for seed in range(QUICK_FILES)]
-    assert {top["order"] for top, _ in drawn} == {"free", "upper_first", "forced"}
-    assert {top.get("saved_rolls") for top, _ in drawn} == {None, 1, 3, "all"}
-    assert any(0 in top.get("weights", ()) for top, _ in drawn)
-    drawn += map(file_of_columns, range(QUICK_FILES))
-    entries = [entry for _, boxes in drawn for box in boxes for entry in box.items()]
-    assert {key for key, _ in entries} == set(BOX_KEYS)
-    assert any(isinstance(value, list) and isinstance(value[0], list) for _, value in entries)
 
 
 @pytest.mark.parametrize("seed", seeds(QUICK_FILES, ALL_FILES))

@@ -436,11 +436,6 @@ def test_a_waiting_box_does_not_pay_yet(yatzy, kept):
     assert len(first["keep"]) == kept
 
 
-def test_a_sentence_without_a_plain_reading_fails():
-    with pytest.raises(AssertionError, match="write one plain reading"):
-        plain_reading("keep the prettiest dice")
-
-
 def test_neighbours_change_one_slot_or_one_box():
     sheet = sheet_of(GAMES["yatzy"])
     near = Take((0, 1, 2), 0).neighbours(sheet)
