@@ -28,8 +28,10 @@ def test_no_table_waits_for_the_garbage_collector(bot):
         gc.enable()
 
 
-@pytest.mark.parametrize("bot", [ScalarMostCommon, MostCommon, "greedy"])
-@pytest.mark.parametrize("allowed", [1, 2, 5])
+@pytest.mark.parametrize(
+    ("bot", "allowed"),
+    [(ScalarMostCommon, 2), (ScalarMostCommon, 3), (MostCommon, 1), ("greedy", 2), ("greedy", 3)],
+)
 def test_with_no_memory_a_table_learns_no_more(bot, allowed, monkeypatch):
     class Scarce:
         """NumPy, where only the first few tables of zeros can be had."""
@@ -41,7 +43,7 @@ def test_with_no_memory_a_table_learns_no_more(bot, allowed, monkeypatch):
 
         def zeros(self, *arguments):
             self.calls += 1
-            if self.calls > allowed + 1:
+            if self.calls > allowed:
                 raise MemoryError
             return np.zeros(*arguments)
 
@@ -51,6 +53,7 @@ def test_with_no_memory_a_table_learns_no_more(bot, allowed, monkeypatch):
     if bot is ScalarMostCommon:
         monkeypatch.setattr("yatzy_sim.support.shared_index.np", scarce)
     assert (ys.simulate(SMALL, bot, games=games, seed=1, workers=1).scores == expected).all()
+    assert scarce.calls > allowed, "memory must have run out"
 
 
 @pytest.mark.more

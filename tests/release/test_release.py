@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from release import names, program, stored
 from release.figures import changes, plain
-from samples import assert_same
+from samples import assert_same, cases
 
 import yatzy_sim as ys
 
@@ -36,7 +36,11 @@ def test_the_documented_names_exist():
     assert {owner: missing for owner, missing in lost.items() if missing} == {}
 
 
-@pytest.mark.parametrize("file", recorded("stored.json"))
+FILES = list(recorded("stored.json"))
+QUICK_FILES = [x for x in FILES if not x.startswith("format1/card") or "card_yatzy." in x]
+
+
+@pytest.mark.parametrize("file", cases(FILES, quick=QUICK_FILES))
 def test_a_stored_file_opens_whole(file):
     assert list(changes(recorded("stored.json")[file], plain(stored.contents(file)))) == []
 

@@ -10,7 +10,6 @@ from samples import ROOT, SMALL, KeepHigh, assert_same, only, run_python
 
 import yatzy_sim as ys
 from yatzy_sim.policy.definition import labels
-from yatzy_sim.results import kept_games
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
 START = ys.Card(HOUSE, {"ones": 3})
@@ -148,12 +147,12 @@ def test_a_checkpoint_of_format_4_resumes_under_its_own_rules_alone(kind, other,
     assert_same(resumed, ys.simulate(rules, KeepHigh(5), games=500, seed=1, start=start))
 
 
-def test_kept_games_span_row_groups_and_open_in_pandas(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept_games, "_ROWS_PER_GROUP", 128)
-    result, path = MAKERS["kept"](), tmp_path / "run.parquet"
-    result.save(path)
-    assert ys.load(path).to_frame().equals(result.to_frame())
-    assert pd.read_parquet(path).equals(result.to_frame())
+def test_a_long_run_s_games_come_back_and_open_in_pandas(tmp_path):
+    result = ys.simulate(SMALL, "most_common", games=300_000, seed=1)
+    result.save(path := tmp_path / "run.parquet")
+    assert pq.read_metadata(path).num_row_groups > 1
+    for frame in (ys.load(path).to_frame(), pd.read_parquet(path)):
+        pd.testing.assert_frame_equal(frame, result.to_frame())
 
 
 def test_a_loaded_result_replays_only_with_its_own_bot(saved):
@@ -210,12 +209,10 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
     assert (saved.read_bytes(), os.listdir(saved.parent)) == (before, ["run.parquet"])
 
 
-@pytest.mark.parametrize("kind", ["kept", "comparison", "match"])
-def test_pandas_reads_the_frame_with_its_index(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(kept_games, "_ROWS_PER_GROUP", 7)
+@pytest.mark.parametrize("kind", ["comparison", "match"])
+def test_pandas_reads_the_table_with_its_index(kind, tmp_path):
     (made := MAKERS[kind]()).save(path := tmp_path / "file.parquet")
-    frame = made.to_frame() if kind == "kept" else made.table
-    pd.testing.assert_frame_equal(pd.read_parquet(path), frame)
+    pd.testing.assert_frame_equal(pd.read_parquet(path), made.table)
 
 
 class Weighty(ys.bots.MostCommon):

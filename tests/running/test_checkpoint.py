@@ -2,7 +2,7 @@ import random
 import time
 
 import pytest
-from samples import SMALL, KeepHigh, MostCommon, assert_same, start_python
+from samples import SMALL, KeepHigh, MostCommon, assert_same, only, start_python
 
 import yatzy_sim as ys
 
@@ -34,12 +34,12 @@ def test_a_run_is_extended_without_playing_it_again(path, keep_games):
     assert not keep_games or longer.to_frame().equals(unbroken.to_frame())
 
 
-def test_a_checkpoint_that_outgrows_the_default_limit_keeps_its_games(path, monkeypatch):
-    monkeypatch.setattr("yatzy_sim.running.simulate.KEPT_BY_DEFAULT", 100)
-    ys.simulate(SMALL, Global, games=100, seed=1, checkpoint=path)
-    ys.simulate(SMALL, Global, games=200, checkpoint=path)
-    unbroken = ys.simulate(SMALL, Global, games=200, seed=1, keep_games=True)
-    assert ys.load(path).to_frame().equals(unbroken.to_frame())
+def test_a_checkpoint_that_outgrows_ten_million_games_keeps_them(path):
+    rules = only("yacht", "chance", rolls=1)
+    first = ys.simulate(rules, MostCommon, games=100, seed=1, checkpoint=path)
+    ys.simulate(rules, MostCommon, games=10_000_001, checkpoint=path)
+    scores = ys.load(path).scores
+    assert len(scores) == 10_000_001 and (scores[:100] == first.scores).all()
 
 
 @pytest.mark.parametrize("options", [{"games": 500}, {"games": 900, "keep_games": True}])

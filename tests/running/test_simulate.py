@@ -16,7 +16,6 @@ from samples import (
 )
 
 import yatzy_sim as ys
-from yatzy_sim.policy import caller
 
 
 def test_most_common_hits_its_exact_values():
@@ -53,15 +52,14 @@ def test_the_referee_agrees_on_many_jokers(joker, forced_yatzy):
 
 
 @pytest.mark.parametrize("bot", ["random", "greedy", "most_common"])
-def test_any_split_gives_the_same_games(bot, monkeypatch):
-    def play(games, workers):
-        return ys.simulate(SMALL, bot, games=games, seed=5, workers=workers)
+def test_any_split_gives_the_same_games(bot, tmp_path):
+    def play(games, **options):
+        return ys.simulate(SMALL, bot, games=games, seed=5, **options)
 
-    whole = play(50_001, 1)
-    assert (play(777, 2).scores == whole.scores[:777]).all()
-    for workers, batch in ((2, 1 << 15), (7, 1 << 15), (3, 999)):
-        monkeypatch.setattr(caller, "ROWS_PER_CALL", batch)
-        split = play(50_001, workers)
+    whole, path = play(50_001, workers=1), tmp_path / "run"
+    assert (play(777, workers=2, checkpoint=path).scores == whole.scores[:777]).all()
+    for options in ({"workers": 2}, {"workers": 7}, {"workers": 3, "checkpoint": path}):
+        split = play(50_001, **options)
         assert_same(split, whole)
         assert split.to_frame().equals(whole.to_frame())
 

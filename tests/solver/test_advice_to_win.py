@@ -7,7 +7,6 @@ import pytest
 from samples import SMALL, assert_near, only
 
 import yatzy_sim as ys
-from yatzy_sim.solver import table_cache
 from yatzy_sim.solver.advice import advice
 
 UPPER = {"ones": 3, "twos": 6, "threes": 9, "fours": 12, "fives": 15, "sixes": 18}
@@ -110,19 +109,12 @@ def test_positions_that_cannot_be(aim, message):
 @pytest.mark.parametrize("rules", ["yatzy", "maxi_yatzy"])
 def test_a_late_card_solves_only_the_cards_that_can_follow(rules, monkeypatch, tmp_path):
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
-    rows, solve_table = [], table_cache.solve_table
-
-    def counting(*arguments):
-        rows.append(len(table := solve_table(*arguments)))
-        return table
-
-    monkeypatch.setattr(table_cache, "solve_table", counting)
     card, bot = late_card(rules, "sixes", "chance", "yatzy"), ys.bots.Target(45)
     result = ys.simulate(rules, bot, start=card, games=20_000, seed=1)
     assert_near(result.distribution.at_least(45), bot.chance(rules, start=card))
     assert result.replay(0).total == result.scores[0]
     assert len(advice(card, [6] * card.rules.dice, 1, opponents=[card, card])) > 3
-    assert 0 < max(rows) < 1000
+    assert not any(tmp_path.iterdir())  # a table for the whole game would be kept there
 
 
 def test_a_late_table_holds_what_the_whole_one_does():

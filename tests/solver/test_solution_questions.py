@@ -8,7 +8,6 @@ import pytest
 from samples import SMALL, KeepHigh, cases, only
 
 import yatzy_sim as ys
-from yatzy_sim.solver import solution as solution_module
 from yatzy_sim.solver import table_cache
 
 GAMES = {
@@ -57,26 +56,19 @@ def test_a_card_of_other_rules_is_refused():
             question(ys.Card("yatzy"))
 
 
-def test_the_bonus_table_is_made_once_and_kept_as_the_solution_is(monkeypatch, tmp_path):
-    made, make = [], solution_module.solve_bonus_chances
-    monkeypatch.setattr(
-        solution_module, "solve_bonus_chances", lambda *a: made.append(1) or make(*a)
-    )
-    monkeypatch.setattr(table_cache, "_SMALLEST_FILE_BYTES", 0)
-    monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
-    card, unkept = ys.Card(SMALL), ys.solve(SMALL, cache=False)
-    chance = unkept.bonus_chance(card)
-
+def test_the_bonus_table_is_made_once_and_kept_as_the_solution_is(monkeypatch, tmp_path, capsys):
     def makes_it(solution):
-        made.clear()
-        assert solution.bonus_chance(card) == chance
-        return bool(made)
+        chances.add(solution.bonus_chance(ys.Card("yacht_dice")))
+        return "bonus chances" in capsys.readouterr().err
 
+    monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
+    chances, unkept = set(), ys.solve("yacht_dice", cache=False, progress=True)
+    assert makes_it(unkept)
     assert not makes_it(copy.deepcopy(unkept)) and not any(tmp_path.iterdir())
-    assert makes_it(ys.solve(SMALL))
-    table_cache._alive.clear()
-    assert not makes_it(ys.solve(SMALL)) and any(tmp_path.iterdir())
-    assert ys.solve(SMALL).expected_score == unkept.expected_score
+    assert makes_it(ys.solve("yacht_dice", progress=True))
+    table_cache._alive.clear()  # as in a new process
+    assert not makes_it(kept := ys.solve("yacht_dice", progress=True))
+    assert len(chances) == 1 and kept.expected_score == unkept.expected_score
 
 
 def test_a_bot_may_ask_as_it_plays():
@@ -88,11 +80,6 @@ def test_a_bot_may_ask_as_it_plays():
             return super().keep(turn) & (self.solution.bonus_chance(ys.Card(turn.rules)) > 0)
 
     assert ys.evaluate(SMALL, Asking).distribution == ys.evaluate(SMALL, KeepHigh).distribution
-
-
-def test_the_bonus_table_shows_its_progress(capsys):
-    ys.solve(SMALL, cache=False, progress=True).bonus_chance(ys.Card(SMALL))
-    assert "bonus chances" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)

@@ -127,17 +127,15 @@ def test_tables_too_large_for_memory_are_refused_with_their_size():
 
 
 @pytest.fixture
-def solve_anew(tmp_path, monkeypatch):
+def solve_anew(tmp_path, monkeypatch, capsys):
     """Solves as a new process would, and says whether it had to compute."""
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path / "cache"))
-    computed, compute = [], table_cache.solve_table
-    monkeypatch.setattr(table_cache, "solve_table", lambda *a: computed.append(1) or compute(*a))
 
     def solve(**options):
-        computed.clear()
         table_cache._alive.clear()
-        assert ys.solve("yacht_dice", **options).expected_score == pytest.approx(191.7743692)
-        return bool(computed)
+        solution = ys.solve("yacht_dice", progress=True, **options)
+        assert solution.expected_score == pytest.approx(191.7743692)
+        return "100%" in capsys.readouterr().err
 
     return solve
 

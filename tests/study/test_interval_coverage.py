@@ -1,11 +1,11 @@
 """Intervals hold the truth also where a run often lacks a rare, large slip. `-s` prints shares."""
 
 import runpy
-import sys
 
 import numpy as np
 import pytest
 from samples import ROOT, MostCommon, cases, only
+from scipy import stats
 
 import yatzy_sim as ys
 
@@ -69,11 +69,12 @@ def test_the_margin_of_a_duel_between_bots_that_seldom_differ():
 
 
 @pytest.mark.more
-def test_a_long_run_of_the_plain_bot_has_nearly_students_intervals(monkeypatch):
-    monkeypatch.setattr(sys, "path", [str(ROOT / "benchmarks"), *sys.path])
-    widths = runpy.run_path(str(ROOT / "benchmarks/interval_coverage.py"))["widths"]
-    widened = widths()
-    for module in ("luck_free", "findings", "compare"):
-        monkeypatch.setattr(sys.modules[f"yatzy_sim.study.{module}"], "large_slip", lambda *_: 0)
-    for name, students in widths().items():
-        assert students < widened[name] < 1.1 * students
+def test_a_long_run_of_the_plain_bot_has_nearly_students_intervals():
+    bots = {"plain": runpy.run_path(str(ROOT / "benchmarks/plain_bot.py"))["Plain"](), "par": "par"}
+    run = {"games": 5000, "seed": 1}
+    gaps = [
+        ys.compare("yahtzee", bots, luck_free=x, **run).difference(*bots) for x in (False, True)
+    ]
+    for figure in (ys.regret("yahtzee", bots["plain"], **run).mean, *gaps):
+        students = 2 * stats.t.ppf(0.975, 4999) * figure.stderr
+        assert students < figure.high - figure.low < 1.1 * students
