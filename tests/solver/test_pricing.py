@@ -3,9 +3,10 @@ import pytest
 from samples import SMALL, MostCommon, Satisfied, only
 
 import yatzy_sim as ys
+from yatzy_sim.game.record import NO_MOVE, Turns
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.solver.pricing import prices as pricing
-from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, price
+from yatzy_sim.solver.pricing.prices import price
 from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 
@@ -33,7 +34,7 @@ def test_every_total_is_the_optimum_plus_luck_less_loss(start, bot, monkeypatch)
     monkeypatch.setattr(pricing, "cards_per_task", lambda _: 3)
     solution, prepared, luck = ys.solve(start.rules), PreparedBot(bot, start.rules), []
 
-    def inspect(filled, turns, prices, units):
+    def inspect(round_, prices, units):
         luck.append(prices.luck.sum(axis=0))
 
     job = PricedJob(None, [prepared], start, 1, judge_for(start.rules))
@@ -66,7 +67,7 @@ def test_each_decision_is_priced_as_the_adviser_prices_it(name):
         moves[left] = advice["move"]
         keys, served = np.full(len(advice), card.key), np.full(len(advice), rules.rolls == 1)
         saved, thrown = np.zeros_like(keys), np.full_like(moves, roll)
-        prices = price(judge_for(rules), PlayedTurns(keys, served, saved, thrown, moves))
+        prices = price(judge_for(rules), Turns(keys, served, saved, thrown, moves))
         assert prices.losses[left] == pytest.approx(advice["loss"].to_numpy(), abs=1e-8)
         assert set(prices.best_moves[left]) == {advice["move"].iloc[0]}
         assert prices.luck[left] == pytest.approx(advice["expected"].max() - solution.value(card))
@@ -76,9 +77,7 @@ def test_a_turn_known_only_by_its_last_roll():
     rules = only("yacht", "chance")
     rolls = np.array([[rules.compiled.dice.parse_roll("25566")], [0], [0]], np.int16)
     moves = np.array([[0], [NO_MOVE], [NO_MOVE]], np.int16)
-    turn = PlayedTurns(
-        np.array([ys.Card(rules).key]), np.array([False]), np.array([0]), rolls, moves
-    )
+    turn = Turns(np.array([ys.Card(rules).key]), np.array([False]), np.array([0]), rolls, moves)
     prices = price(judge_for(rules), turn)
     assert prices.luck[:, 0] == pytest.approx([24 - 70 / 3, 0, 0])
     assert not prices.losses.any()

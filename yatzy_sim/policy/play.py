@@ -9,6 +9,7 @@ import numpy as np
 from yatzy_sim.game.decision import Decision
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.grouped import seeded_batch
+from yatzy_sim.game.record import Recording
 from yatzy_sim.game.seeded_batch import Played
 from yatzy_sim.policy.players.one_at_a_time import record_moves, seats_in_turn
 from yatzy_sim.policy.prepared_bot import PreparedBot
@@ -16,8 +17,6 @@ from yatzy_sim.rules import Card
 from yatzy_sim.rules.tables import winning_rolls
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
-
-Watcher = Callable[[Decision, Array], None]
 
 
 @contextlib.contextmanager
@@ -44,20 +43,23 @@ def play_alone(
     start: Card,
     numbers: Array,
     seed: int,
-    watch: Watcher | None = None,
     thorough_seed: int | None = None,
 ) -> Played:
-    """Play the games with these `numbers` to the end. `watch` sees each decision with its moves."""
+    """Play the games with these `numbers` to the end."""
     games = seeded_batch(start, numbers, DiceSource(seed))
     with _move_functions([prepared], [start], numbers, seed, thorough_seed) as (decide,):
         while games.turns_left:
             stop_if_asked()
-            moves = decide(decision := games.decision)
-            if watch is not None:
-                rows, waiting = decision.waiting()
-                watch(waiting, moves[rows])
-            games.step(moves)
+            games.step(decide(games.decision))
     return games.played()
+
+
+@contextlib.contextmanager
+def recording(prepared: PreparedBot, start: Card, numbers: Array, seed: int) -> Iterator[Recording]:
+    """The games of `play_alone`, round by round. The bot is checked when the block ends."""
+    games = seeded_batch(start, numbers, DiceSource(seed))
+    with _move_functions([prepared], [start], numbers, seed, None) as (decide,):
+        yield Recording(games, decide)
 
 
 def play_together(

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
-from yatzy_sim.game.decision import MOVE, move_text, rolls_left_words
+from yatzy_sim.game.decision import move_text, rolls_left_words
 from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
 from yatzy_sim.game.game import PlayerTurn
+from yatzy_sim.game.record import Turns
 from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.game_course import game_course
@@ -22,7 +23,7 @@ from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.card import rerolls_of, throw_kind
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
-from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, price
+from yatzy_sim.solver.pricing.prices import Prices, price
 from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
@@ -182,15 +183,16 @@ def _priced(judge: Judge, game: EnteredGame) -> Prices:
     rules, steps = judge.rules, _with_waiting_dice(game)
     last = {at.number: at for at, _ in steps}
     places = [at.rolls_left for at, _ in steps], [at.number - min(last) for at, _ in steps]
-    shape = max(places[0]) + 1, len(last)
-    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
-    rolls[places] = [rules.compiled.dice.parse_roll(at.dice) for at, _ in steps]
-    moves[places] = [move for _, move in steps]
     keys = np.array([at.card.key for at in last.values()])
     served = np.array([throw_kind(rules, at.served, is_all_rerolled(at)) for at in last.values()])
     saved = np.array([at.saved_rolls for at in last.values()])
-    found = price(judge, PlayedTurns(keys, served, saved, rolls, moves))
-    prices = Prices._make([*(column[places] for column in found[:3]), found.to_come[places[1]]])
+    turns = Turns.blank(keys, served, saved, max(places[0]))
+    turns.rolls[places] = [rules.compiled.dice.parse_roll(at.dice) for at, _ in steps]
+    turns.moves[places] = [move for _, move in steps]
+    found = price(judge, turns)
+    prices = Prices(
+        found.best_moves[places], found.losses[places], found.luck[places], found.to_come[places[1]]
+    )
     prices.losses[len(game.steps) :] = 0
     return prices
 

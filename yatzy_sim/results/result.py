@@ -12,10 +12,11 @@ from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.distribution import Distribution, counted_from
 from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
+from yatzy_sim.game.record import Round
+from yatzy_sim.policy.play import recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.bonus_turns import count_bonus_states
 from yatzy_sim.results.kept_games import KeptGames, game_frames, games_checksum, read_games
-from yatzy_sim.results.replays import Replay, record_decisions
+from yatzy_sim.results.replays import Replay, count_bonus_states, decision_table
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
@@ -166,13 +167,14 @@ class Result(Shown):
             games = range(whole_number(games, "games", 1, game_count(self)))
         if not isinstance(games, Iterable):
             raise InputTypeError(f"games must be a count or game numbers, not {brief(games)}")
-        return self._play_again(games, bot)[0]
+        chosen = self._game_numbers(games)
+        return decision_table(self.start, chosen, self._play_again(chosen, bot))
 
     def replay(self, i: int, *, bot: BotLike | None = None) -> Replay:
         """Game number `i`, counted from 0, laid out for reading."""
         _refuse_if_from_sheet(self)
-        decisions, totals = self._play_again([i], bot)
-        return Replay(self.run, int(i), decisions, int(totals[0]))
+        rounds = self._play_again(self._game_numbers([i]), bot)
+        return Replay(self.run, int(i), rounds)
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
@@ -192,7 +194,8 @@ class Result(Shown):
             )
         return self.kept
 
-    def _play_again(self, games: Iterable[int], bot: BotLike | None) -> tuple[pd.DataFrame, Array]:
+    def _game_numbers(self, games: Iterable[int]) -> Array:
+        """Checked, in the order given, and each once."""
         last, wanted = game_count(self) - 1, dict[int, None]()
         for game in games:
             wanted[whole_number(game, "a game's number", 0, last)] = None
@@ -200,13 +203,18 @@ class Result(Shown):
                 raise InputError(f"at most {_MOST_REPLAYED:,} games can be replayed in one call")
         if not wanted:
             raise InputError("no games were given to replay")
-        prepared, chosen = self._same_bot(bot), np.array(list(wanted))
-        decisions, played = record_decisions(self.run, prepared, chosen)
+        return np.array(list(wanted))
+
+    def _play_again(self, chosen: Array, bot: BotLike | None) -> list[Round]:
+        assert self.seed is not None
+        with recording(self._same_bot(bot), self.start, chosen, self.seed) as record:
+            rounds = list(record)
+        played = record.played()
         if self.kept is not None:
             changed = (played.points != self.kept.points[chosen]).any(axis=1)
             changed |= played.totals != self.kept.totals[chosen]
             self._refuse_if_changed(chosen[changed][0] if changed.any() else None)
-        return decisions, played.totals
+        return rounds
 
     def _same_bot(self, bot: BotLike | None) -> PreparedBot:
         """The run's bot or the given one, if it still plays the run's games."""

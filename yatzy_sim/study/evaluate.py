@@ -41,7 +41,7 @@ def evaluate(
         boxes[:, rules.box_names.index(box)] = points, points**2, points == 0, 0
 
     def upper_gains(edges: Edges) -> Array:
-        return edges.points.astype(np.int32) * (edges.box < len(rules.upper_boxes))
+        return np.where(edges.box < len(rules.upper_boxes), edges.points.astype(np.int32), 0)
 
     def bonus_shares() -> Array:
         reach = np.add.reduceat(uppers.chances, uppers.start[:-1])

@@ -17,9 +17,9 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.errors import BotError, InputError
 from yatzy_sim.estimate import Estimate, exactly, mean_of_sums, subtracted_from
-from yatzy_sim.game.decision import Decision
+from yatzy_sim.game.record import Round
 from yatzy_sim.game.seeded_batch import Played
-from yatzy_sim.policy.play import play_alone
+from yatzy_sim.policy.play import recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
@@ -28,7 +28,7 @@ from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.judge import Judge
-from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices, played_turns, price
+from yatzy_sim.solver.pricing.prices import Prices, price
 from yatzy_sim.study.judging import is_optimal, require_judge
 from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.arguments import flag
@@ -44,8 +44,8 @@ _MOST_UNITS = 1 << (_DIGIT_BITS * _DIGITS - 1)
 
 _FIRST_BATCH, _FIRST_JUDGED_BATCH = 1 << 16, 1 << 7
 
-# inspect(boxes filled, one turn of every game, its prices, its losses in units)
-Inspect = Callable[[int, PlayedTurns, Prices, Array], None]
+# inspect(a round, its prices, its losses in units)
+Inspect = Callable[[Round, Prices, Array], None]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -76,26 +76,24 @@ def play_priced(
     job: PricedJob[Any], prepared: PreparedBot, games: Array, inspect: Inspect = lambda *_: None
 ) -> PricedGames:
     """Play a batch and price every move."""
-    judge, turn = job.judge, list[tuple[Decision, Array]]()
-    lost, luck = np.zeros(len(games), np.int64), np.zeros(len(games))
-
-    def watch(decision: Decision, made: Array) -> None:
-        turn.append((decision, made))
-        if decision.rolls_left == 0:
-            turns = played_turns(turn)
-            prices = price(judge, turns)
+    judge, lost, luck = job.judge, np.zeros(len(games), np.int64), np.zeros(len(games))
+    with recording(prepared, job.start, games, job.seed) as rounds:
+        for round_ in rounds:
+            prices = price(judge, round_.turns)
             if judge.label is not None:
-                np.add(luck, prices.luck.sum(axis=0), out=luck)
+                luck += prices.luck.sum(axis=0)
                 _require_points(judge, prices.losses.max() * len(judge.rules.box_names), luck)
-            units = np.rint(prices.losses * UNIT).astype(np.int64)
-            np.add(lost, units.sum(axis=0), out=lost)
-            inspect(decision.state.number, turns, prices, units)
-            turn.clear()
-
-    played = play_alone(prepared, job.start, games, job.seed, watch)
+            units = _in_units(prices.losses)
+            lost += units.sum(axis=0)
+            inspect(round_, prices, units)
+    played = rounds.played()
     if judge.label is None:
         return PricedGames(played, lost, lost)
-    return PricedGames(played, lost, np.rint((luck - played.totals) * UNIT).astype(np.int64))
+    return PricedGames(played, lost, _in_units(luck - played.totals))
+
+
+def _in_units(points: Array) -> Array:
+    return np.rint(points * UNIT).astype(np.int64)
 
 
 def _require_points(judge: Judge, loss: float, luck: Array) -> None:

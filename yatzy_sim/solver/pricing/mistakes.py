@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.game.decision import WeightedDecision
+from yatzy_sim.game.record import Turns
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.columns import legal_anywhere, open_anywhere
 from yatzy_sim.rules.keys import by_column, with_saved_rolls
@@ -18,7 +19,6 @@ from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import (
     Evaluator,
     Moment,
-    PlayedTurns,
     Prices,
     best_move,
     evaluate_cards,
@@ -84,7 +84,7 @@ def grouped(found: Mistakes, labels: Array) -> Mistakes:
 def _upper_boxes_of_holds(rules: Rules) -> Array:
     holds = rules.compiled.dice.holds
     faces = np.array([h[0] if len(set(h)) == 1 and len(h) < rules.dice else 0 for h in holds])
-    return rules.compiled.tables.boxes_of_face[faces] * (faces > 0)
+    return np.where(faces > 0, rules.compiled.tables.boxes_of_face[faces], 0)
 
 
 @inlined
@@ -133,7 +133,7 @@ def _note(out: Mistakes, row: Int, cost: Any, frequency: Any, key: Array, saved:
             out.example_key[row, column] = with_saved_rolls(key[column], saved)
 
 
-class _Played(NamedTuple):
+class _EveryRoll(NamedTuple):
     """A turn's decisions on some cards, with every roll."""
 
     chances: Array  # decision × card × roll
@@ -147,7 +147,7 @@ def _gather_weighted(
     uppers: Array,
     keys: Array,
     reach: Array,
-    played: _Played,
+    faced: _EveryRoll,
     slots: Array,
     out: Mistakes,
 ) -> int:
@@ -156,9 +156,9 @@ def _gather_weighted(
         element = card % VECTOR_SIZE
         if element == 0:
             evaluate_cards(evaluator, keys, card)
-        for place, (left, served, saved) in enumerate(played.moments):
+        for place, (left, served, saved) in enumerate(faced.moments):
             at, key = Moment(left, served, saved), keys[card : card + 1]
-            chances, moves = played.chances[place, card], played.moves[place, card]
+            chances, moves = faced.chances[place, card], faced.moves[place, card]
             for roll in range(len(moves)):
                 move, best = moves[roll], best_move(evaluator, element, at, roll)
                 if move == best or chances[roll] == 0:
@@ -179,7 +179,7 @@ def _gather_played(
     tables: Tables,
     columns: Any,
     uppers: Array,
-    turns: PlayedTurns,
+    turns: Turns,
     keys: Array,
     best_moves: Array,
     costs: Array,
@@ -203,31 +203,30 @@ def _gather_played(
 
 class MistakeFinder:
     def __init__(self, judge: Judge) -> None:
-        self._judge, self._rules = (
-            judge,
-            (judge.rules.compiled.tables, judge.rules.compiled.columns),
-        )
+        self._judge = judge
         self._uppers = _upper_boxes_of_holds(judge.rules)
 
     def in_every_roll(self, reach: Array, turn: list[tuple[WeightedDecision, Array]]) -> Mistakes:
         """One turn's mistakes, from each card's chance and the decisions with their moves."""
         state, room = turn[0][0].state, sum(moves.size for _, moves in turn)
         parts = ((x.chances, moves, (x.rolls_left, x.served, x.saved)) for x, moves in turn)
-        faced = _Played(*map(np.array, zip(*parts, strict=True)))
+        faced = _EveryRoll(*map(np.array, zip(*parts, strict=True)))
         evaluator, out = evaluator_for(self._judge, state.keys), no_mistakes(room, np.float64, 1)
         slots = empty_slots(room)
         count = _gather_weighted(evaluator, self._uppers, state.keys, reach, faced, slots, out)
         return _first(out, count, state.number)
 
     def in_played(
-        self, filled: int, turns: PlayedTurns, prices: Prices, costs: Array
+        self, filled: int, turns: Turns, prices: Prices, costs: Array
     ) -> tuple[Mistakes, Array]:
         """The mistakes in played turns, and each one's row. `costs` are the losses as integers."""
         rows = np.empty(np.count_nonzero(costs), np.int32)
         keys, slots = np.ascontiguousarray(by_column(turns.keys)), empty_slots(len(rows))
-        out, (tables, columns) = no_mistakes(len(rows), np.int64, keys.shape[1]), self._rules
+        out, compiled = no_mistakes(len(rows), np.int64, keys.shape[1]), self._judge.rules.compiled
         made = turns, keys, prices.best_moves, costs
-        count = _gather_played(tables, columns, self._uppers, *made, slots, out, rows)
+        count = _gather_played(
+            compiled.tables, compiled.columns, self._uppers, *made, slots, out, rows
+        )
         return _first(out, count, filled), rows
 
 

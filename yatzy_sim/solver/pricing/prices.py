@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.dice import DiceTables
-from yatzy_sim.game.decision import MOVE, BatchState, Decision
-from yatzy_sim.rules import Rules
+from yatzy_sim.game.decision import MOVE, Decision
+from yatzy_sim.game.record import NO_MOVE, Turns
 from yatzy_sim.rules.keys import by_column, first_column, first_column_at, group_cards
 from yatzy_sim.rules.tables import ALL_REROLLED, REROLLED, SERVED, Tables, first_outcome, rerolls
 from yatzy_sim.solver.backward import load_from_table
@@ -33,28 +33,6 @@ from yatzy_sim.solver.simd import VECTOR_SIZE, aligned
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel
 from yatzy_sim.support.threads import slices, stop_if_asked
 
-NO_MOVE = -1
-
-
-class PlayedTurns(NamedTuple):
-    """Single turns, from any games and at any stage. A turn that stopped early skips decisions."""
-
-    keys: Array  # of the card before the turn
-    served: Array  # as in `Decision`, for the dice that filled the box
-    saved: Array  # the rolls that it carried over
-    rolls: Array  # rolls left × turn
-    moves: Array  # rolls left × turn; NO_MOVE where nothing was decided, or it is not known
-
-    def decision(self, rules: Rules, filled: int, rolls_left: int, rows: Array) -> Decision:
-        """What these turns had to decide with so many rolls left."""
-        tables, keys = rules.compiled.tables, self.keys[rows]
-        served, saved = self.served[rows], self.saved[rows]
-        if rolls_left:
-            served = rerolls(tables, keys) == rolls_left
-            saved = np.full(len(rows), min(rolls_left, tables.most_saved))
-        rolls = self.rolls[rolls_left, rows]
-        return Decision(BatchState(rules, filled, keys), None, rolls, served, rolls_left, saved)
-
 
 class Moment(NamedTuple):
     """A decision within a turn, but for its dice."""
@@ -65,30 +43,16 @@ class Moment(NamedTuple):
 
 
 @inlined
-def moment_of(tables: Tables, turns: PlayedTurns, turn: Int, rolls_left: int) -> Moment:
+def moment_of(tables: Tables, turns: Turns, turn: Int, rolls_left: int) -> Moment:
     if not rolls_left:
         return Moment(rolls_left, np.int64(turns.served[turn]), np.int64(turns.saved[turn]))
-    served = (
-        SERVED if rolls_left == rerolls(tables, first_column_at(turns.keys, turn)) else REROLLED
-    )
-    if tables.has_dry and rolls_left + 1 < len(turns.moves):
-        served = ALL_REROLLED if turns.moves[rolls_left + 1, turn] == 0 else served
+    served = REROLLED
+    if rolls_left == rerolls(tables, first_column_at(turns.keys, turn)):
+        served = SERVED
+    elif tables.has_dry and rolls_left + 1 < len(turns.moves):
+        kept_nothing = turns.moves[rolls_left + 1, turn] == 0
+        served = ALL_REROLLED if kept_nothing else REROLLED
     return Moment(rolls_left, served, min(rolls_left, tables.most_saved))
-
-
-def _saved_in(decision: Decision) -> Array:
-    return np.zeros(decision.size, np.int64) if decision.saved is None else decision.saved
-
-
-def played_turns(turn: list[tuple[Decision, Array]]) -> PlayedTurns:
-    """From a batch's decisions in one turn, each with its moves."""
-    (first, _), (last, _) = turn[0], turn[-1]
-    shape = first.rolls_left + 1, last.size
-    rolls, moves = np.zeros(shape, np.int16), np.full(shape, NO_MOVE, MOVE)
-    for decision, made in turn:
-        place = decision.rolls_left, slice(None) if decision.rows is None else decision.rows
-        rolls[place], moves[place] = decision.rolls, made
-    return PlayedTurns(last.state.keys, last.served, _saved_in(last), rolls, moves)
 
 
 class Prices(NamedTuple):
@@ -187,7 +151,7 @@ def move_loss(evaluator: Evaluator, element: int, at: Moment, roll: Int, move: I
 
 @kernel
 def _price(
-    evaluator: Evaluator, cards: Array, starts: Array, order: Array, turns: PlayedTurns, out: Prices
+    evaluator: Evaluator, cards: Array, starts: Array, order: Array, turns: Turns, out: Prices
 ) -> None:
     """The turns `order[starts[c]:starts[c + 1]]` were played on card c."""
     for card in range(len(cards)):
@@ -210,7 +174,7 @@ def _price(
                 expected = move_worth(evaluator, element, at, roll, move)
 
 
-def price(judge: Judge, turns: PlayedTurns) -> Prices:
+def price(judge: Judge, turns: Turns) -> Prices:
     """The best move, loss and luck of legal moves. Give many turns: each card is valued once."""
     rules, shape = judge.rules, turns.moves.shape
     cards, starts, order = group_cards(turns.keys)
@@ -226,13 +190,7 @@ def price(judge: Judge, turns: PlayedTurns) -> Prices:
 
 def losses_of(judge: Judge, decision: Decision, moves: Array) -> Array:
     """What each row's move loses."""
-    shape, left = (decision.rolls_left + 1, decision.size), decision.rolls_left
-    turns = PlayedTurns(
-        decision.picked(decision.state.keys),
-        decision.served,
-        _saved_in(decision),
-        np.zeros(shape, np.int16),
-        np.full(shape, NO_MOVE, MOVE),
-    )
+    keys, left = decision.picked(decision.state.keys), decision.rolls_left
+    turns = Turns.blank(keys, decision.served, decision.saved, left)
     turns.rolls[left], turns.moves[left] = decision.rolls, moves
     return price(judge, turns).losses[left]

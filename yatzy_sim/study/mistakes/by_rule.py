@@ -9,6 +9,7 @@ import numpy as np
 
 from yatzy_sim.game.decision import Decision, WeightedDecision
 from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.record import NO_MOVE, Round
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.prepared_bot import PreparedBot
@@ -18,7 +19,7 @@ from yatzy_sim.rule_cards.turn_arrays import TurnArrays
 from yatzy_sim.rules import Card
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.judge import Judge
-from yatzy_sim.solver.pricing.prices import NO_MOVE, PlayedTurns, Prices, losses_of
+from yatzy_sim.solver.pricing.prices import Prices, losses_of
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
 from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
@@ -95,7 +96,8 @@ def _play(job: Any, games: Array) -> Array:
     prepared, rules = job.prepared_bots[0], job.start.rules
     sums = np.zeros((2, len(_sentences(prepared))), np.int64)
 
-    def inspect(filled: int, turns: PlayedTurns, _: Prices, costs: Array) -> None:
+    def inspect(round_: Round, _: Prices, costs: Array) -> None:
+        filled, turns = round_.before.number, round_.turns
         for left in range(len(turns.moves)):
             if len(rows := np.flatnonzero(turns.moves[left] != NO_MOVE)):
                 labels = _deciders(prepared, turns.decision(rules, filled, left, rows))

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.estimate import Estimate, exactly, mean_of_sums
+from yatzy_sim.game.record import Round
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.mistakes import MistakeFinder, Mistakes, MistakeTotals, unpacked
-from yatzy_sim.solver.pricing.prices import PlayedTurns, Prices
+from yatzy_sim.solver.pricing.prices import Prices
 from yatzy_sim.study.exact_play import play_every_game
 from yatzy_sim.study.luck_free import (
     UNIT,
@@ -102,7 +103,8 @@ def _play(job: Any, games: Array, habits: Habits) -> _Sample:
     finder, losses = MistakeFinder(job.judge), _no_losses(rules, object)
     singles: list[tuple[Array, Array, Array]] = []  # each mistake's habit, game and cost
 
-    def inspect(filled: int, turns: PlayedTurns, prices: Prices, costs: Array) -> None:
+    def inspect(round_: Round, prices: Prices, costs: Array) -> None:
+        filled, turns = round_.before.number, round_.turns
         kinds = _kind_of(rules, np.arange(len(costs)))
         np.add.at(losses[filled], kinds, costs.sum(axis=1).astype(object))
         found, rows = finder.in_played(filled, turns, prices, costs)

@@ -2,53 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from yatzy_sim.game.reads import Reads
+from yatzy_sim.game.record import NO_MOVE, Turns
 from yatzy_sim.game.turn import Turn
+from yatzy_sim.policy.play import recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rule_cards.sheet import sheet_of
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import (
-    NO_MOVE,
     Evaluator,
-    PlayedTurns,
-    Prices,
     evaluate_cards,
     moment_of,
     move_loss,
+    price,
 )
 from yatzy_sim.solver.simd import VECTOR_SIZE
-from yatzy_sim.study.luck_free import PricedJob, play_priced
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.grouping import group_rows
 
 
 class Sample(NamedTuple):
-    turns: PlayedTurns
+    turns: Turns
     lost_from_here: Array  # in this turn and the rest of its game
 
     def plus(self, other: Sample) -> Sample:
         lost = np.concatenate([self.lost_from_here, other.lost_from_here])
-        return Sample(_joined([self.turns, other.turns]), lost)
-
-
-def _joined(parts: Sequence[PlayedTurns]) -> PlayedTurns:
-    """All these turns, of which some may have begun with more rolls left than others."""
-    most = max(len(part.moves) for part in parts)
-
-    def padded(by_rolls_left: Array) -> Array:
-        return np.pad(
-            by_rolls_left, ((0, most - len(by_rolls_left)), (0, 0)), constant_values=NO_MOVE
-        )
-
-    even = (part._replace(rolls=padded(part.rolls), moves=padded(part.moves)) for part in parts)
-    return PlayedTurns(*(np.concatenate(x, axis=-1) for x in zip(*even, strict=True)))
+        return Sample(Turns.joined([self.turns, other.turns]), lost)
 
 
 class PricedDecisions(NamedTuple):
@@ -57,20 +42,15 @@ class PricedDecisions(NamedTuple):
 
 
 def play_sample(prepared: PreparedBot, games: int, seed: int, judge: Judge) -> Sample:
-    seen = []
-
-    def keep(_: int, turns: PlayedTurns, prices: Prices, __: Array) -> None:
-        seen.append((turns, prices.losses.sum(axis=0)))
-
-    job = PricedJob(lambda *_: None, [prepared], Card(prepared.rules), seed, judge)
-    play_priced(job, prepared, np.arange(games), keep)
-    turns, lost = zip(*seen, strict=True)
-    return Sample(_joined(turns), np.cumsum(lost[::-1], axis=0)[::-1].ravel())
+    with recording(prepared, Card(prepared.rules), np.arange(games), seed) as rounds:
+        turns = [round_.turns for round_ in rounds]
+    lost = [price(judge, x).losses.sum(axis=0) for x in turns]
+    return Sample(Turns.joined(turns), np.cumsum(lost[::-1], axis=0)[::-1].ravel())
 
 
 @kernel
 def _price_every_move(
-    evaluator: Evaluator, cards: Array, starts: Array, order: Array, turns: PlayedTurns, out: Array
+    evaluator: Evaluator, cards: Array, starts: Array, order: Array, turns: Turns, out: Array
 ) -> None:
     """Fills rolls left × turn × move with the moves' losses, which are infinite if illegal."""
     for card in range(len(cards)):
