@@ -53,13 +53,15 @@ class Review(Shown):
         positions = [step.turn for step in _with_waiting_dice(game)]
         best_moves, losses, luck, to_come = _priced(judge, game)
         moves = [move_text(rules, at.rolls_left, move) for at, move in game.steps]
+        if game.has_dice:
+            moves.append("")
         self._best = list(zip(positions, best_moves.tolist(), strict=True))
         self._table = pd.DataFrame(
             {
                 "turn": [at.number + 1 for at in positions],
                 "dice": [at.dice for at in positions],
                 "rolls_left": [at.rolls_left for at in positions],
-                "move": moves + [""] * game.has_dice,
+                "move": moves,
                 "best_move": [move_text(rules, at.rolls_left, move) for at, move in self._best],
                 "loss": losses,
                 "luck": luck,
@@ -99,7 +101,7 @@ class Review(Shown):
         at = step.turn
         # The table says only "stop", where the advice also names the box.
         best = advice_in(self._judge, at).iloc[0]
-        when = f" and {rolls_left_words(at.rolls_left)}" * bool(at.rolls_left)
+        when = f" and {rolls_left_words(at.rolls_left)}" if at.rolls_left else ""
         words = mistake_words(at, step.choice, loss, best["box"] or best["keep"], self.judge)
         dice = self.rules.compiled.dice.text(at.dice)
         return f"In turn {at.number + 1}, with {dice}{when}, you {words}"
@@ -119,7 +121,8 @@ class Review(Shown):
         firsts = {at.number + 1: at for at, _ in reversed(game.steps)}
         alone = sorted(turn for turn, at in firsts.items() if at.rolls_left < rerolls_of(at.card))
         if alone:
-            turns = f"turn{'s' * (len(alone) > 1)} {', '.join(map(str, alone))}"
+            noun = "turn" if len(alone) == 1 else "turns"
+            turns = f"{noun} {', '.join(map(str, alone))}"
             facts["last roll only"] = f"{turns}: any loss before the box counts as bad luck"
         if guesses:
             facts["assumed"] = (
@@ -128,7 +131,7 @@ class Review(Shown):
         return View(self._finding, facts, self._table_in_words())
 
     def _figures_in_words(self) -> dict[str, str]:
-        start = " from the start card" * bool(self._written.game.start.points)
+        start = " from the start card" if self._written.game.start.points else ""
         luck = f"{self.luck:+z.2f} is what the dice gave or took, against average dice"
         loss = f"{self.loss:.2f} is what your moves gave away"
         if self.judge is None:
@@ -144,7 +147,9 @@ class Review(Shown):
     def _table_in_words(self) -> pd.DataFrame:
         """With spaces for underscores, so that a narrow window can break the lines."""
         table, game = self._table, self._written.game
-        moves = [shown_move(*step) for step in game.steps] + [""] * game.has_dice
+        moves = [shown_move(*step) for step in game.steps]
+        if game.has_dice:
+            moves.append("")
         best = zip(self._best, table["loss"], moves, strict=True)
         better = [shown_move(*x) if loss or not made else "" for x, loss, made in best]
         shown = table.assign(

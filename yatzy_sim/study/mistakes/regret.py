@@ -11,7 +11,7 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly
-from yatzy_sim.game.decision import move_entry
+from yatzy_sim.game.decision import move_entry, rolls_left_words
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.chart import Chart, Title
@@ -175,7 +175,7 @@ class Regret(Shown):
 
         first = len(self._start.points)
         turns = pd.RangeIndex(first + 1, len(self._found.losses) + 1, name="turn")
-        kinds = [f"keep, {n} roll{'s' * (n > 1)} left" for n in range(self.rules.rolls - 1, 0, -1)]
+        kinds = [f"keep, {rolls_left_words(n)}" for n in range(self.rules.rolls - 1, 0, -1)]
         if self.rules.compiled.tables.most_saved:
             kinds.insert(0, f"keep, {self.rules.rolls} or more rolls left")
         decisions = pd.Index([*kinds, "box"], name="decision")
