@@ -6,6 +6,7 @@ holds of all n dice, and have their own numbers from 0: hold `first_roll + r` is
 
 import functools
 import itertools
+import math
 import re
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
@@ -101,7 +102,7 @@ class DiceSet(NamedTuple):
         return self.faces >= 10
 
     def text(self, dice: Iterable[int]) -> str:
-        return (" " * self.are_spaced).join(map(str, dice)) or "nothing"
+        return (" " if self.are_spaced else "").join(map(str, dice)) or "nothing"
 
     def parse_faces(self, dice: object) -> Dice:
         """Any number of dice, from ints or a string: "13356", "1 3 3 5 6", "1-3-3" or pictures."""
@@ -211,7 +212,7 @@ def _fair_tables(dice: int, faces: int) -> DiceTables:
 def _loaded_tables(dice: DiceSet) -> DiceTables:
     assert dice.chances is not None
     fair, chances, draws = _fair_tables(dice.number, dice.faces), np.array(dice.chances, float), 1
-    while dice.faces ** (in_a_draw := -(-dice.number // draws)) > _MOST_WAYS_IN_A_DRAW:
+    while dice.faces ** (in_a_draw := math.ceil(dice.number / draws)) > _MOST_WAYS_IN_A_DRAW:
         draws += 1
     by_way = functools.reduce(np.outer, [np.array(dice.chances)] * in_a_draw).ravel()
     return fair._replace(

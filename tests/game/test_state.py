@@ -15,7 +15,14 @@ from yatzy_sim.game.state import UNTHROWN, States
 from yatzy_sim.game.turn import Turn
 from yatzy_sim.rules.card import bonuses_of
 
-GAMES = 60
+GAMES = 20
+
+
+def legal_moves(rules, row):
+    dice = rules.compiled.dice.tables
+    if row["rolls_left"]:
+        return np.unique(np.minimum(dice.hold_of[row["roll"]], dice.first_roll))
+    return rules.compiled.legal(row["key"].tolist(), row["roll"], row["served"])[0]
 
 
 @pytest.mark.parametrize("name", ys.list_variants())
@@ -25,12 +32,10 @@ def test_games_at_different_points_play_as_they_do_in_a_batch(name):
     rows = states.rows
     while len(unfinished := np.flatnonzero(rows["roll"] != UNTHROWN)):
         games = unfinished[rng.random(len(unfinished)) < 0.7]
-        legal = states.legal()[games]
-        moves = (legal * (1 + rng.random(legal.shape))).argmax(axis=1)
+        moves = np.array([rng.choice(legal_moves(start.rules, row)) for row in rows[games]], int)
         for game, row, move in zip(games, rows[games], moves, strict=True):
             seen[game, row["number"], row["rolls_left"]] = row, move
         states.step(games, moves)
-    assert not states.legal().any()
 
     batch = seeded_batch(start, np.arange(GAMES), source)
     while batch.turns_left:

@@ -194,3 +194,10 @@ def test_results_with_other_dice_are_saved(rules, tmp_path):
     result = ys.simulate(rules, "random", games=20, seed=1)
     result.save(path := tmp_path / "run.parquet")
     assert_same(ys.load(path), result)
+
+
+def test_a_box_that_five_dice_cannot_meet_is_refused_except_in_a_rule_file(tmp_path):
+    with pytest.raises(ys.YatzyError, match=r"no roll of 5 dice .* can meet 'three_pairs'"):
+        ys.variant("maxi_yatzy").replace(dice=5)
+    (path := tmp_path / "house.toml").write_text('base = "maxi_yatzy"\ndice = 5\n')
+    assert ys.variant(path).box_names == ys.variant("maxi_yatzy").box_names

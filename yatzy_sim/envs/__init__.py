@@ -18,6 +18,6 @@ __all__ = ["ModelBot"]
 
 gymnasium.register(
     "Yatzy-v0",
-    entry_point="yatzy_sim.envs.single:YatzyEnv",
-    vector_entry_point="yatzy_sim.envs.vector:YatzyVectorEnv",
+    entry_point="yatzy_sim.envs.environments:YatzyEnv",
+    vector_entry_point="yatzy_sim.envs.environments:YatzyVectorEnv",
 )

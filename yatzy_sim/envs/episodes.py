@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.envs.observations import observer
+from yatzy_sim.envs.spaces import observer
 from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.state import UNTHROWN, States, step_game
 from yatzy_sim.game.turn import Cards

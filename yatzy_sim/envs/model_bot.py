@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from yatzy_sim.envs.actions import checked_actions, first_box
-from yatzy_sim.envs.observations import observer
+from yatzy_sim.envs.spaces import checked_actions, first_box, observer
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.game import reads
 from yatzy_sim.game.decision import Decision

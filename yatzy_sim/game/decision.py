@@ -135,4 +135,4 @@ def move_entry(rules: Rules, rolls_left: int, move: int, paid_nothing: bool) -> 
 
 
 def rolls_left_words(rolls_left: int) -> str:
-    return f"{rolls_left or 'no'} roll{'s' * (rolls_left != 1)} left"
+    return "1 roll left" if rolls_left == 1 else f"{rolls_left or 'no'} rolls left"

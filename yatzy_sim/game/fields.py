@@ -9,8 +9,9 @@ from numba import types
 
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import Decision
-from yatzy_sim.rules.columns import legal_anywhere, legal_in_column, write_legal
-from yatzy_sim.rules.tables import Tables, legal_boxes
+from yatzy_sim.rules.columns import legal_of_column, legal_on_card
+from yatzy_sim.rules.keys import column_count
+from yatzy_sim.rules.tables import Tables
 from yatzy_sim.support.compiled import Array, frozen, kernel, table, vector_operation
 
 _BLOCK = 8
@@ -88,79 +89,72 @@ def by_box(bits: Array, boxes: int) -> Array:
 def _legal(
     tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, out: Array
 ) -> None:
+    count = column_count(keys)
     for row in range(len(keys)):
-        if keys.ndim == 1:
-            out[row] = legal_boxes(tables, keys[row], np.uint16(rolls[row]), False)[0]
-        else:
-            write_legal(tables, columns, keys[row], np.uint16(rolls[row]), served[row], out[row])
+        on_card = legal_on_card(tables, columns, keys, row, np.uint16(rolls[row]), served[row])
+        for column in range(count):
+            bits = legal_of_column(tables, columns, keys, row, column, served[row], on_card)
+            out[row * count + column] = bits
 
 
 def legal(decision: Decision, keys: Array) -> Array:
     """Rows × boxes. `keys` are the decision's."""
-    rules, bits = decision.state.rules, np.empty(keys.shape, np.int64)
-    _legal(
-        rules.compiled.tables, rules.compiled.columns, keys, decision.rolls, decision.served, bits
-    )
-    return by_box(bits, len(rules.box_names))
+    compiled, bits = decision.state.rules.compiled, np.empty(keys.shape, np.int64)
+    _legal(compiled.tables, compiled.columns, keys, decision.rolls, decision.served, bits.ravel())
+    return by_box(bits, compiled.points.shape[2])
 
 
 @kernel
 def _first_illegal(
     tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, boxes: Array
 ) -> int:
-    width = tables.points.shape[2]
+    count, width = column_count(keys), tables.points.shape[2]
     for row in range(len(keys)):
-        roll, box = np.uint16(rolls[row]), boxes[row]
-        if keys.ndim == 1:
-            bits = legal_boxes(tables, keys[row], roll, False)[0]
-        else:
-            column, box = divmod(box, width)
-            if not 0 <= column < keys.shape[1]:
-                return row
-            anywhere = legal_anywhere(tables, columns, keys[row], roll, served[row])
-            bits = legal_in_column(tables, columns, keys[row], column, served[row], anywhere)
-        if not (0 <= box < width and (bits >> box) & 1):
+        box = np.int64(boxes[row])
+        if not 0 <= box < count * width:
+            return row
+        column = box // width if count > 1 else 0  # dividing is slow
+        on_card = legal_on_card(tables, columns, keys, row, np.uint16(rolls[row]), served[row])
+        bits = legal_of_column(tables, columns, keys, row, column, served[row], on_card)
+        if not bits >> (box - column * width) & 1:
             return row
     return -1
 
 
 def first_illegal(decision: Decision, boxes: Array) -> int:
     """The first row whose box is not legal, or -1."""
-    rules, shown = decision.state.rules, (decision.keys, decision.rolls, decision.served)
-    return _first_illegal(rules.compiled.tables, rules.compiled.columns, *shown, boxes)
+    compiled, shown = decision.state.rules.compiled, (decision.rolls, decision.served)
+    return _first_illegal(compiled.tables, compiled.columns, decision.keys, *shown, boxes)
 
 
 @kernel
 def _points(
-    tables: Tables, columns: Any, keys: Array, rolls: Array, served: Array, out: Array
+    tables: Tables,
+    columns: Any,
+    points: Array,
+    keys: Array,
+    rolls: Array,
+    served: Array,
+    out: Array,
 ) -> None:
-    _, roll_count, width = tables.points.shape
+    count, (_, roll_count, width) = column_count(keys), tables.points.shape
     for row in range(len(keys)):
-        roll = np.uint16(rolls[row])
-        if keys.ndim == 1:
-            bits, layer = legal_boxes(tables, keys[row], roll, served[row])
-            start = (layer * roll_count + rolls[row]) * width
+        on_card = legal_on_card(tables, columns, keys, row, np.uint16(rolls[row]), served[row])
+        for column in range(count):
+            bits = legal_of_column(tables, columns, keys, row, column, served[row], on_card)
+            to = (row * count + column) * width
+            start = ((on_card[1] * roll_count + rolls[row]) * count + column) * width
             for box in range(0, width, _BLOCK):
-                _copy_block(out, row * width + box, tables.points, start + box, bits >> box)
-        else:
-            count = keys.shape[1]
-            anywhere = legal_anywhere(tables, columns, keys[row], roll, served[row])
-            for column in range(count):
-                bits = legal_in_column(tables, columns, keys[row], column, served[row], anywhere)
-                to = (row * count + column) * width
-                start = ((anywhere[1] * roll_count + rolls[row]) * count + column) * width
-                for box in range(0, width, _BLOCK):
-                    _copy_block(out, to + box, columns.points, start + box, bits >> box)
+                _copy_block(out, to + box, points, start + box, bits >> box)
 
 
 def legal_points(decision: Decision, keys: Array) -> Array:
     """Rows × boxes, with 0 where illegal. `keys` are the decision's."""
-    rules = decision.state.rules
-    out = _room(len(keys), len(rules.box_names), np.int32)
-    _points(
-        rules.compiled.tables, rules.compiled.columns, keys, decision.rolls, decision.served, out
-    )
-    return _rows(out, len(rules.box_names))
+    compiled, shown = decision.state.rules.compiled, (decision.rolls, decision.served)
+    boxes = compiled.points.shape[2]
+    out = _room(len(keys), boxes, np.int32)
+    _points(compiled.tables, compiled.columns, compiled.points, keys, *shown, out)
+    return _rows(out, boxes)
 
 
 @kernel

@@ -13,10 +13,10 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
 from yatzy_sim.rules.columns import Columns, legal_in_columns, side_by_side
-from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.keys import MOST_NEEDED
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.shown_names import shown
-from yatzy_sim.rules.tables import Tables, has_free_order, legal_boxes, open_boxes
+from yatzy_sim.rules.tables import Tables, bonus_needed, has_free_order, legal_boxes, open_boxes
 from yatzy_sim.support.compiled import Array
 
 _REMEMBERED_SETS, _REMEMBERED_ROLLS = 1 << 15, 1 << 17
@@ -101,6 +101,10 @@ class PlainRules:
         self.tables = cast(Tables, _PlainTables(tables))
         self.boxes_by_name = _BoxesByName(self.names)
         self.box_reads = [reads.is_filled(box) for box in range(len(boxes))]
+        # By the number that `bonus_needed` is compared with: the read that this makes.
+        compared = range(-MOST_NEEDED, MOST_NEEDED + 2)
+        self.needs_at_least = {x: reads.needs_at_least(tables, x) for x in compared}
+        self.needs_more_than = {x - 1: read for x, read in self.needs_at_least.items()}
         self.points_reads = reads.points_dependencies(tables)
         # By roll: whether one box's being legal, and what it pays, depend on other boxes.
         self.depends_on_other_boxes = [
@@ -124,7 +128,7 @@ class PlainRules:
         return self._boxes(open_boxes(self.tables, key))
 
     def bonus_needed(self, key: Any) -> Any:
-        return bonus_needed(key)
+        return bonus_needed(self.tables, key)
 
     def first_column(self, key: Any) -> int:
         """A key that tells whether the card is armed, and its saved rolls."""
@@ -172,7 +176,7 @@ class _PlainRulesOfColumns(PlainRules):
         return self._boxes(side_by_side(self.tables, [open_boxes(self.tables, x) for x in key]))
 
     def bonus_needed(self, key: Any) -> Any:
-        return tuple(map(bonus_needed, key))
+        return tuple([bonus_needed(self.tables, x) for x in key])
 
     def first_column(self, key: Any) -> int:
         return key[0]

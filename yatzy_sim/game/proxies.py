@@ -12,17 +12,12 @@ from collections.abc import Callable, MutableMapping
 from typing import Any
 
 from yatzy_sim.game.plain_rules import LegalPoints, PlainRules
-from yatzy_sim.game.reads import FILLED, NEEDED, NEEDS_REAL_OBJECT, Reads, needs_at_least
+from yatzy_sim.game.reads import FILLED, NEEDED, NEEDS_REAL_OBJECT, Reads
 from yatzy_sim.game.state import State
 from yatzy_sim.rules.box_lookup import BoxSet
-from yatzy_sim.rules.keys import MOST_NEEDED
 from yatzy_sim.rules.tables import legal_boxes, open_boxes
 
 FOR_BOXES, FOR_NEEDED = 1, 2  # bits that say which fields get a proxy
-
-# By the number that `bonus_needed` is compared with: the read that this makes.
-_AT_LEAST = {points: needs_at_least(points) for points in range(-MOST_NEEDED, MOST_NEEDED + 2)}
-_MORE_THAN = {points - 1: read for points, read in _AT_LEAST.items()}
 
 
 class _Proxy:
@@ -95,25 +90,25 @@ class DictProxy(_Proxy):
 
 
 class NeededProxy(_Proxy):
-    __slots__ = ()
+    __slots__ = ("_plain",)
 
-    def __init__(self, reads: Reads, needed: int) -> None:
-        self._reads, self._real = reads, needed
+    def __init__(self, reads: Reads, plain: PlainRules, needed: int) -> None:
+        self._reads, self._plain, self._real = reads, plain, needed
 
     def __ge__(self, other: Any) -> Any:
-        self._reads.append(_AT_LEAST.get(other, NEEDED))
+        self._reads.append(self._plain.needs_at_least.get(other, NEEDED))
         return self._real >= other
 
     def __gt__(self, other: Any) -> Any:
-        self._reads.append(_MORE_THAN.get(other, NEEDED))
+        self._reads.append(self._plain.needs_more_than.get(other, NEEDED))
         return self._real > other
 
     def __le__(self, other: Any) -> Any:
-        self._reads.append(_MORE_THAN.get(other, NEEDED))
+        self._reads.append(self._plain.needs_more_than.get(other, NEEDED))
         return self._real <= other
 
     def __lt__(self, other: Any) -> Any:
-        self._reads.append(_AT_LEAST.get(other, NEEDED))
+        self._reads.append(self._plain.needs_at_least.get(other, NEEDED))
         return self._real < other
 
     def __bool__(self) -> bool:

@@ -59,14 +59,16 @@ def is_filled(box: int) -> int:
     return part(pack(1 << box))
 
 
-def needs_at_least(points: int) -> int:
+def needs_at_least(tables: Tables, points: int) -> int:
     """The read of whether `bonus_needed` is at least this."""
-    return NEEDED | points << _LIMIT_SHIFT if 0 < points <= MOST_NEEDED else NOTHING
+    missing = points + tables.top_sum - tables.threshold
+    return NEEDED | missing << _LIMIT_SHIFT if points > 0 and missing <= MOST_NEEDED else NOTHING
 
 
-def points_dependencies(rules: Tables) -> list[int]:
+def points_dependencies(tables: Tables) -> list[int]:
     """What a box's points depend on, besides the dice and which boxes are filled."""
-    return [SERVED] * rules.pays_served + [ARMED] * bool(rules.waiting_boxes)
+    served = [SERVED] if tables.pays_served else []
+    return [*served, ARMED] if tables.waiting_boxes else served
 
 
 class Reads(list[int]):

@@ -22,16 +22,13 @@ from yatzy_sim.rules.tables import ALL_REROLLED, SERVED
 from yatzy_sim.support.lazy import lazy
 
 
-class _OpponentFields(NamedTuple):
+class Opponent(NamedTuple):
+    """Another player's card, in plain values."""
+
     open: frozenset[str]
     bonus_needed: Any
     extra_armed: bool
-
-
-class Opponent(_OpponentFields):
-    """Another player's card, in plain values."""
-
-    saved_rolls = 0  # beside the tuple, which released programs may unpack into three
+    saved_rolls: int
 
 
 class ScalarTurn:
@@ -100,7 +97,7 @@ class ScalarTurn:
         """A number, or with columns a tuple of them."""
         needed = self._plain.bonus_needed(self._state.key)
         if self._proxies & FOR_NEEDED:
-            return NeededProxy(self._reads, needed)
+            return NeededProxy(self._reads, self._plain, needed)
         self._reads.append(reads.NEEDED)
         return needed
 
@@ -170,9 +167,8 @@ class ScalarTurn:
 
     def _opponent(self, key: Any) -> Opponent:
         plain, first = self._plain, self._plain.first_column(key)
-        opponent = Opponent(plain.open(key), plain.bonus_needed(key), is_armed(first))
-        opponent.saved_rolls = saved_rolls(first)
-        return opponent
+        needed = plain.bonus_needed(key)
+        return Opponent(plain.open(key), needed, is_armed(first), saved_rolls(first))
 
     def _own_row(self, by_game: Any) -> Any:
         rows = self._decision.rows

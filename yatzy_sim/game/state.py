@@ -1,4 +1,4 @@
-"""The state of a game, which moves are legal in it, and the step to the next state.
+"""The state of a game, and the step to the next state.
 
 A *move* is a hold's number while rolls are left, and then a box's number. Keeping every die is
 always the hold `stop`, whatever the dice show.
@@ -18,8 +18,8 @@ from yatzy_sim.dice import DiceTables, throw, weighted
 from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.card import rerolls_of
-from yatzy_sim.rules.columns import Columns, Gain, fill_in_column, legal_anywhere, legal_in_column
-from yatzy_sim.rules.keys import first_column_at, with_saved_rolls
+from yatzy_sim.rules.columns import Columns, Gain, fill_in_column, legal_anywhere
+from yatzy_sim.rules.keys import key_at, with_saved_rolls
 from yatzy_sim.rules.tables import ALL_REROLLED, Tables, fill_box, legal_boxes, rerolls, served_type
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
@@ -89,31 +89,6 @@ def _begin_turn(tables: Tables, state: Any, gain: int, thrown: int) -> None:
         state.saved = min(state.rolls_left, tables.most_saved)
 
 
-# In kernels, Numba keeps only that branch of `keys.ndim` which fits the array that it is given.
-@kernel
-def _mark_legal(
-    tables: Tables, columns: Any, dice: DiceTables, rows: Array, keys: Array, out: Array
-) -> None:
-    width = tables.points.shape[2]
-    for game in range(len(rows)):
-        state = rows[game]
-        if state.roll == UNTHROWN:
-            continue
-        if state.rolls_left:
-            for hold in dice.hold_of[state.roll]:
-                out[game, min(hold, dice.first_roll)] = True
-        elif keys.ndim == 1:
-            legal = legal_boxes(tables, keys[game], state.roll, state.served)[0]
-            for box in range(width):
-                out[game, box] = legal >> box & 1
-        else:
-            anywhere = legal_anywhere(tables, columns, keys[game], state.roll, state.served)
-            for column in range(keys.shape[1]):
-                legal = legal_in_column(tables, columns, keys[game], column, state.served, anywhere)
-                for box in range(width):
-                    out[game, column * width + box] = legal >> box & 1
-
-
 @inlined
 def _thrown(dice: DiceTables, hold: int, stream: np.uint64, roll_key: np.uint64) -> int:
     return throw(dice, hold, weighted(dice.load, draw(stream, roll_key)))
@@ -140,13 +115,13 @@ def step_game(
     """Make a legal move in one row of `States.arrays`, and return the fields of its `Gain`."""
     state, stream, thrown = rows[game], streams[game], UNTHROWN
     if state.rolls_left:
-        rolls_made = 1 + rerolls(tables, first_column_at(keys, game)) - state.rolls_left
+        rolls_made = 1 + rerolls(tables, key_at(keys, game, 0)) - state.rolls_left
         thrown = _thrown(dice, move, stream, roll_keys[state.number, rolls_made])
         keep_dice(tables, dice.first_roll, state, move, thrown)
         return 0, 0, 0
     if state.number + 1 < len(roll_keys):
         thrown = _thrown(dice, 0, stream, roll_keys[state.number + 1, 0])
-    if keys.ndim == 1:
+    if keys.ndim == 1:  # Numba keeps only the branch that fits the array
         return write_box(tables, state, move, thrown)
     return write_in_column(tables, columns, state, move, thrown)
 
@@ -167,7 +142,6 @@ class States:
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
         rules, self._first = start.rules, first_state(start)
         self._rules = rules.compiled.tables, rules.compiled.columns, rules.compiled.dice.tables
-        self._moves = max(rules.compiled.dice.tables.first_roll + 1, len(rules.box_names))
         self._start = start
         self._roll_keys = np.empty_like(dice_source.all_keys(rules)[1])
         kinds: dict[str, Any] = dict.fromkeys(State.__slots__, np.int64)
@@ -194,12 +168,6 @@ class States:
         self._streams[games] = game_streams(self._games_key, numbers)
         if (turn := self._first.number) < len(self._roll_keys):
             _throw_first(self._rules[2], self.rows, self._streams, self._roll_keys[turn, 0], games)
-
-    def legal(self) -> Array:
-        """Games × moves: whether the move is legal."""
-        out = np.zeros((len(self.rows), self._moves), bool)
-        _mark_legal(*self._rules, self.rows, self.rows["key"], out)
-        return out
 
     def step(self, games: Array, moves: Array) -> Gain:
         """Make a legal move in each of these games, and return what each earned."""

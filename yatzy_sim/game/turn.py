@@ -14,10 +14,10 @@ from yatzy_sim.game import fields, reads
 from yatzy_sim.game.decision import BatchState, Decision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.keys import bonus_needed, filled_boxes, first_column, is_armed, saved_rolls
+from yatzy_sim.rules.keys import filled_boxes, first_column, is_armed, saved_rolls, upper_missing
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.shown_names import shown, shown_list, shown_name
-from yatzy_sim.rules.tables import SERVED
+from yatzy_sim.rules.tables import SERVED, bonus_needed
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.lazy import lazy
@@ -45,7 +45,7 @@ class Cards:
 
         With columns it is rows × columns, in points before they are multiplied.
         """
-        return frozen(bonus_needed(self._read(reads.NEEDED)))
+        return frozen(bonus_needed(self.rules.compiled.tables, self._read(reads.NEEDED)))
 
     @lazy
     def extra_armed(self) -> Array:
@@ -191,6 +191,11 @@ def read_keys(cards: Cards) -> Array:
     return cards._read(*reads.CARD)
 
 
+def read_upper_sums(cards: Cards) -> Array:
+    """The upper sections' sums, as far as they still raise the bonus, for a built-in bot."""
+    return cards.rules.compiled.tables.top_sum - upper_missing(cards._read(reads.NEEDED))
+
+
 def read_decision(turn: Turn) -> Decision:
     """The turn's `Decision`, for a built-in bot. It is logged as a read of card and dice."""
     served = reads.SERVED if turn.rules.compiled.tables.pays_served else reads.NOTHING
@@ -206,7 +211,7 @@ def read_log(turn: Turn) -> Reads:
 def card_text(rules: Rules, key: Any) -> str:
     card = Cards(rules, np.array([key]))
     text = "open boxes " + shown_list(itertools.compress(rules.box_names, card.open[0]))
-    if rules.compiled.tables.bonus_points:
+    if rules.compiled.has_bonus:
         text += f"; bonus_needed {card.bonus_needed[0].tolist()}"
     if rules.compiled.tables.most_saved:
         text += f"; saved_rolls {card.saved_rolls[0]}"
@@ -228,7 +233,7 @@ def row_text(decision: Decision, row: int, *, columns: bool = True, dice: Dice =
         where = f"game {one.picked(one.state.games)[0]}, {where}"
         card += f"; total {turn.total[0]}"
     legal, dice = np.flatnonzero(turn.legal[0]), dice or tuple(turn.dice[0].tolist())
-    moves = ", ".join(shown(rules.box_names[box]) + f" ({box})" * columns for box in legal)
+    moves = ", ".join(shown(rules.box_names[x]) + (f" ({x})" if columns else "") for x in legal)
     return (
         f"  in {where}\n  card: {card}\n  dice: {rules.compiled.dice.text(dice)} {dice}\n"
         f"  legal moves: {'keep any of these dice' if turn.rolls_left else moves}"

@@ -10,7 +10,6 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.rules.limits import MAX_POINTS
 from yatzy_sim.rules.names import FACE_NAMES
 from yatzy_sim.rules.patterns import Scoring, UsersScoring, scoring, showing
-from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.support.arguments import whole_number
 
 
@@ -83,14 +82,12 @@ def for_other_faces(
 ) -> tuple[BoxDefinition, ...]:
     """An upper section loses the boxes of faces that are gone, and gains one for each new face."""
     names, has_upper = {box.name for box in boxes}, any(box.face for box in boxes)
-    new = [upper_box(face + 1) for face in range(faces, other)] * has_upper
+    new = [upper_box(face + 1) for face in range(faces, other)] if has_upper else []
     return (*(x for x in boxes if x.face <= other), *(x for x in new if x.name not in names))
 
 
 def check_can_be_met(boxes: Sequence[Box], dice: DiceSet, other: DiceSet) -> None:
     """Refuse boxes that pay with `dice`, but never with `other`. `boxes` are made for `other`."""
-    if is_usual(other):  # released programs play Maxi Yatzy's card with five dice
-        return
     idle = (box for box in boxes if not any(box.points))
     if unmet := [x.name for x in idle if any(x.definition(other).for_dice(dice).points)]:
         raise InputError(

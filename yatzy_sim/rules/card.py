@@ -9,9 +9,7 @@ from typing import Any
 from yatzy_sim.dice import DiceLike
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.box_lookup import box_dict, box_tuple, standard_names
-from yatzy_sim.rules.card_checks import check_card, order_text
-from yatzy_sim.rules.card_points import PointsLike, is_points, read_points
-from yatzy_sim.rules.columns import gain_of, legal_points
+from yatzy_sim.rules.card_input import PointsLike, check_card, is_points, order_text, read_points
 from yatzy_sim.rules.keys import pack, with_saved_rolls
 from yatzy_sim.rules.lookup import RulesLike, variant
 from yatzy_sim.rules.names import box_index
@@ -93,15 +91,10 @@ class Card(Shown):
 
         `dry` says that the latest throw was a reroll of all dice, which a dry column asks for.
         """
-        rules = self._rules
-        position = (
-            rules.compiled.tables,
-            rules.compiled.columns,
-            self.key,
-            rules.compiled.dice.parse_roll(dice),
-            throw_kind(rules, served, dry),
-        )
-        gains = {rules.box_names[x]: sum(gain_of(*position, x)) for x in legal_points(*position)}
+        rules, compiled, key = self._rules, self._rules.compiled, self.key
+        roll = compiled.dice.parse_roll(dice)
+        legal, layer = compiled.legal(key, roll, throw_kind(rules, served, dry))
+        gains = {rules.box_names[box]: sum(compiled.gain(key, roll, box, layer)) for box in legal}
         return box_dict(gains, standard_names(rules.box_names))
 
     def fill(
@@ -118,15 +111,16 @@ class Card(Shown):
         `rolls_left` are saved, as far as the rules allow. By default there are none, or all if the
         dice were served.
         """
-        rules, most = self._rules, rerolls_of(self)
-        left = most * flag(served, "served") if rolls_left is None else rolls_left
-        saved = min(whole_number(left, "rolls_left", 0, most), rules.compiled.tables.most_saved)
+        rules, compiled, key, most = self._rules, self._rules.compiled, self.key, rerolls_of(self)
+        if rolls_left is None:
+            rolls_left = most if flag(served, "served") else 0
+        saved = min(whole_number(rolls_left, "rolls_left", 0, most), compiled.tables.most_saved)
         place = box_index(box, rules.box_names)
-        position = self.key, rules.compiled.dice.parse_roll(dice), throw_kind(rules, served, dry)
-        tables, columns = rules.compiled.tables, rules.compiled.columns
-        if place not in legal_points(tables, columns, *position):
-            raise illegal_box(rules, *position, place)
-        gain = gain_of(tables, columns, *position, place)
+        roll, throw = compiled.dice.parse_roll(dice), throw_kind(rules, served, dry)
+        legal, layer = compiled.legal(key, roll, throw)
+        if place not in legal:
+            raise illegal_box(rules, key, roll, throw, place)
+        gain = compiled.gain(key, roll, place, layer)
         return card_with(self, {rules.box_names[place]: gain.points}, gain.extra_bonus, saved)
 
     @property
@@ -140,7 +134,7 @@ class Card(Shown):
             filled = sum(1 << box for box, name in enumerate(boxes) if name in self._points)
             key = pack(filled, max(tables.top_sum - upper, 0), armed)
             keys.append(with_saved_rolls(key, self._saved_rolls))
-        return tuple(keys) if rules.columns else keys[0]
+        return rules.compiled.card_key(keys)
 
     def _check_sums(self, sums: dict[str, int]) -> None:
         for name, written in sums.items():
@@ -167,7 +161,7 @@ class Card(Shown):
     def _view_(self) -> View:
         facts: dict[str, object] = {n: self._points.get(n, "open") for n in self._rules.box_names}
         upper, extra = bonuses_of(self)
-        if self._rules.compiled.tables.bonus_points:
+        if self._rules.compiled.has_bonus:
             sums = ", ".join(map(str, upper_totals_of(self)))
             progress = f"{sums} of {self._rules.bonus_threshold}"
             facts["upper bonus"] = f"{upper} ({progress})"
@@ -241,7 +235,7 @@ def card_with(card: Card, filled: Mapping[str, int], extra_bonus: int, saved_rol
 def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
     """For a box that is not legal: the words to follow "which"."""
     column, box = divmod(box, len(rules._boxes))
-    tables, key = rules.compiled.column_tables[column], key[column] if rules.columns else key
+    tables, key = rules.compiled.column_tables[column], rules.compiled.column_keys(key)[column]
     if not open_boxes(tables, key) >> box & 1:
         return "is already filled"
     if not boxes_in_turn(tables, key) >> box & 1:
@@ -260,7 +254,7 @@ def why_illegal(rules: Rules, key: Any, served: int, box: int) -> str:
 
 def illegal_box(rules: Rules, key: Any, roll: int, served: int, box: int) -> InputError:
     names, compiled = rules.box_names, rules.compiled
-    legal = legal_points(compiled.tables, compiled.columns, key, roll, served)
+    legal, _ = compiled.legal(key, roll, served)
     dice = compiled.dice.text(compiled.dice.rolls[roll])
     return InputError(
         f"{dice} may not go in {shown(names[box])!r}, which "

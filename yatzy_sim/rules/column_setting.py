@@ -47,10 +47,9 @@ class Column(Mapping[str, Any]):
 
     @property
     def text(self) -> str:
-        dry = ", only after a throw of all dice" * self.dry
-        return f"filled {COLUMN_ORDERS[self.order]}{dry}" + f", times {self.times}" * (
-            self.times > 1
-        )
+        dry = ", only after a throw of all dice" if self.dry else ""
+        times = f", times {self.times}" if self.times > 1 else ""
+        return f"filled {COLUMN_ORDERS[self.order]}{dry}{times}"
 
 
 def checked_columns(value: Any, name: str) -> tuple[Column, ...]:

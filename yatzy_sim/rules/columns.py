@@ -56,7 +56,7 @@ def build_columns(tables: Tables, settings: Sequence[Column]) -> tuple[Tables, C
         dry=table(dry, np.bool_),
         points=table(np.concatenate([tables.points * n for n in times], axis=2), np.int32),
     )
-    throws = np.arange(2 + tables.has_dry)[:, None, None]
+    throws = np.arange(3 if tables.has_dry else 2)[:, None, None]
     is_forfeited = (throws == REROLLED) & dry.repeat(tables.points.shape[2])
     # Under a forced joker, the throw also decides whether boxes of other columns are legal.
     is_dry_alike = (throws != REROLLED) & (tables.alike[:, None] > 0) & tables.has_dry
@@ -68,7 +68,7 @@ def paid_by_throw(tables: Tables, columns: Columns | None) -> Array:
     """Served × roll × box: what it pays, with no joker."""
     if columns is None:
         return tables.points[:2]
-    paid = columns.points[[0, SERVED_LAYER, 0][: 2 + tables.has_dry]]
+    paid = columns.points[[0, SERVED_LAYER, 0] if tables.has_dry else [0, SERVED_LAYER]]
     is_dry = columns.dry.repeat(tables.points.shape[2])
     paid[REROLLED, :, is_dry] = np.minimum(paid[REROLLED, :, is_dry], 0)
     return paid
@@ -158,14 +158,23 @@ def fill_in_column(
 
 
 @inlined
-def write_legal(
-    tables: Tables, columns: Columns, key: Any, roll: Int, served: Int, out: Any
+def legal_on_card(
+    tables: Tables, columns: Any, keys: Any, row: Int, roll: Int, served: Int
+) -> tuple[Int, int]:
+    """`legal_anywhere`, for a row of cards with or without columns."""
+    if keys.ndim == 1:
+        return legal_boxes(tables, keys[row], roll, served)
+    return legal_anywhere(tables, columns, keys[row], roll, served)
+
+
+@inlined
+def legal_of_column(
+    tables: Tables, columns: Any, keys: Array, row: Int, column: int, served: Int, on_card: Any
 ) -> int:
-    """Put the bits of each column's legal boxes in `out`, and return the layer that they pay."""
-    anywhere = legal_anywhere(tables, columns, key, roll, served)
-    for column in range(len(key)):
-        out[column] = legal_in_column(tables, columns, key, column, served, anywhere)
-    return anywhere[1]
+    """`legal_in_column`, for such a row. `on_card` is from `legal_on_card`."""
+    if keys.ndim == 1:
+        return on_card[0]
+    return legal_in_column(tables, columns, keys[row], column, served, on_card)
 
 
 def side_by_side(tables: Tables, bits: Sequence[int]) -> int:
@@ -178,31 +187,6 @@ def legal_in_columns(
     tables: Tables, columns: Columns, key: Any, roll: int, served: int
 ) -> tuple[int, int]:
     """As `legal_boxes`, in plain Python."""
-    bits = [0] * len(key)
-    layer = write_legal(tables, columns, key, roll, served, bits)
-    return side_by_side(tables, bits), layer
-
-
-def legal_points(
-    tables: Tables, columns: Columns | None, key: Any, roll: int, served: int
-) -> dict[int, int]:
-    """What each legal box would hold, on a card with or without columns."""
-    if columns is None:
-        legal, layer = legal_boxes(tables, key, roll, served)
-    else:
-        legal, layer = legal_in_columns(tables, columns, key, roll, served)
-    points = (columns or tables).points[layer, roll].tolist()
-    return {box: paid for box, paid in enumerate(points) if int(legal) >> box & 1}
-
-
-def gain_of(
-    tables: Tables, columns: Columns | None, key: Any, roll: int, served: int, box: int
-) -> Gain:
-    """What filling a legal box earns, on a card with or without columns."""
-    if columns is None:
-        points = int(tables.points[legal_boxes(tables, key, roll, served)[1], roll, box])
-        upper, extra, _ = fill_box(tables, key, roll, box, points)
-    else:
-        layer = legal_anywhere(tables, columns, key, roll, served)[1]
-        points, upper, extra = fill_in_column(tables, columns, list(key), roll, box, layer)
-    return Gain(int(points), int(upper), int(extra))
+    anywhere = legal_anywhere(tables, columns, key, roll, served)
+    bits = [legal_in_column(tables, columns, key, x, served, anywhere) for x in range(len(key))]
+    return side_by_side(tables, bits), anywhere[1]

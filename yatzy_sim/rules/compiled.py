@@ -1,13 +1,22 @@
 """`rules.compiled`: the rules as the engine and the solver read them. It is not for users."""
 
 import hashlib
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from yatzy_sim.rules.boxes import Box
-from yatzy_sim.rules.columns import Columns, build_columns, tables_of_column
+from yatzy_sim.rules.columns import (
+    Columns,
+    Gain,
+    build_columns,
+    fill_in_column,
+    legal_in_columns,
+    tables_of_column,
+)
 from yatzy_sim.rules.settings import SETTINGS, Settings, dice_in
-from yatzy_sim.rules.tables import Tables, build_tables, holdable, joker_only
+from yatzy_sim.rules.tables import Tables, build_tables, fill_box, holdable, joker_only, legal_boxes
 from yatzy_sim.support.compiled import Array, frozen, kernel
 from yatzy_sim.support.lazy import lazy
 
@@ -26,6 +35,9 @@ class CompiledRules:
         self.points: Array = (self.columns or self.tables).points
         # No total is lower, at any time in a game. It is 0 unless there are penalties.
         self.lowest_total = int(self.points.min(axis=(0, 1), initial=0).sum())
+        # The most that one column's upper bonus pays, before it is multiplied.
+        self.top_bonus = int(self.tables.upper_bonus[-1])
+        self.has_bonus = self.top_bonus > 0
         # Whether there is an upper bonus that a new card has not already won.
         self.has_bonus_to_win = self.tables.threshold > 0
 
@@ -51,12 +63,41 @@ class CompiledRules:
         tables, given = self.tables, vars(self._settings)
         settings = {name: given[name] for name, row in SETTINGS.items() if row.affects_play}
         # The tables have 0 for both where there is no upper bonus, whatever was set.
-        settings.update(bonus_threshold=tables.threshold, bonus_points=tables.bonus_points)
+        first_bonus = int(tables.upper_bonus[tables.threshold])
+        settings.update(bonus_threshold=tables.threshold, bonus_points=first_bonus)
         settings.update(weights=self.dice.chances, saved_rolls=tables.most_saved)
         settings.update(extra_bonus_needs=tables.extra_needs_all)
         boxes = [(box.name, box.face) for box in self.boxes]
         content = repr((boxes, settings)).encode() + tables.points.astype("<i4").tobytes()
         return hashlib.sha256(content).hexdigest()
+
+    def column_keys(self, key: Any) -> Sequence[int]:
+        """Each column's key, from a card's. Rules without columns count as having one."""
+        return (key,) if self.columns is None else key
+
+    def card_key(self, column_keys: Sequence[int]) -> Any:
+        """The reverse of `column_keys`."""
+        return column_keys[0] if self.columns is None else tuple(column_keys)
+
+    def legal(self, key: Any, roll: int, served: int) -> tuple[list[int], int]:
+        """The boxes that may take this roll, and the layer of `points` that they pay."""
+        if self.columns is None:
+            bits, layer = legal_boxes(self.tables, key, roll, served)
+        else:
+            bits, layer = legal_in_columns(self.tables, self.columns, key, roll, served)
+        return [box for box in range(self.points.shape[2]) if int(bits) >> box & 1], layer
+
+    def gain(self, key: Any, roll: int, box: int, layer: int) -> Gain:
+        """What filling a legal box earns."""
+        if self.columns is None:
+            points = int(self.points[layer, roll, box])
+            upper, extra, _ = fill_box(self.tables, key, roll, box, points)
+        else:
+            after = list(key)
+            points, upper, extra = fill_in_column(
+                self.tables, self.columns, after, roll, box, layer
+            )
+        return Gain(int(points), int(upper), int(extra))
 
     def upper_sums(self, points: Array) -> Array:
         """From games × boxes, games × columns: the upper section's sum, before it is multiplied."""

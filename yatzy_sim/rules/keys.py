@@ -1,11 +1,13 @@
 """A card's *key*: all that matters about it for the rest of the game, packed in one integer.
 
-That is which boxes are filled, the points missing for the upper bonus, the saved rolls, and whether
-the card is *armed*. Points in the yatzy box arm it, under rules with an extra bonus or a box that
-waits. Where the extra bonus needs points in the yatzy box of every column, a 0 in one disarms it.
+That is which boxes are filled, the points that the upper section misses for the most that its bonus
+can pay, the saved rolls, and whether the card is *armed*. Points in the yatzy box arm it, under
+rules with an extra bonus or a box that waits. Where the extra bonus needs points in the yatzy box
+of every column, a 0 in one disarms it.
 
-Other folders use these functions, never the bits. Each takes one key or an array of them.
+Other folders use these functions, never the bits. Most take one key or an array of them.
 A card of `columns` has a key for each column, so an array of such cards has one more axis.
+`by_column` and `first_column` give either kind one shape, and so does `key_at` in a kernel.
 """
 
 import numpy as np
@@ -38,6 +40,12 @@ def bonus_needed(key: Int) -> Int:
 
 
 @inlined
+def upper_missing(key: Int) -> Int:
+    """How far the upper section's sum is below `Tables.top_sum`."""
+    return key >> _NEEDED_SHIFT & MOST_NEEDED
+
+
+@inlined
 def is_armed(key: Int) -> Int:
     return key & _ARMED != 0
 
@@ -56,6 +64,18 @@ def with_saved_rolls(key: Int, saved: Int) -> Int:
 def first_column(keys: Array) -> Array:
     """One key for each card, which tells whether it is armed, and its saved rolls."""
     return keys[:, 0] if keys.ndim == 2 else keys
+
+
+# Numba keeps only that branch of `keys.ndim` which fits the array, so these cost nothing.
+@inlined
+def column_count(keys: Array) -> int:
+    return 1 if keys.ndim == 1 else keys.shape[1]
+
+
+@inlined
+def key_at(keys: Array, row: Int, column: int) -> Int:
+    """`by_column(keys)[row, column]`, for kernels."""
+    return keys[row] if keys.ndim == 1 else keys[row, column]
 
 
 @inlined

@@ -131,7 +131,7 @@ def _places_in_columns(name: str, names: tuple[str, ...]) -> tuple[int, ...]:
     typed, places = standard_spelling(name, "a box's name"), set[int]()
     for number, column in enumerate(columns):
         # A bare number after a box is its points.
-        lead = "(?:in_(?:the_)?(?:column_)?|column_)" + "?" * (not column[0].isdigit())
+        lead = "(?:in_(?:the_)?(?:column_)?|column_)" + ("" if column[0].isdigit() else "?")
         before = re.fullmatch(rf"\W*{re.escape(column)}(?:_column)?[\W_]+(.+)", typed)
         after = re.fullmatch(rf"(.+?)[\W_]+{lead}{re.escape(column)}(?:_column)?\W*", typed)
         # A bare number beside a column may be a die or the points.

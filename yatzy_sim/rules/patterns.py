@@ -89,12 +89,12 @@ def any_of(*conditions: Condition) -> Condition:
 
 def _with_sum(condition: Condition, least: int | None, most: int | None, dice: Dice) -> int:
     total = sum(dice)
-    return condition.matched(dice) * ((least or total) <= total <= (most or total))
+    return condition.matched(dice) if (least or total) <= total <= (most or total) else 0
 
 
 def with_sum(condition: Condition, least: int | None, most: int | None) -> Condition:
     """The condition, where the sum of all dice is also within these bounds."""
-    bounds = [f"at least {least}"] * bool(least) + [f"at most {most}"] * bool(most)
+    bounds = [f"at {word} {bound}" for word, bound in (("least", least), ("most", most)) if bound]
     text = f"a sum of {least if least == most else ' and '.join(bounds)}"
     text = text if condition is ANY_DICE else f"{condition.text}, with {text}"
     return Condition(text, partial(_with_sum, condition, least, most))
@@ -124,9 +124,9 @@ def _pays(condition: Condition, points: Points, times: int, dice: Dice, plus: in
 
 def scoring(condition: Condition, points: Points, times: int = 1, plus: int = 0) -> Scoring:
     amount = {"sum": "the sum of all dice", "matched": "their sum"}.get(str(points), str(points))
-    text = (
-        f"{condition.text}: {amount}"
-        + f", times {times}" * (times != 1)
-        + f", plus {plus}" * bool(plus)
-    )
+    text = f"{condition.text}: {amount}"
+    if times != 1:
+        text += f", times {times}"
+    if plus:
+        text += f", plus {plus}"
     return Scoring(text, partial(_pays, condition, points, times, plus=plus))

@@ -9,11 +9,10 @@ from yatzy_sim.errors import InputError, within
 from yatzy_sim.rules.box_entries import BOX_KEYS, as_list, read_box
 from yatzy_sim.rules.boxes import BoxDefinition, check_can_be_met, for_other_faces
 from yatzy_sim.rules.column_setting import COLUMN_KEYS
-from yatzy_sim.rules.consistency import settings_lost
 from yatzy_sim.rules.limits import MAX_NAME_LENGTH
 from yatzy_sim.rules.names import box_index, find_box, new_box_name, warn_of_second_name
-from yatzy_sim.rules.ruleset import Rules, check_box_count
-from yatzy_sim.rules.settings import SETTINGS, dice_in
+from yatzy_sim.rules.ruleset import Rules, check_box_count, settings_lost
+from yatzy_sim.rules.settings import SETTINGS, dice_in, is_usual
 from yatzy_sim.rules.toml_text import read_toml
 from yatzy_sim.rules.variants import VARIANTS, Definition
 from yatzy_sim.support.arguments import brief, one_of, standard_spelling
@@ -35,8 +34,9 @@ def read_rule_file(path: Path) -> Rules:
         base_dice, dice = dice_in(base.settings), dice_in({**base.settings, **given})
         inherited = for_other_faces(base.boxes, base_dice.faces, dice.faces)
         boxes = _boxes(inherited, entries, dice)
-        unchanged = [box.for_dice(dice) for box in boxes if box in base.boxes]
-        check_can_be_met(unchanged, base_dice, dice)
+        if not is_usual(dice):  # stored files give Maxi Yatzy's card five dice, and must open
+            unchanged = [box.for_dice(dice) for box in boxes if box in base.boxes]
+            check_can_be_met(unchanged, base_dice, dice)
         settings = {**base.settings, **settings_lost(box.name for box in boxes), **given}
         rules = Definition(boxes, settings).build(path.stem[:MAX_NAME_LENGTH].strip() or "house")
         _check_bonus(rules, given)

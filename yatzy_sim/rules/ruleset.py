@@ -1,19 +1,24 @@
-"""`Rules`: one way of playing the game."""
+"""`Rules`: one way of playing the game, and the checks that its parts fit together."""
 
 from __future__ import annotations
 
 import dataclasses
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from yatzy_sim.dice import Dice, DiceLike, dice_words
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.rules.boxes import Box, BoxDefinition, check_can_be_met, for_other_faces
 from yatzy_sim.rules.compiled import CompiledRules
-from yatzy_sim.rules.consistency import check_consistent, settings_lost
 from yatzy_sim.rules.highest import highest_total, may_put_off_joker, with_better_of_joker_and_plain
-from yatzy_sim.rules.limits import MAX_BOXES, MAX_POINTS
+from yatzy_sim.rules.limits import (
+    MAX_BOXES,
+    MAX_BOXES_IN_COLUMNS,
+    MAX_MULTIPLIED_POINTS,
+    MAX_POINTS,
+    MAX_SAVED_ROLLS,
+)
 from yatzy_sim.rules.names import (
     NUMBER_WORDS,
     box_index,
@@ -27,8 +32,10 @@ from yatzy_sim.rules.settings import (
     ORDER_TEXTS,
     PLAY_DEFAULTS,
     SETTINGS,
+    WITHOUT_YATZY,
     Settings,
     dice_in,
+    most_saved_rolls,
 )
 from yatzy_sim.rules.shown_names import names_in_columns, shown_name
 from yatzy_sim.rules.tables import most_points
@@ -53,7 +60,7 @@ class Rules(Settings, Shown):
         check_box_count(len(self._boxes))
         upper_first = sorted(self._boxes, key=lambda box: box.face == 0)
         object.__setattr__(self, "_boxes", tuple(upper_first))
-        check_consistent(self, self._boxes)
+        _check_consistent(self, self._boxes)
 
     @lazy
     def box_names(self) -> tuple[str, ...]:
@@ -179,18 +186,19 @@ class Rules(Settings, Shown):
         import pandas as pd
 
         alike, yatzy = f"{NUMBER_WORDS[self.dice]} alike", shown_name(self.name, "yatzy")
-        dice = dice_words(self.dice) + f" with {self.faces} faces" * (self.faces != 6)
-        facts = {"turn": f"{dice}, up to {self.rolls} roll{'s' * (self.rolls > 1)}"}
+        dice = dice_words(self.dice) + ("" if self.faces == 6 else f" with {self.faces} faces")
+        rolls = "1 roll" if self.rolls == 1 else f"{self.rolls} rolls"
+        facts = {"turn": f"{dice}, up to {rolls}"}
         if chances := self.compiled.dice.chances:
             facts["chances of the faces"] = ", ".join(f"{float(x):.1%}" for x in chances)
         if self.compiled.tables.most_saved:
-            cap = f", up to {self.saved_rolls}" * (self.saved_rolls != "all")
+            cap = "" if self.saved_rolls == "all" else f", up to {self.saved_rolls}"
             facts["saved rolls"] = f"unused rolls are carried over to later turns{cap}"
         if self.order != "free":
             facts["order"] = ORDER_TEXTS[self.order]
         facts |= {f"column {column.name}": column.text for column in self.columns}
-        if self.compiled.tables.bonus_points:
-            each = ", in each column" * bool(self.columns)
+        if self.compiled.has_bonus:
+            each = ", in each column" if self.columns else ""
             facts["upper bonus"] = f"{self.bonus_points} at {self.bonus_threshold} or more{each}"
         if self.extra_bonus:
             facts["extra bonus"] = f"{self.extra_bonus} for each further {alike}"
@@ -204,7 +212,7 @@ class Rules(Settings, Shown):
         if self.served_wins:
             facts["served wins"] = f"{alike} on a first roll wins a match at once"
         is_bound = may_put_off_joker(self.compiled.column_tables)
-        facts["highest total"] = "at most " * is_bound + str(self.max_score)
+        facts["highest total"] = f"at most {self.max_score}" if is_bound else str(self.max_score)
         rows = {
             box.name: ("upper" if box.face else "lower", self._pays_text(box), most)
             for box, most in zip(self._boxes, most_points(self.compiled.tables), strict=True)
@@ -260,3 +268,78 @@ def how_they_differ(rules: Rules, other: Rules) -> str:
     changed = [name for name in PLAY_DEFAULTS if getattr(rules, name) != getattr(other, name)]
     settings = ", ".join(f"{name}={brief(getattr(rules, name))}" for name in changed)
     return f"{rules.title}, with {settings or 'different boxes'}"
+
+
+def settings_lost(box_names: Iterable[str]) -> dict[str, Any]:
+    """The settings that go back to their defaults once a card has only these boxes."""
+    return {} if "yatzy" in box_names else WITHOUT_YATZY
+
+
+def _check_consistent(settings: Settings, boxes: Sequence[Box]) -> None:
+    """`boxes` are in card order."""
+    names = [box.name for box in boxes]
+    for name, default in settings_lost(names).items():
+        if getattr(settings, name) != default:
+            raise InputError(
+                f"{name}={getattr(settings, name)!r} needs a 'yatzy' box, and these rules have "
+                f"none. Add that box, or leave {name} at {default!r}"
+            )
+    if settings.forced_yatzy and settings.order != "free":
+        raise InputError(
+            f"forced_yatzy cannot be combined with order={settings.order!r}: it sends five alike "
+            f"to the 'yatzy' box at any time, but {ORDER_TEXTS[settings.order]}"
+        )
+    if (most := most_saved_rolls(settings, len(boxes))) > MAX_SAVED_ROLLS:
+        raise InputError(
+            f'with saved_rolls="all" a card could come to carry {most} rolls, and the limit is '
+            f"{MAX_SAVED_ROLLS}. Set saved_rolls to a number"
+        )
+    if settings.columns:
+        _check_columns(settings, boxes)
+    for box in boxes:
+        if min(box.points) < 0 and (box.face or box.name == "yatzy"):
+            raise InputError(
+                f"box {box.name!r} cannot be a penalty, since bonuses count its points"
+            )
+        if box.after is not None and (problem := _endless_wait(box, boxes, settings.order)):
+            raise InputError(f"box {box.name!r} has after = {box.after!r}, but {problem}")
+
+
+def _check_columns(settings: Settings, boxes: Sequence[Box]) -> None:
+    others = {
+        f"order={settings.order!r}. Give each column its own order": settings.order != "free",
+        "forced_yatzy": settings.forced_yatzy,
+        "a box that waits for another": any(box.after for box in boxes),
+    }
+    for other, is_set in others.items():
+        if is_set:
+            raise InputError(f"columns cannot be combined with {other}")
+    if (count := len(boxes) * len(settings.columns)) > MAX_BOXES_IN_COLUMNS:
+        raise InputError(f"columns can have {MAX_BOXES_IN_COLUMNS} boxes in all, not {count}")
+    times = max(column.times for column in settings.columns)
+    for box in boxes:
+        most = times * max(max(map(abs, box.points)) + box.served, box.joker_points or 0)
+        if most > MAX_MULTIPLIED_POINTS:
+            raise InputError(
+                f"box {box.name!r} could hold {most:,} points when multiplied by {times}, and the "
+                f"limit is {MAX_MULTIPLIED_POINTS:,}"
+            )
+
+
+def _endless_wait(box: Box, boxes: Sequence[Box], order: str) -> str | None:
+    awaited = next((other for other in boxes if other.name == box.after), None)
+    if awaited is None:
+        return "the card lacks that box. Keep it, or drop both"
+    if awaited is box:
+        return "a box cannot wait for itself"
+    if awaited.name != "yatzy":
+        return "a box can wait only for 'yatzy': games and solver remember no other box's points"
+    if not any(awaited.points):
+        return "that box never pays"
+    is_earlier = {
+        "forced": boxes.index(box) < boxes.index(awaited),
+        "upper_first": box.face and not awaited.face,
+    }
+    if is_earlier.get(order):
+        return f"{ORDER_TEXTS[order]}, so it comes before that box and could never pay"
+    return None

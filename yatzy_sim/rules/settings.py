@@ -37,7 +37,6 @@ ORDER_TEXTS = {
     "upper_first": "the upper section is filled first",
     "forced": "the boxes are filled from the top down",
 }
-ORDERS = tuple(ORDER_TEXTS)
 
 Check = Callable[[Any, str], Any]  # (a value, the setting's name) gives the value to hold
 
@@ -110,7 +109,7 @@ class Settings:
     extra_bonus: int = _row(0, _number(0, MAX_POINTS), needs_yatzy_box=True)
     forced_yatzy: bool = _row(False, flag, needs_yatzy_box=True)
     served_wins: bool = _row(False, flag)
-    order: str = _row("free", _word("order", *ORDERS))
+    order: str = _row("free", _word("order", *ORDER_TEXTS))
     faces: int = _row(6, _number(2, MAX_FACES))
     weights: tuple[float, ...] | None = _row(None, _weights)
     saved_rolls: int | str = _row(0, _saved_rolls)

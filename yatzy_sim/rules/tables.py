@@ -19,10 +19,10 @@ from yatzy_sim.rules.keys import (
     _FILLED_SHIFT,
     _NEEDED_SHIFT,
     MOST_NEEDED,
-    bonus_needed,
     is_armed,
     pack,
     saved_rolls,
+    upper_missing,
     with_saved_rolls,
 )
 from yatzy_sim.rules.settings import Settings, dice_in, most_saved_rolls
@@ -262,6 +262,19 @@ def upper_bonus(tables: Tables, upper_sum: Int) -> Int:
     return tables.upper_bonus.take(upper_sum, mode="clip")
 
 
+def bonus_rises(tables: Tables) -> dict[int, int]:
+    """Each upper sum that pays more than the one before it, and how much more."""
+    rises = np.diff(tables.upper_bonus, prepend=tables.upper_bonus[0]).tolist()
+    return {upper_sum: rise for upper_sum, rise in enumerate(rises) if rise}
+
+
+@inlined
+def bonus_needed(tables: Tables, key: Int) -> Int:
+    """The points missing for the threshold, on this card or an array of cards."""
+    needed = upper_missing(key) - (tables.top_sum - tables.threshold)
+    return needed * (needed > 0)  # `max` would not take an array
+
+
 @inlined
 def fill_box(tables: Tables, key: int, roll: Int, box: Int, points: Int) -> tuple[int, int, int]:
     """The upper bonus and the extra bonus that writing these points earns, and the next key."""
@@ -350,7 +363,7 @@ def most_points(tables: Tables) -> Array:
 def most_to_come(tables: Tables, most: Array, key: int) -> int:
     """No play from this card gains more. `most` is from `most_points`."""
     can_be_armed = is_armed(key) or open_boxes(tables, key) & tables.yatzy_box != 0
-    total = tables.bonus_points if bonus_needed(key) else 0
+    total = tables.upper_bonus[-1] - tables.upper_bonus[tables.top_sum - upper_missing(key)]
     for box in range(len(most)):
         if (open_boxes(tables, key) >> box) & 1:
             total += most[box] + (tables.extra_bonus if can_be_armed else 0)
@@ -359,7 +372,7 @@ def most_to_come(tables: Tables, most: Array, key: int) -> int:
 
 def bonus_states(tables: Tables, keys: Array) -> Array:
     """Each card's place in `BONUS_STATES`, under rules that have the bonus."""
-    room, needed = np.zeros(keys.shape, np.int64), bonus_needed(keys)
+    room, needed = np.zeros(keys.shape, np.int64), bonus_needed(tables, keys)
     for box, most in enumerate(most_points(tables)[: tables.upper_count]):
         room += most * (open_boxes(tables, keys) >> box & 1)  # type: ignore[arg-type]
     return (needed > 0).astype(np.int64) + (needed > room)
