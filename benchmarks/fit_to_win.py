@@ -30,8 +30,7 @@ def turn_gains(bot: ys.bots.ToWin, now: BatchState) -> np.ndarray:
     found = curves.curve_table_of(means, curves.FOR_PLAY).views()
     numbers = found.numbers.take(rows_of(means.layout, rival.keys))[:, None]
     rivals = Rivals(found.for_mean, numbers, (rival.totals - now.totals).astype(np.int64)[:, None])
-    own = means.layout, found.numbers, found.for_mean, now.keys
-    chances = winning_chances(now.rules, *own, rivals, means.values)
+    chances = winning_chances(means, found.numbers, found.for_mean, now.keys, rivals)
     gains = np.zeros(len(now.keys))
     for sign, values in ((1, bot._outcome_values_(now)), (-1, means.outcome_values(now.keys))):
         edges = planned_edges(now.rules, now.keys, values)

@@ -36,7 +36,8 @@ class BonusChaser(Bot):
         # One die of a wanted face beats a pair of another, but not three, if those can be scored.
         faces = np.arange(1, turn.rules.faces + 1, dtype=np.int32)
         die = len(faces) + 2
-        appeal = die * turn.counts + faces + (2 * die - 1 if is_free else 12 * die) * wanted
+        head_start = 2 * die - 1 if is_free else 12 * die
+        appeal = die * turn.counts + faces + head_start * wanted
         return turn.dice == appeal.argmax(axis=1)[:, None] + 1
 
     def choose(self, turn: Turn) -> Array:

@@ -80,9 +80,8 @@ class _RestrictedOptimum:
             self._values = self._solve(planner)
 
     def worth(self, keys: Array) -> Array:
-        return self._values.take(
-            rows_of(layout_of(self.rules, every_total=self._every_total), keys)
-        )
+        layout = layout_of(self.rules, every_total=self._every_total)
+        return self._values.take(rows_of(layout, keys))
 
     def _solve(self, planner: Any) -> Array:
         thread = threading.local()

@@ -60,8 +60,10 @@ class Target(TurnPlanner):
 
     def _outcome_values_(self, state: BatchState) -> Array:
         require_prepared_rules(self, state.rules)
-        rules, keys, tables = state.rules, state.keys, getattr(self, "_tables", None)
-        best, means = tables if tables and tables[0].covers(rules, keys) else self._solved(rules)
+        rules, keys = state.rules, state.keys
+        best, means = getattr(self, "_tables", None) or self._solved(rules)
+        if not best.covers(rules, keys):
+            best, means = self._solved(rules)
         assert state.totals is not None
         missing = self.score - state.totals.astype(np.int64)
         chances = outcome_chances(rules, best.layout, best.values, keys, missing)

@@ -47,20 +47,21 @@ class ToWin(TurnPlanner):
     def _outcome_values_(self, state: BatchState) -> Array:
         require_prepared_rules(self, state.rules)
         rules, keys = state.rules, state.keys
-        means, everyone = getattr(self, "_means", None), [keys, *(r.keys for r in state.opponents)]
-        if means is None or not means.covers(rules, *everyone):
-            means = table_for_run(rules)
+        theirs = [rival.keys for rival in state.opponents]
+        means, table = getattr(self, "_means", None), getattr(self, "_curves", None)
+        if means is None or not means.covers(rules, keys, *theirs):
+            means, table = table_for_run(rules), None
         if not state.opponents:
             return means.outcome_values(keys)
-        kept = getattr(self, "_curves", None) if means is getattr(self, "_means", None) else None
-        found = (kept or curve_table_of(means, FOR_PLAY)).views()
+        found = (table or curve_table_of(means, FOR_PLAY)).views()
         filled = min(state.number + 1, *(rival.number for rival in state.opponents))
         if len(rules.box_names) - filled > found.turns[0]:
             return means.outcome_values(keys)
-        curves = [found.numbers.take(rows_of(means.layout, theirs)) for theirs in everyone[1:]]
+        curves = [found.numbers.take(rows_of(means.layout, cards)) for cards in theirs]
         rivals = Rivals(found.for_mean, np.column_stack(curves), _leads(state))
-        own = means.layout, found.numbers, found.for_target, keys
-        return winning_chances(rules, *own, rivals, means.values, _CHANCE_PER_POINT)
+        return winning_chances(
+            means, found.numbers, found.for_target, keys, rivals, _CHANCE_PER_POINT
+        )
 
 
 def _leads(state: BatchState) -> Array:

@@ -59,7 +59,9 @@ def _lookup(rules: Rules) -> _Lookup:
     saved = np.arange(rules.compiled.tables.most_saved + 1)[:, None]
     by_turns = np.hstack([np.ones_like(turns), 2 / (turns + 1), 4 / (turns + 4)])
     by_saved = np.hstack([saved / 10, saved / (saved + np.array([1, 4]))])
-    parts = _bonus_features(rules), by_turns, by_saved[:, : 3 * (len(saved) > 1)]
+    if not rules.compiled.tables.most_saved:
+        by_saved = np.empty((1, 0))
+    parts = _bonus_features(rules), by_turns, by_saved
     boxes = len(rules.box_names) // len(rules.compiled.times)
     return _Lookup(boxes, *(np.ascontiguousarray(part, np.float32) for part in parts))
 

@@ -25,6 +25,15 @@ from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.support.compiled import Array, kernel
 from yatzy_sim.support.threads import run_in_order, stop_if_asked
 
+# `benchmarks/learning_ideas.py` shows what these choices are worth.
+_HIDDEN = (128, 64)
+_FIRST_ROUND, _LARGEST_ROUND, _FEWEST_PER_TASK = 16, 128, 32  # games
+_GROWTH = 0.02  # a round's games, as a share of those before it
+_ROUNDS_KEPT = 2
+_BATCH = 256  # cards in a step of descent
+_USES = 4  # of each example, on average
+_FEWEST_TURNS = 20  # a shorter game gets as many steps as one of this length
+_RATE = 0.01  # at first; it falls to 0
 _TRACE = 0.5  # the λ of TD(λ)
 _RANDOM_BOXES = 0.4  # in a game, on average
 
@@ -81,7 +90,8 @@ def play(model: Model, numbers: Array, seed: int) -> Examples:
         at_random = np.where(by_box > -np.inf, draws[:, 1:], -1).argmax(axis=1)
         best = by_box.argmax(axis=1)
         boxes = np.where(draws[:, 0] * turns < _RANDOM_BOXES, at_random, best)
-        traces[turn] = _TRACE * (boxes == best)  # what follows another box says nothing of the plan
+        # What follows another box says nothing of the plan.
+        traces[turn] = np.where(boxes == best, _TRACE, 0)
         states.step(games, boxes)
     estimates = model.worth(np.concatenate(keys)).reshape(planned.shape)
     errors = planned - estimates
@@ -89,17 +99,6 @@ def play(model: Model, numbers: Array, seed: int) -> Examples:
     for turn in reversed(range(turns - 1)):
         later[turn] += traces[turn] * later[turn + 1]
     return Examples(keys, estimates + later, errors)
-
-
-# `benchmarks/learning_ideas.py` shows what these choices are worth.
-_HIDDEN = (128, 64)
-_FIRST_ROUND, _LARGEST_ROUND, _FEWEST_PER_TASK = 16, 128, 32  # games
-_GROWTH = 0.02  # a round's games, as a share of those before it
-_ROUNDS_KEPT = 2
-_BATCH = 256  # cards in a step of descent
-_USES = 4  # of each example, on average
-_FEWEST_TURNS = 20  # a shorter game gets as many steps as one of this length
-_RATE = 0.01  # at first; it falls to 0
 
 
 class Round(NamedTuple):
@@ -111,7 +110,7 @@ class Round(NamedTuple):
 
 def first_model(rules: Rules, seed: int) -> Model:
     """It values each open box at what a turn that is played for that box alone would score."""
-    means = best_for_each_box(rules, (), rules.rolls, False)[:, 1]
+    means = best_for_each_box(rules, (), rules.rolls)[:, 1]
     bonuses = rules.compiled.tables.bonus_points * rules.compiled.times
     scale = max(math.hypot(*means, *bonuses) / 2, 1.0)
     random = np.random.default_rng(derive(seed, "learn", "weights"))
@@ -125,7 +124,9 @@ def _rounds(budget: int) -> Iterator[slice]:
         size = min(
             max(_FIRST_ROUND, VECTOR_SIZE * int(_GROWTH * played / VECTOR_SIZE)), _LARGEST_ROUND
         )
-        yield slice(played, played := min(played + size, budget))
+        end = min(played + size, budget)
+        yield slice(played, end)
+        played = end
 
 
 def _play_round(model: Model, games: slice, seed: int, workers: int) -> Examples:
@@ -143,7 +144,8 @@ def train(model: Model, budget: int, seed: int, workers: int) -> Iterator[Round]
     random = np.random.default_rng(derive(seed, "learn", "batches"))
     recent = collections.deque[Examples](maxlen=_ROUNDS_KEPT)
     for games in _rounds(budget):
-        recent.append(new := _play_round(model, games, seed, workers))
+        new = _play_round(model, games, seed, workers)
+        recent.append(new)
         keys = np.concatenate([turn for examples in recent for turn in examples.keys])
         targets = np.concatenate([examples.targets for examples in recent], axis=None) / model.scale
         turns, played = new.targets.shape

@@ -18,7 +18,7 @@ from yatzy_sim.rules.requirements import require_possible, require_rising_totals
 from yatzy_sim.rules.tables import first_outcome, winning_rolls
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.curves import EXACT, Curves, CurveViews, curve_table_of
-from yatzy_sim.solver.judge import Judge, solver_as_judge
+from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.one_turn import TIE, move_slot
 from yatzy_sim.solver.plans import plan_turn
@@ -56,12 +56,13 @@ def advice(
         raise InputError("the card is full, so there is no move to advise on")
     roll, most = rules.compiled.dice.parse_roll(dice), rerolls_of(card)
     require_possible(rules, rules.compiled.dice.rolls[roll])
-    hint = f" (with {card.saved_rolls} saved rolls on the card)" * bool(
-        rules.compiled.tables.most_saved
-    )
-    rolls_left = whole_number(rolls_left, f"rolls_left{hint}", 0, most)
+    name = "rolls_left"
+    if rules.compiled.tables.most_saved:
+        name += f" (with {card.saved_rolls} saved rolls on the card)"
+    rolls_left = whole_number(rolls_left, name, 0, most)
     served = _checked_served(served, rolls_left, most + 1)
-    unused = (most if served else rolls_left) if unused is None else unused
+    if unused is None:
+        unused = most if served else rolls_left
     throw = throw_kind(rules, served, dry)
     if opponents is not None and target is not None:
         raise InputError("give opponents or a target, not both: a move can serve only one aim")
@@ -70,18 +71,18 @@ def advice(
     rivals = None if opponents is None else _checked_opponents(card, opponents)
     target = None if target is None else whole_number(target, "target", 0, MAX_TOTAL)
 
-    values = (judge or solver_as_judge(card.rules, _means_from(card))).outcome_values(keys)
+    values = (judge or _means_from(card)).outcome_values(keys)
     moves, worth = _moves(card, roll, rolls_left, throw, unused, values)
     frame = pd.DataFrame(moves, columns=["action", "keep", "box"], dtype=object)
     worth = _merge_ties(worth, TIE)
     frame["expected"], frame["loss"] = card.total + worth, worth.max() - worth
     frame = frame.sort_values("loss", kind="stable")
-    if rivals is None and target is None:
+    if rivals is not None:
+        chances = _chances_against(card, rivals)
+    elif target is not None:
+        chances = _target_chances(card, target)
+    else:
         return frame.reset_index(drop=True)
-
-    chances = (
-        _target_chances(card, target or 0) if rivals is None else _chances_against(card, rivals)
-    )
     chances = np.where(values > -np.inf, chances, -np.inf)
     chance = _moves(card, roll, rolls_left, throw, unused, chances)[1]
     if rivals is not None and rules.served_wins:
@@ -133,9 +134,12 @@ def _moves(
 
 
 def _merge_ties(values: Array, tie: float) -> Array:
+    """Give each value that is within `tie` of a better one that better value."""
     merged, leader = values.copy(), np.inf
     for move in np.argsort(-values):
-        leader = merged[move] = leader if values[move] >= leader - tie else values[move]
+        if values[move] < leader - tie:
+            leader = values[move]
+        merged[move] = leader
     return merged
 
 
@@ -186,8 +190,7 @@ def _chances_against(card: Card, opponents: Sequence[Card]) -> Array:
     leads = np.array([[rival.total - card.total for rival in opponents]])
     rivals = Rivals(curves, np.arange(len(opponents), dtype=np.int32)[None], leads)
     means, found = _curves_from(card)
-    own = means.layout, found.numbers, found.for_mean, np.array([card.key])
-    return winning_chances(card.rules, *own, rivals, means.values)
+    return winning_chances(means, found.numbers, found.for_mean, np.array([card.key]), rivals)
 
 
 def _with_outright_wins(card: Card, opponents: Sequence[Card], by_total: Array) -> Array:

@@ -178,7 +178,7 @@ class CurveViews(NamedTuple):
     turns: Array  # one number: cards with at most so many open boxes have curves
     numbers: Array  # by the layout's row: the card's curve
     for_mean: Curves
-    for_target: Curves  # only for play
+    for_target: Curves  # only for play, and blended with `for_mean`
 
 
 def _part_ends(layout: Layout, cards: int) -> list[int]:
@@ -306,9 +306,22 @@ def _curves_of(
     if precision != EXACT:
         tables, for_target = rules.compiled.tables, blank()
         # With few boxes open a curve has steps, and later it is smooth.
-        stride = 1 if turns <= 4 else 2 if turns == 5 else _WIDEST_STRIDE
-        later = tables, dice, layout, found.numbers, found.for_target
-        scratch = workspace(rules), sums[0, :-1]
-        end = _add_for_target(*later, keys, for_mean, stride, precision.tail, *scratch, for_target)
+        stride = 1 if turns <= 4 else 2
+        if turns > 5:
+            stride = _WIDEST_STRIDE
+        end = _add_for_target(
+            tables,
+            dice,
+            layout,
+            found.numbers,
+            found.for_target,
+            keys,
+            for_mean,
+            stride,
+            precision.tail,
+            workspace(rules),
+            sums[0, :-1],
+            for_target,
+        )
         pieces.append(for_target._replace(values=for_target.values[:end]))
     return pieces

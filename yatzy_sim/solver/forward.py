@@ -110,7 +110,9 @@ def follow_cards(
         run_in_order(follow, slices(len(keys), cards_per_task(rules)), gather, threads)
         next_keys, places = index.sorted()
         if merge_by is not None:
-            _, first, merged = np.unique(merge_by(next_keys), True, True)
+            _, first, merged = np.unique(
+                merge_by(next_keys), return_index=True, return_inverse=True
+            )
             next_keys, places = next_keys[first], merged[places]
         for edges in all_edges:
             edges.target[:] = places[edges.target]

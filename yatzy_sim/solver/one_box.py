@@ -16,7 +16,7 @@ def _solve_first_box(tables: Tables, dice: DiceTables, work: Workspace) -> None:
     solve_turn(tables, dice, 1, tables.rolls - 1, work, None, None)
 
 
-def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Array:
+def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool = False) -> Array:
     """Boxes × (the best chance of any points, the best mean).
 
     The first of `rolls` throws the dice not `kept`, and `served` is whether it ends as served.
@@ -28,7 +28,7 @@ def best_for_each_box(rules: Rules, kept: Dice, rolls: int, served: bool) -> Arr
     paid = paid_by_throw(tables, rules.compiled.columns)
     for box in range(len(best)):
         points = paid[tables.outcome_served, tables.outcome_roll, box]
-        # The two aims take an element each, since they call for different holds.
+        # The two aims take a vector element each, since they call for different holds.
         work.boxes[0], work.outcomes[:] = box, points[:, None]
         work.outcomes[:, 0] = points != 0
         _solve_first_box(shorter, rules.compiled.dice.tables, work)

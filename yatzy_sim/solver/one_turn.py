@@ -229,7 +229,8 @@ def solve_turn(
 ) -> None:
     """Work back from no rolls left to `most_left`, filling one block of a `Plan`.
 
-    It fills `work.worth` too, unless it is asked for moves alone.
+    It fills `work.worth` too, unless it is asked for moves alone. Where a box pays by how the dice
+    were thrown, each kind of throw is valued in turn, from a copy of the same holds.
     """
     stop_is_for, finds_worth = (-1, -1), moves is None or hold_values is not None
     for rolls_left in range(most_left + 1):
@@ -295,7 +296,11 @@ def move_slot(tables: Tables, rolls_left: Int, served: Int, saved: Int) -> Int:
 
 def slot_count(tables: Tables, saved: int) -> int:
     """How many slots a plan takes for a card with up to so many saved rolls."""
-    throws = 1 + tables.pays_served + tables.has_dry
+    throws = 2 if tables.pays_served else 1
+    if tables.has_dry:
+        throws += 1
     if tables.most_saved:
         return 2 * (tables.rolls + int(saved)) * throws
-    return tables.rolls * throws if tables.has_dry else tables.rolls + tables.pays_served
+    if tables.has_dry:
+        return tables.rolls * throws
+    return tables.rolls + 1 if tables.pays_served else tables.rolls

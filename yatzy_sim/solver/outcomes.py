@@ -26,7 +26,7 @@ from yatzy_sim.rules.tables import (
     outcome_list,
     rerolls,
 )
-from yatzy_sim.solver.simd import LANES
+from yatzy_sim.solver.simd import VECTOR_SIZE
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.grouping import empty_slots, number_of
 
@@ -127,7 +127,9 @@ def _most_next_cards(tables: Tables) -> int:
 def cards_at_once(rules: Rules) -> int:
     """For how many cards to ask for `outcome_values`, so that they stay in the cache."""
     tables = rules.compiled.tables
-    return max(_OUTCOMES_AT_ONCE // (len(tables.outcome_roll) * (tables.most_saved + 1)), LANES)
+    return max(
+        _OUTCOMES_AT_ONCE // (len(tables.outcome_roll) * (tables.most_saved + 1)), VECTOR_SIZE
+    )
 
 
 def outcome_values(rules: Rules, keys: Array, worth: Callable[[Array], Array]) -> Array:

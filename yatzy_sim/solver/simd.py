@@ -15,7 +15,6 @@ from numba.extending import models, register_model
 from yatzy_sim.support.compiled import Array, vector_operation
 
 VECTOR_SIZE, FLOAT32_VECTOR_SIZE = 8, 16
-LANES = VECTOR_SIZE
 _VECTOR = ir.VectorType(ir.DoubleType(), VECTOR_SIZE)
 
 

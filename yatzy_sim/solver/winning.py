@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yatzy_sim.rules import Rules
 from yatzy_sim.rules.tables import (
     GAIN,
     NEXT_KEY,
@@ -21,6 +20,7 @@ from yatzy_sim.rules.tables import (
 )
 from yatzy_sim.solver.curves import Curves
 from yatzy_sim.solver.layout import Layout, row_of
+from yatzy_sim.solver.table_cache import SolvedTable
 from yatzy_sim.support.compiled import Array, Int, inlined, kernel, summing
 from yatzy_sim.support.prefetch import prefetch
 
@@ -138,22 +138,22 @@ def _nodes(rivals: int) -> Array:
 
 
 def winning_chances(
-    rules: Rules,
-    layout: Layout,
+    means: SolvedTable,
     numbers: Array,
     own: Curves,
     keys: Array,
     rivals: Rivals,
-    means: Array,
     per_point: float = 0.0,
 ) -> Array:
     """Games × outcomes: the chance, plus `per_point` times the mean to come; -inf where illegal."""
-    tables = rules.compiled.tables
+    tables = means.rules.compiled.tables
     out = np.full((len(keys), outcome_count(tables, keys)), -np.inf)
     room = int(rivals.curves.heads[rivals.numbers, 2].max()) + 4
     steps = np.empty(room, np.float64 if own.values.dtype == np.float64 else np.float32)
     next_cards = outcome_list(tables), np.empty(outcome_count(tables), np.int64)
     shares, product, below = np.empty((3, room))
     scratch = _Scratch(_nodes(rivals.leads.shape[1]), shares, steps, product, below, *next_cards)
-    _chances(tables, layout, numbers, own, keys, rivals, means, per_point, scratch, out)
+    _chances(
+        tables, means.layout, numbers, own, keys, rivals, means.values, per_point, scratch, out
+    )
     return out

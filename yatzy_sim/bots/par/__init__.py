@@ -191,7 +191,7 @@ class _Estimator:
         width = np.maximum(self._chosen["bonus_spread"] * np.sqrt(squares), _NARROWEST_CURVE)
         # The half point allows for rounding in `faces`.
         undecided = (needed > 0) & (needed < cards.rules.dice * faces + 0.5)
-        return undecided * (1 + np.tanh(lead / width / 2)) / 2  # the logistic curve
+        return np.where(undecided, (1 + np.tanh(lead / width / 2)) / 2, 0)  # the logistic curve
 
 
 _estimator = functools.lru_cache(maxsize=64)(_Estimator)

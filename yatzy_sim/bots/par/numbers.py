@@ -158,8 +158,9 @@ def _derived_numbers(rules: Rules) -> dict[str, float]:
 
 def _gain_of_one_more_roll(rules: Rules) -> float:
     """On average over turns that are played for one box each."""
-    one_more = (best_for_each_box(rules, (), rules.rolls + n, False)[:, 1] for n in (1, 0))
-    return float(np.subtract(*one_more).mean())
+    usual = best_for_each_box(rules, (), rules.rolls)[:, 1]
+    longer = best_for_each_box(rules, (), rules.rolls + 1)[:, 1]
+    return float((longer - usual).mean())
 
 
 def _derived_pars(rules: Rules, boxes: list[str]) -> dict[str, float]:

@@ -39,11 +39,8 @@ _MOVES_PER_CHUNK = 1_600_000  # about 2,000 cards of a standard game
 def chunks_of_cards(planner: "TurnPlanner", rules: Rules, count: int) -> list[slice]:
     """Few enough cards at a time that their moves and values stay in the processor's cache."""
     per_roll = 4 * len(rules.box_names) if _values_endings(planner, rules) else rules.rolls
-    per_card = (
-        per_roll
-        * len(rules.compiled.dice.tables.faces)
-        * (1 + rules.compiled.tables.most_saved // 2)
-    )
+    roll_count = len(rules.compiled.dice.tables.faces)
+    per_card = per_roll * roll_count * (1 + rules.compiled.tables.most_saved // 2)
     return slices(count, max(_MOVES_PER_CHUNK // per_card, VECTOR_SIZE))
 
 
@@ -92,7 +89,8 @@ class TurnPlanner(Bot):
             holds = _holds(self, turn, _group_by_plan(self, turn))
         except NeedsGamesError:
             holds = _holds(self, turn, _group_by_game(self, decision))
-        holds += decision.rolls * (holds == dice.first_roll)
+        # A plan has one number for stopping, which is to hold the whole roll.
+        holds = np.where(holds == dice.first_roll, holds + decision.rolls, holds)
         return fields.hold_masks(dice, decision.rolls, turn.rules.compiled.dice.hold_counts[holds])
 
     def choose(self, turn: Turn) -> Array:
@@ -111,10 +109,8 @@ class TurnPlanner(Bot):
         for rows, plans, state in _group_by_plan(self, turn):
             values = self._outcome_values_(state)
             served = decision.served[rows].astype(np.intp)
-            outcomes, first = (
-                tables.outcome_of[served, decision.rolls[rows]],
-                plans * values.shape[1],
-            )
+            outcomes = tables.outcome_of[served, decision.rolls[rows]]
+            first = plans * values.shape[1]
             if decision.saved is not None:
                 first += decision.saved[rows] * first_outcome(tables, 1)
             out[rows] = values.take(outcomes + first[:, None])
@@ -194,8 +190,12 @@ def _values_endings(planner: TurnPlanner, rules: Rules) -> bool:
 
 def planning_tables(planner: TurnPlanner, rules: Rules) -> Tables:
     """The tables to plan with. A user's method may tell served dice apart under any rules."""
-    is_steered = is_restricted(planner) or _overrides(planner, "box_values")
-    return rules.compiled.tables._replace(pays_served=True) if is_steered else rules.compiled.tables
+    tables = rules.compiled.tables
+    return tables._replace(pays_served=True) if _overrides_boxes(planner) else tables
+
+
+def _overrides_boxes(planner: TurnPlanner) -> bool:
+    return is_restricted(planner) or _overrides(planner, "box_values")
 
 
 def _overrides(planner: Bot, method: str) -> bool:
@@ -215,8 +215,7 @@ def follows_its_plan(bot: Bot) -> bool:
 
 
 def plays_by_worth_alone(planner: "Planner") -> bool:
-    is_steered = is_restricted(planner) or _overrides(planner, "box_values")
-    return follows_its_plan(planner) and not is_steered
+    return follows_its_plan(planner) and not _overrides_boxes(planner)
 
 
 class Planner(TurnPlanner):

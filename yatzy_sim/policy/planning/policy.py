@@ -64,9 +64,9 @@ def _entry_type(rules: Rules) -> Any:
 @kernel
 def _write_blocks(plans: Array, blocks: Array, entries: Array) -> None:
     for card in range(len(blocks)):
-        element, block = plans[card // VECTOR_SIZE, card % VECTOR_SIZE :], entries[blocks[card] :]
+        moves, block = plans[card // VECTOR_SIZE, card % VECTOR_SIZE :], entries[blocks[card] :]
         for place in range(plans.shape[1] // VECTOR_SIZE):
-            block[place] = element[np.uint64(place * VECTOR_SIZE)] + FIRST_MOVE
+            block[place] = moves[np.uint64(place * VECTOR_SIZE)] + FIRST_MOVE
 
 
 class PlannedPolicy(Policy[BatchCaller]):
@@ -142,7 +142,8 @@ class PlannedPolicy(Policy[BatchCaller]):
             block_index = table.block_indexes.setdefault(state.number, BlockIndex(_WHOLE_KEY, size))
         recurs = planner._plans_recur_(state)
         blocks = block_index.blocks(keys) if recurs else np.zeros(len(keys), np.uint32)
-        if not len(rows := np.flatnonzero(blocks == 0)):
+        rows = np.flatnonzero(blocks == 0)
+        if not len(rows):
             return [(table.entries, blocks)]
         index = KeyIndex()
         numbers = index.number(keys.take(rows))
@@ -152,8 +153,9 @@ class PlannedPolicy(Policy[BatchCaller]):
         examples[numbers] = rows
         cards = plans_for(state, examples)
 
-        keeps = table.has_room and recurs
-        kept = np.flatnonzero(keeps and self._worth_keeping(numbers, len(keys)))
+        kept = np.empty(0, np.intp)
+        if table.has_room and recurs:
+            kept = np.flatnonzero(self._worth_keeping(numbers, len(keys)))
         for chunk in chunks_of_cards(planner, rules, len(kept)):
             plans = self._plans(planner, cards.part(kept[chunk]), audited=chunk.start == 0)
             with table.lock:
@@ -162,22 +164,33 @@ class PlannedPolicy(Policy[BatchCaller]):
                 _write_blocks(plans, stored, table.entries)
             added[kept[chunk]] = stored
         blocks[rows] = added.take(numbers)
-        if not len(rest := np.flatnonzero(added == 0)):
+        rest = np.flatnonzero(added == 0)
+        if not len(rest):
             return [(table.entries, blocks)]
 
+        own_blocks = np.zeros_like(added)
+        own_blocks[rest] = self._plan_for_this_turn(planner, cards.part(rest), size, len(keys))
+        by_game = np.zeros_like(blocks)
+        by_game[rows] = own_blocks.take(numbers)
+        own = self._own_entries, by_game
+        return [(table.entries, blocks), own] if blocks.any() else [own]
+
+    def _plan_for_this_turn(
+        self, planner: TurnPlanner, cards: BatchState, size: int, games: int
+    ) -> Array:
+        """Write plans of `size` entries into `_own_entries`, and return where each begins."""
+        rules, count = cards.rules, len(cards.keys)
         blank = _largest_block(rules)
-        if len(self._own_entries) < blank + len(rest) * size:  # memory used before is quicker
-            room = min(len(keys), max(2 * len(rest), _FEWEST_OWN_BLOCKS)) * size
+        if len(self._own_entries) < blank + count * size:  # memory used before is quicker
+            room = min(games, max(2 * count, _FEWEST_OWN_BLOCKS)) * size
             self._own_entries = np.empty(blank + room, _entry_type(rules))
             self._own_entries[:blank] = UNKNOWN
-        added[:], own_blocks = 0, np.zeros_like(blocks)
-        added[rest] = blank + size * np.arange(len(rest))
-        own_blocks[rows] = added.take(numbers)
-        for chunk in chunks_of_cards(planner, rules, len(rest)):
-            plans = self._plans(planner, cards.part(rest[chunk]), audited=chunk.start == 0)
-            _write_blocks(plans, added[rest[chunk]], self._own_entries)
-        own = self._own_entries, own_blocks
-        return [(table.entries, blocks), own] if blocks.any() else [own]
+        blocks = (blank + size * np.arange(count)).astype(np.uint32)
+        for chunk in chunks_of_cards(planner, rules, count):
+            part = cards.part(np.arange(chunk.start, chunk.stop))
+            plans = self._plans(planner, part, audited=chunk.start == 0)
+            _write_blocks(plans, blocks[chunk], self._own_entries)
+        return blocks
 
     def _worth_keeping(self, numbers: Array, games: int) -> Array:
         """For each new card: whether later batches are likely enough to meet it again."""
