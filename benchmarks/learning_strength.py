@@ -11,7 +11,7 @@ import yatzy_sim as ys
 from yatzy_sim.bots.expert import WEIGHTS, rules_of_weights
 
 SEED = 1
-HALF_WIDTH = 0.25  # to aim at, for a 95% interval
+STDERR = 0.125  # to aim at
 TRIAL_GAMES, FEWEST_GAMES = 500, 2000
 
 YAMS, KNIFFEL = ys.variant("yams"), ys.variant("kniffel")
@@ -35,17 +35,12 @@ UNSOLVED = {
 
 
 def luck_free_mean(rules: ys.Rules | str, bot: object, judge: object) -> str:
-    """A trial on other dice tells how many games it takes."""
-
-    def measure(games: int, seed: int) -> tuple[float, float]:
-        table = ys.compare(rules, [bot], games=games, seed=seed, luck_free=True, judge=judge).table
-        low, mean, high = table.iloc[0][["mean_low", "mean", "mean_high"]]
-        return mean, max(high - mean, mean - low)
-
-    _, half_width = measure(TRIAL_GAMES, SEED + 1)
-    games = max(math.ceil(TRIAL_GAMES * (half_width / HALF_WIDTH) ** 2), FEWEST_GAMES)
-    mean, half_width = measure(games, SEED)
-    return f"{mean:.2f} ± {half_width:.2f} in {games:,} games"
+    """The mean ± two standard errors. A trial on other dice tells how many games it takes."""
+    # The 95% interval would not do: its allowance for rare slips shrinks faster than this assumes.
+    trial = ys.regret(rules, bot, games=TRIAL_GAMES, seed=SEED + 1, judge=judge).mean
+    games = max(math.ceil(TRIAL_GAMES * (trial.stderr / STDERR) ** 2), FEWEST_GAMES)
+    mean = ys.regret(rules, bot, games=games, seed=SEED, judge=judge).mean
+    return f"{mean:.2f} ± {2 * mean.stderr:.2f} in {games:,} games"
 
 
 def report_expert() -> None:

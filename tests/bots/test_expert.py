@@ -38,7 +38,8 @@ def test_it_plays_well(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", AT_LEAST)
 def test_it_reaches_its_goal(name):
-    assert luck_free_mean(name, 3000).low > AT_LEAST[name]
+    mean = luck_free_mean(name, 3000)
+    assert mean - 2 * mean.stderr > AT_LEAST[name]
 
 
 def test_it_is_the_solver_in_a_small_game():

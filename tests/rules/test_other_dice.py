@@ -43,14 +43,9 @@ def test_a_box_that_cannot_be_scored_anew_is_named(tmp_path):
         assert unable.replace(dice=5) == unable
 
 
-def test_a_sweep_varies_dice_and_order_unless_the_bot_has_such_parameters():
-    class Own(ys.bots.MostCommon):
-        dice: int = 1
-        order: str = "mine"
-
+def test_a_sweep_varies_dice_and_order():
     grid = {"dice": [5, 6], "order": ["free", "forced"]}
     assert ys.sweep(YATZY, "most_common", grid, games=50, seed=1)["mean"].nunique() == 4
-    assert ys.sweep(YATZY, Own, grid, games=50, seed=1)["mean"].nunique() == 1
 
 
 def test_published_bots_still_refuse_six_dice():

@@ -3,6 +3,7 @@ import pytest
 from samples import SMALL, KeepHigh, MostCommon, assert_near, only
 
 import yatzy_sim as ys
+from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
 CHANCE = only("yacht", "chance")
 
@@ -98,7 +99,6 @@ class Unplayed(Bars):
         (ys.sweep, {"first": []}, "list for first is empty"),
         (ys.sweep, {"first": 3}, "list of values"),
         (ys.sweep, {"frist": [1]}, "Did you mean 'first'"),
-        (ys.sweep, {"rolls": [1]}, "both the bot's parameter and a rule setting"),
         (ys.sweep, {"bonus_points": [5, -5]}, "at least 0"),
         (ys.sweep, {"first": range(10**9)}, "at most 10,000"),
         (ys.tune, {}, "bounds are empty"),
@@ -111,6 +111,22 @@ class Unplayed(Bars):
 def test_mistakes_are_refused_before_any_game(call, argument, message):
     with pytest.raises(ys.YatzyError, match=message):
         call(SMALL, Unplayed, argument)
+
+
+@pytest.mark.parametrize("name", [*PLAY_DEFAULTS, "mean"])
+def test_a_grid_key_with_two_meanings_is_refused(name):
+    bot = type("Clashing", (KeepHigh,), {name: 1})
+    with pytest.raises(ys.YatzyError, match=f"'{name}' is both the bot's parameter and a"):
+        ys.sweep(SMALL, bot, {name: [1, 2]}, games=10)
+
+
+def test_such_a_parameter_does_no_harm_outside_the_grid():
+    class Weighted(KeepHigh):
+        weights = (1, 2)
+
+    grid = {"lowest": [3, 5], "rolls": [2]}
+    own, plain = (ys.sweep(SMALL, bot, grid, games=50, seed=1) for bot in (Weighted, KeepHigh))
+    assert own.equals(plain)
 
 
 def test_an_attribute_fitted_to_the_old_parameter_is_refused():

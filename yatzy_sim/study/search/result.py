@@ -29,7 +29,8 @@ class SearchResult(Shown):
 
     def _view_(self) -> View:
         facts = {"bot": self.bot.label, "mean on fresh dice": self.score}
-        return View(f"{self._title}, seed {self.seed}" + " (interrupted)" * self.interrupted, facts)
+        note = " (interrupted)" if self.interrupted else ""
+        return View(f"{self._title}, seed {self.seed}{note}", facts)
 
 
 def search_and_score(

@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_COMBINATIONS = 10_000
-# Released programs may sweep a bot's parameter of these names, so such a parameter comes first.
-_YIELDING_SETTINGS = ("dice", "order", "faces", "weights", "saved_rolls", "extra_bonus_needs")
 
 
 @passes_options_to_solver
@@ -66,11 +64,11 @@ def sweep(
     lists = _checked_grid(grid, parameters)
     rows = [dict(zip(lists, values, strict=True)) for values in itertools.product(*lists.values())]
     varied = [name for name in lists if name in parameters]
-    vary = Variations(bot).bot if varied else lambda _: bot
+    variations = Variations(bot) if varied else None
     # Every combination is built before any is prepared, so that a mistake costs no time.
     entries = [
         (
-            vary({name: row[name] for name in varied}),
+            bot if variations is None else variations.bot({name: row[name] for name in varied}),
             rules.replace(**{name: row[name] for name in row if name not in parameters}),
         )
         for row in rows
@@ -97,7 +95,9 @@ def sweep(
         judges = {x: judge_for(x, judge) for x in all_rules if luck_free}
         outcomes = results_and_means("sweep", prepared_bots, count, seed, runner, judges or None)
         figures = [figures_of(result) | columns("mean", mean) for result, mean in outcomes]
-        source = f"{count:,} games each" + ", luck taken out of the means" * luck_free
+        source = f"{count:,} games each"
+        if luck_free:
+            source += ", luck taken out of the means"
         source += "".join(dict.fromkeys(judged_by(x.label) for x in judges.values()))
     frame = pd.DataFrame([row | found for row, found in zip(rows, figures, strict=True)])
     player = class_label(type(bot)) if varied else bot.label
@@ -111,7 +111,8 @@ def _exact_figures(
 ) -> list[dict[str, float]]:
     for _, rules in entries:
         require_room(Card(rules), bytes_of_totals(Card(rules)))
-    figures, inner = [], progress and False  # or each point would leave its own bars behind
+    figures = []
+    inner = None if progress is None else False  # or each point would leave its own bars behind
     with Progress("sweep", len(entries), "points", progress) as bar:
         for bot, rules in entries:
             if is_optimal(bot, rules):  # the solver follows its own plan twice as fast
@@ -134,10 +135,11 @@ def _checked_grid(grid: object, parameters: list[str]) -> dict[str, list[Any]]:
     for name, values in grid.items():
         if name not in parameters and name not in settings:
             raise unknown("parameter or rule setting", name, [*parameters, *settings])
-        is_taken = name in FIGURES or (name in settings and name not in _YIELDING_SETTINGS)
-        if name in parameters and is_taken:
+        if name in parameters and (name in settings or name in FIGURES):
             other = "rule setting" if name in settings else "column of the results"
-            raise InputError(f"{name!r} is both the bot's parameter and a {other}. Rename it")
+            raise InputError(
+                f"{name!r} is both the bot's parameter and a {other}. Rename the parameter"
+            )
         if isinstance(values, str) or not isinstance(values, Iterable):
             raise InputTypeError(f"the grid needs a list of values for {name}, not {brief(values)}")
         lists[name] = list(itertools.islice(values, _MOST_COMBINATIONS + 1))
