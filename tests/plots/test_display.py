@@ -129,6 +129,7 @@ PLOTS = {
     "bonus by turn": lambda m, **o: ys.plots.bonus_by_turn(m["result"], **o),
     "lines": lambda m, **o: ys.plots.sweep_lines(m["sweep"], **o),
     "lines by": lambda m, **o: ys.plots.sweep_lines(m["sweep"], x="lowest", **o),
+    "bars": lambda m, **o: ys.plots.bars(m["sweep"], **o),
     "heat": lambda m, **o: ys.plots.sweep_heat_map(m["sweep"], value="bonus_rate", **o),
 }
 

@@ -1,6 +1,7 @@
 """Pictures of results and frames. Each takes `ax=` and `title=`, and returns the axes."""
 
 from yatzy_sim.plots.bonus import bonus_by_turn, bonus_rates
+from yatzy_sim.plots.frames import bars, sweep_heat_map, sweep_lines
 from yatzy_sim.plots.scores import (
     box_means,
     distributions,
@@ -10,9 +11,9 @@ from yatzy_sim.plots.scores import (
     zero_rates,
 )
 from yatzy_sim.plots.style import bot_color
-from yatzy_sim.plots.sweeps import sweep_heat_map, sweep_lines
 
 __all__ = [
+    "bars",
     "bonus_by_turn",
     "bonus_rates",
     "bot_color",

@@ -47,9 +47,11 @@ def bonus_rates(
     chart = Chart(ax, title, {"game": games, "source": source})
     interval_bars(chart, labels, rates, [bot_color(bot) for bot in bots], percent=True)
     who = " or ".join(sorted({"player" if is_from_sheet(x) else "bot" for x in drawn}))
-    heading = "The upper bonus" + f" in {games}" * (len(variants) - len(lacking) == 1)
-    left_out = f"no upper bonus: {', '.join(lacking)}" * bool(lacking)
-    finding = f"{labels[int(np.argmax(rates))]} wins it most often" * (len(rates) > 1)
+    heading = "The upper bonus"
+    if len(variants) - len(lacking) == 1:
+        heading += f" in {games}"
+    left_out = f"no upper bonus: {', '.join(lacking)}" if lacking else ""
+    finding = f"{labels[int(np.argmax(rates))]} wins it most often" if len(rates) > 1 else ""
     return chart.finish("share of games with the bonus", who, heading, left_out, source, finding)
 
 
@@ -74,14 +76,14 @@ def bonus_by_turn(
                 continue
             color = BONUS_COLORS[place] if by_color else own
             rates = [sample_rate(share, games) for share in column[:, place]]
-            line = banded_line(ax, turns, rates, state, color, marker="o" * by_color)
+            line = banded_line(ax, turns, rates, state, color, marker="o" if by_color else "")
             line.set_linestyle("-" if by_color else ("-", "--", ":")[place])
-            chart.add(line, color, state, facts=facts, named="column" * bool(columns))
+            chart.add(line, color, state, facts=facts, named="column" if columns else "")
     ax.set_ylim(-0.03, 1.03)
     whole_ticks(ax)
     as_percent(ax.yaxis)
     rate = short_percent_text(sample_rate(shares[0, -1, 0], games))
-    finding = f"bonus won in {rate}" * (not columns)
+    finding = "" if columns else f"bonus won in {rate}"
     source = f"the first {games:,} of " if games != result.games else ""
     details = playing(chart.facts), source + source_of(result), finding
     return chart.finish("turns played", "upper bonus: share of games", *details)

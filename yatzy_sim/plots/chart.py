@@ -34,11 +34,15 @@ class Series(NamedTuple):
     data: Any  # for a later call that must draw it again
 
 
+def checked_title(title: object) -> Title:
+    if not isinstance(title, Title):
+        raise InputTypeError(f"title must be text, or False for none, not {brief(title)}")
+    return title
+
+
 class Chart:
     def __init__(self, ax: Axes | None, title: Title, facts: Facts) -> None:
-        if not isinstance(title, Title):
-            raise InputTypeError(f"title must be text, or False for none, not {brief(title)}")
-        self._ax, self._title, self.facts = ax, title, facts
+        self._ax, self._title, self.facts = ax, checked_title(title), facts
         self.earlier = self.series()
 
     def axes(self, height: float = 4.2) -> Axes:
@@ -122,16 +126,16 @@ def _names(series: list[Series], several_calls: bool) -> list[str]:
     for key in keys:
         texts = [s.facts.get(key, "") for s in series]
         longer = [
-            name + [text] * (bool(text) and text not in ", ".join(name).split(", "))
+            [*name, text] if text and text not in ", ".join(name).split(", ") else name
             for name, text in zip(names, texts, strict=True)
         ]
         helps = len(set(map(tuple, longer))) > len(set(map(tuple, names)))
         if len(set(texts)) > 1 and (helps or key in _MAIN_FACTS):
             names = longer
-    return numbered(
-        [
-            ": ".join(filter(None, (", ".join(name), s.note)))
-            or several_calls * (s.facts.get("bot") or s.facts.get("game", "series"))
-            for name, s in zip(names, series, strict=True)
-        ]
-    )
+    entries = []
+    for name, s in zip(names, series, strict=True):
+        entry = ": ".join(filter(None, (", ".join(name), s.note)))
+        if several_calls and not entry:
+            entry = s.facts.get("bot") or s.facts.get("game", "series")
+        entries.append(entry)
+    return numbered(entries)

@@ -30,12 +30,13 @@ def words(name: str) -> str:
 def _column_words(column: Mapping[str, Any]) -> str:
     """Its name, and what is unusual about it."""
     name, times, order = column.get("name"), column.get("times", 1), column.get("order", "free")
-    parts = [
-        name,
-        f"×{times}" * (times != 1),
-        order * (order != "free"),
-        "dry" * column.get("dry", 0),
-    ]
+    parts = [name]
+    if times != 1:
+        parts.append(f"×{times}")
+    if order != "free":
+        parts.append(order)
+    if column.get("dry"):
+        parts.append("dry")
     return " ".join(dict.fromkeys(str(part) for part in parts if part))
 
 
@@ -48,6 +49,9 @@ def value_text(value: object) -> str:
 
 
 def setting_words(name: str, value: object) -> str:
+    """Such as "rolls 4". A bot or a game is known by its name alone."""
+    if name in ("bot", "rules"):
+        return value_text(value)
     return f"{words(name)} {value_text(value)}"
 
 
@@ -135,7 +139,7 @@ def telling_labels(results: list[Result]) -> list[str]:
     for name in PLAY_DEFAULTS:
         add(_setting(name), variants)
     add(lambda result: f"{len(result.rules.box_names)} boxes", variants)
-    add(lambda result: "changed" * result.rules.is_edited, labels[:])
+    add(lambda result: "changed" if result.rules.is_edited else "", labels[:])
     add(_start, everyone)
     add(source_of, labels[:])
     add(_seed, labels[:])

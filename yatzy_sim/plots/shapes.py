@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
 
+LABEL_LETTERS = 32  # in a line of a bar's label
 _MOST_FIGURES = 16  # beside the bars of several calls
 
 
@@ -33,12 +35,12 @@ def interval_bars(
     values: Sequence[Estimate],
     colors: str | Sequence[str],
     percent: bool = False,
-    column: str = "",
+    group: str = "",
 ) -> Axes:
     """A bar for each estimate, with its interval and its value. Further labels get no bar.
 
-    Earlier bars are drawn again, so that those with the same label stand together. `column` is
-    the card's column that these are for.
+    Earlier bars are drawn again, so that those with the same label stand together. `group` names
+    these bars in the legend.
     """
     ax = chart.axes(height=max(2.6, 1.3 + 0.3 * len(labels)))
     color = chart.color(colors if isinstance(colors, str) else colors[0])
@@ -48,8 +50,10 @@ def interval_bars(
             groups.append((series.data.labels, series.data.values, series.color, series.facts))
             for artist in series.data.artists:
                 artist.remove()
-    groups.append((labels, values, color, {**chart.facts, "column": column}))
-    names = list(dict.fromkeys(label for group in groups for label in group[0]))
+    groups.append((labels, values, color, {**chart.facts, "group": group}))
+    names = list(dict.fromkeys(label for drawn in groups for label in drawn[0]))
+    every_value = [value for drawn in groups for value in drawn[1]]
+    are_whole = all(value.is_integer() for value in every_value)
     height, left, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0, 0.0
     for place, (its_labels, its_values, color, facts) in enumerate(groups):
         rows = np.array([names.index(label) for label in its_labels[: len(its_values)]], float)
@@ -66,24 +70,38 @@ def interval_bars(
         for row, value, end, known in zip(rows, middle, middle + reach[1], bounded, strict=True):
             right = max(right, end)
             if len(groups) == 1 or len(groups) * len(names) <= _MOST_FIGURES:
-                text = (f"{value:.1%}" if percent else f"{value:.1f}") + " ± ?" * (not known)
+                text = f"{value:.1%}" if percent else _number_text(value, are_whole)
+                if not known:
+                    text += " ± ?"
                 note = ax.annotate(text, (max(end, 0), row), (5, 0), textcoords="offset points")
                 note.set(fontsize=9, va="center", bbox={"color": "white", "pad": 0.5})
                 artists.append(note)
         if len(bars):
-            drawn, named = _Bars(its_labels, its_values, artists), "column" * bool(facts["column"])
-            chart.add(bars[0], color, facts=facts, named=named, data=drawn)
-    ax.set_yticks(range(len(names)), [plain(name, min(chart.letters // 2, 32)) for name in names])
+            data = _Bars(its_labels, its_values, artists)
+            chart.add(
+                bars[0], color, facts=facts, named="group" if facts["group"] else "", data=data
+            )
+    ax.set_yticks(
+        range(len(names)), [plain(name, min(chart.letters // 2, LABEL_LETTERS)) for name in names]
+    )
     inches = ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi
-    for_legend = min(0.17 * (len(groups) + 0.5) / inches, 0.5) * (len(groups) > 1)
+    for_legend = min(0.17 * (len(groups) + 0.5) / inches, 0.5) if len(groups) > 1 else 0
     ax.set_ylim(len(names) - 0.4, -0.6 - len(names) * for_legend / (1 - for_legend))
-    # An interval may reach below 0 where no value can.
-    left *= any(value < 0 for group in groups for value in group[1])
+    if min(every_value, default=0) >= 0:  # an interval may reach below 0 where no value can
+        left = 0
     ax.set_xlim(1.05 * left, right + (right - left) * 11 / chart.letters or 1)
     ax.grid(axis="x", color="#EEEEEE")
     if percent:
         as_percent(ax.xaxis)
     return ax
+
+
+def _number_text(value: float, is_whole: bool) -> str:
+    """Three digits, with one to four decimals."""
+    if is_whole or value == 0:
+        return f"{value:,.0f}"
+    decimals = 2 - math.floor(math.log10(abs(value)))
+    return f"{value:z.{min(max(decimals, 1), 4)}f}"
 
 
 def _reach(values: Sequence[Estimate]) -> Array:
@@ -104,7 +122,7 @@ def interval_dots(
         note = ax.annotate(f"{share:.2%}", (share, row), (0, 7), textcoords="offset points")
         note.set(fontsize=9, ha="center", bbox={"color": "white", "pad": 1})
     ax.axvline(even, color="#888888", linestyle="--", linewidth=1, zorder=0.8)
-    ax.set_yticks(range(len(labels)), [plain(label, 32) for label in labels])
+    ax.set_yticks(range(len(labels)), [plain(label, LABEL_LETTERS) for label in labels])
     ax.set_ylim(rows[-1] + 0.5, -0.7 - len(chart.earlier))
     ax.margins(x=0.15)
     ax.grid(axis="x", color="#EEEEEE")

@@ -14,8 +14,8 @@ from yatzy_sim.game.game import PlayerTurn
 from yatzy_sim.game.record import Turns
 from yatzy_sim.game.scalar_turn import is_all_rerolled
 from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.game_course import game_course
 from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.losses import game_course
 from yatzy_sim.real_games.notation.reading import WrittenGame, read_game
 from yatzy_sim.real_games.notation.writing import guess_words, mistake_words, shown_move
 from yatzy_sim.results.replays import Replay

@@ -15,8 +15,8 @@ from yatzy_sim.game.decision import move_entry, rolls_left_words
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.habit_bars import habit_bars
 from yatzy_sim.plots.labels import facts_of, playing
+from yatzy_sim.plots.losses import habit_bars
 from yatzy_sim.plots.shapes import stacked_bars
 from yatzy_sim.plots.style import bot_color
 from yatzy_sim.policy.prepared_bot import PreparedBot
