@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns
 from helpers.measurements import optimum
 from helpers.writing import basis, points, run_study
@@ -34,23 +34,23 @@ def measured(card: str, text: str, run: Run) -> dict[str, object]:
 
 
 def draw(numbers: pd.DataFrame, finding: str, run: Run) -> str:
-    figure, (ax,) = charts.new_figure()
+    figure, ax = plt.subplots()
     searched, shipped = (numbers[numbers["card"] == card] for card in ("searched", "rule_card"))
-    charts.line(ax, searched, "sentences", "mean", "found by search_card", charts.SERIES_COLORS[0])
+    ys.plots.sweep_lines(searched, x="sentences", ax=ax, title=False)
+    ax.lines[0].set_label("found by search_card")
     style = {"marker": "*", "s": 110, "color": ys.plots.bot_color("rule_card"), "zorder": 3}
     ax.scatter(shipped["sentences"], shipped["mean"], label="rule_card", **style)
     _, sizes, means, _ = zip(*PUBLISHED, strict=True)
-    ax.scatter(sizes, means, marker="D", s=25, color=charts.SERIES_COLORS[1], label="published")
+    ax.scatter(sizes, means, marker="D", s=25, color="C2", label="published")
     for name, size, mean, (right, up) in PUBLISHED:
         side = "left" if right > 0 else "right" if right else "center"
         place = {"textcoords": "offset points", "ha": side, "va": "center"}
         ax.annotate(name, (size, mean), (right, up), fontsize=9, **place)
-    ax.axhline(optimum("yahtzee"), label="optimal play", **charts.GUIDE_LINE)
-    ax.set(xlim=(0, 43), xticks=range(4, 41, 4))
-    charts.label(ax, "sentences on the card", "mean score")
-    charts.legend(ax, loc="lower right")
-    charts.headline(figure, finding, f"Yahtzee; luck-free means of {basis(run.fewer_games(50))}")
-    return run.save_figure("card_sizes", figure, numbers)
+    ax.axhline(optimum("yahtzee"), label="optimal play", color="grey", linestyle="--", linewidth=1)
+    ax.set(xlim=(0, 43), xticks=range(4, 41, 4), xlabel="sentences on the card")
+    ax.legend(loc="lower right")
+    subject = f"Yahtzee; luck-free means of {basis(run.fewer_games(50))}"
+    return run.save_figure("card_sizes", figure, numbers, finding, subject)
 
 
 def study(run: Run) -> list[str]:

@@ -1,9 +1,10 @@
 """Let a handful of bots play each main variant, and show their scores and upper bonus rates."""
 
 import argparse
+import math
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import REPORTS, Run, argument_parser, run_script
 from helpers.measurements import MAIN_VARIANTS, headline_figures
 from helpers.writing import percent, points
@@ -27,16 +28,14 @@ def play(rules: ys.Rules, run: Run) -> list[ys.Result]:
 
 
 def plot_scores(played: list[list[ys.Result]], run: Run) -> None:
-    figure, axes = charts.new_figure(len(played), height=3.9)
-    curves = []
-    for ax, results in zip(axes, played, strict=True):
-        name = results[0].rules.name
-        ys.plots.distributions(results, ax=ax)
-        charts.label(ax, "total score", ax.get_ylabel(), name)
+    rows, columns = math.ceil(len(played) / 2), min(len(played), 2)
+    figure, curves = plt.figure(figsize=(9, 0.5 + 3.4 * rows)), []
+    for panel, results in enumerate(played, start=1):
+        name, ax = results[0].rules.name, figure.add_subplot(rows, columns, panel)
+        ys.plots.distributions(results, ax=ax, title=name)
         for place, (result, outline) in enumerate(zip(results, ax.patches, strict=True)):
             if result.distribution in [earlier.distribution for earlier in results[:place]]:
                 outline.set_linestyle(":")  # so that the same curve shows beneath it
-        charts.legend(ax, handles=ax.patches, labels=_legend_texts(results), loc="upper right")
         for result, outline in zip(results, ax.patches, strict=True):
             heights, edges, _ = outline.get_data()
             scores = {"lowest_score": edges[:-1] + 0.5, "highest_score": edges[1:] - 0.5}
@@ -47,26 +46,23 @@ def plot_scores(played: list[list[ys.Result]], run: Run) -> None:
         f"Strategy moves the mean of {played[0][0].rules.name} from {min(means):.1f} to "
         f"{max(means):.1f} points"
     )
-    charts.headline(figure, finding, f"{run.games:,} games each; means with 95% intervals")
-    run.save_figure("score_distributions", figure, pd.concat(curves))
-
-
-def _legend_texts(results: list[ys.Result]) -> list[str]:
-    return [f"{result.label}: {points(result.mean)}" for result in results]
+    subject = f"{run.games:,} games each; means with 95% intervals"
+    run.save_figure("score_distributions", figure, pd.concat(curves), finding, subject)
 
 
 def plot_bonus_rates(played: list[list[ys.Result]], figures: pd.DataFrame, run: Run) -> None:
     rates = figures.dropna(subset="bonus_rate").filter(regex="variant|bot|bonus_rate")
     if rates.empty:
         return
-    figure = charts.bonus_rate_panels([each for each in played if each[0].bonus_rate is not None])
+    figure, ax = plt.subplots(figsize=(9, 1.5 + 0.35 * len(rates)))
+    ys.plots.bonus_rates([result for results in played for result in results], ax=ax, title=False)
     best = rates.loc[rates["bonus_rate"].idxmax()]
     finding = (
         f"The upper bonus is won most often by {best.bot} in {best.variant}: "
         f"{best.bonus_rate:.1%} of games"
     )
-    charts.headline(figure, finding, f"{run.games:,} games each, with 95% intervals")
-    run.save_figure("bonus_rates", figure, rates)
+    subject = f"{run.games:,} games each, with 95% intervals"
+    run.save_figure("bonus_rates", figure, rates, finding, subject)
 
 
 def first_look(run: Run, arguments: argparse.Namespace) -> None:

@@ -6,9 +6,9 @@ The defaults find the numbers that `par` ships with.
 import argparse
 from typing import NamedTuple
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, argument_parser, run_script
 from scipy.optimize import least_squares
 
@@ -100,22 +100,22 @@ def plotted_numbers(rules: ys.Rules, numbers: dict[str, float], sample: Sample) 
 
 
 def plot(frames: list[pd.DataFrame], run: Run) -> None:
-    figure, axes = charts.new_figure(2 * len(frames))
-    for frame, left, right in zip(frames, axes[::2], axes[1::2], strict=True):
-        name, color = frame["variant"].iloc[0], ys.plots.bot_color("par")
-        charts.bars(left, frame.dropna(subset="par"), "box", "par", ".1f", color)
-        charts.label(left, "par at the start of a game (points)", "box", name)
-        errors = frame.dropna(subset="error_deviation")
-        charts.line(right, errors, "boxes_filled", "error_deviation", name, color)
-        charts.label(right, "boxes filled", "standard deviation of the error (points)", name)
-        right.set_ylim(bottom=0)
+    figure, axes = plt.subplots(len(frames), 2, figsize=(9, 0.5 + 3.9 * len(frames)), squeeze=False)
+    for frame, (left, right) in zip(frames, axes, strict=True):
+        name, errors = frame["variant"].iloc[0], frame.dropna(subset="error_deviation")
+        ys.plots.bars(frame.dropna(subset="par"), x="box", value="par", ax=left, title=name)
+        left.set_xlabel("par at the start of a game (points)")
+        ys.plots.sweep_lines(
+            errors, x="boxes_filled", value="error_deviation", ax=right, title=name
+        )
+        right.set(ylabel="standard deviation of the error (points)", ylim=(0, None))
     plotted = pd.concat(frames)
     finding = (
         "Within a turn, the error of par's estimate has a standard deviation of at most "
         f"{plotted['error_deviation'].max():.1f} points"
     )
-    charts.headline(figure, finding, f"Fitted to the exact worth of {run.games:,} games' cards")
-    run.save_figure("par_fit", figure, plotted)
+    subject = f"Fitted to the exact worth of {run.games:,} games' cards"
+    run.save_figure("par_fit", figure, plotted, finding, subject)
 
 
 def fit_par(run: Run, arguments: argparse.Namespace) -> None:

@@ -1,7 +1,7 @@
 """Rank the built-in bots under each variant, on the same dice."""
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, markdown_table
 from helpers.measurements import (
     MAIN_VARIANTS,
@@ -37,13 +37,14 @@ def study(run: Run) -> list[str]:
         numbers.loc[is_optimal, column] = numbers.loc[is_optimal, "variant"].map(optimum)
     numbers["games"] = numbers["games"].mask(is_optimal)
     main = numbers[numbers["variant"].isin(MAIN_VARIANTS)]
-    figure = charts.bot_bars(main, "variant", "mean", ".1f", "mean score")
+    figure, axes = plt.subplots(2, 2, figsize=(9, 8.5))
+    for ax, (name, rows) in zip(axes.flat, main.groupby("variant", sort=False), strict=True):
+        ys.plots.bars(rows, x="bot", ax=ax, title=name)
+        ax.set_xlim(0, 1.2 * main["mean"].max())
     bot, gap = runner_up("yatzy", run)
     finding = f"In Yatzy, {bot} comes closest to optimal play: {gap:.1f} points behind"
     games = contest("yatzy", run).games
-    charts.headline(
-        figure, finding, f"{games:,} games on the same dice, with 95% intervals; optimal is exact"
-    )
+    subject = f"{games:,} games on the same dice, with 95% intervals; optimal is exact"
     other_bot, other_gap = runner_up("yahtzee", run)
     shares = numbers["mean"] / numbers["variant"].map(optimum)
     bots = shares.groupby(numbers["bot"]).median().sort_values(ascending=False).index.tolist()
@@ -52,7 +53,7 @@ def study(run: Run) -> list[str]:
         "Which bot is best?",
         f"The closest to optimal play is `{bot}` in Yatzy, behind by {points_or_exact(gap)}, and "
         f"`{other_bot}` in Yahtzee, behind by {points_or_exact(other_gap)}.",
-        run.save_figure("leaderboard", figure, numbers),
+        run.save_figure("leaderboard", figure, numbers, finding, subject),
         "Mean scores under every variant that is quick to solve. "
         "Those of `optimal` are exact here, so a bot's "
         "sampled mean can pass them by luck. An empty cell is a bot that refuses those rules.",

@@ -1,7 +1,7 @@
 """Where bots lose points against optimal play: by turn, by kind of decision and by habit."""
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, markdown_table
 from helpers.writing import listed, points, run_study
 
@@ -20,14 +20,11 @@ def study(run: Run) -> list[str]:
     by_turn = pd.concat(
         regret.by_turn.reset_index().assign(bot=bot) for bot, regret in regrets.items()
     )
-    figure, (ax,) = charts.new_figure(height=3.8)
-    for bot, rows in by_turn.groupby("bot", sort=False):
-        name = f"{bot}: {regrets[bot].total:.1f} in all"
-        charts.line(ax, rows, "turn", "regret", name, ys.plots.bot_color(bot))
-    ax.set_xticks(by_turn["turn"].unique())
-    ax.set_ylim(top=1.3 * by_turn["regret"].max())
-    charts.label(ax, "turn", "points lost in that turn")
-    charts.legend(ax, ncols=len(bots), loc="upper left")
+    figure, ax = plt.subplots(figsize=(9, 3.8))
+    ys.plots.sweep_lines(by_turn, x="turn", value="regret", by="bot", ax=ax, title=False)
+    ax.set(ylabel="points lost in that turn", ylim=(None, 1.3 * by_turn["regret"].max()))
+    totals = [f"{bot}: {regret.total:.1f} in all" for bot, regret in regrets.items()]
+    ax.legend(ax.lines, totals, ncols=len(bots), loc="upper left")
 
     beginner = regrets["most_common"]
     on_boxes = beginner.by_decision["box"]
@@ -36,7 +33,7 @@ def study(run: Run) -> list[str]:
         f"and {on_boxes:.1f} by the boxes it fills"
     )
     source = f"exact, from turn {len(start.points) + 1}" if start.points else "exact"
-    charts.headline(figure, finding, f"{RULES.name}, {source}")
+    subject = f"{RULES.name}, {source}"
     by_decision = pd.DataFrame(
         {"Bot": bot, **regret.by_decision.map("{:.2f}".format), "all": f"{regret.total:.2f}"}
         for bot, regret in regrets.items()
@@ -57,7 +54,7 @@ def study(run: Run) -> list[str]:
         "the optimum. In Yahtzee, the gap is "
         + listed(f"{points(regret.total)} points for `{bot}`" for bot, regret in regrets.items())
         + f" ({source}).",
-        run.save_figure("regret", figure, by_turn[["bot", "turn", "regret"]]),
+        run.save_figure("regret", figure, by_turn[["bot", "turn", "regret"]], finding, subject),
         markdown_table(by_decision),
         f"The {len(worst)} costliest habits of `most_common` explain "
         f"{points(worst['cost'].sum())} of its {points(beginner.total)} points ({source}):",

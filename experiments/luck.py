@@ -4,8 +4,8 @@ import functools
 import math
 from statistics import NormalDist
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import contest, gap_to_optimal, optimal_play, optimum, ranked
 from helpers.writing import basis, claim, percent, points, points_or_exact, run_study
@@ -41,36 +41,34 @@ def win_rates(run: Run) -> list[str]:
         for rival in rivals
         for players in (PLAYERS if rival in TABLE_RIVALS else PLAYERS[:1])
     )
-    figure, (left, right) = charts.new_figure(2)
-    for rival, rows in numbers.groupby("rival", sort=False):
-        color, duel = ys.plots.bot_color(rival), rows[rows["players"] == 2]
-        errors = {"xerr": charts.reach(duel, "gap"), "yerr": charts.reach(duel, "win_rate")}
-        left.errorbar(duel["gap"], duel["win_rate"], **errors, fmt="o", color=color, label=rival)
-        if len(rows) > 1:
-            charts.line(right, rows, "players", "win_rate", rival, color)
+    figure, (left, right) = plt.subplots(1, 2, sharey=True)
+    rows = numbers.rename(columns={"rival": "bot"})
+    duels, tables = rows[rows["players"] == 2], rows[rows["bot"].isin(TABLE_RIVALS)]
+    for row in duels.itertuples():  # each dot with the intervals of its gap and its rate
+        color = ys.plots.bot_color(row.bot)
+        left.plot(row.gap, row.win_rate, "o", color=color, label=row.bot)
+        left.hlines(row.win_rate, row.gap_low, row.gap_high, color=color)
+        left.vlines(row.gap, row.win_rate_low, row.win_rate_high, color=color)
+    left.set(title="Two players", xlabel="optimal's lead in mean score", ylim=(0, 1.04))
+    left.set_ylabel("games that optimal wins alone")
     left.grid(color="#EEEEEE")
-    right.set_xticks(PLAYERS)
-    won = "games that optimal wins alone"
-    charts.label(left, "optimal's lead in mean score", won, "Two players")
-    charts.label(right, "players at the table", won, "Against copies of one rival")
-    for ax in (left, right):
-        ax.set_ylim(0, 1.04)
-        charts.as_percent(ax.yaxis)
-    charts.legend(left, title="rival", loc="lower right", ncols=2)
-    charts.legend(right, title="rival", loc="lower left")
+    left.legend(title="rival", loc="lower right", ncols=2)
+    title = "Against copies of one rival"
+    ys.plots.sweep_lines(tables, x="players", value="win_rate", by="bot", ax=right, title=title)
+    right.set(xticks=PLAYERS, xlabel="players at the table", ylabel="")
 
     rival = "rule_card" if "rule_card" in rivals else "most_common"
     duel, crowd = (optimal_wins(rival, players, run) for players in (2, PLAYERS[-1]))
     finding = f"A lead of {gaps[rival]:.0f} points a game over {rival} wins {duel:.0%} of duels"
     matches = f"{run.fewer_games(25):,} matches each"
-    charts.headline(figure, finding, f"yatzy, {matches}, with 95% intervals")
+    subject = f"yatzy, {matches}, with 95% intervals"
     return [
         f"In Yatzy, optimal play averages {points(gaps[rival])} points more than `{rival}`, and "
         f"beats it in **{percent(duel)}** of two-player games. At a table of {PLAYERS[-1]} it wins "
         f"{percent(crowd)}, where a table of equals would give it "
         f"{percent(optimal_wins('optimal', PLAYERS[-1], run))} ({matches}). Ties count as not "
         "winning, and no bot here looks at its rivals' scores.",
-        run.save_figure("win_rates", figure, numbers),
+        run.save_figure("win_rates", figure, numbers, finding, subject),
     ]
 
 
@@ -99,20 +97,21 @@ def games_needed(run: Run) -> list[str]:
             ]
     numbers = pd.DataFrame(rows)
     own, shared = rows[:2]
-    figure = charts.bot_bars(numbers, "dice", "games", ",", "games that each bot must play")
+    figure, axes = plt.subplots(1, 2, figsize=(9, 3.8))
+    for ax, (dice, games) in zip(axes, numbers.groupby("dice", sort=False), strict=True):
+        ys.plots.bars(games, x="bot", value="games", ax=ax, title=dice)
+        ax.set(xlabel="games that each bot must play", xlim=(0, 1.25 * numbers["games_high"].max()))
     finding = (
         f"Telling {own['bot']} from optimal takes about {own['games']:,} games, or "
         f"{shared['games']:,} on the same dice"
     )
-    charts.headline(
-        figure,
-        finding,
-        f"yatzy, estimated from {comparison.games:,} games; 95% intervals where the gap is sampled",
+    subject = (
+        f"yatzy, estimated from {comparison.games:,} games; 95% intervals where the gap is sampled"
     )
 
     def needed(row: dict) -> str:
         low, high = row["games_low"], row["games_high"]
-        return f"{row['games']:,}" + f" ({low:,}–{high:,})" * (low < high)
+        return f"{row['games']:,} ({low:,}–{high:,})" if low < high else f"{row['games']:,}"
 
     return [
         "### How many games tell two bots apart?",
@@ -122,7 +121,7 @@ def games_needed(run: Run) -> list[str]:
         "Half the gap takes four times the games. The counts are rounded to two digits, and use "
         f"the spread of {comparison.games:,} games and the normal approximation, which is rough "
         "for the smallest. A count has an interval where its gap has one.",
-        run.save_figure("games_needed", figure, numbers),
+        run.save_figure("games_needed", figure, numbers, finding, subject),
     ]
 
 
@@ -134,20 +133,15 @@ def targets(run: Run) -> list[str]:
         usual, best = for_mean.distribution.at_least(score), pair["target"].chance(rules)
         cost = ys.compare(rules, pair, games=games, seed=run.seed).difference(*pair)
         rows += [
-            {"goal": score, "bot": "optimal", **interval_columns("chance", usual)},
-            {
-                "goal": score,
-                "bot": "target",
-                "chance": best,
-                "chance_low": best,
-                "chance_high": best,
-            },
+            {"goal": score, "bot": "optimal", **interval_columns("success_rate", usual)},
+            {"goal": score, "bot": "target", "success_rate": best},
         ]
         table.append((score, percent(usual), percent(best), points(cost)))
     numbers = pd.DataFrame(rows)
-    panels = numbers.assign(goal=numbers["goal"].map("{} points or more".format))
-    figure = charts.bot_bars(panels, "goal", "chance", ".1%", "chance of reaching it")
-    chances = numbers.pivot(index="goal", columns="bot", values="chance")
+    figure, ax = plt.subplots()
+    ys.plots.bars(numbers, x="goal", value="success_rate", by="bot", ax=ax, title=False)
+    ax.set(xlabel="chance of reaching it", ylabel="target score")
+    chances = numbers.pivot(index="goal", columns="bot", values="success_rate")
     gains = 100 * (chances["target"] - chances["optimal"])
     finding = claim(
         gains.min() > 0,
@@ -155,14 +149,14 @@ def targets(run: Run) -> list[str]:
         "Playing for a target and for the mean",
     )
     source = basis(for_mean.games)
-    charts.headline(figure, finding, f"{rules.name}, {source}")
+    subject = f"{rules.name}, {source}"
     columns = ["Target", "Chance, playing for the mean", "Playing for the target", "Mean given up"]
     return [
         "### Should I play for a target?",
         f"{finding}, among these targets in `{rules.name}` ({source}). The price comes off the "
         f"best mean, {points(optimum(rules))} (exact), and is measured on {games:,} games with "
         "the same dice.",
-        run.save_figure("targets", figure, numbers),
+        run.save_figure("targets", figure, numbers, finding, subject),
         markdown_table(pd.DataFrame(table, columns=columns)),
     ]
 

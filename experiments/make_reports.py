@@ -73,7 +73,8 @@ def make_reports(run: Run, _: object) -> None:
         sections.append(section(study, in_figures))
         print(f"{script_name(study)}: {time.monotonic() - started:.0f} s", flush=True)
     opening = [INTRODUCTION.format(command=command("make_reports", run))]
-    opening += [TRIAL_WARNING] * run.trial
+    if run.trial:
+        opening.append(TRIAL_WARNING)
     write_text(run.out / "README.md", "\n\n".join([*opening, contents(sections), *sections]))
 
 

@@ -2,11 +2,12 @@
 
 import functools
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns
 from helpers.measurements import optimum
 from helpers.writing import claim, percent, points, run_study
+from matplotlib.ticker import PercentFormatter
 
 import yatzy_sim as ys
 
@@ -62,28 +63,26 @@ def means_and_bonus(run: Run) -> list[str]:
         }
         for (change, value), (mean, rate) in figures.items()
     )
-    figure, axes = charts.new_figure(2 * len(PANELS), columns=len(PANELS), height=3)
-    measures = {"best_mean": "best mean", "bonus_rate": "upper bonus won"}
-    panels = [(measure, axis) for measure in measures for axis in PANELS]
-    for place, (ax, (measure, axis)) in enumerate(zip(axes, panels, strict=True)):
-        if place % len(PANELS):
-            ax.sharey(axes[place - 1])
-        for change, color in zip(PANELS[axis], charts.SERIES_COLORS, strict=False):
-            charts.line(ax, numbers[numbers["change"] == change], "value", measure, change, color)
-        ax.axvline(USUAL[change], **charts.GUIDE_LINE)
-        ax.set_xticks(changes(run)[change], [f"{value:g}" for value in changes(run)[change]])
-        charts.label(ax, axis, measures[measure])
-    charts.as_percent(axes[-1].yaxis)
-    axes[-1].set_ylim(0, 1.04)
-    charts.legend(axes[len(PANELS) - 1], loc="upper right")
+    figure, axes = plt.subplots(2, len(PANELS), figsize=(9, 5.5), sharey="row")
+    for (upper, lower), (axis, shown) in zip(axes.T, PANELS.items(), strict=True):
+        rows, by = numbers[numbers["change"].isin(shown)], "change" if len(shown) > 1 else None
+        for ax, value in (upper, "best_mean"), (lower, "bonus_rate"):
+            ys.plots.sweep_lines(rows, x="value", value=value, by=by, ax=ax, title=False)
+            if by:
+                ax.legend(ax.lines, shown)
+            ax.axvline(USUAL[shown[0]], color="grey", linestyle="--", linewidth=1)
+            ax.set(xlabel=axis, xticks=changes(run)[shown[0]])
+        lower.set_ylim(0, 1.04)
     rates = numbers.groupby("change")["bonus_rate"]
     finding = claim(
         rates.is_monotonic_increasing["dice"] and rates.is_monotonic_decreasing["faces"],
         "More dice make the bonus nearly certain, and more faces make it rare",
         "What other dice change",
     )
-    subject = f"optimal playing kniffel: exact means, and rates in {run.fewer_games(20):,} games"
-    charts.headline(figure, finding, f"{subject} with 95% intervals")
+    subject = (
+        f"optimal playing kniffel: exact means, and rates in {run.fewer_games(20):,} games "
+        "with 95% intervals"
+    )
     examples = {
         ("dice", 5): "the usual dice",
         ("dice", 6): "a sixth die",
@@ -104,32 +103,27 @@ def means_and_bonus(run: Run) -> list[str]:
         f"are exact, and rates come from {run.fewer_games(20):,} games. Dashed lines mark the "
         "usual dice.",
         "\n".join(lines),
-        run.save_figure("other_dice", figure, numbers),
+        run.save_figure("other_dice", figure, numbers, finding, subject),
     ]
 
 
 def distributions(run: Run) -> list[str]:
-    figure, axes = charts.new_figure(len(CHANGES), height=3.2)
+    figure, axes = plt.subplots(2, 2, figsize=(9, 5.9), sharex=True, sharey=True)
     layers, spreads = [], {}
-    for ax, (change, values) in zip(axes, changes(run).items(), strict=True):
-        others = iter(charts.SERIES_COLORS)
+    for ax, (change, values) in zip(axes.flat, changes(run).items(), strict=True):
         for value in values:
             totals = played(changed(change, value, run), run).distribution
             # Bins of five points smooth out the spikes that the fixed prizes cause.
             shares = totals.pmf.groupby(totals.pmf.index // 5 * 5 + 2).sum() / 5
-            color = "#555555" if value == USUAL[change] else next(others)
+            color = "#555555" if value == USUAL[change] else None
             ax.plot(shares.index, shares, color=color, label=f"{value:g}", linewidth=1.3)
             layer = {"change": change, "value": value, "score": shares.index, "share": shares}
             layers.append(pd.DataFrame(layer))
             spreads[change, value] = totals.std
-        ax.sharex(axes[0])
-        ax.sharey(axes[0])
-        charts.label(ax, "total score", "share of games, per point", TITLES[change])
-        charts.as_percent(ax.yaxis)
-        charts.legend(
-            ax, title="weight" if change.startswith("heavy") else change, loc="upper left"
-        )
-    axes[0].set_ylim(bottom=0)
+        ax.set(title=TITLES[change], xlabel="total score", ylabel="share of games, per point")
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.legend(title="weight" if change.startswith("heavy") else change, loc="upper left")
+    axes[0, 0].set_ylim(bottom=0)
     most_dice, most_faces = changes(run)["dice"][-1], changes(run)["faces"][-1]
     finding = claim(
         spreads["dice", most_dice] < spreads["dice", 5] / 2
@@ -137,14 +131,16 @@ def distributions(run: Run) -> list[str]:
         "More dice narrow the scores, while more faces change their spread little",
         "Other dice change the shape of the scores",
     )
-    subject = f"optimal playing kniffel, {run.fewer_games(20):,} games each, in bins of five points"
-    charts.headline(figure, finding, f"{subject}; grey: the usual dice")
+    subject = (
+        f"optimal playing kniffel, {run.fewer_games(20):,} games each, in bins of five points; "
+        "grey: the usual dice"
+    )
     return [
         "### How does the shape change?",
         f"{finding}. The standard deviation is {points(spreads['dice', 5])} with the usual dice, "
         f"{points(spreads['dice', most_dice])} with {most_dice} dice, and "
         f"{points(spreads['faces', most_faces])} with {most_faces} faces.",
-        run.save_figure("other_dice_scores", figure, pd.concat(layers)),
+        run.save_figure("other_dice_scores", figure, pd.concat(layers), finding, subject),
     ]
 
 

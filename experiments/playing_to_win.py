@@ -5,12 +5,13 @@ import math
 from statistics import NormalDist
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from helpers import charts
 from helpers.common import FULL_GAMES, Run, interval_columns, markdown_table
 from helpers.measurements import optimum, rate_of
 from helpers.writing import claim, listed, percent, points, run_study
+from matplotlib.ticker import PercentFormatter
 
 import yatzy_sim as ys
 
@@ -89,7 +90,7 @@ def by_seat(players: int, run: Run) -> list[tuple[ys.Estimate, ys.Estimate]]:
 
 def tables(run: Run) -> list[str]:
     rules, color, rows, numbers = rules_for("yatzy", run), ys.plots.bot_color("to_win"), [], []
-    figure, axes = charts.new_figure(len(PLAYERS), columns=3, height=3.8)
+    figure, axes = plt.subplots(1, len(PLAYERS), figsize=(9, 3.8))
     gains, pmf = {}, ys.evaluate(rules, "optimal").distribution.pmf
     for ax, players in zip(axes, PLAYERS, strict=True):
         rates, means = zip(*by_seat(players, run), strict=True)
@@ -103,18 +104,19 @@ def tables(run: Run) -> list[str]:
             for seat, x in enumerate(rates, start=1)
         )
         numbers.append(seats)
-        errors = charts.reach(seats, "win_rate")
-        ax.errorbar(seats["seat"], rates, errors, fmt="o", color=color, capsize=3, label="to_win")
-        ax.axhline(usual, **charts.GUIDE_LINE, label="optimal")
+        ax.plot(seats["seat"], rates, "o", color=color, label="to_win")
+        ax.vlines(seats["seat"], seats["win_rate_low"], seats["win_rate_high"], color=color)
+        ax.axhline(usual, color="grey", linestyle="--", linewidth=1, label="optimal")
+        ax.set(title=f"{players} players", xlabel="seat")
         ax.set(xticks=seats["seat"], xlim=(0.5, players + 0.5))
-        charts.label(ax, "seat", "games won alone" * (ax is axes[0]), f"{players} players")
-        charts.as_percent(ax.yaxis)
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    axes[0].set_ylabel("games won alone")
     # One scale for all, with each table's line at the same height.
     frame = pd.concat(numbers)
     ends = frame[["win_rate_low", "win_rate_high"]].sub(frame["optimal"], axis=0).to_numpy()
     for ax, seats in zip(axes, numbers, strict=True):
         ax.set_ylim(seats["optimal"][0] + np.array([min(ends.min(), 0) - 0.01, ends.max() + 0.005]))
-    charts.legend(axes[0], loc="lower center", ncols=2)
+    axes[0].legend(loc="lower center", ncols=2)
     finding = claim(
         all(gain.low > 0 for gain in gains.values()),
         f"Playing to win adds {listed(f'{x:.1f}' for x in gains.values())} percentage points at "
@@ -122,7 +124,7 @@ def tables(run: Run) -> list[str]:
         "Playing to win and for the mean",
     )
     matches = f"at least {run.games // 10:,} matches at each table"
-    charts.headline(figure, finding, f"yatzy, the others optimal; {matches}, with 95% intervals")
+    subject = f"yatzy, the others optimal; {matches}, with 95% intervals"
     columns = ["Players", "optimal wins", "to_win wins", "Gain, percentage points", "Mean given up"]
     return [
         "### What does it gain at a larger table, and what does it cost?",
@@ -130,7 +132,7 @@ def tables(run: Run) -> list[str]:
         f"`to_win` are averages over the seats, from {matches}. Those for `optimal` are exact. "
         "Here a tie counts as not winning.",
         markdown_table(pd.DataFrame(rows, columns=columns)),
-        run.save_figure("playing_to_win", figure, frame),
+        run.save_figure("playing_to_win", figure, frame, finding, subject),
     ]
 
 
@@ -191,7 +193,7 @@ def late_positions(run: Run) -> pd.DataFrame:
 
 def card_with(rules: ys.Rules, open_boxes: tuple[str, ...], total: int) -> ys.Card:
     """Some card with this total, which is too low for the bonus. Only the lead matters."""
-    filled = {box: 5 * (box == "chance") for box in rules.box_names if box not in open_boxes}
+    filled = {box: 5 if box == "chance" else 0 for box in rules.box_names if box not in open_boxes}
     upper = [(face, box) for face, box in enumerate(rules.upper_boxes, 1) if box in filled]
     for counts in np.ndindex(*[6] * len(upper)):
         found = {box: face * count for (face, box), count in zip(upper, counts, strict=True)}

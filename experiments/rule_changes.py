@@ -1,7 +1,7 @@
 """What the rules change: the variants side by side, disputed readings, and settings swept."""
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import FREE_JOKER, optimum, variants
 from helpers.writing import claim, points, run_study
@@ -50,18 +50,16 @@ def side_by_side(run: Run) -> list[str]:
         }
         for rules in map(ys.variant, variants(run))
     ).sort_values("best_mean", ascending=False, ignore_index=True)
-    figure, (ax,) = charts.new_figure(height=1.6 + 0.24 * len(numbers))
-    charts.bars(ax, numbers, "variant", "best_mean", ".2f", ys.plots.bot_color("optimal"))
-    charts.label(ax, "mean score of optimal play", "variant")
+    figure, ax = plt.subplots(figsize=(9, 1.6 + 0.24 * len(numbers)))
+    ys.plots.bars(numbers, x="variant", value="best_mean", ax=ax, title=False)
     top, bottom = numbers.iloc[0], numbers.iloc[-1]
     finding = (
         f"The best mean runs from {bottom.best_mean:.0f} in {bottom.variant} to "
         f"{top.best_mean:.0f} in {top.variant}"
     )
-    charts.headline(figure, finding, "optimal, exact")
     return [
         f"A score means little without its rules. {finding} (exact).",
-        run.save_figure("variants", figure, numbers),
+        run.save_figure("variants", figure, numbers, finding, "optimal, exact"),
     ]
 
 
@@ -116,24 +114,21 @@ def swept(setting: str, value: int, run: Run) -> dict[str, object]:
     # Unlike the bonus rate, this is defined for a bonus of 0 too.
     reached = result.upper_distribution.at_least(rules.bonus_threshold)
     place = {"setting": setting, "value": value}
-    return {**place, "best_mean": optimum(rules), **interval_columns("reached", reached)}
+    return {**place, "best_mean": optimum(rules), **interval_columns("reach_rate", reached)}
 
 
 def sweeps(run: Run) -> list[str]:
     grid = TRIAL_SWEEPS if run.trial else SWEEPS
     numbers = pd.DataFrame(swept(name, value, run) for name in grid for value in grid[name])
-    figure, axes = charts.new_figure(2 * len(grid), columns=len(grid), height=3)
-    color = ys.plots.bot_color("optimal")
-    measures = {"best_mean": "best mean", "reached": "threshold reached"}
-    panels = [(measure, setting) for measure in measures for setting in grid]
-    for place, (ax, (measure, setting)) in enumerate(zip(axes, panels, strict=True)):
-        if place % len(grid):
-            ax.sharey(axes[place - 1])
-        charts.line(ax, numbers[numbers["setting"] == setting], "value", measure, "", color)
-        ax.axvline(getattr(YATZY, setting), **charts.GUIDE_LINE)
-        ax.set_xticks(grid[setting])
-        charts.label(ax, SETTING_NAMES[setting], measures[measure])
-    charts.as_percent(axes[-1].yaxis)
+    figure, (upper, lower) = plt.subplots(2, len(grid), figsize=(9, 5.5), sharey="row")
+    for axes, value, words in (
+        (upper, "best_mean", "best mean"),
+        (lower, "reach_rate", "threshold reached"),
+    ):
+        ys.plots.sweep_lines(numbers, x="value", value=value, panel="setting", ax=axes)
+        for ax, setting in zip(axes, grid, strict=True):
+            ax.axvline(getattr(YATZY, setting), color="grey", linestyle="--", linewidth=1)
+            ax.set(title="", xlabel=SETTING_NAMES[setting], xticks=grid[setting], ylabel=words)
 
     means = numbers.set_index(["setting", "value"])["best_mean"]
     changes = means - optimum(YATZY)
@@ -143,8 +138,10 @@ def sweeps(run: Run) -> list[str]:
         "Over these ranges, the number of rolls moves the mean most",
         "What three settings change",
     )
-    subject = f"optimal playing yatzy: exact means, and rates in {run.fewer_games(20):,} games"
-    charts.headline(figure, finding, f"{subject} with 95% intervals")
+    subject = (
+        f"optimal playing yatzy: exact means, and rates in {run.fewer_games(20):,} games "
+        "with 95% intervals"
+    )
     effects = {
         ("rolls", 4): "A fourth roll",
         ("rolls", 2): "Having only two rolls",
@@ -165,7 +162,7 @@ def sweeps(run: Run) -> list[str]:
                 "Dashed lines mark the usual rules.",
             ]
         ),
-        run.save_figure("sweeps", figure, numbers),
+        run.save_figure("sweeps", figure, numbers, finding, subject),
     ]
 
 

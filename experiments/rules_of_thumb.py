@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, markdown_table
 from helpers.measurements import optimum
 from helpers.writing import claim, points, run_study
@@ -90,18 +90,16 @@ def prices(name: str, run: Run) -> pd.DataFrame:
 def study(run: Run) -> list[str]:
     numbers = pd.concat(prices(name, run) for name in GAMES)
     costs = numbers.pivot(index="rule", columns="variant", values="cost").sort_values(list(GAMES))
-    figure, axes = charts.new_figure(len(GAMES), height=4.8)
-    for ax, name, color in zip(axes, GAMES, charts.SERIES_COLORS, strict=False):
-        charts.bars(ax, costs.reset_index(), "rule", name, ".2f", color)
-        charts.label(ax, "points lost a game", "", name)
-        ax.set_xlim(0, 1.2 * costs.max(axis=None))
-    axes[1].tick_params(labelleft=False)
+    figure, ax = plt.subplots(figsize=(9, 7))
+    ranked = costs.reset_index().melt("rule", var_name="rules", value_name="cost")
+    ys.plots.bars(ranked, x="rule", value="cost", by="rules", ax=ax, title=False)
+    ax.set_xlabel("points lost a game")
     finding = (
         f"A rule of thumb costs from {costs.min(axis=None):.2f} to {costs.max(axis=None):.2f} "
         "points a game"
     )
     source = f"exact, on a card of {len(TRIAL_BOXES)} boxes" if run.trial else "exact"
-    charts.headline(figure, finding, f"the best play that obeys it, against optimal play; {source}")
+    subject = f"the best play that obeys it, against optimal play; {source}"
 
     means = numbers.set_index(["rule", "variant"])["best_mean"]
     table = pd.DataFrame({"Rule": costs.index})
@@ -122,7 +120,7 @@ def study(run: Run) -> list[str]:
         + claim(late_chance.max() < upper_first.min() / 5, "Other advice is cheap. ")
         + f"Leaving `chance` alone before turn 10 costs {points(late_chance['yatzy'])} and "
         f"{points(late_chance['yahtzee'])} ({source}).",
-        run.save_figure("rules_of_thumb", figure, numbers),
+        run.save_figure("rules_of_thumb", figure, numbers, finding, subject),
         markdown_table(table),
     ]
 

@@ -3,8 +3,8 @@
 import argparse
 import functools
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import (
     Run,
     argument_parser,
@@ -85,22 +85,21 @@ def worth_by_turn(run: Run) -> list[str]:
         {"line": name, "turn": turn, **interval_columns("mean", mean)} for name, turn, mean in lines
     )
 
-    figure, (left, right) = charts.new_figure(2, height=4)
-    colors = [*charts.SERIES_COLORS[: len(NTH_ROLLS)], ys.plots.bot_color("optimal")]
-    for (name, rows), color in zip(numbers.groupby("line", sort=False), colors, strict=True):
-        charts.line(right if name == "rolls in hand" else left, rows, "turn", "mean", name, color)
-    charts.label(
-        left, "turn", "points that it adds", f"The worth of a saved roll ({games:,} games)"
-    )
+    figure, (left, right) = plt.subplots(1, 2, figsize=(9, 4))
+    is_in_hand = numbers["line"] == "rolls in hand"
+    title = f"The worth of a saved roll ({games:,} games)"
+    ys.plots.sweep_lines(numbers[~is_in_hand], x="turn", by="line", ax=left, title=title)
+    left.set_ylabel("points that it adds")
+    left.legend(left.lines, NTH_ROLLS.values(), loc="lower left")
     title = f"The rolls in hand ({first_rolls['game'].nunique():,} games)"
-    charts.label(right, "turn", "saved rolls when the turn begins", title)
-    charts.legend(left, loc="lower left")
+    ys.plots.sweep_lines(numbers[is_in_hand], x="turn", ax=right, title=title)
+    right.set_ylabel("saved rolls when the turn begins")
     for ax in (left, right):
         ax.set(ylim=(0, 1.1 * ax.get_ylim()[1]), xticks=list(in_hand)[::2])
     last, fullest = len(rules.box_names), max(in_hand, key=in_hand.__getitem__)
     peak = max(range(2, last + 1), key=lambda turn: worths[1, turn])
     finding = f"A saved roll is worth up to {worths[1, peak]:.1f} points, in turn {peak}"
-    charts.headline(figure, finding, "optimal playing yatzy with saved rolls, with 95% intervals")
+    subject = "optimal playing yatzy with saved rolls, with 95% intervals"
     falls = all(worths[8, turn] < worths[4, turn] < worths[1, turn] for turn in range(5, last + 1))
     return [
         "The worth of a saved roll is what it adds to the expected total. That is exact for each "
@@ -110,7 +109,7 @@ def worth_by_turn(run: Run) -> list[str]:
         f"{claim(falls, 'Further ones are worth less.')} In the last turn the eighth adds "
         f"{points(worths[8, last])}. Optimal play holds most rolls when turn {fullest} "
         f"begins, {points(in_hand[fullest])} on average.",
-        run.save_figure("saved_roll_worth", figure, numbers),
+        run.save_figure("saved_roll_worth", figure, numbers, finding, subject),
     ]
 
 
@@ -139,16 +138,17 @@ def when_to_spend(run: Run) -> list[str]:
         spends=(asked["keep"].map(len) < rules.dice).astype(int),
     )
     numbers = pd.DataFrame(
-        {"hand": hand, "turn": turn, "cases": len(x), **interval_columns("spends", rate_of(x))}
+        {"hand": hand, "turn": turn, "cases": len(x), **interval_columns("spend_rate", rate_of(x))}
         for (hand, turn), x in asked.groupby(["hand", "turn"])["spends"]
         if len(x) >= FEWEST_CASES or run.trial
     )
-    figure, (ax,) = charts.new_figure()
-    for hand, color in zip(HANDS, charts.SERIES_COLORS, strict=False):
-        charts.line(ax, numbers[numbers["hand"] == hand], "turn", "spends", hand, color)
-    charts.label(ax, "turn", "how often a saved roll is spent")
-    charts.as_percent(ax.yaxis)
-    charts.legend(ax, title="after the third roll", loc="center left", bbox_to_anchor=(1, 0.5))
+    figure, ax = plt.subplots()
+    ys.plots.sweep_lines(numbers, x="turn", value="spend_rate", by="hand", ax=ax, title=False)
+    ax.set_ylabel("how often a saved roll is spent")
+    hands = numbers["hand"].unique()
+    ax.legend(
+        ax.lines, hands, title="after the third roll", loc="center left", bbox_to_anchor=(1, 0.5)
+    )
     ax.set(ylim=(-0.02, 1.02), xticks=range(2, len(rules.box_names) + 1))
     third = len(rules.box_names) // 3
     early, late = (
@@ -162,7 +162,6 @@ def when_to_spend(run: Run) -> list[str]:
     )
     games = steps["game"].nunique()
     subject = f"optimal playing yatzy with saved rolls, {games:,} games, with 95% intervals"
-    charts.headline(figure, finding, subject)
     parts = {f"Turns 2 to {third}": early, f"From turn {2 * third + 1}": late}
     table = pd.DataFrame(parts, index=HANDS, dtype=object).map(percent, na_action="ignore")
     return [
@@ -172,7 +171,7 @@ def when_to_spend(run: Run) -> list[str]:
         f"{percent(stops_at_once(steps, 2))} of second turns. After a turn's third roll, with a "
         f"saved roll in hand, it goes on this often ({games:,} games):",
         markdown_table(table.reset_index(names="Hand")),
-        run.save_figure("saved_roll_spending", figure, numbers),
+        run.save_figure("saved_roll_spending", figure, numbers, finding, subject),
     ]
 
 
@@ -210,19 +209,15 @@ def par_sweep(name: str, run: Run) -> pd.DataFrame:
 
 def compare_par(run: Run) -> None:
     sweeps = [par_sweep(name, run) for name in PAR_GAMES]
-    figure, axes = charts.new_figure(len(sweeps), columns=len(sweeps), height=3.6)
-    for ax, name, frame in zip(axes, PAR_GAMES, sweeps, strict=True):
-        for (pace, rows), color in zip(
-            frame.groupby("saved_pace"), charts.SERIES_COLORS, strict=False
-        ):
-            charts.line(ax, rows, "share", "mean", f"{pace:g}", color)
-        ax.axvline(frame["own_share"].iloc[0], **charts.GUIDE_LINE)
-        charts.label(ax, "saved_worth / gain of one more roll", "mean score", name)
-    charts.legend(axes[0], title="saved_pace")
-    subject = f"par with all rolls saved, {run.fewer_games(300):,} games, with 95% intervals"
-    charts.headline(figure, "What par should pay for a saved roll (dashed: what it pays)", subject)
     numbers = pd.concat(sweeps, ignore_index=True)
-    run.save_figure("par_saved_rolls", figure, numbers)
+    figure, axes = plt.subplots(1, len(sweeps), figsize=(9, 3.6))
+    ys.plots.sweep_lines(numbers, x="share", by="saved_pace", panel="variant", ax=axes)
+    for ax, frame in zip(axes, sweeps, strict=True):
+        ax.axvline(frame["own_share"].iloc[0], color="grey", linestyle="--", linewidth=1)
+        ax.set_xlabel("saved_worth / gain of one more roll")
+    heading = "What par should pay for a saved roll (dashed: what it pays)"
+    subject = f"par with all rolls saved, {run.fewer_games(300):,} games, with 95% intervals"
+    run.save_figure("par_saved_rolls", figure, numbers, heading, subject)
     print(numbers.round(2).to_string(index=False))
 
 

@@ -1,17 +1,18 @@
 """What scores look like under optimal play: the distribution, its humps and its tails."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import mean_of, optimal_cards, optimal_play, rate_of
 from helpers.writing import basis, claim, listed, percent, points, run_study
+from matplotlib.ticker import PercentFormatter
 
 import yatzy_sim as ys
 
 GAMES = ("yatzy", "yahtzee")
 KINDS = ("neither", "five alike only", "upper bonus only", "both", "extra bonus")
-KIND_COLORS = ("#BBBBBB", *charts.SERIES_COLORS[2::-1], charts.SERIES_COLORS[3])
+KIND_COLORS = ("#BBBBBB", "C1", "C2", "C0", "C4")
 LANDMARKS = (150, 200, 250, 280, 300, 350, 400, 500)
 MY_SCORE = 280
 
@@ -21,18 +22,17 @@ def split_by_bonus(run: Run) -> list[str]:
     rate, totals = result.bonus_rate, result.distribution
     won, missed = (result.distribution_given(bonus=bonus) for bonus in (True, False))
     shares = {"bonus_won": rate * won.pmf, "bonus_missed": (1 - rate) * missed.pmf}
-    figure, (ax,) = charts.new_figure()
-    ys.plots.score_distribution(result, ax=ax)
-    charts.label(ax, ax.get_xlabel(), ax.get_ylabel())
+    figure, ax = plt.subplots()
+    ys.plots.score_distribution(result, ax=ax, title=False)
     finding = f"Perfect Yatzy averages {result.mean:.1f} and wins the bonus in {rate:.0%} of games"
-    charts.headline(figure, finding, f"optimal playing yatzy, {basis(result.games)}")
+    subject = f"optimal playing yatzy, {basis(result.games)}"
     numbers = pd.DataFrame(shares).fillna(0).sort_index().reset_index()
     return [
         f"Perfect Yatzy averages **{points(result.mean)}** points, with a standard deviation of "
         f"{points(totals.std)}. About nine games in ten end between {totals.quantile(0.05)} and "
         f"{totals.quantile(0.95)}. Games with the upper bonus average {points(won.mean)}, and "
         f"the others {points(missed.mean)} ({basis(result.games)}).",
-        run.save_figure("score_distribution", figure, numbers),
+        run.save_figure("score_distribution", figure, numbers, finding, subject),
     ]
 
 
@@ -43,7 +43,7 @@ def kind_of_game(cards: pd.DataFrame) -> np.ndarray:
 
 
 def humps(run: Run) -> list[str]:
-    figure, axes = charts.new_figure(len(GAMES), columns=1, height=3.2)
+    figure, axes = plt.subplots(len(GAMES), figsize=(9, 5.9))
     layers, table, rising = [], pd.DataFrame({"The game had": KINDS}), []
     for ax, variant in zip(axes, GAMES, strict=True):
         cards = optimal_cards(variant, run)
@@ -61,21 +61,21 @@ def humps(run: Run) -> list[str]:
             table.loc[kind, f"{variant}: share"] = percent(rate_of(kinds == kind))
             table.loc[kind, f"{variant}: mean"] = points(means[name])
         rising.append(pd.Series(means).is_monotonic_increasing)
-        charts.label(ax, "total score", "share of games, per point", variant)
-        charts.as_percent(ax.yaxis)
-        charts.legend(ax, reverse=True, loc="upper left" if variant == "yatzy" else "upper right")
+        ax.set(title=variant, xlabel="total score", ylabel="share of games, per point")
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.legend(reverse=True, loc="upper left" if variant == "yatzy" else "upper right")
     finding = claim(
         all(rising),
         "Each large prize moves a game to a higher group of humps",
         "Scores by the large prizes won",
     )
-    charts.headline(figure, finding, f"optimal, {run.games:,} games each, stacked")
+    subject = f"optimal, {run.games:,} games each, stacked"
     return [
         "### Why are there several humps?",
         "Large prizes are won whole or not at all: the upper bonus, five alike in the `yatzy` box, "
         f"and Yahtzee's extra bonus for a further five alike. {finding}. {_within_a_group(run)} "
         f"({basis(run.games)}).",
-        run.save_figure("humps", figure, pd.concat(layers)),
+        run.save_figure("humps", figure, pd.concat(layers), finding, subject),
         markdown_table(table),
     ]
 
@@ -100,18 +100,18 @@ def tails(run: Run) -> list[str]:
         for score in distribution.pmf.index
         if (chance := distribution.at_least(score)) >= 1e-5
     )
-    figure, (ax,) = charts.new_figure(height=4)
-    ys.plots.tails(results, ax=ax)
-    ax.axvline(MY_SCORE, label=f"{MY_SCORE} points", **charts.GUIDE_LINE)
-    charts.label(ax, "total score", "games with at least this score (log scale)")
-    charts.legend(ax)
+    figure, ax = plt.subplots(figsize=(9, 4))
+    ys.plots.tails(results, ax=ax, title=False)
+    ax.axvline(MY_SCORE, label=f"{MY_SCORE} points", color="grey", linestyle="--", linewidth=1)
+    ax.set(xlabel="total score", ylabel="games with at least this score (log scale)")
+    ax.legend()
     rare = {variant: distribution.quantile(0.999) for variant, distribution in totals.items()}
     finding = (
         f"About one game in a thousand reaches {rare['yatzy']} in Yatzy, and "
         f"{rare['yahtzee']} in Yahtzee"
     )
     source = basis(results["yatzy"].games)
-    charts.headline(figure, finding, f"optimal, {source}")
+    subject = f"optimal, {source}"
     table = pd.DataFrame(
         {"Game": variant, **{f"≥ {score}": _chance(variant, d, score) for score in LANDMARKS}}
         for variant, d in totals.items()
@@ -121,7 +121,7 @@ def tails(run: Run) -> list[str]:
         f"A perfect player scores {MY_SCORE} or more in "
         f"**{percent(totals['yatzy'].at_least(MY_SCORE))}** of Yatzy games and "
         f"{percent(totals['yahtzee'].at_least(MY_SCORE))} of Yahtzee games ({source}).",
-        run.save_figure("tails", figure, numbers),
+        run.save_figure("tails", figure, numbers, finding, subject),
         markdown_table(table),
     ]
 

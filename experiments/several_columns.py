@@ -3,11 +3,12 @@
 import functools
 from typing import Any
 
+import matplotlib.pyplot as plt
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import rate_of
 from helpers.writing import listed, percent, points, run_study
+from matplotlib.ticker import PercentFormatter
 
 import yatzy_sim as ys
 
@@ -28,7 +29,7 @@ def source(run: Run) -> str:
 
 
 def scores(run: Run) -> list[str]:
-    figure, axes = charts.new_figure(len(VARIANTS), columns=1, height=3.4)
+    figure, axes = plt.subplots(len(VARIANTS), figsize=(9, 6.3))
     shares, rows, sentences = [], [], []
     for ax, variant in zip(axes, VARIANTS, strict=True):
         comparison = contest(variant, run)
@@ -52,21 +53,22 @@ def scores(run: Run) -> list[str]:
         expert = comparison.results["expert"].distribution
         ax.set_xlim(right=expert.quantile(0.998))
         ax.set_ylim(top=1.3 * ax.get_ylim()[1])
-        charts.label(ax, "total score", f"share of games, per {BIN_WIDTH} points", variant)
-        charts.as_percent(ax.yaxis)
-        charts.legend(ax, ncols=len(BOTS), loc="upper right")
+        ax.set(title=variant, xlabel="total score")
+        ax.set_ylabel(f"share of games, per {BIN_WIDTH} points")
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.legend(ncols=len(BOTS), loc="upper right")
         sentences.append(
             f"In `{variant}` it averages {points(expert.mean)}, and nine games in ten end between "
             f"{expert.quantile(0.05)} and {expert.quantile(0.95)}."
         )
     gaps = [f"{contest(x, run).difference('expert', 'par'):.0f} points in {x}" for x in VARIANTS]
-    charts.headline(figure, f"expert leads par by {listed(gaps)}", f"{source(run)}, the same dice")
+    finding, subject = f"expert leads par by {listed(gaps)}", f"{source(run)}, the same dice"
     return [
         "In Triple Yahtzee and French Yams, a turn fills one box in one of "
         "[several columns](../docs/columns.md). These games are too large to solve, so nothing "
         "here is exact. The strongest player is `expert`, which has learnt them by playing. "
         + " ".join(sentences),
-        run.save_figure("column_scores", figure, pd.concat(shares)),
+        run.save_figure("column_scores", figure, pd.concat(shares), finding, subject),
         markdown_table(pd.DataFrame(rows)),
     ]
 
@@ -78,16 +80,14 @@ def bonus(run: Run) -> list[str]:
         for bot in ("expert", BEGINNER)
         for column, rate in contest(variant, run).results[bot].bonus_rates.items()
     )
-    panels = numbers.groupby(["variant", "bot"], sort=False)
-    figure, axes = charts.new_figure(panels.ngroups, height=2.6)
-    for ax, ((variant, bot), rows) in zip(axes, panels, strict=True):
-        charts.bars(ax, rows, "column", "bonus_rate", ".0%", ys.plots.bot_color(bot))
-        charts.label(ax, "share of games with the bonus", "column", f"{bot} playing {variant}")
+    figure, axes = plt.subplots(1, len(VARIANTS))
+    for ax, (variant, rows) in zip(axes, numbers.groupby("variant", sort=False), strict=True):
+        ys.plots.bars(rows, x="column", value="bonus_rate", by="bot", ax=ax, title=variant)
         ax.set(xlim=(0, 1.15), xticks=[0, 0.25, 0.5, 0.75, 1])
     rates = {x: contest(x, run).results["expert"].bonus_rates for x in VARIANTS}
     highest = [f"{max(rates[x], key=rates[x].get)} in {x}" for x in VARIANTS]
     finding = f"The column where expert wins the bonus most often is {listed(highest)}"
-    charts.headline(figure, finding, f"{source(run)}, with 95% intervals")
+    subject = f"{source(run)}, with 95% intervals"
     return [
         "### Which columns win their bonus?",
         " ".join(
@@ -96,7 +96,7 @@ def bonus(run: Run) -> list[str]:
             + "."
             for variant in VARIANTS
         ),
-        run.save_figure("column_bonus", figure, numbers),
+        run.save_figure("column_bonus", figure, numbers, finding, subject),
     ]
 
 

@@ -1,11 +1,12 @@
 """The upper bonus: how often it is won, what it is worth, and when to stop chasing it."""
 
 import itertools
+import math
 from typing import NamedTuple
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from helpers import charts
 from helpers.common import Run, interval_columns, markdown_table
 from helpers.measurements import (
     contest,
@@ -19,6 +20,7 @@ from helpers.measurements import (
     variants,
 )
 from helpers.writing import basis, claim, listed, percent, points, run_study
+from matplotlib.ticker import PercentFormatter
 
 import yatzy_sim as ys
 
@@ -43,16 +45,20 @@ def rates(run: Run) -> list[str]:
     numbers = numbers.filter(regex="variant|bot|games|bonus_rate")
     # These two readings differ from their main game too little to need a panel.
     shown = [name for name in names if name not in ("yahtzee_literal", "yatzy_pair_fallback")]
-    figure = charts.bonus_rate_panels([ranked(name, run) for name in shown])
+    rows = math.ceil(len(shown) / 2)
+    figure = plt.figure(figsize=(9, 0.5 + 4 * rows))
+    for panel, name in enumerate(shown, start=1):
+        ax = ys.plots.bonus_rates(
+            ranked(name, run), ax=figure.add_subplot(rows, 2, panel), title=name
+        )
+        ax.set(xlim=(0, 1.2), xticks=np.linspace(0, 1, 6))
     yatzy, yahtzee = (optimal_play(ys.variant(name), run) for name in ("yatzy", "yahtzee"))
     finding = (
         f"Optimal play wins the bonus in {yatzy.bonus_rate:.0%} of Yatzy games and "
         f"{yahtzee.bonus_rate:.0%} of Yahtzee games"
     )
     sizes = listed(f"{games:,}" for games in sorted({contest(name, run).games for name in shown}))
-    charts.headline(
-        figure, finding, f"bots in order of mean score; runs of {sizes} games, with 95% intervals"
-    )
+    subject = f"bots in order of mean score; runs of {sizes} games, with 95% intervals"
     comparison = contest("yatzy", run)
     chaser, beginner = (comparison.results[bot] for bot in ("bonus_chaser", "most_common"))
     behind = comparison.difference("optimal", "bonus_chaser")
@@ -65,7 +71,7 @@ def rates(run: Run) -> list[str]:
             "Winning it more often is not playing better: `bonus_chaser` wins it in "
             f"{percent(chaser.bonus_rate)}, and averages {points(behind)} points less.",
         ),
-        run.save_figure("bonus_rates", figure, numbers),
+        run.save_figure("bonus_rates", figure, numbers, finding, subject),
     ]
 
 
@@ -102,9 +108,8 @@ def worth(run: Run) -> list[str]:
 
 def when_decided(run: Run) -> list[str]:
     result, turns = optimal_play(YATZY, run), len(YATZY.box_names)
-    figure, (ax,) = charts.new_figure(height=3.8)
-    ys.plots.bonus_by_turn(result, ax=ax)
-    charts.label(ax, ax.get_xlabel(), ax.get_ylabel())
+    figure, ax = plt.subplots(figsize=(9, 3.8))
+    ys.plots.bonus_by_turn(result, ax=ax, title=False)
     shares = pd.DataFrame({line.get_label(): line.get_ydata() for line in ax.lines}, dtype=float)
     numbers = shares.reset_index(names="turn").melt("turn", var_name="state", value_name="share")
     undecided = shares["still open"]
@@ -112,13 +117,13 @@ def when_decided(run: Run) -> list[str]:
         f"It takes {(undecided <= 0.5).idxmax()} of the {turns} turns before the bonus is decided "
         "in half the games"
     )
-    charts.headline(figure, finding, f"optimal playing yatzy, {basis(result.games)}")
+    subject = f"optimal playing yatzy, {basis(result.games)}"
     return [
         "### When is it decided?",
         "The bonus is decided once it is won or out of reach. "
         f"{finding}. In {percent(undecided[turns - 1])} of optimal Yatzy games it comes down to "
         f"the last turn ({basis(result.games)}).",
-        run.save_figure("bonus_decided", figure, numbers),
+        run.save_figure("bonus_decided", figure, numbers, finding, subject),
     ]
 
 
@@ -167,22 +172,23 @@ def half_played_outlooks(leads: range) -> pd.DataFrame:
 
 def chasing(run: Run) -> list[str]:
     numbers = half_played_outlooks(range(-12, 7, 6 if run.trial else 1))
-    figure, (left, right) = charts.new_figure(2)
+    figure, (left, right) = plt.subplots(1, 2)
     halves = dict(list(numbers.groupby("open", sort=False)))
-    for (name, rows), color in zip(halves.items(), charts.SERIES_COLORS, strict=False):
-        charts.line(left, rows, "lead", "bonus_chance", name, color)
-        charts.line(right, rows, "lead", "optimal_gain", "", color)
-        charts.line(right, rows, "lead", "all_out_gain", "", color, linestyle=":", marker="")
+    for place, (name, rows) in enumerate(halves.items()):
+        style = {"color": f"C{place}", "markersize": 3.5}
+        left.plot(rows["lead"], rows["bonus_chance"], "o-", label=name, **style)
+        right.plot(rows["lead"], rows["optimal_gain"], "o-", **style)
+        right.plot(rows["lead"], rows["all_out_gain"], ":", **style)
     right.plot([], "o-", color="#555555", markersize=3.5, label="optimal")
     right.plot([], ":", color="#555555", label="all out for the bonus")
-    right.axhline(0, **charts.GUIDE_LINE)
-    lead_axis = "points ahead of three of each"
-    charts.label(left, lead_axis, "chance of the bonus", "Optimal play's chance")
-    charts.label(right, lead_axis, "points gained over ignoring the bonus", "What chasing gains")
-    charts.as_percent(left.yaxis)
+    right.axhline(0, color="grey", linestyle="--", linewidth=1)
+    left.set(title="Optimal play's chance", ylabel="chance of the bonus")
+    right.set(title="What chasing gains", ylabel="points gained over ignoring the bonus")
+    left.yaxis.set_major_formatter(PercentFormatter(1))
     for ax, title in ((left, "still open"), (right, "playing")):
-        ax.set_xticks(range(-12, 7, 3))
-        charts.legend(ax, title=title, loc="upper left")
+        ax.set(xlabel="points ahead of three of each", xticks=range(-12, 7, 3))
+        ax.grid(color="#EEEEEE")
+        ax.legend(title=title, loc="upper left")
     left.set_ylim(-0.03, 1.3)
     left.set_yticks(np.linspace(0, 1, 6))
     right.margins(y=0.2)
@@ -194,9 +200,7 @@ def chasing(run: Run) -> list[str]:
         "Falling behind is easier to repair while the high faces are open",
         "The bonus from half-played cards",
     )
-    charts.headline(
-        figure, finding, f"yatzy with {len(half_played(OPEN_HALVES[0], 0))} boxes filled, exact"
-    )
+    subject = f"yatzy with {len(half_played(OPEN_HALVES[0], 0))} boxes filled, exact"
     return [
         "### What is my chance, and when does chasing stop paying?",
         f"Three of each face makes exactly {YATZY.bonus_threshold}, so count how far you are "
@@ -211,7 +215,7 @@ def chasing(run: Run) -> list[str]:
         f"{IMAGINED_BONUS['all_out']:,}."
         # A trial skips too many cards to say where a line is first crossed.
         + "".join(_giving_up(name, rows) for name, rows in halves.items() if not run.trial),
-        run.save_figure("bonus_chasing", figure, numbers),
+        run.save_figure("bonus_chasing", figure, numbers, finding, subject),
     ]
 
 
@@ -232,13 +236,15 @@ def three_of_each(run: Run) -> list[str]:
     dice = cards.loc[cards["upper_bonus"] > 0, list(FACES)] // pd.Series(FACES)
     means = {box: mean_of(dice[box]) for box in FACES}
     numbers = pd.DataFrame({"box": box, **interval_columns("dice", means[box])} for box in FACES)
-    figure, (ax,) = charts.new_figure(height=3.2)
-    charts.bars(ax, numbers, "box", "dice", ".2f", ys.plots.bot_color("optimal"))
-    ax.axvline(3, **charts.GUIDE_LINE)
-    charts.label(ax, "mean number of dice in the box (dashed: three)", "box")
+    figure, ax = plt.subplots(figsize=(9, 3.2))
+    ys.plots.bars(numbers, x="box", value="dice", ax=ax, title=False)
+    ax.axvline(3, color="grey", linestyle="--", linewidth=1)
+    ax.set_xlabel("mean number of dice in the box (dashed: three)")
     finding = f"A won bonus averages {means['ones']:.1f} ones and {means['sixes']:.1f} sixes"
-    subject = f"optimal playing yatzy, the {len(dice):,} of {run.games:,} games that won the bonus"
-    charts.headline(figure, finding, f"{subject}, with 95% intervals")
+    subject = (
+        f"optimal playing yatzy, the {len(dice):,} of {run.games:,} games that won the bonus, "
+        "with 95% intervals"
+    )
 
     ends = {
         row: outlook(dict(zip(("ones", "fives", "sixes"), row, strict=True))) for row in OPENINGS
@@ -257,7 +263,7 @@ def three_of_each(run: Run) -> list[str]:
         claim(literally.high < 0.5, "It is a yardstick, not a plan. ")
         + f"Of the Yatzy games in which optimal play wins the bonus, **{percent(literally)}** have "
         f"three or more of every face ({basis(run.games)}).",
-        run.save_figure("three_of_each", figure, numbers),
+        run.save_figure("three_of_each", figure, numbers, finding, subject),
         f"After three turns with three each of ones, fives and sixes, the chance is "
         f"{percent(level)}. A zero in ones makes it {percent(zero)}, and a fourth six beside that "
         f"zero {percent(repaired)} (exact). "

@@ -1,80 +1,19 @@
-"""What the notebooks share: figures in the look of `ys.plots`, and estimates put into words."""
+"""What the notebooks share: estimates put into words and tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
-from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter
 from numpy.typing import ArrayLike
 
 import yatzy_sim as ys
 
-# For what is not a bot. From Paul Tol's palettes, which stay distinct to colour-blind readers.
-GREY, SAND, CYAN, ROSE, INDIGO, WINE = (
-    "#BBBBBB",
-    "#DDCC77",
-    "#88CCEE",
-    "#CC6677",
-    "#332288",
-    "#882255",
-)
 
-
-def figure(title: str, x: str, y: str, *, height: float = 4.2) -> Axes:
-    """Empty axes. The title states the finding, and on a second line where it comes from."""
-    ax = plt.subplots(figsize=(7.5, height), layout="constrained")[1]
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.set(xlabel=x, ylabel=y, axisbelow=True)
-    ax.grid(color="#EEEEEE")
-    ax.set_title(title, fontsize=10)
-    return ax
-
-
-def as_percent(axis: Axis) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.4g}%"))
-
-
-def reach(values: Sequence[float]) -> np.ndarray:
-    """How far each interval extends below and above its value. A plain float has none."""
-    ends = [(x.low, x.high) if isinstance(x, ys.Estimate) else (x, x) for x in values]
-    return np.abs(np.array(ends).T - np.array(values))
-
-
-def bars(
-    values: Mapping[str, float], title: str, x: str, y: str, *, color: Any = None, form: str = ".1f"
-) -> Axes:
-    """A bar for each value, with its interval. With no `color`, the labels are those of bots."""
-    lines = max(label.count("\n") + 1 for label in values)
-    ax = figure(title, x, y, height=max(2.6, 1.3 + (0.13 + 0.17 * lines) * len(values)))
-    lengths = list(values.values())
-    spread = reach(lengths)
-    drawn = ax.barh(
-        list(values),
-        lengths,
-        height=0.7,
-        color=color or [ys.plots.bot_color(label) for label in values],
-        xerr=np.where(spread.any(axis=0), spread, np.nan) if spread.any() else None,
-        error_kw={"ecolor": "#777777", "capsize": 3, "linewidth": 1},
-    )
-    ax.bar_label(drawn, [format(length, form) for length in lengths], padding=5, fontsize=9)
-    ax.invert_yaxis()
-    ax.margins(x=0.14)
-    ax.grid(False, axis="y")
-    if form.endswith("%"):
-        as_percent(ax.xaxis)
-    return ax
-
-
-def dots(ax: Axes, xs: Any, values: Sequence[float], line: str = "-", **style: Any) -> None:
-    """A dot for each value, with its interval."""
-    spread = reach(values)
-    spread = spread if spread.any() else None
-    ax.errorbar(xs, values, spread, fmt=f"o{line}", markersize=4, capsize=3, **style)
+def estimates(values: Mapping[Any, ys.Estimate], label: str, value: str) -> pd.DataFrame:
+    """A row for each estimate, with the ends of its interval named as in the toolkit's frames."""
+    rows = [(key, x.value, x.low, x.high) for key, x in values.items()]
+    return pd.DataFrame(rows, columns=[label, value, f"{value}_low", f"{value}_high"])
 
 
 def share(happened: ArrayLike) -> ys.Estimate:

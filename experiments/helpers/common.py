@@ -4,9 +4,11 @@ import argparse
 import dataclasses
 import re
 import sys
+import textwrap
 from collections.abc import Callable
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -21,6 +23,16 @@ TRIAL_NOTE = (
     "and takes about ten seconds once the kernels are compiled."
 )
 _FEWEST_GAMES = 100
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "figure.constrained_layout.use": True,
+    "figure.figsize": (9, 4.4),
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+    "legend.title_fontsize": 9,
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,9 +62,12 @@ class Run:
         write_text(self.out / f"{name}.txt", text)
         return f"{self.link_prefix}{name}.txt"
 
-    def save_figure(self, name: str, figure: Figure, numbers: pd.DataFrame) -> str:
+    def save_figure(self, name: str, figure: Figure, numbers: pd.DataFrame, *title: str) -> str:
         """Write `name`.png and the plotted numbers, and return Markdown that shows them."""
+        lines = "\n".join(textwrap.fill(line, 100) for line in title)
+        figure.suptitle(lines, x=0.01, ha="left", fontsize=11, parse_math=False)
         figure.savefig(self.out / f"{name}.png", dpi=130)
+        plt.close(figure)
         picture = f"![{name.replace('_', ' ')}]({self.link_prefix}{name}.png)"
         return f"{picture}\n\n[The plotted numbers]({self.save_csv(name, numbers)})"
 
@@ -78,7 +93,8 @@ def run_script(
     arguments = parser.parse_args()
     try:
         arguments.out.mkdir(parents=True, exist_ok=True)
-        work(Run(arguments.games, arguments.seed, arguments.out), arguments)
+        with plt.style.context(["petroff10", _STYLE]):  # colours for colour-blind readers too
+            work(Run(arguments.games, arguments.seed, arguments.out), arguments)
     except (ys.YatzyError, OSError) as error:
         parser.exit(2, f"{parser.prog}: error: {error}\n")
     except KeyboardInterrupt:

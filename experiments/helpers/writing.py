@@ -31,7 +31,7 @@ def percent(rate: float, digits: int = 1) -> str:
 
 def points_or_exact(figure: float) -> str:
     """For a figure that stands among sampled ones, and says so if it is exact."""
-    return points(figure) + " (exact)" * (not _is_sampled(figure))
+    return points(figure) if _is_sampled(figure) else f"{points(figure)} (exact)"
 
 
 def _is_sampled(figure: float) -> bool:
@@ -59,8 +59,9 @@ def claim(holds: bool, words: str, otherwise: str = "") -> str:
 
 
 def command(script: str, run: Run) -> str:
-    games = f" --games {run.games}" * (run.games != FULL_GAMES)
-    return f"python experiments/{script}.py{games}" + f" --seed {run.seed}" * (run.seed != SEED)
+    games = "" if run.games == FULL_GAMES else f" --games {run.games}"
+    seed = "" if run.seed == SEED else f" --seed {run.seed}"
+    return f"python experiments/{script}.py{games}{seed}"
 
 
 def script_name(study: Study) -> str:
