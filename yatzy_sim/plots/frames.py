@@ -231,7 +231,8 @@ def _lines(
         (line,) = ax.plot(places, rows[value], "o-", color=color, markersize=4)
         chart.add(line, color, facts={by: group} if by else {}, named=by or "")
         if f"{value}_low" in rows:
-            ax.fill_between(places, *_interval(rows, value), color=color, alpha=0.2, linewidth=0)
+            low, high = _interval(rows, value)
+            ax.fill_between(places, low, high, color=color, alpha=0.2, linewidth=0)
     if frame[x].dtype.kind in "iu":
         whole_ticks(ax)
     if value.endswith("rate"):

@@ -102,7 +102,9 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
     if (sums := result.tally.upper_by_column) is not None:
         return _upper_by_column(chart, result, [Distribution(weights=row) for row in sums])
     threshold = rules.bonus_threshold
-    ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL), *[threshold] * (rate is not None)]
+    ends = [upper.quantile(_TAIL), upper.quantile(1 - _TAIL)]
+    if rate is not None:
+        ends.append(threshold)
     ax, edges = chart.axes(), np.arange(min(ends), max(ends) + 2) - 0.5
     heights, dashed = _heights(upper, edges), _MARK
     finding = f"mean {_short(upper.mean)}" if rate is None else f"bonus won, {rate:.1%}"
@@ -113,8 +115,10 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
         chart.add(ax.stairs(heights, edges, fill=True, color=color), color)
     else:
         reached = edges[1:] > threshold
-        chart.add(ax.stairs(heights * reached, edges, fill=True, color=_WON), _WON, finding)
-        missed = ax.stairs(heights * ~reached, edges, fill=True, color=_MISSED)
+        chart.add(
+            ax.stairs(np.where(reached, heights, 0), edges, fill=True, color=_WON), _WON, finding
+        )
+        missed = ax.stairs(np.where(reached, 0, heights), edges, fill=True, color=_MISSED)
         chart.add(missed, _MISSED, "bonus missed")
     if rate is not None:
         line = ax.axvline(threshold - 0.5, color=dashed, linestyle="--", linewidth=1.2)
@@ -127,7 +131,9 @@ def upper_total(result: Result, *, ax: Axes | None = None, title: Title = None) 
 def _upper_by_column(chart: Chart, result: Result, sums: list[Distribution]) -> Axes:
     """An outline for each column's sum, before it is multiplied."""
     ax, rates, threshold = chart.axes(), result.bonus_rates, result.rules.bonus_threshold
-    ends = [d.quantile(q) for d in sums for q in (_TAIL, 1 - _TAIL)] + [threshold] * bool(rates)
+    ends = [d.quantile(q) for d in sums for q in (_TAIL, 1 - _TAIL)]
+    if rates:
+        ends.append(threshold)
     edges = np.arange(min(ends), max(ends) + 2) - 0.5
     for column, upper, wanted in zip(result.rules.columns, sums, SERIES_COLORS, strict=False):
         color, name = chart.color(wanted), column.name
@@ -143,7 +149,7 @@ def _upper_by_column(chart: Chart, result: Result, sums: list[Distribution]) -> 
 def _box_bars(chart: Chart, result: Result, zeros: bool) -> tuple[str, Estimate]:
     """Draw each box's mean, or how often it is 0. Returns the longest bar."""
     estimates, columns = box_estimates(result), result.rules.columns
-    values = [pair[zeros] for pair in estimates.values()]
+    values = [zero_rate if zeros else mean for mean, zero_rate in estimates.values()]
     names = boxes = row_names(result.rules)
     if not columns:
         interval_bars(chart, names, values, bot_color(result.label), percent=zeros)
@@ -212,7 +218,7 @@ def distributions(results: Results, *, ax: Axes | None = None, title: Title = No
         line = ax.stairs(_heights(shown, edges), edges, color=color, linewidth=1.3)
         chart.add(line, color, f"mean {_short(shown.mean, ' (exact)')}", facts=facts, named="bot")
     best = max(curves, key=lambda curve: curve.distribution.mean)
-    finding = f"{best.label} has the highest mean" * (len(curves) > 1)
+    finding = f"{best.label} has the highest mean" if len(curves) > 1 else ""
     return _finish(chart, "score", None, _heading("Scores", curves), finding)
 
 
@@ -227,7 +233,7 @@ def tails(results: Results, *, ax: Axes | None = None, title: Title = None) -> A
         scores, color = np.union1d([lowest], distribution.pmf.index), chart.color(wanted)
         chances = [distribution.at_least(score) for score in scores.tolist()]
         line = banded_line(ax, scores, chances, label, color, step=True)
-        source = games_text(distribution.games) * (sources > 1)
+        source = games_text(distribution.games) if sources > 1 else ""
         chart.add(line, color, source, facts=facts, named="bot", data=distribution)
     shown += [series.data for series in chart.earlier if isinstance(series.data, Distribution)]
     left, right = min(d.quantile(0.01) for d in shown), max(d.quantile(1 - _RAREST) for d in shown)
@@ -242,5 +248,6 @@ def tails(results: Results, *, ax: Axes | None = None, title: Title = None) -> A
     finding = f"{best.label} reaches {top} in 1 game of 100"
     if (best.distribution.games or _FEW_GAMES) < _FEW_GAMES:
         finding = f"the best game of {best.label} reached {top}"
-    details = _heading("High scores", curves), games_text(shown[0].games) * (sources == 1), finding
+    source = games_text(shown[0].games) if sources == 1 else ""
+    details = _heading("High scores", curves), source, finding
     return chart.finish("score", "chance of at least this score", *details)

@@ -12,8 +12,7 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
-from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.base import Bot
@@ -35,10 +34,10 @@ from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
-from yatzy_sim.study.contests.lineup import (
+from yatzy_sim.study.contests.base import (
     Bots,
+    Contest,
     Entry,
-    duplicate_label_notes,
     line_up,
     place_of,
     same_bot,
@@ -54,7 +53,6 @@ from yatzy_sim.study.luck_free import (
 )
 from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
 
 if TYPE_CHECKING:
@@ -66,7 +64,7 @@ _MOST_CARDS_SOLVED = 10**8  # Maxi Yatzy has half as many
 _MOST_CARDS_OF_COLUMNS = 10**7
 
 
-class Comparison(Shown):
+class Comparison(Contest):
     """Bots that met the same dice, so that much of the luck cancels in their differences."""
 
     def __init__(
@@ -79,10 +77,9 @@ class Comparison(Shown):
         judge: str | None = None,
     ) -> None:
         """`judge` is the label of the planner that took the luck out, unless the solver did."""
+        super().__init__(results[0].rules, entries, game_count(results[0]), results[0].seed)
         self._results, self._products, self._optimum = results, products, optimum
-        self._entries, self._luck_free, self.judge = entries, luck_free, judge
-        self.rules: Rules = results[0].rules
-        self.games, self.seed = game_count(results[0]), results[0].seed
+        self._luck_free, self.judge = luck_free, judge
 
     @property
     def results(self) -> dict[str, Result]:
@@ -128,8 +125,7 @@ class Comparison(Shown):
         """The means with their intervals, beside the optimum."""
         ranked = self._ranked()
         means = [self._means[label] for label in ranked]
-        source = f"{self.games:,} games{self._method}"
-        chart = Chart(ax, title, facts_of(self.rules, source))
+        chart = self._chart(ax, title)
         ax = interval_bars(chart, ranked, means, distinct_colors(ranked))
         if self._optimum is not None and not chart.earlier:
             # Behind the figures, which have a white ground.
@@ -137,8 +133,8 @@ class Comparison(Shown):
             chart.add(line, "#888888", f"optimum {self._optimum:.1f}")
             ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
             ax.set_ylim(top=ax.get_ylim()[1] - 0.7)  # room for the legend
-        heading = f"Mean scores in {chart.facts['game']}"
-        return chart.finish("mean score", "bot", heading, source, self._finding())
+        heading = f"Mean scores in {chart.facts['game']}: {self._played}"
+        return chart.finish("mean score", "bot", heading, self._finding())
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
@@ -180,21 +176,17 @@ class Comparison(Shown):
         return f"{best} leads {others[0]} by {lead}{noise}"
 
     @property
-    def _method(self) -> str:
-        return "" if self._luck_free is None else f", luck taken out{judged_by(self.judge)}"
+    def _played(self) -> str:
+        method = "" if self._luck_free is None else f", luck taken out{judged_by(self.judge)}"
+        return f"{self.games:,} games on the same dice{method}"
 
-    @property
-    def _subject(self) -> str:
-        return f"{self.rules.title}, {self.games:,} games on the same dice{self._method}"
-
-    def _view_(self) -> View:
+    def _report(self) -> tuple[dict[str, str], pd.DataFrame]:
         ends = ["bonus_rate_low", "bonus_rate_high", "behind_best_low", "behind_best_high"]
         table = self.table.drop(columns=[*ends, "median"]).dropna(axis="columns", how="all")
-        facts = {"finding": self._finding(), **duplicate_label_notes(self._entries)}
         for label, result in self.results.items():
             for column, rate in result.bonus_rates.items():
                 table.loc[label, f"bonus in {column}"] = float(rate)
-        return View(f"{self._subject}, seed {self.seed}", facts, table)
+        return {"finding": self._finding()}, table
 
 
 def _read_comparison(file: Stored) -> Comparison:

@@ -7,27 +7,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
-from yatzy_sim.estimate import (
-    Estimate,
-    columns,
-    exactly,
-    mean_of_sums,
-    percent_text,
-    sample_rate,
-)
+from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums, percent_text
 from yatzy_sim.game.dice_source import checked_seed
-from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.contests.lineup import Entry, duplicate_label_notes, line_up, same_bot
-from yatzy_sim.study.contests.match import SEAT_SUMS, play_seating
+from yatzy_sim.study.contests.base import Contest, Entry, line_up, same_bot
+from yatzy_sim.study.contests.match import SEAT_SUMS, play_seating, seat_figures
 from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.display import Shown, View
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,15 +44,14 @@ def _share(counts: list[int]) -> Estimate:
     return mean_of_sums(total, squares, sum(counts), (0, 1), unit=len(counts) - 1)
 
 
-class Duel(Shown):
+class Duel(Contest):
     """`games` deals between the bots a and b. Each seat gets the same dice in both seatings."""
 
     def __init__(
         self, rules: Rules, entries: list[Entry], games: int, seed: int, sums: _Sums
     ) -> None:
-        self.rules, self.games, self.seed = rules, games, seed
-        self._entries, self._sums = entries, sums
-        self._a, self._b = (entry.label for entry in entries)
+        super().__init__(rules, entries, games, seed)
+        self._sums = sums
         # Other bots may have come out level by luck.
         self._is_mirrored = sums.deals[2] == games and not sums.margins[1] and same_bot(*entries)
 
@@ -87,26 +77,16 @@ class Duel(Shown):
 
         rows = []
         for row, share in zip(self._sums.seats, self._seat_shares, strict=True):
-            wins, ties, totals, total_squares, margins, margin_squares = row
-            rows.append(
-                {
-                    "bot": self._a,
-                    **columns("share", share),
-                    **columns("win_rate", sample_rate(wins / self.games, self.games)),
-                    **columns("tie_rate", sample_rate(ties / self.games, self.games)),
-                    **columns("mean", mean_of_sums(totals, total_squares, self.games)),
-                    **columns("margin", mean_of_sums(margins, margin_squares, self.games)),
-                }
-            )
+            figures = seat_figures(dict(zip(SEAT_SUMS, row, strict=True)), self.games)
+            rows.append({"bot": self._labels[0], **columns("share", share), **figures})
         return pd.DataFrame(rows, index=pd.RangeIndex(1, 3, name="seat"))
 
     def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """a's share in each seat and in both, beside one half."""
         shares = [*self._seat_shares, self.share]
-        facts = facts_of(self.rules, f"{self.games:,} deals", f"{self._a} against {self._b}")
-        chart = Chart(ax, title, facts)
-        interval_dots(chart, ["first", "second", "both"], shares, bot_color(self._a), 0.5)
-        details = facts["bot"], facts["game"], facts["source"]
+        chart = self._chart(ax, title, " against ".join(self._labels))
+        interval_dots(chart, ["first", "second", "both"], shares, bot_color(self._labels[0]), 0.5)
+        details = chart.facts["bot"], chart.facts["game"], self._played
         return chart.finish("share of matches (a tie is half)", "seat", *details)
 
     @property
@@ -115,18 +95,17 @@ class Duel(Shown):
         return [_share([self.games - wins - ties, ties, wins]) for wins, ties in results]
 
     @property
-    def _subject(self) -> str:
-        return f"{self.rules.title}, {self.games:,} deals, each played twice"
+    def _played(self) -> str:
+        return f"{self.games:,} deals, each played twice"
 
-    def _view_(self) -> View:
-        facts: dict[str, object] = {
-            "bots": f"{self._a} against {self._b}",
+    def _report(self) -> tuple[dict[str, str], pd.DataFrame]:
+        facts = {
+            "bots": " against ".join(self._labels),
             "share": percent_text(self.share),
-            "margin": self.margin,
+            "margin": str(self.margin),
         }
         shown = ["bot", "share", "share_low", "share_high", "tie_rate", "mean", "margin"]
-        title = f"{self._subject}, seed {self.seed}"
-        return View(title, facts | duplicate_label_notes(self._entries), self.table[shown])
+        return facts, self.table[shown]
 
 
 def _play(job: Job[_Sums], games: Array) -> _Sums:

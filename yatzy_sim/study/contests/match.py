@@ -11,8 +11,7 @@ import numpy as np
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns, mean_of_sums, percent_text, sample_rate
 from yatzy_sim.game.dice_source import checked_seed
-from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import distinct_colors
 from yatzy_sim.policy.play import play_together
@@ -25,10 +24,9 @@ from yatzy_sim.rules.shown_names import shown_list
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
-from yatzy_sim.study.contests.lineup import Bots, line_up
+from yatzy_sim.study.contests.base import Bots, Contest, Entry, line_up, without_number
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
 
 if TYPE_CHECKING:
@@ -38,13 +36,13 @@ if TYPE_CHECKING:
 SEAT_SUMS = ("wins", "ties", "totals", "total_squares", "margins", "margin_squares")
 
 
-class Match(Shown):
+class Match(Contest):
     """Games between players who take turns, each with their own dice."""
 
     def __init__(self, runs: list[Run], games: int, sums: list[dict[str, int]]) -> None:
+        entries = [Entry(run.label, without_number(run.label), run.parameters) for run in runs]
+        super().__init__(runs[0].start.rules, entries, games, runs[0].seed)
         self._runs, self._sums = runs, sums
-        self.rules: Rules = runs[0].start.rules
-        self.games, self.seed = games, runs[0].seed
 
     @property
     def start(self) -> list[Card]:
@@ -67,28 +65,18 @@ class Match(Shown):
         import pandas as pd
 
         rows = [
-            {
-                "bot": run.label,
-                **columns("win_rate", self._rate(sums["wins"])),
-                **columns("tie_rate", self._rate(sums["ties"])),
-                **columns("mean", mean_of_sums(sums["totals"], sums["total_squares"], self.games)),
-                **columns(
-                    "margin", mean_of_sums(sums["margins"], sums["margin_squares"], self.games)
-                ),
-            }
-            for run, sums in zip(self._runs, self._sums, strict=True)
+            {"bot": label, **seat_figures(sums, self.games)}
+            for label, sums in zip(self._labels, self._sums, strict=True)
         ]
         return pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1, name="seat"))
 
     def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """Each seat's win rate, with its interval."""
-        labels, rates = [run.label for run in self._runs], self.win_rates
-        seats = [f"{seat}. {label}" for seat, label in enumerate(labels, start=1)]
-        chart = Chart(ax, title, facts_of(self.rules, f"{self.games:,} matches"))
-        interval_bars(chart, seats, rates, distinct_colors(labels), percent=True)
-        totals = " / ".join(str(card.total) for card in self.start)
-        heading = f"Wins in {chart.facts['game']}" + f" from {totals}" * self._is_under_way
-        details = chart.facts["source"], f"{self.tie_rate:.1%} are ties"
+        seats = [f"{seat}. {label}" for seat, label in enumerate(self._labels, start=1)]
+        chart = self._chart(ax, title)
+        interval_bars(chart, seats, self.win_rates, distinct_colors(self._labels), percent=True)
+        heading = f"Wins in {chart.facts['game']}"
+        details = self._played, f"{self.tie_rate:.1%} are ties"
         return chart.finish("share of games won alone", "seat", heading, *details)
 
     def save(self, path: PathLike) -> None:
@@ -107,20 +95,30 @@ class Match(Shown):
         return any(card.points for card in self.start)
 
     @property
-    def _subject(self) -> str:
-        subject = f"{self.rules.title}, {self.games:,} matches"
-        if self._is_under_way:
-            subject += f" from totals of {' / '.join(str(card.total) for card in self.start)}"
-        return subject
+    def _played(self) -> str:
+        if not self._is_under_way:
+            return f"{self.games:,} matches"
+        totals = " / ".join(str(card.total) for card in self.start)
+        return f"{self.games:,} matches from totals of {totals}"
 
-    def _view_(self) -> View:
+    def _report(self) -> tuple[dict[str, str], pd.DataFrame]:
         shown = ["bot", "win_rate", "win_rate_low", "win_rate_high", "tie_rate", "mean", "margin"]
         facts = {"ties": percent_text(self.tie_rate)}
         for seat, card in enumerate(self.start if self._is_under_way else [], start=1):
             facts[f"seat {seat} starts"] = (
                 f"on {card.total}, with {shown_list(card.open) or 'nothing'} open"
             )
-        return View(f"{self._subject}, seed {self.seed}", facts, self.table[shown])
+        return facts, self.table[shown]
+
+
+def seat_figures(sums: Mapping[str, int], games: int) -> dict[str, float]:
+    """One seat's columns of a table, from its `SEAT_SUMS`."""
+    return {
+        **columns("win_rate", sample_rate(sums["wins"] / games, games)),
+        **columns("tie_rate", sample_rate(sums["ties"] / games, games)),
+        **columns("mean", mean_of_sums(sums["totals"], sums["total_squares"], games)),
+        **columns("margin", mean_of_sums(sums["margins"], sums["margin_squares"], games)),
+    }
 
 
 def _read_match(file: Stored) -> Match:

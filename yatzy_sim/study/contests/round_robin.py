@@ -11,16 +11,14 @@ import numpy as np
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, sample_rate
 from yatzy_sim.game.dice_source import checked_seed, derive
-from yatzy_sim.plots.chart import Chart, Title
-from yatzy_sim.plots.labels import facts_of
+from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import heat_map
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.values import passes_options_to_solver
-from yatzy_sim.study.contests.lineup import Bots, Entry, duplicate_label_notes, line_up, place_of
+from yatzy_sim.study.contests.base import Bots, Contest, Entry, line_up, place_of
 from yatzy_sim.study.contests.match import SEAT_SUMS, play_matches
 from yatzy_sim.support.compiled import Array
-from yatzy_sim.support.display import Shown, View
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,15 +27,14 @@ if TYPE_CHECKING:
 _MOST_BOTS = 30
 
 
-class RoundRobin(Shown):
+class RoundRobin(Contest):
     """Two-player matches between all pairs: `games` in each of the two seatings."""
 
     def __init__(
         self, rules: Rules, entries: list[Entry], games: int, seed: int, wins: Array
     ) -> None:
-        self.rules, self.games, self.seed = rules, games, seed
-        self._entries, self._wins = entries, wins
-        self._labels = [entry.label for entry in entries]
+        super().__init__(rules, entries, games, seed)
+        self._wins = wins
 
     def win_rate(self, a: object, b: object) -> Estimate:
         """How often a beats b, each a label or a bot. Ties count for neither."""
@@ -57,27 +54,22 @@ class RoundRobin(Shown):
 
     def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The table as a heat map."""
-        chart = Chart(ax, title, facts_of(self.rules, f"{2 * self.games:,} matches a pair"))
+        chart = self._chart(ax, title)
         heat_map(chart, self.table, "share of games won", percent=True)
         best = self._labels[int(self._wins.sum(axis=1).argmax())]
         heading = f"{best} wins most often in {chart.facts['game']}"
-        return chart.finish("opponent", "bot", heading, chart.facts["source"], self._reach)
+        return chart.finish("opponent", "bot", heading, self._played, self._reach)
 
     @property
-    def _subject(self) -> str:
-        return f"{self.rules.title}, {2 * self.games:,} matches a pair"
+    def _played(self) -> str:
+        return f"{2 * self.games:,} matches a pair"
 
     @property
     def _reach(self) -> str:
         return f"±{sample_rate(0.5, 2 * self.games).high - 0.5:.2%} (95%)"
 
-    def _view_(self) -> View:
-        facts = {"how often the row beats the column": f"each within {self._reach}"}
-        return View(
-            f"{self._subject}, seed {self.seed}",
-            facts | duplicate_label_notes(self._entries),
-            self.table,
-        )
+    def _report(self) -> tuple[dict[str, str], pd.DataFrame]:
+        return {"how often the row beats the column": f"each within {self._reach}"}, self.table
 
 
 @passes_options_to_solver

@@ -1,12 +1,16 @@
-"""Several bots, each under a label of its own."""
+"""What all contests share: bots that each have a label of their own, and the printed report."""
+
+from __future__ import annotations
 
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.errors import InputError, InputTypeError
+from yatzy_sim.plots.chart import Chart, Title
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.constructor import parameters_of
 from yatzy_sim.policy.definition.equality import differing_attributes, same_state
@@ -14,18 +18,48 @@ from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.support.arguments import brief, unknown
+from yatzy_sim.support.display import Shown, View
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 Bots = Iterable[BotLike] | Mapping[str, BotLike]
 
 
 class Entry(NamedTuple):
-    """One row of a study. A file holds no code, so a loaded entry has no bots."""
+    """One bot in a contest. A file holds no code, so a loaded entry has no bots."""
 
     label: str
     own_label: str
     parameters: dict[str, Any]
     given: Bot | None = None
     as_played: Bot | None = None
+
+
+class Contest(Shown):
+    """What a contest returns. A subclass says what was played, and what its report shows."""
+
+    def __init__(self, rules: Rules, entries: list[Entry], games: int, seed: int | None) -> None:
+        self.rules, self.games, self.seed = rules, games, seed
+        self._entries, self._labels = entries, [entry.label for entry in entries]
+
+    @property
+    def _played(self) -> str:
+        """Such as "1,000 matches"."""
+        raise NotImplementedError
+
+    def _report(self) -> tuple[dict[str, str], pd.DataFrame]:
+        """The facts and the table to print."""
+        raise NotImplementedError
+
+    def _view_(self) -> View:
+        facts, table = self._report()
+        title = f"{self.rules.title}, {self._played}, seed {self.seed}"
+        return View(title, facts | _duplicate_label_notes(self._entries), table)
+
+    def _chart(self, ax: Axes | None, title: Title, bots: str = "") -> Chart:
+        return Chart(ax, title, facts_of(self.rules, self._played, bots))
 
 
 def line_up(
@@ -94,7 +128,7 @@ def same_bot(a: Entry, b: Entry) -> bool:
     return a.own_label == b.own_label and not _difference(a.parameters, b.parameters)
 
 
-def duplicate_label_notes(entries: list[Entry]) -> dict[str, str]:
+def _duplicate_label_notes(entries: list[Entry]) -> dict[str, str]:
     """For each label that was given a number, how its bot differs from the first of that label."""
     by_label, notes = {entry.label: entry for entry in entries}, {}
     for entry in entries:
