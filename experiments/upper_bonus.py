@@ -238,7 +238,7 @@ def three_of_each(run: Run) -> list[str]:
     numbers = pd.DataFrame({"box": box, **interval_columns("dice", means[box])} for box in FACES)
     figure, ax = plt.subplots(figsize=(9, 3.2))
     ys.plots.bars(numbers, x="box", value="dice", ax=ax, title=False)
-    ax.axvline(3, color="grey", linestyle="--", linewidth=1)
+    ax.axvline(3, color="grey", linestyle="--", linewidth=1, zorder=0.8)
     ax.set_xlabel("mean number of dice in the box (dashed: three)")
     finding = f"A won bonus averages {means['ones']:.1f} ones and {means['sixes']:.1f} sixes"
     subject = (

@@ -62,7 +62,7 @@ def test_it_is_saved_and_shown_with_its_cards(tmp_path):
     loaded = ys.load(tmp_path / "match.parquet")
     assert loaded.start == match.start == start
     assert (repr(loaded), loaded._repr_html_()) == (repr(match), match._repr_html_())
-    assert "on 67, with fours, sixes, yatzy open" in repr(loaded)
+    assert "on 67, with fours, sixes, yahtzee open" in repr(loaded)
     assert "230 / 67" in loaded.plot().get_title().replace("\n", " ")
 
 
