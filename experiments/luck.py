@@ -101,6 +101,7 @@ def games_needed(run: Run) -> list[str]:
     for ax, (dice, games) in zip(axes, numbers.groupby("dice", sort=False), strict=True):
         ys.plots.bars(games, x="bot", value="games", ax=ax, title=dice)
         ax.set(xlabel="games that each bot must play", xlim=(0, 1.25 * numbers["games_high"].max()))
+        ax.locator_params(axis="x", nbins=3)
     finding = (
         f"Telling {own['bot']} from optimal takes about {own['games']:,} games, or "
         f"{shared['games']:,} on the same dice"

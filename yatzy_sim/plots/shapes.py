@@ -65,7 +65,7 @@ def interval_bars(
         artists: list[Any] = [bars]
         left = (middle - reach[0]).min(initial=left)
         if reach.any():
-            style: dict[str, Any] = {"fmt": "none", "ecolor": "#444444", "lw": 1}
+            style: dict[str, Any] = {"fmt": "none", "ecolor": "#777777", "lw": 1}
             artists.append(ax.errorbar(middle, rows, xerr=reach, capsize=4 * height, **style))
         for row, value, end, known in zip(rows, middle, middle + reach[1], bounded, strict=True):
             right = max(right, end)
