@@ -133,7 +133,8 @@ def bars(
     chart, colors = Chart(ax, title, _facts(frame, value)), _colors(frame, by)
     names = {value_text(key) for key in frame[x]}
     lines = max(len(textwrap.wrap(name, LABEL_LETTERS)) for name in names)
-    chart.axes(height=max(2.6, 1.3 + len(names) * (0.13 + 0.17 * max(lines, len(colors)))))
+    row_inches, legend_inches = 0.13 + 0.17 * max(lines, len(colors)), 0.2 * len(colors)
+    chart.axes(height=max(2.6, 1.2 + legend_inches + len(names) * row_inches))
     for group, rows in _groups(frame, by).items():
         labels = [value_text(key) for key in rows[x]]
         figures = zip(rows[value], *_interval(rows, value), strict=True)

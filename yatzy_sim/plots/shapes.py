@@ -85,7 +85,7 @@ def interval_bars(
         range(len(names)), [plain(name, min(chart.letters // 2, LABEL_LETTERS)) for name in names]
     )
     inches = ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi
-    for_legend = min(0.17 * (len(groups) + 0.5) / inches, 0.5) if len(groups) > 1 else 0
+    for_legend = min(0.17 * (len(groups) + 1.5) / inches, 0.5) if len(groups) > 1 else 0
     ax.set_ylim(len(names) - 0.4, -0.6 - len(names) * for_legend / (1 - for_legend))
     if min(every_value, default=0) >= 0:  # an interval may reach below 0 where no value can
         left = 0
