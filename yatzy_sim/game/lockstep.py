@@ -87,10 +87,8 @@ def _advance(
 
 class Lockstep(SeededBatch):
     def __init__(self, start: Card, numbers: Array, dice_source: DiceSource) -> None:
-        self._dice, self._bits = (
-            start.rules.compiled.dice.tables,
-            np.empty(GAMES_IN_CACHE, np.uint64),
-        )
+        self._dice = start.rules.compiled.dice.tables
+        self._bits = np.empty(GAMES_IN_CACHE, np.uint64)
         self._everywhere = {flag: np.full(len(numbers), flag) for flag in (False, True)}
         games_key, self._roll_keys = dice_source.all_keys(start.rules)
         self._streams = game_streams(games_key, numbers)
@@ -101,10 +99,8 @@ class Lockstep(SeededBatch):
         return self.rules.rolls - self.rolls_left
 
     def _throw_all(self) -> int:
-        self.rolls, key = (
-            np.empty(len(self._streams), np.int16),
-            self._roll_keys[self.state.number, 0],
-        )
+        key = self._roll_keys[self.state.number, 0]
+        self.rolls = np.empty(len(self._streams), np.int16)
         _throw_all(self._dice, key, self._streams, self._bits, self.rolls)
         self._served, self._stopped = self._everywhere[True], self._everywhere[False]
         return self.rules.rolls - 1
@@ -116,10 +112,8 @@ class Lockstep(SeededBatch):
         return Decision(self.state, None, *shown, self.rolls_left, stopped=stopped)
 
     def _reroll(self, holds: Array) -> int:
-        key, before = (
-            self._roll_keys[self.state.number, self._rolls_made],
-            (self.rolls, self._stopped),
-        )
+        key = self._roll_keys[self.state.number, self._rolls_made]
+        before = self.rolls, self._stopped
         self.rolls, self._stopped = map(np.empty_like, before)
         _reroll(
             self._dice, key, self._streams, holds, self._bits, *before, self.rolls, self._stopped

@@ -13,7 +13,7 @@ import numpy as np
 
 from yatzy_sim.learning.matrices import BLOCK
 from yatzy_sim.rules import Rules
-from yatzy_sim.rules.keys import bonus_needed, by_column, filled_boxes, is_armed, saved_rolls
+from yatzy_sim.rules.keys import by_column, filled_boxes, is_armed, saved_rolls, upper_missing
 from yatzy_sim.rules.tables import most_points
 from yatzy_sim.support.compiled import Array, kernel
 
@@ -34,9 +34,9 @@ def _bonus_features(rules: Rules) -> Array:
     These have the steps that a network is slow to find, such as that from 18 to 19 in sixes.
     """
     tables, dice = rules.compiled.tables, rules.dice
-    if not tables.threshold:
+    if not tables.top_sum:
         return np.zeros((1, 1, 0))
-    needed, hit = np.arange(tables.threshold + 1), np.array(_HIT_CHANCES)
+    needed, hit = np.arange(tables.top_sum + 1), np.array(_HIT_CHANCES)
     chances = np.zeros((1, len(needed), len(hit)))
     chances[0, 0] = 1
     for most in most_points(tables)[: tables.upper_count]:
@@ -49,7 +49,7 @@ def _bonus_features(rules: Rules) -> Array:
         )
         chances = np.concatenate([chances, with_box])
     chances[chances < 1e-6] = 0  # tiny floats are slow
-    share = np.where(chances[:, :, -1] > 0, needed / tables.threshold, 0)
+    share = np.where(chances[:, :, -1] > 0, needed / tables.top_sum, 0)
     return np.dstack([chances, share])
 
 
@@ -78,7 +78,7 @@ def _describe(lookup: _Lookup, keys: Array, out: Array) -> None:
             for box in range(boxes):
                 row[box] = bits >> box & 1
                 turns += bits >> box & 1
-            row, chances = row[boxes:], bonus[bits & len(bonus) - 1, bonus_needed(key)]
+            row, chances = row[boxes:], bonus[bits & len(bonus) - 1, upper_missing(key)]
             for i in range(len(chances)):
                 row[i] = chances[i]
             row = row[len(chances) :]
@@ -112,5 +112,5 @@ def as_weights(rules: Rules, box_points: Array) -> Array:
     times, bonus = rules.compiled.times, _lookup(rules).bonus.shape[2]
     for_bonus = np.outer(times, np.arange(bonus) < len(_HIT_CHANCES)) / len(_HIT_CHANCES)
     by_box = box_points.reshape(len(times), -1)
-    weights = np.hstack([by_box, for_bonus * rules.compiled.tables.bonus_points]).ravel()
+    weights = np.hstack([by_box, for_bonus * rules.compiled.top_bonus]).ravel()
     return np.pad(weights, (0, feature_count(rules) - len(weights)))

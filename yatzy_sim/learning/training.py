@@ -111,7 +111,7 @@ class Round(NamedTuple):
 def first_model(rules: Rules, seed: int) -> Model:
     """It values each open box at what a turn that is played for that box alone would score."""
     means = best_for_each_box(rules, (), rules.rolls)[:, 1]
-    bonuses = rules.compiled.tables.bonus_points * rules.compiled.times
+    bonuses = rules.compiled.top_bonus * rules.compiled.times
     scale = max(math.hypot(*means, *bonuses) / 2, 1.0)
     random = np.random.default_rng(derive(seed, "learn", "weights"))
     return Model(rules, first_weights(as_weights(rules, means) / scale, _HIDDEN, random), scale)

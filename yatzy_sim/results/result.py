@@ -79,7 +79,7 @@ class Result(Shown):
 
         With columns it is the share of all columns that win theirs.
         """
-        if not self.rules.compiled.tables.bonus_points:
+        if not self.rules.compiled.has_bonus:
             return None
         if (counts := self.tally.bonuses_won) is not None:
             shares, chances = np.linspace(0, 1, len(counts)), counts / counts.sum()
@@ -94,7 +94,7 @@ class Result(Shown):
     def bonus_rates(self) -> dict[str, Estimate]:
         """How often each column wins its upper bonus. It is empty without columns or a bonus."""
         tables, sums = self.rules.compiled.tables, self.tally.upper_by_column
-        if sums is None or not tables.bonus_points:
+        if sums is None or not self.rules.compiled.has_bonus:
             return {}
         rates = sums[:, tables.threshold :].sum(axis=1) / sums.sum(axis=1)
         by_column = zip(self.rules.columns, rates.tolist(), strict=True)

@@ -35,11 +35,6 @@ def filled_boxes(key: Int) -> Int:
 
 
 @inlined
-def bonus_needed(key: Int) -> Int:
-    return key >> _NEEDED_SHIFT & MOST_NEEDED
-
-
-@inlined
 def upper_missing(key: Int) -> Int:
     """How far the upper section's sum is below `Tables.top_sum`."""
     return key >> _NEEDED_SHIFT & MOST_NEEDED
@@ -76,12 +71,6 @@ def column_count(keys: Array) -> int:
 def key_at(keys: Array, row: Int, column: int) -> Int:
     """`by_column(keys)[row, column]`, for kernels."""
     return keys[row] if keys.ndim == 1 else keys[row, column]
-
-
-@inlined
-def first_column_at(keys: Array, row: Int) -> Int:
-    """`first_column(keys)[row]`, for kernels."""
-    return keys[row] if keys.ndim == 1 else keys[row, 0]
 
 
 def by_column(keys: Array) -> Array:

@@ -14,13 +14,13 @@ import numpy as np
 from yatzy_sim.errors import TooLargeError
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import (
-    bonus_needed,
     boxes_filled,
     filled_boxes,
     is_armed,
     joined,
     pack,
     saved_rolls,
+    upper_missing,
     with_saved_rolls,
 )
 from yatzy_sim.rules.tables import (
@@ -37,12 +37,12 @@ _MOST_ROWS = 50_000_000  # which take some minutes
 
 class _ColumnStates(NamedTuple):
     keys: Array  # of each state
-    numbers: Array  # the filled boxes, or under an order their count × points needed: the state
+    numbers: Array  # the filled boxes, or under an order their count × points missing: the state
     is_free: bool
 
     def numbers_of(self, keys: Array) -> Array:
         place = filled_boxes(keys) if self.is_free else boxes_filled(keys)
-        return self.numbers[place, bonus_needed(keys)]
+        return self.numbers[place, upper_missing(keys)]
 
 
 class ColumnLayout(NamedTuple):
@@ -85,7 +85,7 @@ def column_layout(rules: Rules) -> ColumnLayout:
     boxes, shared = tables.points.shape[2], (2 if tables.arming_box else 1, tables.most_saved + 1)
     sets = [2**boxes if has_free_order(column) else boxes + 1 for column in each]
     _require_few(rules, math.prod(sets), "at least")
-    _require_few(rules, max(sets) * (tables.threshold + 1), "up to")
+    _require_few(rules, max(sets) * (tables.top_sum + 1), "up to")
     columns = tuple(map(_column_states, each))
     layout = ColumnLayout(columns, (*(len(column.keys) for column in columns), *shared))
     _require_few(rules, layout.rows, "about")

@@ -206,7 +206,8 @@ def _sizes(rules: Rules, layout: Layout, precision: Precision) -> list[int]:
 def _widths(rules: Rules) -> Array:
     """By open boxes less one: no curve is longer than this."""
     tops = np.sort(most_points(rules.compiled.tables))[::-1] + rules.extra_bonus
-    return np.cumsum(tops, dtype=np.int64) + rules.bonus_points + 2 * VECTOR_SIZE * _WIDEST_STRIDE
+    most_points_to_come = np.cumsum(tops, dtype=np.int64) + rules.compiled.top_bonus
+    return most_points_to_come + 2 * VECTOR_SIZE * _WIDEST_STRIDE
 
 
 def curve_table_of(means: SolvedTable, precision: Precision) -> "CurveTable":

@@ -9,7 +9,7 @@ import numpy as np
 from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules
-from yatzy_sim.rules.keys import bonus_needed
+from yatzy_sim.rules.keys import upper_missing
 from yatzy_sim.rules.requirements import require_one_column
 from yatzy_sim.rules.tables import Tables, has_forced_order, has_free_order, outcome_count
 from yatzy_sim.solver.layout import filled_sets, reachable_needs
@@ -36,14 +36,14 @@ class Transitions(NamedTuple):
 
 def cards_by_turn(start: Card) -> Array:
     """At most about this many distinct cards can follow `start` after 0, 1, 2... turns."""
-    rules, tables, needed = start.rules, start.rules.compiled.tables, bonus_needed(start.key)
+    rules, tables, missing = start.rules, start.rules.compiled.tables, upper_missing(start.key)
     upper = [rules.box_names.index(box) for box in start.open if box in rules.upper_boxes]
     if len(upper) <= 12:
         chosen = filled_sets(tables, len(upper))[:, None] >> np.arange(len(upper)) & 1
-        needs = reachable_needs(tables, chosen @ (1 << np.array(upper, int)), needed)
+        needs = reachable_needs(tables, chosen @ (1 << np.array(upper, int)), missing)
         by_upper = np.bincount(chosen.sum(axis=1), needs.sum(axis=1))
     else:
-        by_upper = _sets_by_size(tables, len(upper)) * (needed + 1)
+        by_upper = _sets_by_size(tables, len(upper)) * (missing + 1)
     by_lower = _sets_by_size(tables, len(start.open) - len(upper))
     armed = 1.5 if tables.arming_box and "yatzy" in start.open else 1
     unused = start.saved_rolls + (rules.rolls - 1) * np.arange(len(start.open) + 1)

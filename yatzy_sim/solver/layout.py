@@ -19,13 +19,13 @@ import numpy as np
 
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.keys import (
-    bonus_needed,
     boxes_filled,
     filled_boxes,
     is_armed,
     joined,
     pack,
     saved_rolls,
+    upper_missing,
     with_saved_rolls,
 )
 from yatzy_sim.rules.tables import (
@@ -56,7 +56,7 @@ class Layout(NamedTuple):
     upper_count: int
     is_forced: bool
     upper_keys: Array  # the upper part of the keys that have a row; a full section comes last
-    upper_row: Array  # place of the filled upper boxes × points needed: the index in `upper_keys`
+    upper_row: Array  # place of the filled upper boxes × points missing: the index in `upper_keys`
     lower_keys: Array  # by block: the rest of the key
     first_upper: Array  # by block: it has the `upper_keys` from this one on
     lower_row: Array  # place of the filled lower boxes × armed: what to add to `upper_row`
@@ -72,7 +72,7 @@ def set_count(tables: Tables, boxes: int) -> int:
 def layout_bytes(tables: Tables) -> int:
     """The memory needed to build the layout and list its cards."""
     lower_count = tables.points.shape[2] - tables.upper_count
-    upper_bytes = set_count(tables, tables.upper_count) * (tables.threshold + 1) * 24
+    upper_bytes = set_count(tables, tables.upper_count) * (tables.top_sum + 1) * 24
     return upper_bytes + set_count(tables, lower_count) * 80
 
 
@@ -150,7 +150,7 @@ def _upper_section(tables: Tables, every_total: bool, filled: int) -> tuple[Arra
     sets = sets[sets & filled == filled]
     keys, rows = numbered_states(tables, sets, every_total)
     places = _place(has_forced_order(tables), sets)
-    upper_row = np.zeros((places.max() + 1, tables.threshold + 1), np.int32)
+    upper_row = np.zeros((places.max() + 1, tables.top_sum + 1), np.int32)
     upper_row[places] = rows
     return keys, upper_row
 
@@ -166,7 +166,7 @@ def row_of(layout: Layout, key: int) -> np.uint64:
     lower = np.uint64(_place(layout.is_forced, filled >> layout.upper_count))
     upper = np.uint64(_place(layout.is_forced, filled & ((1 << layout.upper_count) - 1)))
     start = layout.lower_row[lower, np.uint64(is_armed(key))]
-    row = np.uint64(start + layout.upper_row[upper, bonus_needed(key)])
+    row = np.uint64(start + layout.upper_row[upper, upper_missing(key)])
     return np.uint64(layout.first_rows[row] + saved_rolls(key)) if len(layout.first_rows) else row
 
 
@@ -246,9 +246,9 @@ def _pairs(lowers: Array, uppers: Array, most: int) -> Iterator[Array]:
             yield from (keys[piece] for piece in slices(len(keys), most))
 
 
-def reachable_needs(tables: Tables, sets: Array, needed: int) -> Array:
-    """Sets × points: whether filling that set of boxes can bring `needed` down to those points."""
-    reachable = np.tile(np.arange(tables.threshold + 1) == needed, (len(sets), 1))
+def reachable_needs(tables: Tables, sets: Array, missing: int) -> Array:
+    """Sets × points: whether filling that set of boxes can bring `missing` down to those points."""
+    reachable = np.tile(np.arange(tables.top_sum + 1) == missing, (len(sets), 1))
     for box in range(tables.upper_count):
         has_box = sets >> box & 1 == 1
         before, after = reachable[has_box], np.zeros_like(reachable[has_box])
@@ -260,16 +260,16 @@ def reachable_needs(tables: Tables, sets: Array, needed: int) -> Array:
 
 
 def numbered_states(tables: Tables, sets: Array, every_total: bool = False) -> tuple[Array, Array]:
-    """The keys that need a row, for these sets of filled boxes, and sets × points needed: the row.
+    """The keys that need a row, for these sets of filled boxes, and sets × points missing: the row.
 
     With `every_total`, those from which the bonus is out of reach do not share one.
     """
-    threshold = tables.threshold
-    keys = pack(sets[:, None], np.arange(threshold + 1))
+    top = tables.top_sum
+    keys = pack(sets[:, None], np.arange(top + 1))
     hopeless = bonus_states(tables, keys) == _OUT_OF_REACH
     if every_total:
         hopeless[:] = False
-    has_row = reachable_needs(tables, sets, threshold) & ~hopeless
-    has_row[:, threshold] |= hopeless[:, threshold]
+    has_row = reachable_needs(tables, sets, top) & ~hopeless
+    has_row[:, top] |= hopeless[:, top]
     rows = np.maximum(np.cumsum(has_row).reshape(has_row.shape) - 1, 0)
-    return keys[has_row], np.where(hopeless, rows[:, threshold:], rows)
+    return keys[has_row], np.where(hopeless, rows[:, top:], rows)

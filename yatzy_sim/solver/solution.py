@@ -15,9 +15,9 @@ from yatzy_sim.game.decision import BatchState
 from yatzy_sim.game.every_roll import Edges
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.keys import bonus_needed, filled_boxes, is_armed, saved_rolls
+from yatzy_sim.rules.keys import filled_boxes, is_armed, saved_rolls, upper_missing
 from yatzy_sim.rules.requirements import require_one_column
-from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
+from yatzy_sim.rules.tables import BONUS_STATES, bonus_needed, bonus_states
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.backward import go_backwards
 from yatzy_sim.solver.forward import (
@@ -84,9 +84,9 @@ class Solution(Shown):
         """
         require_one_column(self.rules, "bonus_chance", "Use simulate, with start=")
         key = card_for(self.rules, card).key
-        if not self.rules.compiled.tables.bonus_points:
+        if not self.rules.compiled.has_bonus:
             return None
-        if not bonus_needed(key):
+        if not bonus_needed(self.rules.compiled.tables, key):
             return 1.0
         # Rounding can carry a sum of chances just past 1.
         return min(self._bonus_chances().item(row_of(layout_of(self.rules), key)), 1.0)
@@ -154,7 +154,8 @@ def optimal_scores(solution: Solution, card: Card) -> tuple[Distribution, float]
         for step in follow_cards(card, play, threads, bar.advance, merge_by=rows):
             keys = step.next_keys
             totals = carry(totals, step.edges, lambda edges: edges.gain, len(keys), threads)
-    every, won = totals.summed(np.arange(len(keys))), np.flatnonzero(bonus_needed(keys) == 0)
+    every = totals.summed(np.arange(len(keys)))
+    won = np.flatnonzero(bonus_needed(card.rules.compiled.tables, keys) == 0)
     return counted_from(lowest, every), min(float(totals.summed(won).sum() / every.sum()), 1.0)
 
 
@@ -185,7 +186,7 @@ def solve_bonus_chances(rules: Rules, means: SolvedTable) -> Array:
         if len(keys):
             edges = planned_edges(rules, keys, means.outcome_values(keys))
             later = chances.take(rows_of(layout, edges.target))
-            later[bonus_needed(edges.target) == 0] = 1
+            later[bonus_needed(rules.compiled.tables, edges.target) == 0] = 1
             chances[rows_of(layout, keys)] = np.bincount(edges.source, edges.chance * later)
 
     go_backwards(title, layers_backwards(rules, layout, cards_per_task(rules)), solve_cards)
@@ -197,7 +198,8 @@ def _cards_frame(rules: Rules, means: SolvedTable) -> pd.DataFrame:
     import pandas as pd
 
     layout, names = layout_of(rules), list(map(str, rules.box_names))
-    parts = {"bonus_needed": bonus_needed, "extra_armed": is_armed}
+    parts = {"bonus_needed": lambda keys: bonus_needed(rules.compiled.tables, keys)}
+    parts["extra_armed"] = is_armed
     if rules.compiled.tables.most_saved:
         parts["saved_rolls"] = saved_rolls
     for name in names:
@@ -212,7 +214,7 @@ def _cards_frame(rules: Rules, means: SolvedTable) -> pd.DataFrame:
     )
     # Within each set of filled boxes, from the most points needed to the fewest.
     keys = all_keys(rules, layout)
-    keys = keys[np.lexsort((-bonus_needed(keys), is_armed(keys), filled_boxes(keys)))]
+    keys = keys[np.lexsort((-upper_missing(keys), is_armed(keys), filled_boxes(keys)))]
     columns = {name: filled_boxes(keys) >> box & 1 == 0 for box, name in enumerate(names)}
     columns |= {name: part(keys) for name, part in parts.items()}
     return pd.DataFrame(columns | {"worth": means.worth(keys)}, copy=False)

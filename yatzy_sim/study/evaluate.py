@@ -11,8 +11,7 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import BOX_SUMS, Tally
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.rules.keys import bonus_needed
-from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
+from yatzy_sim.rules.tables import BONUS_STATES, bonus_needed, bonus_states
 from yatzy_sim.solver.forward import Transitions, bytes_of_totals, carry, point_mass
 from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
@@ -56,7 +55,7 @@ def evaluate(
             uppers = carry(uppers, step.edges, upper_gains, len(keys), threads)
             by_turn.append(bonus_shares())
 
-    won = (bonus_needed(keys) == 0) & (rules.compiled.tables.bonus_points > 0)
+    won = (bonus_needed(rules.compiled.tables, keys) == 0) & rules.compiled.has_bonus
     with_bonus, without_bonus = (totals.summed(np.flatnonzero(side)) for side in (won, ~won))
     upper = uppers.summed(np.arange(len(keys)))
     hashes = np.empty(0, np.int64)

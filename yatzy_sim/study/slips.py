@@ -12,6 +12,6 @@ def large_slip(start: Card, mean: float) -> float:
     rules, tables = start.rules, start.rules.compiled.tables
     is_open = [box not in start.points for box in rules.box_names]
     paid = rules.compiled.points[..., is_open]
-    bonus = max(tables.bonus_points, tables.extra_bonus) * rules.compiled.times.max()
+    bonus = max(rules.compiled.top_bonus, tables.extra_bonus) * rules.compiled.times.max()
     one_turn = paid.max(initial=0) - paid.min(initial=0) + bonus
     return float(max((mean - start.total - rules.compiled.lowest_total) * 2 / 3, one_turn))

@@ -17,10 +17,11 @@ from yatzy_sim.bots.par.numbers import (
     top_die,
 )
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.game.turn import Cards, read_keys
+from yatzy_sim.game.turn import Cards, read_keys, read_upper_sums
 from yatzy_sim.policy.base import require_prepared_rules
 from yatzy_sim.policy.planning.planner import Planner
 from yatzy_sim.rules import Rules, RulesLike, variant
+from yatzy_sim.rules.tables import bonus_rises
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.compiled import Array
 
@@ -156,6 +157,7 @@ class _Estimator:
         ]
         self._early = early_share(np.arange(len(boxes) + 1), len(boxes), chosen["fade_turns"])
         self._chosen, self._final, self._premium = chosen, final, premium
+        self._bonus_rises = bonus_rises(rules.compiled.tables)
         self._waiting = np.flatnonzero(self._bits & rules.compiled.tables.waiting_boxes)
 
     def worth(self, cards: Cards, pays_extra: Array | float = 1.0) -> Array:
@@ -174,8 +176,9 @@ class _Estimator:
             worth += self._chosen["saved_worth"] * saved * room / np.maximum(room + saved, 1)
         if len(self._waiting):
             worth -= self._lost_by_waiting(cards, early)
-        if cards.rules.compiled.has_bonus_to_win:
-            worth += cards.rules.bonus_points * self._bonus_share(cards, early, faces, squares)
+        for upper_sum, rise in self._bonus_rises.items():
+            needed = upper_sum - read_upper_sums(cards)
+            worth += rise * self._chance_to_add(needed, cards.rules.dice, early, faces, squares)
         return worth
 
     def _lost_by_waiting(self, cards: Cards, early: Array) -> Array:
@@ -184,13 +187,15 @@ class _Estimator:
         in_time = chance_to_arm(cards.rules, pars[:, cards.box("yatzy")]) / 2
         return pars[:, self._waiting].sum(axis=1) * (1 - in_time) * ~cards.extra_armed
 
-    def _bonus_share(self, cards: Cards, early: Array, faces: Array, squares: Array) -> Array:
+    def _chance_to_add(
+        self, needed: Array, dice: int, early: Array, faces: Array, squares: Array
+    ) -> Array:
+        """The chance that the open upper boxes bring so many points, and 0 if none are needed."""
         first, last = self._chosen["bonus_pace"], self._chosen["bonus_final_pace"]
-        needed = cards.bonus_needed
         lead = faces * (last + (first - last) * early) - needed + 0.5
         width = np.maximum(self._chosen["bonus_spread"] * np.sqrt(squares), _NARROWEST_CURVE)
         # The half point allows for rounding in `faces`.
-        undecided = (needed > 0) & (needed < cards.rules.dice * faces + 0.5)
+        undecided = (needed > 0) & (needed < dice * faces + 0.5)
         return np.where(undecided, (1 + np.tanh(lead / width / 2)) / 2, 0)  # the logistic curve
 
 

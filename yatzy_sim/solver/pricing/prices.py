@@ -12,7 +12,7 @@ import numpy as np
 from yatzy_sim.dice import DiceTables
 from yatzy_sim.game.decision import MOVE, Decision
 from yatzy_sim.game.record import NO_MOVE, Turns
-from yatzy_sim.rules.keys import by_column, first_column, first_column_at, group_cards
+from yatzy_sim.rules.keys import by_column, first_column, group_cards, key_at
 from yatzy_sim.rules.tables import ALL_REROLLED, REROLLED, SERVED, Tables, first_outcome, rerolls
 from yatzy_sim.solver.backward import load_from_table
 from yatzy_sim.solver.forward import cards_per_task
@@ -47,7 +47,7 @@ def moment_of(tables: Tables, turns: Turns, turn: Int, rolls_left: int) -> Momen
     if not rolls_left:
         return Moment(rolls_left, np.int64(turns.served[turn]), np.int64(turns.saved[turn]))
     served = REROLLED
-    if rolls_left == rerolls(tables, first_column_at(turns.keys, turn)):
+    if rolls_left == rerolls(tables, key_at(turns.keys, turn, 0)):
         served = SERVED
     elif tables.has_dry and rolls_left + 1 < len(turns.moves):
         kept_nothing = turns.moves[rolls_left + 1, turn] == 0
