@@ -73,7 +73,7 @@ def sweep(
         )
         for row in rows
     ]
-    if "bonus_threshold" in lists and not any(x.compiled.tables.bonus_points for _, x in entries):
+    if "bonus_threshold" in lists and not any(x.compiled.has_bonus for _, x in entries):
         warn_caller(UserWarning("these rules have no upper bonus, so bonus_threshold does nothing"))
     if flag(exact, "exact"):
         unused = {
@@ -118,7 +118,7 @@ def _exact_figures(
             if is_optimal(bot, rules):  # the solver follows its own plan twice as fast
                 solution = solve(rules, workers=workers, progress=inner)
                 totals, rate = optimal_scores(solution, Card(rules))
-                has_bonus = rules.compiled.tables.bonus_points
+                has_bonus = rules.compiled.has_bonus
                 figures.append(figures_from(totals, exactly(rate) if has_bonus else None))
             else:
                 figures.append(figures_of(evaluate(rules, bot, workers=workers, progress=inner)))
