@@ -127,7 +127,8 @@ def place_text(step: TracebackType) -> str:
     file = " ".join(name_cell(code.co_filename) or [code.co_filename])
     function = "" if code.co_name == "<module>" else f", in {code.co_name}"
     source = linecache.getline(code.co_filename, line).strip()
-    return f"{file}, line {line}{function}" + f":\n    {source}" * bool(source)
+    place = f"{file}, line {line}{function}"
+    return f"{place}:\n    {source}" if source else place
 
 
 def is_our_code(file: str, function: str) -> bool:

@@ -1,4 +1,8 @@
-"""The `yatzy-sim` command."""
+"""The `yatzy-sim` command.
+
+`commands` has a function for each command. `inputs` reads its arguments, `answers` words what the
+package has no text for, and `outputs` prints and writes files.
+"""
 
 import sys
 

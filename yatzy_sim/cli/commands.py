@@ -9,9 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
-from yatzy_sim.cli.box_odds import show_odds
-from yatzy_sim.cli.card_report import CardReport, unless_found_card
-from yatzy_sim.cli.habit_report import HabitReport
+from yatzy_sim.cli.answers import CardReport, HabitReport, show_moves, show_odds, unless_found_card
 from yatzy_sim.cli.inputs import (
     cluster,
     parse_bot,
@@ -20,7 +18,6 @@ from yatzy_sim.cli.inputs import (
     parse_cards,
     parse_number,
 )
-from yatzy_sim.cli.move_list import show_moves
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, say_where_stopped, show
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from yatzy_sim.cli.plot_file import PlotFile
 from yatzy_sim.errors import InputError, place_text, user_steps
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.policy.base import Bot
@@ -19,7 +18,20 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.rules import Card
 from yatzy_sim.running.jobs import checked_games
 from yatzy_sim.storage import objection_to
-from yatzy_sim.support.files import Objection, as_path, check_saving, same_place
+from yatzy_sim.support.arguments import one_of
+from yatzy_sim.support.files import Objection, as_path, check_saving, same_place, saving
+
+_INCHES, _DPI = (8, 4.5), 150
+_MOST_BYTES = 50_000_000
+_MARK = "Drawn by yatzy-sim"
+# By format, the options that write the mark into the file, so that a later plot may replace it.
+_FORMATS: dict[str, dict[str, Any]] = {
+    "png": {"metadata": {"Software": _MARK}},
+    "pdf": {"metadata": {"Creator": _MARK}},
+    "svg": {"metadata": {"Creator": _MARK}},
+    "jpg": {"pil_kwargs": {"comment": _MARK}},
+    "jpeg": {"pil_kwargs": {"comment": _MARK}},
+}
 
 
 def _jsonable(value: Any) -> Any:
@@ -75,7 +87,7 @@ class Report:
         plot, save, checkpoint = (path and as_path(path) for path in (plot, save, checkpoint))
         if plot and any(same_place(plot, path) for path in filter(None, (save, checkpoint))):
             raise InputError(f"the plot and the results cannot both be written to {plot}")
-        self._plot = PlotFile(plot) if plot else None
+        self._plot = _PlotFile(plot) if plot else None
         self._save, self._checkpoint = save, checkpoint
 
     def check_save(self, objection: Objection) -> None:
@@ -113,3 +125,24 @@ class Report:
             outcome.save(self._save)
         if self._plot is not None:
             self._plot.draw(outcome)
+
+
+class _PlotFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._format = one_of(path.suffix[1:] or "png", _FORMATS, "plot format")
+        check_saving(path, _unless_plot)
+
+    def draw(self, outcome: Any) -> None:
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=_INCHES, layout="constrained")
+        outcome.plot(ax=figure.subplots())
+        with saving(self._path, _unless_plot) as file:
+            figure.savefig(file, format=self._format, dpi=_DPI, **_FORMATS[self._format])
+
+
+def _unless_plot(path: Path) -> str | None:
+    with path.open("rb") as file:
+        is_ours = _MARK.encode() in file.read(_MOST_BYTES)
+    return None if is_ours else "something other than a plot of yatzy-sim's"

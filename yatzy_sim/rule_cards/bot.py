@@ -72,10 +72,10 @@ class RuleCard(Bot):
         if self.text is None or hasattr(self, "_file_"):
             return super().label
         lines = [bare(line.words) for line in rules_and_titles(self.text)[0]]
-        wording = ascii([words[words[:1] == ("otherwise",) :] for words in lines])
+        wording = ascii([words[1:] if words[:1] == ("otherwise",) else words for words in lines])
         digest = hashlib.sha256(wording.encode()).hexdigest()[:6]
         name, _, others = label_of(self, omit="text").partition("(")
-        return f"{name}({digest}{f', {others}' if others else ')'}"
+        return f"{name}({digest}, {others}" if others else f"{name}({digest})"
 
     def __str__(self) -> str:
         prepared = getattr(self, "_prepared_for", None)

@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.sheet import UPPER, Sheet
 from yatzy_sim.rule_cards.slots import LOWEST_FACE, Boxes, Choice, DiceCount, Number, slot
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays, bits_of
 from yatzy_sim.rule_cards.vocabulary import Condition, Wording, kind
+from yatzy_sim.rule_cards.words import FACES
 from yatzy_sim.rules.limits import MAX_BOXES, MAX_THRESHOLD
 from yatzy_sim.support.compiled import Array
 

@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from yatzy_sim.dice import Dice
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.sheet import RUNS, UPPER, Kind, Sheet
 from yatzy_sim.rule_cards.slots import (
     HIGH_FACES,
@@ -20,6 +19,7 @@ from yatzy_sim.rule_cards.slots import (
 )
 from yatzy_sim.rule_cards.turn_arrays import TurnArrays, bits_of, first_move, ranked
 from yatzy_sim.rule_cards.vocabulary import Step, Wording, kind
+from yatzy_sim.rule_cards.words import FACES
 from yatzy_sim.support.compiled import Array
 
 # The dice to keep, provided that one of these boxes (as bits) is open.

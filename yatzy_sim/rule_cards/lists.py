@@ -8,15 +8,35 @@ import importlib.resources
 from collections.abc import Sequence
 from typing import TypeVar
 
-from yatzy_sim.rule_cards.boxes import Take, TakeGood
-from yatzy_sim.rule_cards.holds import BestFit, Stop, StopForGood, missable
-from yatzy_sim.rule_cards.ordered import forced_lists, upper_first_lists
+import numpy as np
+
+from yatzy_sim.rule_cards.boxes import (
+    LeastShort,
+    NamedUpper,
+    OnPace,
+    Take,
+    TakeGood,
+    Upper,
+    WinBonus,
+)
+from yatzy_sim.rule_cards.conditions import Next, OpenCount, Rerolls
+from yatzy_sim.rule_cards.holds import (
+    Alike,
+    BestFit,
+    FitNext,
+    High,
+    RerollAll,
+    Stop,
+    StopForGood,
+    missable,
+)
 from yatzy_sim.rule_cards.reading import read_card
 from yatzy_sim.rule_cards.rules import Rule, RuleLists
 from yatzy_sim.rule_cards.sheet import UPPER, Sheet, sheet_of
 from yatzy_sim.rule_cards.sheet import Kind as K
 from yatzy_sim.rule_cards.slots import Boxes
 from yatzy_sim.rule_cards.vocabulary import Part
+from yatzy_sim.rule_cards.words import FACES
 from yatzy_sim.rules import variant
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 
@@ -31,12 +51,14 @@ _SIMILAR_KINDS = {
 
 _Part = TypeVar("_Part", bound=Part)
 
+_ANY_SHORTFALL = 36  # points
+
 
 def lists_for(sheet: Sheet) -> RuleLists:
     """The rule card for the sheet's order or family, with the rules that can apply there."""
-    lists = forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet)
+    lists = _forced_lists(sheet) if sheet.rules.order == "forced" else _family_lists(sheet)
     if sheet.rules.order == "upper_first" and sheet.boxes(UPPER):
-        lists = upper_first_lists(sheet, lists)
+        lists = _upper_first_lists(sheet, lists)
     return RuleLists(_fitted(lists.holds, sheet), _fitted(lists.boxes, sheet))
 
 
@@ -115,3 +137,38 @@ def _house_box_rules(sheet: Sheet) -> tuple[Rule, Rule, Rule]:
 def _fitted(rules: Sequence[Rule], sheet: Sheet) -> list[Rule]:
     """Drops the rules that can never apply on this sheet, and duplicates."""
     return list(dict.fromkeys(fit for rule in rules if (fit := rule.on(sheet))))
+
+
+def _forced_lists(sheet: Sheet) -> RuleLists:
+    """There is no box to choose, so each turn is played for its own box."""
+
+    def next_is(*kinds: K) -> Next:
+        return Next(tuple(sheet.boxes(kinds)))
+
+    rising = Next(tuple(box for box in range(len(sheet.kinds)) if _rises(sheet, box)))
+    alike = next_is(K.THREE_ALIKE, K.FOUR_ALIKE, K.FIVE_OF_SIX, K.ALL_ALIKE)
+    holds = [
+        Rule(High(4), rising, Rerolls(last=True)),
+        Rule(High(5), rising),
+        Rule(Alike(2, lowest=4, highest=True), next_is(K.PAIR)),
+        Rule(High(4), next_is(K.PAIR)),
+        Rule(Alike(), alike),
+        Rule(FitNext()),
+    ]
+    return RuleLists(holds if sheet.rules.rolls > 1 else [], [])
+
+
+def _rises(sheet: Sheet, box: int) -> bool:
+    """Whether any roll scores there, and high dice score more."""
+    pays = sheet.pays[box]
+    return bool(pays.all() and np.dot(pays - pays.mean(), sheet.counts @ FACES) > 1)
+
+
+def _upper_first_lists(sheet: Sheet, free: RuleLists) -> RuleLists:
+    """Rules for the upper section, and then those of the usual card that are for the lower one."""
+    in_upper = OpenCount(1, at_most=False, upper=True)
+    holds = [Rule(Alike(upper_open=True)), Rule(RerollAll(), in_upper)] if free.holds else []
+    holds += [rule for rule in free.holds if not getattr(rule.step, "upper_open", False)]
+    for_upper = Upper, NamedUpper, OnPace, WinBonus, LeastShort
+    boxes = [rule for rule in free.boxes if not isinstance(rule.step, for_upper)]
+    return RuleLists(holds, [Rule(LeastShort(by=_ANY_SHORTFALL)), *boxes])

@@ -42,8 +42,11 @@ class Clause(NamedTuple):
         return self.has("NOT", "NO", "WITHOUT") != self.unless
 
     def refusal(self, reason: str = "") -> InputError:
-        said = "unless " * self.unless + "".join(self.tokens).strip(", ")
-        return InputError(f"no rule can say {said!r} here{reason and '. '}{reason}")
+        said = "".join(self.tokens).strip(", ")
+        if self.unless:
+            said = f"unless {said}"
+        message = f"no rule can say {said!r} here"
+        return InputError(f"{message}. {reason}" if reason else message)
 
 
 @functools.cache

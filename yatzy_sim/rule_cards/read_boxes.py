@@ -4,7 +4,6 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.rule_cards import boxes as steps
 from yatzy_sim.rule_cards.boxes import Fill, NamedUpper, Take
 from yatzy_sim.rule_cards.conditions import Open, Showing
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.parsing import Clause
 from yatzy_sim.rule_cards.read_conditions import (
     boxes_of,
@@ -18,6 +17,7 @@ from yatzy_sim.rule_cards.read_conditions import (
 )
 from yatzy_sim.rule_cards.sentence import Columns, Sentence
 from yatzy_sim.rule_cards.sheet import GROUPS, UPPER
+from yatzy_sim.rule_cards.words import FACES
 
 
 def read_box(sentence: Sentence) -> Fill:

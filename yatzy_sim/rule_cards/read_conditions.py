@@ -14,10 +14,10 @@ from yatzy_sim.rule_cards.conditions import (
     Showing,
     Total,
 )
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.parsing import Clause
 from yatzy_sim.rule_cards.sheet import Sheet
 from yatzy_sim.rule_cards.vocabulary import Condition
+from yatzy_sim.rule_cards.words import FACES
 
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3}
 

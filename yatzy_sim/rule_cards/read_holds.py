@@ -3,7 +3,6 @@
 from yatzy_sim.errors import InputError
 from yatzy_sim.rule_cards import holds
 from yatzy_sim.rule_cards.conditions import Open
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.holds import Alike, High, Hold, InARow, Stop, TwoPairs
 from yatzy_sim.rule_cards.parsing import Clause
 from yatzy_sim.rule_cards.read_conditions import (
@@ -16,6 +15,7 @@ from yatzy_sim.rule_cards.read_conditions import (
 )
 from yatzy_sim.rule_cards.sentence import Columns, Sentence
 from yatzy_sim.rule_cards.sheet import GROUPS, RUNS, UPPER, Kind, Sheet
+from yatzy_sim.rule_cards.words import FACES
 
 
 def read_hold(sentence: Sentence) -> Hold | None:

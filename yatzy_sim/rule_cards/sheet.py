@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from yatzy_sim.dice import Dice
-from yatzy_sim.rule_cards.faces import FACES, require_usual_dice
-from yatzy_sim.rule_cards.words import BoxNames, Words
+from yatzy_sim.dice import Dice, dice_words
+from yatzy_sim.errors import InputError
+from yatzy_sim.rule_cards.words import FACES, BoxNames, Words
 from yatzy_sim.rules import Rules
+from yatzy_sim.rules.requirements import require_rising_totals
+from yatzy_sim.rules.settings import is_usual
 from yatzy_sim.rules.tables import holdable
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.lazy import lazy
@@ -65,7 +67,7 @@ class Sheet:
     """The boxes of a game: their kinds, their names, and what each roll pays in them."""
 
     def __init__(self, rules: Rules) -> None:
-        require_usual_dice(rules)
+        _require_usual_dice(rules)
         self.rules = rules
         self.rolls = rules.compiled.dice.rolls
         self.counts = rules.compiled.dice.tables.counts
@@ -165,3 +167,12 @@ class Sheet:
 @functools.lru_cache(maxsize=32)
 def sheet_of(rules: Rules) -> Sheet:
     return Sheet(rules)
+
+
+def _require_usual_dice(rules: Rules) -> None:
+    require_rising_totals(rules, "a rule card", "The bot 'par' plays any rules")
+    if not is_usual(rules.compiled.dice):
+        raise InputError(
+            "a rule card's sentences speak of five or six dice with six faces, and these rules "
+            f"have {dice_words(rules.dice)} with {rules.faces}. The bot 'par' plays any dice"
+        )

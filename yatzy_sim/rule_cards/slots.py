@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rule_cards.sheet import Sheet
-from yatzy_sim.rule_cards.words import NUMBERS, listed
+from yatzy_sim.rule_cards.words import FACES, NUMBERS, listed
 from yatzy_sim.rules.limits import MAX_POINTS
 
 SHORT_LIST = 5  # the most boxes that a neighbour's list grows to

@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Sequence
 
 from yatzy_sim.errors import InputError
-from yatzy_sim.rule_cards.faces import FACES
 from yatzy_sim.rules.names import UPPER_NAMES, box_index, boxes_called, defining_names, meanings_of
 
 Words = tuple[str, ...]
 
+FACES = (1, 2, 3, 4, 5, 6)  # a rule card speaks of no other dice
 NUMBERS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),

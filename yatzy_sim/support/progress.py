@@ -1,9 +1,12 @@
 """A progress bar for terminals and Jupyter that appears only when a run turns out to be long."""
 
-import importlib
+import html
+import io
 import sys
 import time
 from typing import Any, Self
+
+from tqdm import tqdm
 
 from yatzy_sim.support.arguments import flag
 
@@ -43,14 +46,38 @@ class Progress:
     def say(self, advice: str) -> None:
         """A line about a run that will be long, on standard error unless `show` is False."""
         if not self._silent and sys.stderr is not None:
-            importlib.import_module("tqdm").tqdm.write(f"yatzy-sim: {advice}", file=sys.stderr)
+            tqdm.write(f"yatzy-sim: {advice}", file=sys.stderr)
 
     def advance(self, amount: int) -> None:
         self._done += amount
         if self._bar is not None:
             self._bar.update(amount)
         elif time.monotonic() >= self._due:
-            from yatzy_sim.support.bars import NotebookBar, TerminalBar
-
-            bar: Any = NotebookBar if _in_notebook() else TerminalBar
+            bar: Any = _NotebookBar if _in_notebook() else _TerminalBar
             self._bar = bar(initial=self._done, unit_scale=True, **self._options)
+
+
+class _TerminalBar(tqdm):  # type: ignore[misc]
+    monitor_interval = 0  # the monitor is a thread that would outlive the run
+
+
+class _NotebookBar(_TerminalBar):
+    """Plain HTML, because a saved notebook shows an error in place of a widget."""
+
+    _output: Any = None
+
+    def __init__(self, **options: Any) -> None:
+        text = "{desc}: {percentage:.0f}% {n_fmt}/{total_fmt} [{elapsed}<{remaining}, {rate_fmt}]"
+        super().__init__(file=io.StringIO(), bar_format=text, **options)
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        """tqdm passes an empty `msg` to remove the bar."""
+        from IPython.display import display
+
+        text = str(self) if msg is None else msg
+        bar = f'<progress value="{self.n}" max="{self.total}"></progress> {html.escape(text)}'
+        shown = {"text/plain": text, "text/html": text and bar}
+        if self._output is None:
+            self._output = display(shown, raw=True, display_id=True)
+        else:
+            self._output.update(shown, raw=True)

@@ -1,4 +1,8 @@
-"""`adviser`: a notebook widget that plays along with a game of real dice."""
+"""`adviser`: a notebook widget that plays along with a game of real dice.
+
+`play_along` keeps the game, with no widget, and `game_file` saves it. `controls` has the buttons
+for one game, `markup` their HTML, and `open_games` switches between games.
+"""
 
 from __future__ import annotations
 

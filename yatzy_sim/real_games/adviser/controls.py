@@ -1,16 +1,18 @@
 """The buttons and fields for one game."""
 
 import functools
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
 
 from yatzy_sim.errors import FileError, InputError
 from yatzy_sim.real_games.adviser import markup
-from yatzy_sim.real_games.adviser.box_grid import BoxGrid
 from yatzy_sim.real_games.adviser.play_along import Moment, Option, PlayAlong
 from yatzy_sim.real_games.notation.writing import game_text
+from yatzy_sim.rules import Rules
+from yatzy_sim.rules.card import row_names
 from yatzy_sim.study.judging import judged_by
 
 
@@ -67,7 +69,7 @@ class Controls(widgets.VBox):
         card_layout = {"flex": f"0 1 {170 + 55 * columns}px", "margin": "2px 16px 8px 2px"}
         self._card = widgets.HTML(layout=card_layout | {"overflow": "auto"})
         self._status, self._note, self._ending = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self._holds, self._boxes = row(), BoxGrid(play.rules) if play.rules.columns else row()
+        self._holds, self._boxes = row(), _BoxGrid(play.rules) if play.rules.columns else row()
         self._holds.layout.max_height = "330px"  # seven dice have up to 127 holds, which scroll
         self._boxes.layout.margin = "8px 0"
         # The dice buttons come first and stay in place, so no move appears under a double click.
@@ -160,7 +162,7 @@ class Controls(widgets.VBox):
             boxes.sort(key=lambda option: self.play.now.game.card.open.index(option.choice))
         old, self._moves = self._moves, [self._move_button(x, is_advised) for x in holds + boxes]
         self._holds.children, box_buttons = self._moves[: len(holds)], self._moves[len(holds) :]
-        if isinstance(self._boxes, BoxGrid):
+        if isinstance(self._boxes, _BoxGrid):
             self._boxes.place({str(x.choice): b for x, b in zip(boxes, box_buttons, strict=True)})
         else:
             self._boxes.children = box_buttons
@@ -169,10 +171,43 @@ class Controls(widgets.VBox):
 
     def _move_button(self, option: Option, is_advised: bool) -> Any:
         text, looks = option.words, {}
-        if isinstance(self._boxes, BoxGrid) and isinstance(box := option.choice, str):
+        if isinstance(self._boxes, _BoxGrid) and isinstance(box := option.choice, str):
             text = str(self.play.now.game.turn.points[box])
             looks = {"layout": self._boxes.layouts[box], "tooltip": option.words}
-        text += f" · −{option.loss:.2f}" * (is_advised and option.loss > 0)
+        if is_advised and option.loss > 0:
+            text += f" · −{option.loss:.2f}"
         action = functools.partial(self._move, self.play.now, option)
         style = "primary" if is_advised and not option.loss else ""
         return self._button(text, action, button_style=style, _dom_classes=["ys-move"], **looks)
+
+
+class _BoxGrid(widgets.GridBox):
+    """The buttons for the boxes of a card with columns, laid out as on that card."""
+
+    def __init__(self, rules: Rules) -> None:
+        rows, columns = row_names(rules), markup.column_names(rules)
+        widths = f"auto repeat({len(columns)}, minmax(44px, 110px))"
+        layout = {"grid_template_columns": widths, "align_items": "center", "overflow": "auto"}
+        super().__init__(
+            layout=layout | {"justify_content": "flex-start"}, _dom_classes=["ys-grid"]
+        )
+        # CSS counts from 1, and the first row and column hold the names.
+        self._headings = [_name(x, 1, place, "ys-heading") for place, x in enumerate(columns, 2)]
+        self._names = {place: _name(x, place, 1) for place, x in enumerate(rows, 2)}
+        cells = itertools.product(range(2, len(columns) + 2), self._names)
+        self._row_of, self.layouts = {}, {}
+        for box, (column, row) in zip(rules.box_names, cells, strict=True):
+            self._row_of[box], self.layouts[box] = row, _cell(row, column)
+
+    def place(self, buttons: Mapping[str, Any]) -> None:
+        """Each box's button has its layout from `layouts`. Rows without one are left out."""
+        names = [self._names[row] for row in sorted({self._row_of[box] for box in buttons})]
+        self.children = [*self._headings, *names, *buttons.values()] if buttons else []
+
+
+def _cell(row: int, column: int) -> Any:
+    return widgets.Layout(grid_area=f"{row} / {column}", width="auto")
+
+
+def _name(text: str, row: int, column: int, kind: str = "") -> Any:
+    return widgets.HTML(markup.paragraph(text, kind), layout=_cell(row, column))

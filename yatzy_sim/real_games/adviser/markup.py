@@ -57,32 +57,38 @@ def card_html(card: Card) -> str:
     rules, tables, columns = card.rules, card.rules.compiled.tables, boxes_by_column(card.rules)
 
     def row(name: str, values: Sequence[object], kind: str = "") -> str:
-        span = f' colspan="{len(columns)}"' * (len(values) < len(columns))
+        span = f' colspan="{len(columns)}"' if len(values) < len(columns) else ""
         cells = "".join(f"<td{span}>{html.escape(str(value))}</td>" for value in values)
         return f'<tr class="{kind}"><th>{html.escape(name)}</th>{cells}</tr>'
 
-    rows = [
+    box_rows = [
         row(name, [card.points.get(box, "") for box in boxes])
         for name, *boxes in zip(row_names(rules), *columns, strict=True)
     ]
     subtotals = upper_totals_of(card)
     is_multiplied = any(column.times > 1 for column in rules.columns)
-    subtotal = "upper subtotal" + ", not multiplied" * is_multiplied
-    upper = [row(subtotal, subtotals, "ys-sum")] * bool(tables.upper_count)
+    rows = [row("", column_names(rules), "ys-sum")] if rules.columns else []
+    rows += box_rows[: tables.upper_count]
+    if tables.upper_count:
+        label = "upper subtotal, not multiplied" if is_multiplied else "upper subtotal"
+        rows.append(row(label, subtotals, "ys-sum"))
     if tables.bonus_points:
         by_column = zip(upper_bonuses_of(card), columns, subtotals, strict=True)
         bonuses = [won or _bonus_outlook(card, boxes, sub) for won, boxes, sub in by_column]
-        upper.append(row(f"bonus at {tables.threshold}", bonuses, "ys-sum"))
-    rows[tables.upper_count : tables.upper_count] = upper
-    rows[:0] = [row("", column_names(rules), "ys-sum")] * bool(rules.columns)
-    rows += [row("extra bonus", [bonuses_of(card)[1]], "ys-sum")] * bool(rules.extra_bonus)
+        rows.append(row(f"bonus at {tables.threshold}", bonuses, "ys-sum"))
+    rows += box_rows[tables.upper_count :]
+    if rules.extra_bonus:
+        rows.append(row("extra bonus", [bonuses_of(card)[1]], "ys-sum"))
     rows.append(row("total", [card.total], "ys-sum"))
-    rows += [row("saved rolls", [card.saved_rolls])] * bool(tables.most_saved)
-    return f'<table class="ys-card{" ys-columns" * bool(rules.columns)}">{"".join(rows)}</table>'
+    if tables.most_saved:
+        rows.append(row("saved rolls", [card.saved_rolls]))
+    classes = "ys-card ys-columns" if rules.columns else "ys-card"
+    return f'<table class="{classes}">{"".join(rows)}</table>'
 
 
 def column_names(rules: Rules) -> list[str]:
-    return [x.name.replace("_", " ") + f" ×{x.times}" * (x.times > 1) for x in rules.columns]
+    names = [f"{x.name} ×{x.times}" if x.times > 1 else x.name for x in rules.columns]
+    return [name.replace("_", " ") for name in names]
 
 
 def _bonus_outlook(card: Card, boxes: Sequence[str], subtotal: int) -> str:
@@ -109,8 +115,10 @@ def status_html(play: PlayAlong) -> str:
     if game.has_dice:
         at = game.turn
         facts = rolls_left_words(at.rolls_left)
-        facts += ", served" * (at.served and at.card.rules.compiled.tables.pays_served)
-        facts += ", every die rerolled" * is_all_rerolled(at)
+        if at.served and at.card.rules.compiled.tables.pays_served:
+            facts += ", served"
+        if is_all_rerolled(at):
+            facts += ", every die rerolled"
         return f"<p>{turn}, {facts}. Click the move that you make.</p>{_dice_html(at.dice)}"
     count = play.dice_to_throw
     prompt = f"Throw {count} dice, and enter them." if count > 1 else "Throw 1 die, and enter it."
@@ -125,7 +133,8 @@ def advice_html(first: Option, judge: str | None, has_columns: bool) -> str:
     else:
         advice = f"<b>The judge would {words}.</b> It expects a total of {total}."
         others = "The other moves show how much less it expects after them."
-    others += " A box shows its own points before that." * has_columns
+    if has_columns:
+        others += " A box shows its own points before that."
     return f"<p>{advice}</p>" + paragraph(others, "ys-faint")
 
 

@@ -102,7 +102,7 @@ class PlayAlong:
                 f"die. That was {len(faces)}"
             )
         else:
-            either = f", or all {self.rules.dice}" * bool(kept)
+            either = f", or all {self.rules.dice}" if kept else ""
             raise InputError(f"enter the {wanted} that you threw{either}. That was {len(faces)}")
         if len(dice) == self.rules.dice:
             self._roll(dice)
@@ -122,7 +122,7 @@ class PlayAlong:
         if self.file and not _begins_with(written.game, before):
             self.file.protect()
         if (lost := _turn_count(before) - _turn_count(written.game)) > 0:
-            self._add_note(f"The game is now {lost} turn{'s' * (lost > 1)} shorter.")
+            self._add_note(f"The game is now {lost} {'turns' if lost > 1 else 'turn'} shorter.")
 
     def options(self) -> list[Option]:
         """Every legal move, in the judge's order."""
@@ -169,7 +169,7 @@ class PlayAlong:
         game, _, guesses = written
         if _events(game) == _events(self.now.game):
             return False
-        moment = Moment(game, note=f"Assumed: {guess_words(guesses)}." * bool(guesses))
+        moment = Moment(game, note=f"Assumed: {guess_words(guesses)}." if guesses else "")
         if self.has_begun:
             self._go_to(moment)
         else:  # Undo then takes its moves back one by one

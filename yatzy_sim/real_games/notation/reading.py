@@ -208,7 +208,9 @@ def _turns(start: Card, lines: list[_Line]) -> Iterator[_Turn]:
                     parsed = _parse(rules, text, number)
         if parsed is None:
             return
-        place = lines[begin].place + f" to {line.place.split()[-1]}" * (end - begin > 1)
+        place = lines[begin].place
+        if end - begin > 1:
+            place += f" to {line.place.split()[-1]}"
         yield _Turn(_Line(place, text.replace("\n", " ")), parsed, end)
         if parsed.box is None:
             return
@@ -277,16 +279,17 @@ def _play(
 def _check_number(turn: TurnLine, game: EnteredGame) -> None:
     due = len(game.card.points) + 1
     if turn.number not in (None, due):
-        hint = ". To begin later, give the card first, as in 'start: ones=3, sixes=18'"
-        raise InputError(f"this is turn {due}, not {turn.number}" + hint * (not game.steps))
+        message = f"this is turn {due}, not {turn.number}"
+        if not game.steps:
+            message += ". To begin later, give the card first, as in 'start: ones=3, sixes=18'"
+        raise InputError(message)
 
 
 def _roll(game: EnteredGame, turn: TurnLine) -> None:
     if len(turn.rolls) > (most := rerolls_of(game.card) + 1):
         which = "with its saved rolls, this turn" if game.card.saved_rolls else "a turn"
-        raise InputError(
-            f"{which} has at most {most} roll{'s' * (most > 1)}, not {len(turn.rolls)}"
-        )
+        rolls = "rolls" if most > 1 else "roll"
+        raise InputError(f"{which} has at most {most} {rolls}, not {len(turn.rolls)}")
     for place, dice in enumerate(turn.rolls):
         if not game.has_dice:
             game.roll(dice)
@@ -307,13 +310,11 @@ def _fill(game: EnteredGame, turn: TurnLine) -> None:
     before = game.card
     game.fill(turn.box)
     if turn.points not in (None, points := game.card.points[turn.box]):
-        has_bonus = turn.points == game.card.total - before.total
-        raise InputError(
-            f"{before.rules.compiled.dice.text(turn.rolls[-1])} in {shown(turn.box)!r} is {points} "
-            f"points, not {turn.points}"
-            + ". Leave out the bonus, which is added for you"
-            * has_bonus
-        )
+        dice = before.rules.compiled.dice.text(turn.rolls[-1])
+        message = f"{dice} in {shown(turn.box)!r} is {points} points, not {turn.points}"
+        if turn.points == game.card.total - before.total:
+            message += ". Leave out the bonus, which is added for you"
+        raise InputError(message)
     if turn.total is not None:
         _check_total(turn.total, game.card)
 
@@ -322,8 +323,10 @@ def _check_total(total: int, card: Card) -> None:
     if total != card.total:
         rules, excess = card.rules, total - card.total
         may_be_extra = rules.compiled.tables.extra_needs_all and excess > 0
-        hint = '. If more extra bonuses were paid, use rules.replace(extra_bonus_needs="any")'
-        raise InputError(
-            f"after turn {len(card.points)} the total, with bonuses, is {card.total}, not {total}"
-            + hint * (may_be_extra and excess % rules.extra_bonus == 0)
-        )
+        turns = len(card.points)
+        message = f"after turn {turns} the total, with bonuses, is {card.total}, not {total}"
+        if may_be_extra and excess % rules.extra_bonus == 0:
+            message += (
+                '. If more extra bonuses were paid, use rules.replace(extra_bonus_needs="any")'
+            )
+        raise InputError(message)

@@ -212,7 +212,8 @@ def _has_numbered_rolls(tokens: list[Token], turn: int) -> bool:
     """Whether the rolls have labels such as "Roll 2". A wrong number is refused."""
     due, labels = 1, []
     for token in tokens:
-        due += token.kind == "keep"
+        if token.kind == "keep":
+            due += 1
         if token.kind == "roll_number":
             labels.append((int(re.sub(r"\D", "", token.text)), due))
     if labels == [(turn, 1)] and turn > 1 and not any("\n" in token.gap for token in tokens):
@@ -266,7 +267,7 @@ def _roll(tokens: list[Token], dice: DiceSet) -> Dice:
         raise InputError(f"say what was kept between the rolls {_shown(tokens)}: {_EXAMPLE!r}")
     if not tokens:
         raise InputError(f"a turn begins with its dice, as in {_EXAMPLE!r}")
-    how = "run together or " * (not dice.are_spaced) + "evenly spaced"
+    how = "evenly spaced" if dice.are_spaced else "run together or evenly spaced"
     raise InputError(f"a roll is {dice_words(dice.number)}, {how}, not {_shown(tokens)}")
 
 

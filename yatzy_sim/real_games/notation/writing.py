@@ -29,7 +29,7 @@ def move_words(turn: PlayerTurn, move: Choice) -> str:
     words = f"write {points} in {box}" if points else f"cross out {box}"
     bonuses = zip(("upper", "extra"), bonuses_of(before), bonuses_of(after), strict=True)
     won = [f"{now - earlier} {kind} bonus" for kind, earlier, now in bonuses if now > earlier]
-    return words + f" (+{', +'.join(won)})" * bool(won)
+    return f"{words} (+{', +'.join(won)})" if won else words
 
 
 def mistake_words(
@@ -44,8 +44,8 @@ def mistake_words(
 
 def guess_words(guesses: list[str]) -> str:
     """With a dry column, every turn may need a guess."""
-    shown, more = guesses[:_MOST_GUESSES], len(guesses) - _MOST_GUESSES
-    return ", ".join(shown) + f", and the like in {more} more" * (more > 0)
+    shown, more = ", ".join(guesses[:_MOST_GUESSES]), len(guesses) - _MOST_GUESSES
+    return f"{shown}, and the like in {more} more" if more > 0 else shown
 
 
 def _written_name(rules: Rules, box: str) -> str:
@@ -57,12 +57,12 @@ def _written_name(rules: Rules, box: str) -> str:
 def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
     """A line for each turn. Without points, one turn can be edited and the others stay true."""
     rules, card = game.card.rules, game.card
-    lines = [f"start: {card_text(game.start)}"] * bool(game.start.points)
+    lines = [f"start: {card_text(game.start)}"] if game.start.points else []
     parts: list[str] = []  # of the turn's line
     has_stopped = False  # the dice are then not written a second time
     for step in game.steps:
         turn, choice = step.turn, step.choice
-        words = [rules.compiled.dice.text(turn.dice)] * (not has_stopped)
+        words = [] if has_stopped else [rules.compiled.dice.text(turn.dice)]
         has_stopped = choice == turn.dice
         if not isinstance(choice, str):
             parts.append(" ".join([*words, move_words(turn, choice)]))
@@ -70,11 +70,15 @@ def game_text(game: EnteredGame, *, with_points: bool = True) -> str:
         # Where only the last roll is known, the reader must not have to guess how it came.
         if not parts and rules.rolls > 1 and serving_matters(turn.card, turn.dice):
             words.append("served" if turn.served else "not served")
-        words += [_written_name(rules, choice)] + [str(card.points[choice])] * with_points
+        words.append(_written_name(rules, choice))
+        if with_points:
+            words.append(str(card.points[choice]))
         lines.append(", ".join([*parts, " ".join(words)]))
         parts = []
     if game.has_dice and not has_stopped:
         parts.append(rules.compiled.dice.text(game.turn.dice))
-    lines += [", ".join(parts)] * bool(parts)
-    lines += [f"total {card.total}"] * (game.over and with_points)
+    if parts:
+        lines.append(", ".join(parts))
+    if game.over and with_points:
+        lines.append(f"total {card.total}")
     return "".join(f"{line}\n" for line in lines)

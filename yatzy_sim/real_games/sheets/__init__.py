@@ -2,6 +2,6 @@
 
 `csv_file` and `workbook` give a file's cells. `headers` finds the labels of the boxes among them,
 and `tables` the cards beside those; `long_table` first turns a row for each box into a row for each
-card. `players` tells whose each card is, `schema` what each of its cells holds, and `cards` adds it
-up. `reading` calls these in order, and `problems` words what went wrong.
+card. `players` tells whose each card is, and `cards` what each of its cells holds and what they
+add up to. `reading` calls these in order, and `problems` words what went wrong.
 """

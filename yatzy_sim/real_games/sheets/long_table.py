@@ -92,7 +92,9 @@ def pivot(grid: Grid, labels: Labels) -> tuple[PivotedGrid, list[Problem]] | Non
             assumed = "no column is labelled 'Game', so each player's games are taken in order"
             problems.append(Problem(place, assumed))
         else:
-            cause = f"left out, since {repeated}" + ". Add a column 'Game'" * (not games)
+            cause = f"left out, since {repeated}"
+            if not games:
+                cause += ". Add a column 'Game'"
             name = f" ({brief(names[rows[0]])})" if names else ""
             problems.append(Problem(_rows_name(grid, rows) + name, cause))
     pivoted = _pivoted(table, cards, points_columns, player_column, names)

@@ -231,7 +231,7 @@ def _same_players(table: Table, earlier: Players, passed_over: list[int]) -> Pla
 def _named_in(table: Table, field: int, is_guess: bool = False) -> Players:
     grid, names, label, assumed = table.grid, _names_in(table, field), table.label(field), None
     if is_guess:
-        place = grid.field_name(field) + f", {brief(label)}" * bool(label)
+        place = f"{grid.field_name(field)}, {brief(label)}" if label else grid.field_name(field)
         assumed = f"no {grid.field_word} is labelled 'Player', so {place} gave the names"
     is_named = any(map(table.labels.is_name, names.values()))
     return Players(names, field, assumed, is_named, label, table.header.first - field)

@@ -24,8 +24,9 @@ class Problem(NamedTuple):
 
 def listing(items: Iterable[str], separator: str = ", ") -> str:
     texts = list(items)
-    more = [f"and {len(texts) - _MOST_LISTED:,} more"] * (len(texts) > _MOST_LISTED)
-    return separator.join([*texts[:_MOST_LISTED], *more])
+    if len(texts) > _MOST_LISTED:
+        texts[_MOST_LISTED:] = [f"and {len(texts) - _MOST_LISTED:,} more"]
+    return separator.join(texts)
 
 
 def merged_lines(problems: list[Problem]) -> list[str]:

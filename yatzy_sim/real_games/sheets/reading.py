@@ -7,7 +7,14 @@ import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError, within
 from yatzy_sim.game.seeded_batch import Played
-from yatzy_sim.real_games.sheets.cards import SheetCard, card_in, wrong_sum
+from yatzy_sim.real_games.sheets.cards import (
+    Schema,
+    SheetCard,
+    card_in,
+    describe_unread,
+    schema_of,
+    wrong_sum,
+)
 from yatzy_sim.real_games.sheets.csv_file import read_csv
 from yatzy_sim.real_games.sheets.grid import Grid, Worksheet
 from yatzy_sim.real_games.sheets.labels import Labels, is_heading
@@ -15,7 +22,6 @@ from yatzy_sim.real_games.sheets.limits import MAX_BYTES
 from yatzy_sim.real_games.sheets.long_table import pivot
 from yatzy_sim.real_games.sheets.players import Players, is_garbled, player_key, players_of
 from yatzy_sim.real_games.sheets.problems import Problem, listing, merged_lines, why_no_table
-from yatzy_sim.real_games.sheets.schema import Schema, describe_unread, schema_of
 from yatzy_sim.real_games.sheets.tables import Table, tables_along, tables_in
 from yatzy_sim.real_games.sheets.workbook import is_workbook, read_workbook
 from yatzy_sim.results.kept_games import KeptGames
@@ -181,7 +187,7 @@ class _Reader:
 
     def _note(self, table: Table, record: int, name: str, text: str) -> None:
         place = table.grid.place(record, table.header.first, table.header.last)
-        self.problems.append(Problem(place + f" ({brief(name)})" * bool(name), text))
+        self.problems.append(Problem(f"{place} ({brief(name)})" if name else place, text))
 
 
 def _why_no_cards(rules: Rules, causes: list[str], has_tables: bool) -> str:

@@ -8,15 +8,18 @@ import json
 import numbers
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import psutil
 
+from yatzy_sim.bots.files import is_card_file
 from yatzy_sim.errors import InputError, is_users_file
 from yatzy_sim.estimate import columns
 from yatzy_sim.game.dice_source import checked_seed
@@ -24,15 +27,15 @@ from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.plots.shapes import interval_bars
 from yatzy_sim.plots.style import SERIES_COLORS, plain
+from yatzy_sim.policy.base import Player, ScalarBot
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import checked_games
+from yatzy_sim.running.simulate import simulate
 from yatzy_sim.storage import load
-from yatzy_sim.study.grading.folder import can_play, copy_folder, entries_in
-from yatzy_sim.study.grading.warm_up import compile_engine
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.display import Shown, View
-from yatzy_sim.support.files import PathLike, as_path, saving
+from yatzy_sim.support.files import PathLike, as_path, reporting, saving
 from yatzy_sim.support.progress import Progress
 from yatzy_sim.support.subprocesses import environment_with
 from yatzy_sim.support.threads import run_in_order, stop_if_asked, worker_count
@@ -41,9 +44,14 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+
 _MOST_SECONDS, _LONGEST_MESSAGE = 86_400, 2000
 _STARTING_SECONDS = 30  # the process ends itself at its limit, unless the bot has undone that
 _FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
+
+_MOST_FILES = 1000
+# What Python, macOS and Windows leave in a folder.
+_LITTER = re.compile(r"__pycache__|__MACOSX|\._.*|Thumbs\.db|desktop\.ini")
 
 
 class _Row(NamedTuple):
@@ -140,10 +148,10 @@ def grade(
         raise InputError(
             f"seconds must be above 0 and at most {_MOST_SECONDS:,}, not {brief(seconds)}"
         )
-    files, threads, rows = entries_in(as_path(folder)), worker_count(workers), list[_Row]()
+    files, threads, rows = _entries_in(as_path(folder)), worker_count(workers), list[_Row]()
     play = functools.partial(_play, rules, count, float(seconds), seed)
     with Progress("grade", len(files), "files", progress) as bar:
-        compile_engine()
+        _compile_engine()
 
         def take(row: _Row) -> None:
             rows.append(row._replace(message=_as_text(row.message)[:_LONGEST_MESSAGE]))
@@ -161,14 +169,14 @@ def _as_text(text: str) -> str:
 def _play(rules: Rules, games: int, seconds: float, seed: int, file: Path) -> _Row:
     from yatzy_sim.study.grading import child  # `python -m` must be the first to import it
 
-    if not can_play(file):
+    if not _can_play(file):
         why = "folders are not searched" if file.is_dir() else "it is no .py, .txt or .md file"
         return _Row("skipped", why)
     # The name is hidden, so that it is never copied into itself.
     with tempfile.TemporaryDirectory(prefix=".yatzy-sim-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         try:
-            copy = copy_folder(file, scratch / "folder")
+            copy = _copy_folder(file, scratch / "folder")
         except InputError as error:
             return _Row("error", str(error))
         # A student's random.py would otherwise be imported as the process starts.
@@ -209,3 +217,64 @@ def _run(arguments: list[str], folder: Path, path: list[str], seconds: float) ->
                     for started in psutil.Process(process.pid).children(recursive=True):
                         started.kill()
                 process.kill()
+
+
+def _can_play(path: Path) -> bool:
+    return (path.suffix.lower() == ".py" or is_card_file(path.name)) and not path.is_dir()
+
+
+def _entries_in(folder: Path) -> dict[str, Path]:
+    """What was handed in, by name. A bot's file drops its ending, unless two then share a name."""
+    with reporting("read", folder):
+        found = sorted(x for x in folder.absolute().iterdir() if not _LITTER.fullmatch(x.name))
+        bots = set(filter(_can_play, found))
+    if not 0 < len(bots) <= _MOST_FILES:
+        raise InputError(
+            f"{folder} must hold 1 to {_MOST_FILES:,} .py, .txt or .md files, but has "
+            f"{len(bots):,}. Folders within it are not searched"
+        )
+    taken = Counter([*(path.name for path in found), *(path.stem for path in bots)])
+    return {
+        path.stem if path in bots and taken[path.stem] == 1 else path.name: path
+        for path in found
+        if path in bots or not path.name.startswith(".")
+    }
+
+
+def _copy_folder(file: Path, target: Path) -> Path:
+    """Copy the folder that holds `file`, but not its hidden folders. Return the file's copy."""
+
+    def left_out(parent: str, names: list[str]) -> list[str]:
+        stop_if_asked()
+        hidden = [name for name in names if name.startswith(".") or name == "__pycache__"]
+        return [name for name in hidden if Path(parent, name).is_dir()]
+
+    try:
+        shutil.copytree(file.parent, target, ignore=left_out)
+    except shutil.Error as error:  # the rest was copied, and another's unreadable file is no matter
+        for source, _, cause in error.args[0]:
+            if Path(source) == file:
+                raise InputError(f"cannot read {file.name}: {cause}") from None
+    return target / file.name
+
+
+class _PlainPlayer(Player):
+    def keep(self, turn: Any) -> Any:
+        return ()
+
+    def choose(self, turn: Any) -> Any:
+        return next(iter(turn.legal))
+
+
+class _PlainBot(ScalarBot):
+    def keep(self, turn: Any) -> Any:
+        return ()
+
+    def choose(self, turn: Any) -> Any:
+        return next(iter(turn.legal))
+
+
+def _compile_engine() -> None:
+    """Compile ahead, so that the first run after installing costs no student's bot its time."""
+    for bot in (_PlainPlayer(), _PlainBot(), "rule_card", "greedy"):
+        simulate(variant("generala"), bot, games=1, seed=0, workers=1, progress=False)
