@@ -12,7 +12,7 @@ from samples import Satisfied, assert_fits, assert_near
 
 import yatzy_sim as ys
 
-QUICK_FILES, ALL_FILES = 30, 200
+USUAL_FILES, ALL_FILES = 30, 200
 OTHER_DICE = [(6, 6), (1, 12), (2, 10), (3, 6), (3, 7), (4, 4), (7, 3), (8, 2)]
 GROUP_SIZES = [[1], [2], [3], [4], [2, 2], [3, 2], [5]]
 
@@ -174,14 +174,16 @@ def as_rules(top, boxes):
         return ys.variant(path)
 
 
-def seeds(quick, slow):
-    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, slow))]
+def seeds(quick, more, slow):
+    """Where the seeds of each target end."""
+    marks = [()] * quick + [pytest.mark.more] * (more - quick) + [pytest.mark.slow] * (slow - more)
+    return [pytest.param(seed, marks=mark) for seed, mark in enumerate(marks)]
 
 
-@pytest.mark.parametrize("seed", seeds(QUICK_FILES, ALL_FILES))
+@pytest.mark.parametrize("seed", seeds(15, USUAL_FILES, ALL_FILES))
 def test_everything_agrees(seed):
     # Each file has four tests of fit. Either set of files raises a false alarm once in 100.
-    lowest_p = 0.01 / 4 / (QUICK_FILES if seed < QUICK_FILES else ALL_FILES)
+    lowest_p = 0.01 / 4 / (USUAL_FILES if seed < USUAL_FILES else ALL_FILES)
     file = with_penalty(rule_file(seed), random.Random(seed)) if seed % 3 == 2 else rule_file(seed)
     rules, game = as_rules(*file), as_game(*file)
     optimum, solution = referee.best_play(game), ys.solve(rules)
@@ -200,7 +202,7 @@ def test_everything_agrees(seed):
             assert own.sub(exact.distribution.pmf, fill_value=0).abs().max() < 1e-12
 
 
-@pytest.mark.parametrize("seed", seeds(8, 80))
+@pytest.mark.parametrize("seed", seeds(4, 8, 80))
 def test_every_bot_that_is_offered_plays_legally(seed):
     file = rule_file(seed)
     rules = as_rules(*file)
@@ -208,7 +210,7 @@ def test_every_bot_that_is_offered_plays_legally(seed):
         referee.check_games(as_game(*file), ys.simulate(rules, name, games=30, seed=1), 30)
 
 
-@pytest.mark.parametrize("seed", seeds(13, 100))
+@pytest.mark.parametrize("seed", seeds(6, 13, 100))
 def test_everything_agrees_on_columns(seed):
     file = file_of_columns(seed)
     rules, game = as_rules(*file), as_game(*file)
@@ -237,9 +239,8 @@ def needing_all(draw_file):
     return changed
 
 
-@pytest.mark.more
 @pytest.mark.parametrize("draw_file", [rule_file, file_of_columns])
-@pytest.mark.parametrize("seed", seeds(6, 60))
+@pytest.mark.parametrize("seed", seeds(0, 6, 60))
 def test_an_extra_bonus_that_needs_all_agrees(draw_file, seed):
     file = needing_all(draw_file)(seed)
     rules, game = as_rules(*file), as_game(*file)
@@ -252,7 +253,7 @@ def test_an_extra_bonus_that_needs_all_agrees(draw_file, seed):
 
 
 @pytest.mark.parametrize("draw_file", [rule_file, file_of_columns, needing_all(file_of_columns)])
-@pytest.mark.parametrize("seed", seeds(6, 200))
+@pytest.mark.parametrize("seed", seeds(6, 6, 200))
 def test_a_card_that_was_played_can_be_typed(draw_file, seed):
     rules, draw = as_rules(*draw_file(seed)), random.Random(seed)
     for number in range(20):

@@ -91,6 +91,7 @@ print(json.dumps([ys.__file__, figures]))
 """
 
 
+@pytest.mark.more
 def test_only_rules_knows_how_a_key_is_packed(tmp_path):
     """A copy of the package packs the fields in another order. It runs with nothing compiled."""
     ignored = shutil.ignore_patterns("__pycache__")
