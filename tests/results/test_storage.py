@@ -13,44 +13,88 @@ from yatzy_sim.policy.definition import labels
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
 START = ys.Card(HOUSE, {"ones": 3})
+ORDERED = HOUSE.replace(order="upper_first")
+WAITING = only("generala_double", "sixes", "yatzy", "double_generala")
+SAVING = only("yatzy", "sixes", "chance", "yatzy", bonus_threshold=18, saved_rolls="all")
+LOADED = only("yatzy", "sixes", "chance", bonus_threshold=18, weights=[1, 0, 1, 1, 1, 2.5])
+TEN_FACES = only("yacht", "sixes", "chance").replace(dice=2, faces=10)
+CARRYING = ys.Card(SAVING, {"sixes": 12}, saved_rolls=2)
+BOT, PAIR, RUN = KeepHigh(5), [KeepHigh(5), KeepHigh(4)], {"games": 300, "seed": 1}
 
-# tests/data/format1 holds what each of these saved. Every later release must open those files.
+# What these calls saved in earlier releases lies under these names in tests/data.
 MAKERS = {
-    "kept": lambda: ys.simulate(HOUSE, KeepHigh(5), games=300, seed=2**100, start=START),
-    "tallied": lambda: ys.simulate(HOUSE, KeepHigh(5), games=300, seed=1, keep_games=False),
-    "exact": lambda: ys.evaluate(HOUSE, KeepHigh(5)),
-    "comparison": lambda: ys.compare(HOUSE, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
-    "match": lambda: ys.match(HOUSE, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
+    "format1/kept": lambda: ys.simulate(HOUSE, BOT, games=300, seed=2**100, start=START),
+    "format1/tallied": lambda: ys.simulate(HOUSE, BOT, keep_games=False, **RUN),
+    "format1/exact": lambda: ys.evaluate(HOUSE, BOT),
+    "format1/comparison": lambda: ys.compare(HOUSE, PAIR, **RUN),
+    "format1/match": lambda: ys.match(HOUSE, PAIR, **RUN),
+    "format2/luck_free": lambda: ys.compare(HOUSE, PAIR, luck_free=True, **RUN),
+    "format3/ordered": lambda: ys.simulate(ORDERED, BOT, **RUN),
+    "format3/waiting": lambda: ys.simulate(WAITING, KeepHigh(6), start={"yatzy": 50}, **RUN),
+    "format3/comparison": lambda: ys.compare(WAITING, PAIR, **RUN),
+    "format3/match": lambda: ys.match(ORDERED, PAIR, **RUN),
+    "format4/saved_rolls": lambda: ys.simulate(SAVING, BOT, start=CARRYING, **RUN),
+    "format4/loaded": lambda: ys.simulate(LOADED, BOT, **RUN),
+    "format4/exact": lambda: ys.evaluate(LOADED, BOT),
+    "format4/comparison": lambda: ys.compare(TEN_FACES, [BOT, KeepHigh(8)], **RUN),
+    "format4/match": lambda: ys.match(SAVING, PAIR, start=[CARRYING, {}], **RUN),
 }
+
+
+def sample(name):
+    return ROOT / f"tests/data/{name}.parquet"
 
 
 @pytest.fixture
 def saved(tmp_path):
-    MAKERS["kept"]().save(tmp_path / "run.parquet")
+    MAKERS["format1/kept"]().save(tmp_path / "run.parquet")
     return tmp_path / "run.parquet"
 
 
-@pytest.mark.parametrize("kind", MAKERS)
-def test_every_figure_comes_back_unchanged(kind, tmp_path):
-    original, path = MAKERS[kind](), tmp_path / "file.parquet"
-    original.save(path)
+@pytest.mark.parametrize("name", MAKERS)
+def test_every_figure_comes_back_from_a_new_file_and_an_old_one(name, tmp_path):
+    fresh, path = MAKERS[name](), tmp_path / "file.parquet"
+    fresh.save(path)
     ys.load(path).save(path)
-    loaded = ys.load(str(path))
-    assert (repr(loaded), loaded.rules, loaded.seed) == (repr(original), HOUSE, original.seed)
-    if isinstance(loaded, ys.Result):
-        assert_same(loaded, original)
+    new, old = ys.load(str(path)), ys.load(sample(name))
+    for loaded in (new, old):
+        assert (repr(loaded), repr(loaded.rules)) == (repr(fresh), repr(fresh.rules))
+        assert (loaded.rules, loaded.seed) == (fresh.rules, fresh.seed)
+        assert getattr(loaded, "start", None) == getattr(fresh, "start", None)
+    if isinstance(fresh, ys.Result):
+        assert len(pd.read_parquet(path)) > 1
+        assert_same(new, fresh)
+        if name != "format1/exact":  # whose last digits differ; tests/release holds it to 1e-9
+            assert_same(old, fresh)
+        if fresh.games and "tallied" not in name:
+            assert new.to_frame().equals(fresh.to_frame())
+            assert old.to_frame().equals(fresh.to_frame())
     else:
-        pd.testing.assert_frame_equal(loaded.table, original.table, check_exact=True)
-    assert len(pd.read_parquet(path)) > 1
+        pd.testing.assert_frame_equal(new.table, fresh.table, check_exact=True)
+        pd.testing.assert_frame_equal(old.table, fresh.table)
+        pd.testing.assert_frame_equal(pd.read_parquet(path), fresh.table)
 
 
-@pytest.mark.parametrize("kind", MAKERS)
-def test_files_of_format_1_open(kind):
-    loaded, fresh = ys.load(ROOT / "tests/data/format1" / f"{kind}.parquet"), MAKERS[kind]()
-    assert (repr(loaded), loaded.rules) == (repr(fresh), HOUSE)
-    if kind == "kept":
-        assert loaded.to_frame().equals(fresh.to_frame())
-        assert loaded.replay(7, bot=KeepHigh(5)).total == fresh.scores[7]
+def test_a_game_of_an_old_file_is_replayed():
+    old = ys.load(sample("format1/kept"))
+    assert old.replay(7, bot=BOT).total == old.scores[7]
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("format3/ordered", {"order": "free"}),
+        ("format4/saved_rolls", {"saved_rolls": 2}),
+        ("format4/loaded", {"weights": None}),
+    ],
+)
+def test_an_old_checkpoint_resumes_under_its_own_rules_alone(name, other, tmp_path):
+    path = shutil.copy(sample(name), tmp_path)
+    rules, start = (saved := ys.load(path)).rules, saved.start
+    with pytest.raises(ys.YatzyError, match="other rules"):
+        ys.simulate(rules.replace(**other), BOT, games=500, checkpoint=path)
+    resumed = ys.simulate(rules, BOT, games=500, start=start, checkpoint=path)
+    assert_same(resumed, ys.simulate(rules, BOT, games=500, seed=1, start=start))
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="it counts threads as Linux does")
@@ -62,89 +106,6 @@ def test_loading_leaves_no_thread_that_could_abort_the_exit():
         print(os.listdir("/proc/self/task") == before)
     """
     assert run_python(code) == "True"
-
-
-def test_files_of_format_2_open(tmp_path):
-    """tests/data/format2 holds what this saved."""
-    fresh = ys.compare(HOUSE, [KeepHigh(5), KeepHigh(4)], games=300, seed=1, luck_free=True)
-    fresh.save(path := tmp_path / "luck_free.parquet")
-    assert ys.load(path).table.equals(fresh.table)
-    assert pd.read_parquet(path)["mean"].tolist() == fresh.table["mean"].tolist()
-    for file in (path, ROOT / "tests/data/format2/luck_free.parquet"):
-        assert repr(ys.load(file)) == repr(fresh)
-
-
-ORDERED = HOUSE.replace(order="upper_first")
-WAITING = only("generala_double", "sixes", "yatzy", "double_generala")
-# tests/data/format3 holds what each of these saved.
-NEWER_MAKERS = {
-    "ordered": lambda: ys.simulate(ORDERED, KeepHigh(5), games=300, seed=1),
-    "waiting": lambda: ys.simulate(WAITING, KeepHigh(6), games=300, seed=1, start={"yatzy": 50}),
-    "comparison": lambda: ys.compare(WAITING, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
-    "match": lambda: ys.match(ORDERED, [KeepHigh(5), KeepHigh(4)], games=300, seed=1),
-}
-
-
-@pytest.mark.parametrize("kind", NEWER_MAKERS)
-def test_files_of_format_3_open(kind, tmp_path):
-    fresh = NEWER_MAKERS[kind]()
-    fresh.save(path := tmp_path / "file.parquet")
-    for loaded in map(ys.load, (path, ROOT / f"tests/data/format3/{kind}.parquet")):
-        assert (repr(loaded), repr(loaded.rules)) == (repr(fresh), repr(fresh.rules))
-        assert loaded.rules == fresh.rules
-        if isinstance(loaded, ys.Result):
-            assert_same(loaded, fresh)
-            assert loaded.to_frame().equals(fresh.to_frame())
-
-
-def test_a_checkpoint_of_format_3_resumes_under_its_own_rules_alone(tmp_path):
-    path = shutil.copy(ROOT / "tests/data/format3/ordered.parquet", tmp_path)
-    with pytest.raises(ys.YatzyError, match="other rules"):
-        ys.simulate(HOUSE, KeepHigh(5), games=500, checkpoint=path)
-    resumed = ys.simulate(ORDERED, KeepHigh(5), games=500, checkpoint=path)
-    assert_same(resumed, ys.simulate(ORDERED, KeepHigh(5), games=500, seed=1))
-
-
-SAVING = only("yatzy", "sixes", "chance", "yatzy", bonus_threshold=18, saved_rolls="all")
-LOADED = only("yatzy", "sixes", "chance", bonus_threshold=18, weights=[1, 0, 1, 1, 1, 2.5])
-TEN_FACES = only("yacht", "sixes", "chance").replace(dice=2, faces=10)
-CARRYING = ys.Card(SAVING, {"sixes": 12}, saved_rolls=2)
-# tests/data/format4 holds what each of these saved.
-FORMAT_4_MAKERS = {
-    "saved_rolls": lambda: ys.simulate(SAVING, KeepHigh(5), games=300, seed=1, start=CARRYING),
-    "loaded": lambda: ys.simulate(LOADED, KeepHigh(5), games=300, seed=1),
-    "exact": lambda: ys.evaluate(LOADED, KeepHigh(5)),
-    "comparison": lambda: ys.compare(TEN_FACES, [KeepHigh(5), KeepHigh(8)], games=300, seed=1),
-    "match": lambda: ys.match(
-        SAVING, [KeepHigh(5), KeepHigh(4)], games=300, seed=1, start=[CARRYING, {}]
-    ),
-}
-
-
-@pytest.mark.parametrize("kind", FORMAT_4_MAKERS)
-def test_files_of_format_4_open(kind, tmp_path):
-    fresh = FORMAT_4_MAKERS[kind]()
-    fresh.save(path := tmp_path / "file.parquet")
-    for loaded in map(ys.load, (path, ROOT / f"tests/data/format4/{kind}.parquet")):
-        assert (repr(loaded), repr(loaded.rules)) == (repr(fresh), repr(fresh.rules))
-        assert loaded.rules == fresh.rules
-        assert getattr(loaded, "start", None) == getattr(fresh, "start", None)
-        if isinstance(loaded, ys.Result):
-            assert_same(loaded, fresh)
-        else:
-            pd.testing.assert_frame_equal(loaded.table, fresh.table)
-
-
-@pytest.mark.parametrize(
-    ("kind", "other"), [("saved_rolls", {"saved_rolls": 2}), ("loaded", {"weights": None})]
-)
-def test_a_checkpoint_of_format_4_resumes_under_its_own_rules_alone(kind, other, tmp_path):
-    path = shutil.copy(ROOT / f"tests/data/format4/{kind}.parquet", tmp_path)
-    rules, start = (saved := ys.load(path)).rules, saved.start
-    with pytest.raises(ys.YatzyError, match="other rules"):
-        ys.simulate(rules.replace(**other), KeepHigh(5), games=500, checkpoint=path)
-    resumed = ys.simulate(rules, KeepHigh(5), games=500, start=start, checkpoint=path)
-    assert_same(resumed, ys.simulate(rules, KeepHigh(5), games=500, seed=1, start=start))
 
 
 def test_a_long_run_s_games_come_back_and_open_in_pandas(tmp_path):
@@ -205,14 +166,8 @@ def test_a_full_disk_leaves_the_earlier_file_whole(saved, monkeypatch):
     before = saved.read_bytes()
     monkeypatch.setattr(pq.ParquetWriter, "write_table", full)
     with pytest.raises(ys.YatzyError, match="cannot write .*run.parquet: No space left"):
-        MAKERS["tallied"]().save(saved)
+        MAKERS["format1/tallied"]().save(saved)
     assert (saved.read_bytes(), os.listdir(saved.parent)) == (before, ["run.parquet"])
-
-
-@pytest.mark.parametrize("kind", ["comparison", "match"])
-def test_pandas_reads_the_table_with_its_index(kind, tmp_path):
-    (made := MAKERS[kind]()).save(path := tmp_path / "file.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(path), made.table)
 
 
 class Weighty(ys.bots.MostCommon):

@@ -9,7 +9,6 @@ from samples import ROOT, cases
 import yatzy_sim as ys
 from yatzy_sim.rule_cards import RuleCard
 from yatzy_sim.rule_cards.bot import sheet_and_lists
-from yatzy_sim.rule_cards.lists import lists_for
 from yatzy_sim.rule_cards.sheet import Kind, Sheet
 
 PACKAGE = ROOT / "yatzy_sim/rule_cards"
@@ -124,16 +123,26 @@ def test_a_built_in_card_is_an_ordinary_file_for_its_variant(path):
     assert RuleCard(text=text).describe(path.stem) + "\n" == text
 
 
-def test_a_searched_card_is_played_only_in_its_own_game(monkeypatch):
-    def plainer(rules):
-        played = lists_for(Sheet(rules))
-        with monkeypatch.context() as patch:
-            patch.setattr("yatzy_sim.rule_cards.lists._plays_alike", lambda *_: False)
-            return played == lists_for(Sheet(rules))
+@pytest.mark.parametrize(
+    ("rules", "family", "folder"),
+    [
+        (YATZY, "yatzy", "cards"),
+        (YAHTZEE.replace(joker="free"), "yahtzee", "cards"),
+        ("kniffel", "yahtzee", "cards"),
+        (YATZY.replace(rolls=2), "yatzy", "plain_cards"),
+        (YATZY.replace(bonus_points=9), "yatzy", "plain_cards"),
+        (HOUSE_RULES["odd box"], "yatzy", "plain_cards"),
+        (HOUSE_RULES["no ones"], "yatzy", "plain_cards"),
+        ("yacht_dice", "yahtzee", "plain_cards"),
+    ],
+)
+def test_a_searched_card_is_played_only_in_its_own_game(rules, family, folder):
+    def shared_sentences(folder):
+        text = (PACKAGE / folder / f"{family}.txt").read_text("utf-8")
+        return sum(f". {sentence}\n" in text for part in sentences(rules) for sentence in part)
 
-    assert not any(map(plainer, [YATZY, YAHTZEE.replace(joker="free"), ys.variant("kniffel")]))
-    others = [YATZY.replace(rolls=2), YATZY.replace(bonus_points=9), ys.variant("yacht_dice")]
-    assert all(map(plainer, [*others, HOUSE_RULES["odd box"], HOUSE_RULES["no ones"]]))
+    (other,) = {"cards", "plain_cards"} - {folder}
+    assert shared_sentences(folder) > 2 * shared_sentences(other)
 
 
 def test_a_run_of_an_earlier_card_is_replayed_by_that_card_alone(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 from samples import SMALL, MostCommon, assert_near, only
 
 import yatzy_sim as ys
-from yatzy_sim.solver import table_cache
 
 MOVED = {"ones": 3, "fours": 12, "sixes": 18, "yatzy": 50}
 WAITING = {"full_house": 25, "large_straight": 40, "ones": 2}
@@ -68,18 +67,11 @@ def test_it_is_saved_and_shown_with_its_cards(tmp_path):
 
 def test_only_the_cards_that_can_follow_are_solved(monkeypatch, tmp_path):
     monkeypatch.setenv("YATZY_SIM_CACHE", str(tmp_path))
-    rows, solve_table = [], table_cache.solve_table
-
-    def counting(*arguments):
-        rows.append(len(table := solve_table(*arguments)))
-        return table
-
-    monkeypatch.setattr(table_cache, "solve_table", counting)
     names = ys.variant("maxi_yatzy").box_names
     start = [dict.fromkeys(names[:-2], 0), dict.fromkeys(names[1:-2], 0)]
     match = ys.match("maxi_yatzy", ["to_win"] * 2, start=start, games=200, seed=1)
     assert match.win_rates[1] > 0.3
-    assert 0 < max(rows) < 1000
+    assert not any(tmp_path.iterdir())  # a table for the whole game would be kept there
 
 
 @pytest.mark.parametrize(
