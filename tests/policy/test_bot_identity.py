@@ -372,7 +372,7 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_workers_and_progress_reach_every_solve(call, bot, monkeypatch, tmp_path):
     from yatzy_sim.solver import table_cache
-    from yatzy_sim.solver.values import solver_options
+    from yatzy_sim.solver.options import solver_options
 
     seen, solve_table = [], table_cache.solve_table
 

@@ -10,8 +10,8 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.limits import MAX_TOTAL
 from yatzy_sim.solver.backward import outcome_chances
 from yatzy_sim.solver.layout import rows_of
+from yatzy_sim.solver.options import starting_from
 from yatzy_sim.solver.table_cache import SolvedTable, chances_for_run, table_for_run
-from yatzy_sim.solver.values import starting_from
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import ranks_of

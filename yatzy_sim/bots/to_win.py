@@ -9,8 +9,8 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.requirements import require_rising_totals
 from yatzy_sim.solver.curves import FOR_PLAY, CurveTable, curve_table_of
 from yatzy_sim.solver.layout import rows_of
+from yatzy_sim.solver.options import at_a_table
 from yatzy_sim.solver.table_cache import SolvedTable, table_for_run
-from yatzy_sim.solver.values import at_a_table
 from yatzy_sim.solver.winning import Rivals, winning_chances
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import ranks_of

@@ -26,7 +26,7 @@ from yatzy_sim.policy.scalar.caller import ScalarCaller
 from yatzy_sim.policy.scalar.policy import ScalarPolicy
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.rules.box_lookup import warn_afresh
-from yatzy_sim.solver.values import starting_from
+from yatzy_sim.solver.options import starting_from
 from yatzy_sim.support.lazy import lazy
 
 _FIRST_AUDITED, _THEN_EVERY = 2, 16  # of each thread's batches

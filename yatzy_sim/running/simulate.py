@@ -18,7 +18,7 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.checkpoint import Checkpoint
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike

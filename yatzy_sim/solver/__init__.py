@@ -6,7 +6,7 @@ and how it can end, for any estimate of the next cards; `one_box` plays a turn f
 
 `backward` has the one pass over all cards, from the last turn to the first. It fills a table with
 a row for each card, in the order of `layout`, or of `column_layout` for a card of columns.
-`table_cache` keeps tables in memory and on disk, and `values` carries a call's options to its
+`table_cache` keeps tables in memory and on disk, and `options` carries those of a call to its
 solves. `solution` is what users see, with `advice`.
 
 On the table build `forward`, for exact distributions; `pricing/`, for what a move loses; and

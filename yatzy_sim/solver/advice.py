@@ -21,9 +21,9 @@ from yatzy_sim.solver.curves import EXACT, Curves, CurveViews, curve_table_of
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.one_turn import TIE, move_slot
+from yatzy_sim.solver.options import starting_from
 from yatzy_sim.solver.plans import plan_turn
 from yatzy_sim.solver.table_cache import SolvedTable, chances_for_run, table_for_run
-from yatzy_sim.solver.values import starting_from
 from yatzy_sim.solver.winning import Rivals, winning_chances
 from yatzy_sim.support.arguments import brief, flag, whole_number
 from yatzy_sim.support.compiled import Array

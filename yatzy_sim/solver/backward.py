@@ -54,10 +54,10 @@ from yatzy_sim.solver.one_turn import (
     solve_turn,
     workspace,
 )
+from yatzy_sim.solver.options import solver_options
 from yatzy_sim.solver.outcomes import cards_at_once, outcome_values
 from yatzy_sim.solver.plans import turn_worth
 from yatzy_sim.solver.simd import VECTOR_SIZE, load, splat, store
-from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, inlined, kernel
 from yatzy_sim.support.memory import require_memory
 from yatzy_sim.support.progress import Progress

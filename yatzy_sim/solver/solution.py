@@ -37,13 +37,13 @@ from yatzy_sim.solver.layout import (
     row_of,
     rows_of,
 )
+from yatzy_sim.solver.options import solver_options, solving_with
 from yatzy_sim.solver.plans import planned_edges
 from yatzy_sim.solver.table_cache import (
     SolvedTable,
     cached_table,
     solved_table,
 )
-from yatzy_sim.solver.values import solver_options, solving_with
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View

@@ -20,8 +20,8 @@ from yatzy_sim.rules.keys import filled_boxes
 from yatzy_sim.solver.backward import solve_table
 from yatzy_sim.solver.column_layout import column_layout
 from yatzy_sim.solver.layout import Layout, layout_of, rows_of
+from yatzy_sim.solver.options import solver_options
 from yatzy_sim.solver.outcomes import outcome_values
-from yatzy_sim.solver.values import solver_options
 from yatzy_sim.support.compiled import Array, frozen, source_digest
 from yatzy_sim.support.files import as_path, replacing
 from yatzy_sim.support.lazy import lazy

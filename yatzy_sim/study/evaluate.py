@@ -13,7 +13,7 @@ from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_needed, bonus_states
 from yatzy_sim.solver.forward import Transitions, bytes_of_totals, carry, point_mass
-from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import worker_count

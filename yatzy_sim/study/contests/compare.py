@@ -31,8 +31,8 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.backward import can_solve, table_shape
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.solution import solve
-from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
 from yatzy_sim.study.contests.base import (
     Bots,

@@ -22,7 +22,7 @@ from yatzy_sim.rules.card import card_for
 from yatzy_sim.rules.limits import MAX_PLAYERS
 from yatzy_sim.rules.shown_names import shown_list
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
 from yatzy_sim.study.contests.base import Bots, Contest, Entry, line_up, without_number
 from yatzy_sim.support.arguments import brief

@@ -15,7 +15,7 @@ from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import heat_map
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
-from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.study.contests.base import Bots, Contest, Entry, line_up, place_of
 from yatzy_sim.study.contests.match import SEAT_SUMS, play_matches
 from yatzy_sim.support.compiled import Array

@@ -23,8 +23,8 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.jobs import Runner, checked_games
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
-from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.exact_play import prepare_for_exact_play
 from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.study.mistakes.by_rule import CardRun, follows_a_card

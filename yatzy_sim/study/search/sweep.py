@@ -22,8 +22,8 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.settings import PLAY_DEFAULTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
 from yatzy_sim.solver.forward import bytes_of_totals, require_room
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.solution import optimal_scores, solve
-from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.judging import is_optimal, judge_for, judged_by
 from yatzy_sim.study.luck_free import checked_luck_free, results_and_means

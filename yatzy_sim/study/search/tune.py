@@ -22,7 +22,7 @@ from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.judge import Judge
-from yatzy_sim.solver.values import passes_options_to_solver
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.study.judging import judge_for, judged_by
 from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
 from yatzy_sim.study.search.result import SearchResult, search_and_score

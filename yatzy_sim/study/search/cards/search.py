@@ -22,8 +22,8 @@ from yatzy_sim.rule_cards.sheet import Sheet, sheet_of
 from yatzy_sim.rules import RulesLike, variant
 from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.pricing.prices import evaluator_for
-from yatzy_sim.solver.values import passes_options_to_solver
 from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.study.luck_free import results_and_means
 from yatzy_sim.study.search.cards.editor import Editor, Phrases
