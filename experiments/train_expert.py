@@ -8,15 +8,21 @@ import argparse
 from helpers.common import Run, argument_parser, run_script
 
 import yatzy_sim as ys
-from yatzy_sim.bots.expert import rules_of_weights
 
 GAMES = 80_000
-VARIANTS = ["maxi_yatzy", "maxi_yatzy_saved", "triple_yahtzee", "triple_yahtzee-any", "yams"]
+# The rules, under the name of their file of weights.
+VARIANTS = {
+    "maxi_yatzy": "maxi_yatzy",
+    "maxi_yatzy_saved": "maxi_yatzy_saved",
+    "triple_yahtzee": "triple_yahtzee",
+    "triple_yahtzee-any": ys.variant("triple_yahtzee").replace(extra_bonus_needs="any"),
+    "yams": "yams",
+}
 
 
 def train(run: Run, arguments: argparse.Namespace) -> None:
     for name in arguments.rules:
-        learnt = ys.learn(rules_of_weights(name), budget=run.games, seed=run.seed)
+        learnt = ys.learn(VARIANTS[name], budget=run.games, seed=run.seed)
         learnt.bot.save(run.out / f"{name}.parquet")
         print(f"{name}: {learnt.score}")
         if learnt.interrupted:
