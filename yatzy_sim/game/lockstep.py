@@ -8,7 +8,7 @@ from yatzy_sim.game.dice_source import DiceSource, draw, game_streams
 from yatzy_sim.game.seeded_batch import GAMES_IN_CACHE, SeededBatch
 from yatzy_sim.rules import Card
 from yatzy_sim.rules.columns import Gain
-from yatzy_sim.rules.tables import Tables, fill_box, legal_boxes
+from yatzy_sim.rules.tables import Tables, bonus_won, fill_box, legal_boxes
 from yatzy_sim.support.compiled import Array, inlined, kernel
 
 
@@ -80,9 +80,14 @@ def _advance(
 ) -> None:
     for game in range(len(keys)):
         box, points = np.int64(boxes[game]), np.int64(gain.points[game])
-        upper, extra, after = fill_box(tables, keys[game], np.uint16(rolls[game]), box, points)
-        gain.upper_bonus[game], gain.extra_bonus[game] = upper, extra
-        next_keys[game], next_totals[game] = after, totals[game] + points + upper + extra
+        _, extra, after = fill_box(tables, keys[game], np.uint16(rolls[game]), box, points)
+        gain.extra_bonus[game] = extra
+        next_keys[game], next_totals[game] = after, totals[game] + points + extra
+    # A look-up in the loop above would keep that from being vectorised.
+    for game in range(len(keys)):
+        upper = bonus_won(tables, next_keys[game]) - bonus_won(tables, keys[game])
+        gain.upper_bonus[game] = upper
+        next_totals[game] += upper
 
 
 class Lockstep(SeededBatch):

@@ -13,7 +13,7 @@ from yatzy_sim.rules import Rules
 from yatzy_sim.rules.box_lookup import BoxDict, BoxSet, StandardNames, standard_names
 from yatzy_sim.rules.card import why_illegal
 from yatzy_sim.rules.columns import Columns, legal_in_columns, side_by_side
-from yatzy_sim.rules.keys import MOST_NEEDED
+from yatzy_sim.rules.keys import MOST_NEEDED, pack, upper_missing
 from yatzy_sim.rules.names import box_index
 from yatzy_sim.rules.shown_names import shown
 from yatzy_sim.rules.tables import Tables, bonus_needed, has_free_order, legal_boxes, open_boxes
@@ -101,6 +101,7 @@ class PlainRules:
         self.tables = cast(Tables, _PlainTables(tables))
         self.boxes_by_name = _BoxesByName(self.names)
         self.box_reads = [reads.is_filled(box) for box in range(len(boxes))]
+        self._needed = [bonus_needed(tables, pack(0, x)) for x in range(tables.top_sum + 1)]
         # By the number that `bonus_needed` is compared with: the read that this makes.
         compared = range(-MOST_NEEDED, MOST_NEEDED + 2)
         self.needs_at_least = {x: reads.needs_at_least(tables, x) for x in compared}
@@ -128,7 +129,7 @@ class PlainRules:
         return self._boxes(open_boxes(self.tables, key))
 
     def bonus_needed(self, key: Any) -> Any:
-        return bonus_needed(self.tables, key)
+        return self._needed[upper_missing(key)]
 
     def first_column(self, key: Any) -> int:
         """A key that tells whether the card is armed, and its saved rolls."""
@@ -176,7 +177,7 @@ class _PlainRulesOfColumns(PlainRules):
         return self._boxes(side_by_side(self.tables, [open_boxes(self.tables, x) for x in key]))
 
     def bonus_needed(self, key: Any) -> Any:
-        return tuple([bonus_needed(self.tables, x) for x in key])
+        return tuple([self._needed[upper_missing(x)] for x in key])
 
     def first_column(self, key: Any) -> int:
         return key[0]

@@ -269,6 +269,11 @@ def bonus_rises(tables: Tables) -> dict[int, int]:
 
 
 @inlined
+def bonus_won(tables: Tables, key: int) -> int:
+    return tables.upper_bonus[np.uint64(tables.top_sum - upper_missing(key))]
+
+
+@inlined
 def bonus_needed(tables: Tables, key: Int) -> Int:
     """The points missing for the threshold, on this card or an array of cards."""
     needed = upper_missing(key) - (tables.top_sum - tables.threshold)
@@ -363,7 +368,7 @@ def most_points(tables: Tables) -> Array:
 def most_to_come(tables: Tables, most: Array, key: int) -> int:
     """No play from this card gains more. `most` is from `most_points`."""
     can_be_armed = is_armed(key) or open_boxes(tables, key) & tables.yatzy_box != 0
-    total = tables.upper_bonus[-1] - tables.upper_bonus[tables.top_sum - upper_missing(key)]
+    total = tables.upper_bonus[-1] - bonus_won(tables, key)
     for box in range(len(most)):
         if (open_boxes(tables, key) >> box) & 1:
             total += most[box] + (tables.extra_bonus if can_be_armed else 0)
