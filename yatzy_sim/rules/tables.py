@@ -63,7 +63,6 @@ class Tables(NamedTuple):
     upper_bonus: Array  # by the upper section's sum, as far as `top_sum`
     top_sum: int  # no higher sum pays more
     threshold: int  # the sum that wins the bonus; 0 where there is none
-    bonus_points: int
     extra_bonus: int
     extra_needs_all: bool  # points in every yatzy box, and in the box that the roll goes in
     joker: int
@@ -106,7 +105,6 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
         return sum(1 << column for column, is_chosen in enumerate(chosen) if is_chosen)
 
     bonus = bonus_by_sum(rules) if upper_count else [0]
-    has_bonus = rules.bonus_points > 0 and upper_count > 0
     yatzy_box = bits([box.name == "yatzy" for box in boxes])
     tables = Tables(
         points=table(points, np.int32),
@@ -124,7 +122,6 @@ def build_tables(rules: Settings, dice: DiceSet, boxes: tuple[Box, ...]) -> Tabl
         upper_bonus=table(bonus, np.int64),
         top_sum=len(bonus) - 1,
         threshold=bonus.count(0) if any(bonus) else 0,
-        bonus_points=rules.bonus_points if has_bonus else 0,
         extra_bonus=rules.extra_bonus,
         extra_needs_all=rules.extra_bonus > 0 and rules.extra_bonus_needs == "all",
         joker=_JOKERS[rules.joker],

@@ -72,7 +72,7 @@ def card_html(card: Card) -> str:
     if tables.upper_count:
         label = "upper subtotal, not multiplied" if is_multiplied else "upper subtotal"
         rows.append(row(label, subtotals, "ys-sum"))
-    if tables.bonus_points:
+    if rules.compiled.has_bonus:
         by_column = zip(upper_bonuses_of(card), columns, subtotals, strict=True)
         bonuses = [won or _bonus_outlook(card, boxes, sub) for won, boxes, sub in by_column]
         rows.append(row(f"bonus at {tables.threshold}", bonuses, "ys-sum"))
