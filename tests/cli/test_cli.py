@@ -266,3 +266,9 @@ def test_a_checkpoint_that_labels_a_file_by_its_class_resumes(bot, stored, answe
     line = f"simulate yacht --bot {bot} --games 40 --seed 1"
     assert answer(f"{line} --checkpoint a.parquet")["mean"] == answer(line)["mean"]
     assert ys.load(tmp_path / "a.parquet").games == 40
+
+
+def test_what_a_judge_s_file_prints_stays_out_of_the_answer(answer, tmp_path):
+    source = "import yatzy_sim as ys\nprint('loading')\nclass Judge(ys.bots.Par): pass\n"
+    (tmp_path / "judge.py").write_text(source)
+    assert answer("advise yacht --dice 66612 --judge judge.py")["judge"] == "judge"

@@ -13,10 +13,10 @@ from yatzy_sim.cli.answers import CardReport, HabitReport, show_moves, show_odds
 from yatzy_sim.cli.inputs import (
     cluster,
     parse_bot,
-    parse_bots,
     parse_card,
     parse_cards,
     parse_number,
+    parse_optional_bot,
 )
 from yatzy_sim.cli.outputs import Report, chatter_to_stderr, say_where_stopped, show
 from yatzy_sim.errors import InputError
@@ -102,7 +102,7 @@ def _simulate(
 ) -> None:
     """Play many games with one bot."""
     report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
-    count, (player,) = parse_number(games, "games"), parse_bots([bot])
+    count, player = parse_number(games, "games"), parse_bot(bot)
     report.check_games("result", [(player, start)], count, seed)
     with chatter_to_stderr(), cluster(scheduler) as executor:
         result = simulate(
@@ -148,7 +148,7 @@ def _compare(
 ) -> None:
     """Let several bots play the same dice."""
     report, options = Report(plot, save), {"seed": seed, "workers": workers, "luck_free": luck_free}
-    planner, players = judge and parse_bot(judge), parse_bots(bots)
+    planner, players = parse_optional_bot(judge), [parse_bot(text) for text in bots]
     seats = zip(players, itertools.repeat(Card(variant(rules))))
     report.check_games("comparison", seats, parse_number(games, "games"), seed)
     outcome, figures = _study(compare, rules, players, games, scheduler, judge=planner, **options)
@@ -175,7 +175,8 @@ def _match(
     """Let 2 to 10 bots play each other, seated in the order given."""
     report, options = Report(plot, save), {"seed": seed, "workers": workers}
     start = parse_cards(rules, card, extra_bonuses, "--card", "--extra-bonuses")
-    players, cards = parse_bots(bots), start or itertools.repeat(Card(variant(rules)))
+    players = [parse_bot(text) for text in bots]
+    cards = start or itertools.repeat(Card(variant(rules)))
     report.check_games(
         "match", zip(players, cards, strict=False), parse_number(games, "games"), seed
     )
@@ -203,7 +204,8 @@ def _duel(
         return duel(rules, *players, **options)
 
     report, options = Report(plot, None), {"seed": seed, "workers": workers}
-    outcome, figures = _study(between, rules, parse_bots(bots), games, scheduler, **options)
+    players = [parse_bot(text) for text in bots]
+    outcome, figures = _study(between, rules, players, games, scheduler, **options)
     report.deliver(outcome, json, figures | {"share": outcome.share, "margin": outcome.margin})
 
 
@@ -231,7 +233,7 @@ def _regret(
     with chatter_to_stderr(), cluster(scheduler) as executor:
         options = {"games": count, "seed": seed, "workers": workers, "executor": executor}
         lost = regret(
-            start.rules, parse_bot(bot), start=start, judge=judge and parse_bot(judge), **options
+            start.rules, parse_bot(bot), start=start, judge=parse_optional_bot(judge), **options
         )
     shown = HabitReport(lost)
     report.deliver(shown, json, _heading(lost) | shown.figures())
@@ -277,7 +279,7 @@ def _search_card(
     report, chosen = Report(None, save), variant(rules)
     report.check_save(unless_found_card)
     options: dict[str, Any] = {"holds": holds, "boxes": boxes, "budget": budget, "seed": seed}
-    options["start"] = None if start is None else parse_bot(start)
+    options["start"] = parse_optional_bot(start)
     shown = CardReport(chosen, search_card(chosen, workers=workers, **options))
     report.deliver(shown, json, shown.figures())
 
@@ -328,7 +330,7 @@ def _advise(
     is_for_mean = not opponent and target is None
     if judge and not is_for_mean:
         raise InputError("only the solver knows chances, so leave out --judge")
-    planner = planner_as_judge(start.rules, judge and parse_bot(judge)) if is_for_mean else None
+    planner = planner_as_judge(start.rules, parse_optional_bot(judge)) if is_for_mean else None
     moves = advice(start, dice, rolls_left, rivals, target, planner, served, dry=dry)
     served = served or rolls_left == rerolls_of(start)
     fill = functools.partial(start.fill, dice=dice, served=served, dry=dry)
@@ -345,7 +347,7 @@ def _review(
 ) -> None:
     """Split a game that you played into luck and mistakes."""
     report = Report(plot, None)
-    reviewed = review(rules, file, judge=judge and parse_bot(judge))
+    reviewed = review(rules, file, judge=parse_optional_bot(judge))
     report.deliver(reviewed, json, figures_of(reviewed))
 
 

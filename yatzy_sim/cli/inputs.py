@@ -22,12 +22,12 @@ def parse_bot(text: str) -> Bot:
     parts = _BOT.fullmatch(text.strip())
     assert parts is not None
     parameters = _parameters(parts["parameters"] or "")
-    return bot(parts["name"], **parameters)
-
-
-def parse_bots(texts: list[str]) -> list[Bot]:
     with chatter_to_stderr():  # a bot's file may print as it is run
-        return [parse_bot(text) for text in texts]
+        return bot(parts["name"], **parameters)
+
+
+def parse_optional_bot(text: str | None) -> Bot | None:
+    return None if text is None else parse_bot(text)
 
 
 def _parameters(text: str) -> dict[str, Any]:
