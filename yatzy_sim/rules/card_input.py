@@ -22,8 +22,7 @@ from yatzy_sim.rules.tables import (
     paid_by_further_alike,
     stages,
 )
-from yatzy_sim.support.arguments import brief, whole_number
-from yatzy_sim.support.numerals import unquoted
+from yatzy_sim.support.arguments import brief, unquoted, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd

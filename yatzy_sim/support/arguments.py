@@ -76,3 +76,10 @@ def warn_caller(warning: Warning) -> None:
     stack = enumerate(reversed(traceback.extract_stack()), start=1)
     level = next((n for n, call in stack if not is_our_code(call.filename, call.name)), 1)
     warnings.warn(warning, stacklevel=level)
+
+
+def unquoted(value: object) -> object:
+    """A number in quotes as that number. "1.000" is left alone: it may mean 1 or 1000."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?\d{1,18}(\.0{1,2})?\s*", value):
+        return int(value.partition(".")[0])
+    return value
