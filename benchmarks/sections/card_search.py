@@ -6,7 +6,7 @@ from peer import measured_peer
 
 import yatzy_sim as ys
 
-FIRST_RELEASE_IN_YACHT_DICE = 178.97  # the exact mean of its `rule_card`
+PLAIN_CARD_IN_YACHT_DICE = 178.97  # the exact mean of its `rule_card`
 
 
 def time_search(rules: ys.Rules, scale: float) -> tuple[Timing, float]:
@@ -21,7 +21,7 @@ def run(scale: float) -> None:
     no_bonus = scaled_rules("yatzy", scale).replace(bonus_points=0, name="yatzy with no bonus")
     goals = {
         scaled_rules("yahtzee", scale): 242,
-        scaled_rules("yacht_dice", scale): FIRST_RELEASE_IN_YACHT_DICE + 3,
+        scaled_rules("yacht_dice", scale): PLAIN_CARD_IN_YACHT_DICE + 3,
         no_bonus: ys.evaluate(no_bonus, "greedy", progress=False).mean.value,
     }
     for rules, least in goals.items():

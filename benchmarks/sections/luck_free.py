@@ -11,7 +11,7 @@ from plain_bot import Plain
 import yatzy_sim as ys
 
 PLAINER = "the plainer rule card"
-PLAINER_CARDS = ROOT / "yatzy_sim" / "bots" / "rule_card" / "plain_cards"
+PLAINER_CARDS = ROOT / "yatzy_sim" / "rule_cards" / "plain_cards"
 # How many times fewer games a separate implementation needed. Ours should be within a fifth.
 SAVED = {
     "yahtzee": {"par": 2500, PLAINER: 90, Plain: 18, "greedy": 15, "most_common": 8},
