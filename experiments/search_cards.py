@@ -12,7 +12,7 @@ from helpers.common import Run, argument_parser, run_script, write_text
 
 import yatzy_sim as ys
 
-PACKAGE = Path(str(importlib.resources.files("yatzy_sim"))) / "bots" / "rule_card"
+PACKAGE = Path(str(importlib.resources.files("yatzy_sim"))) / "rule_cards"
 BY_SIZE = Path(__file__).with_name("cards")
 GAMES = 20_000
 # For each shipped card, the budgets of searches that each begin where the last one ended.
