@@ -89,15 +89,19 @@ def _games(content: dict[str, Any]) -> int:
 
 
 def _is_same_run(stored: dict[str, Any], run: dict[str, Any]) -> bool:
-    def identity(run: dict[str, Any]) -> tuple[object, ...]:
-        # The rest of a label shows the parameters, or numbers the bots of one name.
-        name, given = re.split(r"\(| #", run["bot"]["label"])[0], run["bot"]["parameters"]
-        parameters = {key: value for key, value in given.items() if value is not None}
-        seed = run.get("seed", stored["seed"])
-        return rules_from_data(run["rules"]), run["start"], seed, name, parameters
+    """Games that were played are known by their first cards, and others by their bot's name."""
 
-    hashes = (x.get("tally", {}).get("witness", ()) for x in (stored, run))
-    return identity(stored) == identity(run) and all(map(operator.eq, *hashes))
+    def identity(run: dict[str, Any]) -> tuple[object, ...]:
+        given = {key: value for key, value in run["bot"]["parameters"].items() if value is not None}
+        return rules_from_data(run["rules"]), run["start"], run.get("seed", stored["seed"]), given
+
+    if identity(stored) != identity(run):
+        return False
+    theirs, ours = (x.get("tally", {}).get("witness") for x in (stored, run))
+    if theirs and ours:
+        return all(map(operator.eq, theirs, ours))
+    # The rest of a label shows the parameters, or numbers the bots of one name.
+    return len({re.split(r"\(| #", x["bot"]["label"])[0] for x in (stored, run)}) == 1
 
 
 class Stored:

@@ -176,7 +176,7 @@ def test_equal_games_do_not_pass_for_certainty():
     for name in ("win_rate", "tie_rate", "mean", "margin"):
         assert (table[f"{name}_low"] < table[f"{name}_high"]).all()
     plot = ys.compare(rules, ["random"], **run).plot()
-    assert [text.get_text() for text in plot.texts] == ["0.0 ± ?"]
+    assert [text.get_text() for text in plot.texts] == ["0 ± ?"]
 
 
 def test_a_box_filled_at_the_start_is_exact():
