@@ -13,9 +13,9 @@ import pandas as pd
 from plain_bot import Plain
 
 import yatzy_sim as ys
+from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.estimate import sample_mean
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 from yatzy_sim.study.slips import large_slip
 

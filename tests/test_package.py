@@ -19,7 +19,7 @@ from yatzy_sim.support import compiled
 
 PACKAGE = ROOT / "yatzy_sim"
 LAYERS = [
-    *("__main__", "cli", "testing", "envs", "real_games", "study", "running", "plots", "results"),
+    *("__main__", "cli", "testing", "envs", "real_games", "study", "plots", "results", "running"),
     *("bots", "rule_cards", "learning", "policy", "solver", "game", "storage", "rules"),
     *("distribution", "estimate", "dice", "support", "errors"),
 ]

@@ -15,7 +15,6 @@ from yatzy_sim.real_games.review import review
 from yatzy_sim.real_games.sheets.reading import read_sheet
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Card, Rules, list_variants, variant
-from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.solution import Solution as _Solution
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.storage import load
@@ -31,6 +30,7 @@ from yatzy_sim.study.search.cards.search import search_card
 from yatzy_sim.study.search.learn import learn
 from yatzy_sim.study.search.sweep import sweep
 from yatzy_sim.study.search.tune import tune
+from yatzy_sim.study.simulate import simulate
 from yatzy_sim.support.version import __version__ as __version__
 
 __all__ = [

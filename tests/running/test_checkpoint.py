@@ -93,7 +93,7 @@ def test_an_unwritable_path_is_reported_before_any_game(tmp_path, where):
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(path):
     code = f"""
         import yatzy_sim as ys
-        from yatzy_sim.running import checkpoint
+        from yatzy_sim.results import checkpoint
         from samples import SMALL, MostCommon
 
         # Saving after every task makes it likely that a kill falls inside a write.

@@ -12,7 +12,7 @@ import pytest
 from samples import SMALL, MostCommon, assert_same, start_python
 
 import yatzy_sim as ys
-from yatzy_sim.running import checkpoint
+from yatzy_sim.results import checkpoint
 from yatzy_sim.support import files
 
 MEANWHILE = []

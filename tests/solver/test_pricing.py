@@ -3,11 +3,11 @@ import pytest
 from samples import SMALL, MostCommon, Satisfied, only
 
 import yatzy_sim as ys
+from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.game.record import NO_MOVE, Turns
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.solver.pricing import prices as pricing
 from yatzy_sim.solver.pricing.prices import price
-from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 
 

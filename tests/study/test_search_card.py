@@ -8,6 +8,7 @@ import pytest
 from samples import only
 
 import yatzy_sim as ys
+from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rule_cards.boxes import Fill
 from yatzy_sim.rule_cards.holds import Hold
@@ -17,7 +18,6 @@ from yatzy_sim.rule_cards.sheet import sheet_of
 from yatzy_sim.rule_cards.vocabulary import Condition, candidates
 from yatzy_sim.solver.layout import rows_of
 from yatzy_sim.solver.pricing.prices import evaluator_for
-from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.search.cards import search
 from yatzy_sim.study.search.cards.forecast import Forecast
 from yatzy_sim.study.search.cards.sample import play_sample, priced

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from yatzy_sim.bots.catalog import built_in_bots, list_bots
+from yatzy_sim.bots.judging import planner_as_judge
 from yatzy_sim.cli.answers import CardReport, HabitReport, show_moves, show_odds, unless_found_card
 from yatzy_sim.cli.inputs import (
     cluster,
@@ -27,16 +28,15 @@ from yatzy_sim.rules.card import rerolls_of
 from yatzy_sim.rules.ruleset import rules_to_data
 from yatzy_sim.rules.variants import VARIANTS
 from yatzy_sim.running.jobs import DEFAULT_GAMES
-from yatzy_sim.running.simulate import simulate
 from yatzy_sim.solver.advice import advice
 from yatzy_sim.solver.solution import solve
 from yatzy_sim.study.contests.compare import compare
 from yatzy_sim.study.contests.duel import duel
 from yatzy_sim.study.contests.match import match
 from yatzy_sim.study.grading.grades import grade, unless_grades
-from yatzy_sim.study.judging import planner_as_judge
 from yatzy_sim.study.mistakes.regret import regret
 from yatzy_sim.study.search.cards.search import DEFAULT_BUDGET, search_card
+from yatzy_sim.study.simulate import simulate
 from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

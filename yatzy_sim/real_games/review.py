@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.bots.judging import judge_for, judged_by, require_judge
 from yatzy_sim.game.decision import move_text, rolls_left_words
 from yatzy_sim.game.entered_game import EnteredGame, PlayedMove
 from yatzy_sim.game.game import PlayerTurn
@@ -24,7 +25,6 @@ from yatzy_sim.rules.card import rerolls_of, throw_kind
 from yatzy_sim.solver.advice import advice_in
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import Prices, price
-from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike

@@ -1,4 +1,4 @@
-"""`simulate`: split the games into tasks, run them here or elsewhere, and merge the results.
+"""Split games into tasks, run them here or elsewhere, and hand back their summaries in order.
 
 `jobs` splits a run into `tasks`, and plays them on threads or hands them to the `dispatcher`. That
 sends them to a `worker` of any executor, and our `local_pool` of processes is one. Each batch of

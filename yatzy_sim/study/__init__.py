@@ -1,1 +1,1 @@
-"""The questions of strategy research. `evaluate` and `odds` are exact; the folders have others."""
+"""The questions of strategy research: `simulate`, the exact `evaluate` and `odds`, and more."""

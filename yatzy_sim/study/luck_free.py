@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.bots.judging import is_optimal, require_judge
 from yatzy_sim.errors import BotError, InputError
 from yatzy_sim.estimate import Estimate, exactly, mean_of_sums, subtracted_from
 from yatzy_sim.game.record import Round
@@ -26,10 +27,9 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job, Runner, Summary
-from yatzy_sim.running.simulate import simulate_each
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import Prices, price
-from yatzy_sim.study.judging import is_optimal, require_judge
+from yatzy_sim.study.simulate import simulate_each
 from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array

@@ -10,11 +10,11 @@ import importlib.util
 from typing import TYPE_CHECKING
 
 from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.bots.judging import judge_for, require_judge
 from yatzy_sim.errors import InputError
 from yatzy_sim.real_games.adviser.game_file import GameFile
 from yatzy_sim.real_games.notation.reading import read_game
 from yatzy_sim.rules import RulesLike, variant
-from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.support.files import PathLike
 
 if TYPE_CHECKING:

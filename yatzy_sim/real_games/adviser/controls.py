@@ -7,13 +7,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from yatzy_sim.bots.judging import judged_by
 from yatzy_sim.errors import FileError, InputError
 from yatzy_sim.real_games.adviser import markup
 from yatzy_sim.real_games.adviser.play_along import Moment, Option, PlayAlong
 from yatzy_sim.real_games.notation.writing import game_text
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import row_names
-from yatzy_sim.study.judging import judged_by
 
 
 def row(*children: Any) -> Any:

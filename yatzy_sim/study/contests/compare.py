@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
+from yatzy_sim.bots.judging import judge_for, judged_by
 from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.chart import Title
@@ -43,7 +44,6 @@ from yatzy_sim.study.contests.base import (
     same_bot,
     without_number,
 )
-from yatzy_sim.study.judging import judge_for, judged_by
 from yatzy_sim.study.luck_free import (
     LossSums,
     LuckFreeMeans,

@@ -13,7 +13,7 @@ from typing import Any
 from yatzy_sim.bots.catalog import as_bot
 from yatzy_sim.bots.files import NoBotError
 from yatzy_sim.errors import IllegalMoveError, YatzyError, causes, is_users_file, user_steps
-from yatzy_sim.running.simulate import simulate
+from yatzy_sim.study.simulate import simulate
 
 ORDER, RESULT, ROW, STACK = "order.pickle", "result.parquet", "row.json", "stack.txt"
 

@@ -31,8 +31,8 @@ from yatzy_sim.policy.base import Player, ScalarBot
 from yatzy_sim.results.result import Result
 from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import checked_games
-from yatzy_sim.running.simulate import simulate
 from yatzy_sim.storage import load
+from yatzy_sim.study.simulate import simulate
 from yatzy_sim.support.arguments import brief
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike, as_path, reporting, saving

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.game.decision import Decision, WeightedDecision
 from yatzy_sim.game.reads import Reads
 from yatzy_sim.game.record import NO_MOVE, Round
@@ -21,7 +22,6 @@ from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import Prices, losses_of
 from yatzy_sim.study.exact_play import play_every_game, prepare_for_exact_play
-from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
 from yatzy_sim.support.compiled import Array
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.judging import judge_for, judged_by, require_judge
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly
 from yatzy_sim.game.decision import move_entry, rolls_left_words
@@ -26,7 +27,6 @@ from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
 from yatzy_sim.study.exact_play import prepare_for_exact_play
-from yatzy_sim.study.judging import judge_for, judged_by, require_judge
 from yatzy_sim.study.mistakes.by_rule import CardRun, follows_a_card
 from yatzy_sim.study.mistakes.findings import Findings, find_exactly, find_in_sample
 from yatzy_sim.study.mistakes.habits import example, habits_of, sentence

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.game.dice_source import checked_seed, derive
 from yatzy_sim.learning.bot import Learnt
@@ -9,7 +10,6 @@ from yatzy_sim.learning.training import first_model, train
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.running.jobs import MAX_GAMES, Runner
-from yatzy_sim.study.judging import judge_for
 from yatzy_sim.study.luck_free import results_and_means
 from yatzy_sim.study.search.result import SearchResult, search_and_score
 from yatzy_sim.support.arguments import whole_number

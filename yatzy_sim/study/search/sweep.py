@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.judging import is_optimal, judge_for, judged_by
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import columns, exactly
 from yatzy_sim.game.dice_source import checked_seed
@@ -25,7 +26,6 @@ from yatzy_sim.solver.forward import bytes_of_totals, require_room
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.solution import optimal_scores, solve
 from yatzy_sim.study.evaluate import evaluate
-from yatzy_sim.study.judging import is_optimal, judge_for, judged_by
 from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
 from yatzy_sim.support.arguments import brief, flag, unknown, warn_caller
 from yatzy_sim.support.progress import Progress

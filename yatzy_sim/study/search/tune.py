@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.judging import judge_for, judged_by
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.dice_source import checked_seed, derive
@@ -23,7 +24,6 @@ from yatzy_sim.rules import Rules, RulesLike, variant
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.options import passes_options_to_solver
-from yatzy_sim.study.judging import judge_for, judged_by
 from yatzy_sim.study.luck_free import checked_luck_free, results_and_means
 from yatzy_sim.study.search.result import SearchResult, search_and_score
 from yatzy_sim.support.arguments import brief, whole_number

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from yatzy_sim.bots.judging import judge_for, require_judge
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate, columns
 from yatzy_sim.game.dice_source import checked_seed, derive
@@ -24,7 +25,6 @@ from yatzy_sim.rules.limits import MAX_CARD_RULES
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.pricing.prices import evaluator_for
-from yatzy_sim.study.judging import judge_for, require_judge
 from yatzy_sim.study.luck_free import results_and_means
 from yatzy_sim.study.search.cards.editor import Editor, Phrases
 from yatzy_sim.study.search.cards.forecast import Forecast

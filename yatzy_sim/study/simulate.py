@@ -10,13 +10,13 @@ from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.policy.fingerprint import fingerprint_of
 from yatzy_sim.policy.play import play_alone
 from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.results.checkpoint import Checkpoint
 from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.result import Result, game_count
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.running.checkpoint import Checkpoint
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.support.arguments import flag
