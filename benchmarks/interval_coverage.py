@@ -16,8 +16,8 @@ import yatzy_sim as ys
 from yatzy_sim.bots.judging import judge_for
 from yatzy_sim.estimate import sample_mean
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.slips import large_slip
 from yatzy_sim.study.luck_free import UNIT, PricedJob, play_priced
+from yatzy_sim.study.slips import large_slip
 
 RUNS = 1000
 SLIPS = (5, 20, 50, 100)  # points; a whole game at random is tried too

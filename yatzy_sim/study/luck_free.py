@@ -24,13 +24,13 @@ from yatzy_sim.policy.play import recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.slips import large_slip
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import Prices, price
 from yatzy_sim.study.simulate import simulate_each
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import slices

@@ -27,7 +27,6 @@ from yatzy_sim.results.result import (
     result_to_data,
 )
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.slips import large_slip
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
@@ -52,6 +51,7 @@ from yatzy_sim.study.luck_free import (
     checked_luck_free,
     play_priced,
 )
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike
 

@@ -12,12 +12,12 @@ from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.chart import Title
 from yatzy_sim.plots.shapes import interval_dots
 from yatzy_sim.plots.style import bot_color
-from yatzy_sim.results.slips import large_slip
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.study.contests.base import Contest, Entry, line_up, same_bot
 from yatzy_sim.study.contests.match import SEAT_SUMS, play_seating, seat_figures
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 
 if TYPE_CHECKING:

@@ -14,7 +14,6 @@ import numpy as np
 from yatzy_sim.estimate import Estimate, exactly, mean_of_sums
 from yatzy_sim.game.record import Round
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.slips import large_slip
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Runner
 from yatzy_sim.solver.judge import Judge
@@ -29,6 +28,7 @@ from yatzy_sim.study.luck_free import (
     play_priced,
 )
 from yatzy_sim.study.mistakes.habits import Habits, habits_of
+from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.grouping import group_rows
 

@@ -1,4 +1,4 @@
-"""How far from the mean a rare game may lie, which a sample that lacks it must allow for."""
+"""How much a rare game may cost a bot, for the intervals of losses and paired differences."""
 
 from yatzy_sim.rules import Card
 
