@@ -31,6 +31,7 @@ from yatzy_sim.study.search.learn import learn
 from yatzy_sim.study.search.sweep import sweep
 from yatzy_sim.study.search.tune import tune
 from yatzy_sim.study.simulate import simulate
+from yatzy_sim.study.summary import summarize
 from yatzy_sim.support.version import __version__ as __version__
 
 __all__ = [
@@ -69,6 +70,7 @@ __all__ = [
     "search_card",
     "simulate",
     "solve",
+    "summarize",
     "sweep",
     "testing",
     "tune",

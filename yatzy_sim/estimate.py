@@ -1,9 +1,9 @@
 """A figure with its 95% interval."""
 
 import math
-from typing import Self
+from typing import Any, Self
 
-_Z = 1.959963984540054
+Z = 1.959963984540054  # standard errors to each side of a 95% interval
 _UNSEEN_DEVIATIONS = 6
 
 Limits = tuple[float, float]
@@ -112,7 +112,7 @@ def sample_mean(
     unseen = [0 if math.isinf(far) and stderr else share * far for far in distances]
     below, above = (math.hypot(_student(count) * stderr, error) for error in unseen)
     low, high = max(mean - below, limits[0]), min(mean + above, limits[1])
-    return Estimate(mean, stderr or max(unseen) / _Z, low, high)
+    return Estimate(mean, stderr or max(unseen) / Z, low, high)
 
 
 def mean_of_sums(
@@ -147,7 +147,7 @@ def sample_deviation(variance: float, fourth_moment: float, count: int | None) -
     kurtosis = max(fourth_moment / variance**2, 1)
     error = math.sqrt((kurtosis - 1 + 3 / count) / (count - 1))
     unbiased = variance * count / (count - 1)
-    low = unbiased * math.exp(-_Z * error)
+    low = unbiased * math.exp(-Z * error)
     high = unbiased * math.exp(_student(count) * error) * (1 + _UNSEEN_DEVIATIONS**2 / count)
     return Estimate(value, value * error / 2, math.sqrt(low), math.sqrt(high))
 
@@ -157,9 +157,14 @@ def sample_rate(rate: float, count: int | None) -> Estimate:
     rate = min(float(rate), 1.0)
     if count is None:
         return exactly(rate)
-    variance, pull = rate * (1 - rate) / count, _Z**2 / count
+    low, high = wilson(rate, count)
+    stderr = math.sqrt(rate * (1 - rate) / count)
+    return Estimate(rate, stderr, 0 if rate == 0 else low, 1 if rate == 1 else high)
+
+
+def wilson(rate: Any, count: Any) -> tuple[Any, Any]:
+    """The ends of Wilson's interval, for numbers or arrays."""
+    variance, pull = rate * (1 - rate) / count, Z**2 / count
     centre = (rate + pull / 2) / (1 + pull)
-    reach = _Z * math.sqrt(variance + pull / (4 * count)) / (1 + pull)
-    low = 0 if rate == 0 else centre - reach
-    high = 1 if rate == 1 else centre + reach
-    return Estimate(rate, math.sqrt(variance), low, high)
+    reach = Z * (variance + pull / (4 * count)) ** 0.5 / (1 + pull)
+    return centre - reach, centre + reach
