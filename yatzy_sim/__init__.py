@@ -85,8 +85,8 @@ def _shorten_tracebacks() -> None:
             globals()[name] = errors.short_tracebacks(call)
             globals()[name].__module__ = __name__  # where pickle will look for it
     for owner, names in {
-        Result: ("decisions", "replay"),
-        _Solution: ("advise", "bonus_chance", "distribution"),
+        Result: ("bonus_by_turn", "decisions", "replay", "turns"),
+        _Solution: ("advise", "bonus_chance", "distribution", "to_frame"),
         bots.Target: ("chance",),
     }.items():
         for name in names:

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 5
 _KEY, _CHECKSUM_KEY = b"yatzy_sim", b"yatzy_sim_sha256"
+_WRITER_OPTIONS = {"compression": "zstd", "write_page_checksum": True}
+# A save replaces a file of its own sort. Every other kind is of the sort "results".
+_SORTS = {"model": "a learnt bot", "table": "a table of play"}
 
 _readers: dict[str, Callable[[Stored], object]] = {}
 
@@ -35,13 +38,10 @@ def write_file(
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    header = {"format_version": FORMAT_VERSION, "package_version": __version__, "kind": kind}
-    text = json.dumps({**header, **content}, separators=(",", ":")).encode()
-    metadata = {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest()}
     groups = (pa.Table.from_pandas(frame, nthreads=1) for frame in rows)
     first = next(groups)
     for_pandas = first.schema.pandas_metadata
-    options = {"compression": "zstd", "write_page_checksum": True, "store_schema": False}
+    metadata, options = _metadata(kind, content), {**_WRITER_OPTIONS, "store_schema": False}
     objection = objection_to(kind, content)
     with saving(path, objection) as file, pq.ParquetWriter(file, first.schema, **options) as out:
         out.write_table(first)
@@ -51,21 +51,49 @@ def write_file(
         out.add_key_value_metadata({**metadata, b"pandas": json.dumps(for_pandas)})
 
 
+@contextlib.contextmanager
+def writing_table(
+    path: Path, content: dict[str, Any], empty: pd.DataFrame
+) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """Yields a function that adds a frame with the columns of `empty` to a table of play."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    # Parquet has no categories. Arrow's schema, which is stored too, brings them back.
+    schema = pa.Schema.from_pandas(empty, preserve_index=False)
+    schema = schema.with_metadata(schema.metadata | _metadata("table", content))
+    with (
+        saving(path, objection_to("table", content)) as file,
+        pq.ParquetWriter(file, schema, **_WRITER_OPTIONS) as out,
+    ):
+        yield lambda frame: out.write_table(pa.Table.from_pandas(frame, schema, nthreads=1))
+
+
+def _metadata(kind: str, content: dict[str, Any]) -> dict[bytes, bytes]:
+    header = {"format_version": FORMAT_VERSION, "package_version": __version__, "kind": kind}
+    text = json.dumps({**header, **content}, separators=(",", ":")).encode()
+    return {_KEY: text, _CHECKSUM_KEY: hashlib.sha256(text).hexdigest().encode()}
+
+
 def objection_to(kind: str, content: dict[str, Any]) -> Objection:
-    """Results replace results, and a learnt bot replaces one. No run replaces a longer self.
+    """A file replaces one of its own sort, but no run replaces a longer self.
 
     For games that are yet to be played, `content` needs only `games` and the runs as `results`.
     A run without the key `seed` stands for any seed.
     """
+
+    sort = _SORTS.get(kind, "results")
 
     def objection(path: Path) -> str | None:
         with path.open("rb") as file:
             try:
                 stored = Stored(path, file)
             except FileError:
-                return "something other than results that this yatzy-sim can read"
-        if (stored.kind == "model") != (kind == "model"):
-            return "a learnt bot" if stored.kind == "model" else "results, not a learnt bot"
+                return f"something other than {sort} that this yatzy-sim can read"
+        if (held := _SORTS.get(stored.kind, "results")) != sort:
+            return f"{held}, not {sort}"
+        if kind in _SORTS:
+            return None
         theirs, ours, games = _runs(stored.content), _runs(content), _games(stored.content)
         is_longer = stored.kind == kind and 0 < _games(content) < games
         if is_longer and len(theirs) == len(ours) and all(map(_is_same_run, theirs, ours)):
@@ -174,4 +202,6 @@ def register_kind(kind: str, read: Callable[[Stored], object]) -> None:
 def load(path: PathLike) -> Any:
     """The `Result`, `Comparison`, `Match` or learnt bot that `save` wrote. It runs no code."""
     with reading(path) as file:
+        if file.kind == "table":
+            raise FileError(f"{path} holds a table of play. Open it with pandas.read_parquet")
         return _readers[file.kind](file)

@@ -1,116 +1,111 @@
-"""Games played again: as a table of decisions, one for reading, or to follow the upper bonus."""
+"""Games played again: checked against their run, laid out for reading, or to follow the bonus."""
 
 from __future__ import annotations
 
-import itertools
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import dataclasses
+import numbers
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.errors import BotError, InputError, InputTypeError
 from yatzy_sim.game.record import NO_MOVE, Round
-from yatzy_sim.game.turn import Cards
 from yatzy_sim.policy.play import recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
+from yatzy_sim.results.kept_games import KeptGames
 from yatzy_sim.results.run import Run
-from yatzy_sim.rules import Card, Rules
+from yatzy_sim.results.tally import Tally
+from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card_text import card_text
-from yatzy_sim.rules.keys import by_column, filled_boxes, group_cards, pack
+from yatzy_sim.rules.keys import by_column
 from yatzy_sim.rules.shown_names import shown_name
 from yatzy_sim.rules.tables import BONUS_STATES, bonus_states
+from yatzy_sim.running.jobs import Job, Runner
+from yatzy_sim.support.arguments import brief, whole_number
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.display import Shown, View
-from yatzy_sim.support.threads import slices
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_GAMES_PER_BATCH = 1 << 15
+GameNumbers = range | Array  # a range may be too long to list
 
 
-def decision_table(start: Card, games: Array, rounds: Sequence[Round]) -> pd.DataFrame:
-    """A row a decision, game by game. `games` has the numbers of those that the rounds hold."""
-    import pandas as pd
-
-    rules, dice = start.rules, start.rules.compiled.dice
-    found = _decisions(start, len(games), rounds)
-    rolls, moves, is_keep = found["roll"], found["move"], found["rolls_left"] > 0
-    is_stop = moves == dice.tables.first_roll
-    holds = np.where(is_stop, moves + rolls, moves)  # the holds of all dice go by roll
-
-    def look_up(values: Sequence[Any], places: Array) -> pd.Series:
-        """None stands where the place is -1."""
-        return pd.Series(np.fromiter([*values, None], object)[places], dtype=object, copy=False)
-
-    columns = {
-        "game": games[found["row"]].astype(np.int64),
-        "turn": found["turn"].astype(np.int64),
-        "rolls_left": found["rolls_left"].astype(np.int64),
-        "dice": look_up(dice.rolls, rolls),
-        "open": pd.Series(found["open"], dtype=object, copy=False),
-        "upper_total": found["upper_total"].astype(np.int64),
-        "total": found["total"].astype(np.int64),
-        "action": look_up(["score", "keep"], np.where(is_keep, 1, 0)),
-        "keep": look_up(dice.holds, np.where(is_keep, holds, -1)),
-        "box": look_up(rules.box_names, np.where(is_keep, -1, moves)),
-        "points": pd.arrays.IntegerArray(found["points"].astype(np.int64), mask=is_keep),
-    }
-    return pd.DataFrame(columns, copy=False)
+def game_numbers(games: int | Iterable[int] | None, played: int) -> GameNumbers:
+    """Checked, in the order given, and each once. A count means the first games, and None all."""
+    if games is None:
+        return range(played)
+    if isinstance(games, numbers.Real):
+        return range(whole_number(games, "games", 1, played))
+    if not isinstance(games, Iterable):
+        raise InputTypeError(f"games must be a count or game numbers, not {brief(games)}")
+    listed = [*games[:1], *games[-1:]] if isinstance(games, range) else games
+    checked = dict.fromkeys(whole_number(x, "a game's number", 0, played - 1) for x in listed)
+    if not checked:
+        raise InputError("no games were given to replay")
+    return games if isinstance(games, range) else np.array(list(checked))
 
 
-def _decisions(start: Card, games: int, rounds: Sequence[Round]) -> dict[str, Array]:
-    """An array for each fact of a decision, ordered by game and then as they were made."""
-    rules, upper_totals = start.rules, np.full(games, start.upper_total, np.int32)
-    is_upper = np.array([box in rules.upper_boxes for box in rules.box_names])
-    parts: dict[str, list[Array]] = defaultdict(list)
-    for before, turns, gain, _ in rounds:
-        assert before.totals is not None
-        open_boxes = _open_boxes(rules, before.keys)
-        for left in reversed(range(len(turns.moves))):
-            rows = np.flatnonzero(turns.moves[left] != NO_MOVE)
-            parts["row"].append(rows)
-            parts["turn"].append(np.full(len(rows), before.number + 1, np.int16))
-            parts["rolls_left"].append(np.full(len(rows), left, np.int16))
-            parts["roll"].append(turns.rolls[left, rows])
-            parts["move"].append(turns.moves[left, rows])
-            parts["open"].append(open_boxes[rows])
-            parts["upper_total"].append(upper_totals[rows])
-            parts["total"].append(before.totals[rows])
-            parts["points"].append(gain.points[rows])
-        upper_totals += np.where(is_upper[turns.moves[0]], gain.points, 0)
-    if not rounds:  # the start card is full
-        return defaultdict(lambda: np.empty(0, np.int64))
-    order = np.argsort(np.concatenate(parts["row"]), kind="stable")
-    return {name: np.concatenate(arrays)[order] for name, arrays in parts.items()}
+@dataclasses.dataclass(frozen=True)
+class Replayer:
+    """Plays a run's games again, with its own bot or the given one, and refuses other games."""
+
+    run: Run
+    tally: Tally
+    kept: KeptGames | None
+    bot: BotLike | None
+
+    @property
+    def seed(self) -> int:
+        assert self.run.seed is not None
+        return self.run.seed
+
+    def same_bot(self) -> PreparedBot:
+        """The bot, if it still plays the run's first games."""
+        run = self.run
+        if self.bot is None and run.bot is None:
+            raise InputError(f"a loaded result holds no code: pass the bot, {run.label}, as bot=")
+        given = as_bot(run.bot if self.bot is None else self.bot)
+        prepared = PreparedBot(given, run.start.rules, starts=[run.start])
+        if (game := run.first_changed_game(self.tally, prepared)) is not None:
+            raise self._changed(game)
+        return prepared
+
+    def check(self, games: Array, cards: KeptGames) -> None:
+        """Compare these games' final cards with those that the run kept."""
+        if self.kept is None:
+            return
+        points, totals = (values.take(games, axis=0) for values in self.kept)
+        if not (np.array_equal(points, cards.points) and np.array_equal(totals, cards.totals)):
+            changed = (points != cards.points).any(axis=1) | (totals != cards.totals)
+            raise self._changed(games[changed][0])
+
+    def _changed(self, game: int) -> BotError:
+        return BotError(
+            f"the bot no longer plays as {self.run.label} did in this run: game {game} ends "
+            "differently. Its code, a helper or a global that it reads has changed"
+        )
+
+    def replay(self, game: int) -> Replay:
+        games = np.array([game])
+        with recording(self.same_bot(), self.run.start, games, self.seed) as record:
+            rounds = list(record)
+        played = record.played()
+        self.check(games, KeptGames(played.points, played.totals))
+        return Replay(self.run, game, rounds)
+
+    def count_bonus_states(self, games: int) -> Array:
+        """Columns × turns played since the start × `BONUS_STATES`: how many of the first games."""
+        job = Job(_count_bonus_states, [self.same_bot()], self.run.start, self.seed)
+        return Runner().merged(f"the bonus of {self.run.label}", [job], games)[0]
 
 
-def _open_boxes(rules: Rules, keys: Array) -> Array:
-    """A tuple of names for each card. Cards with the same boxes open share one."""
-    distinct, starts, order = group_cards(pack(filled_boxes(keys)))
-    is_open = Cards(rules, distinct).open.tolist()
-    names = np.fromiter((tuple(itertools.compress(rules.box_names, x)) for x in is_open), object)
-    by_card = np.empty(len(keys), object)
-    by_card[order] = names.repeat(np.diff(starts))
-    return by_card
-
-
-def count_bonus_states(run: Run, prepared: PreparedBot, games: int) -> Array:
-    """Columns × turns played since the start × `BONUS_STATES`: how many of the first games."""
-    start, compiled = run.start, run.start.rules.compiled
-    counts = np.zeros((len(compiled.times), len(start.open) + 1, len(BONUS_STATES)), np.int64)
-
+def _count_bonus_states(job: Job[Array], games: Array) -> Array:
     def count(keys: Array) -> Array:
-        states = by_column(bonus_states(compiled.tables, keys))
+        states = by_column(bonus_states(job.start.rules.compiled.tables, keys))
         return np.array([np.bincount(x, minlength=len(BONUS_STATES)) for x in states.T])
 
-    assert run.seed is not None
-    counts[:, 0] = games * count(np.array([start.key]))
-    for batch in slices(games, _GAMES_PER_BATCH):
-        with recording(prepared, start, np.arange(batch.start, batch.stop), run.seed) as rounds:
-            for turn, round_ in enumerate(rounds, 1):
-                counts[:, turn] += count(round_.after.keys)
-    return counts
+    at_start = len(games) * count(np.array([job.start.key]))
+    with recording(job.prepared_bots[0], job.start, games, job.seed) as rounds:
+        return np.stack([at_start, *(count(round_.after.keys) for round_ in rounds)], axis=1)
 
 
 def _rolls_text(rules: Rules, rolls: list[int], moves: list[int]) -> str:

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.distribution import Distribution, counted_from
-from yatzy_sim.errors import BotError, InputError, InputTypeError
+from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, percent_text, sample_mean, sample_rate
-from yatzy_sim.game.record import Round
-from yatzy_sim.policy.play import recording
-from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.results.kept_games import KeptGames, game_frames, games_checksum, read_games
-from yatzy_sim.results.replays import Replay, count_bonus_states, decision_table
+from yatzy_sim.results.replays import Replay, Replayer, game_numbers
 from yatzy_sim.results.run import Run
+from yatzy_sim.results.tables.building import build_table
+from yatzy_sim.results.tables.decisions import DecisionTable
+from yatzy_sim.results.tables.turns import BONUS_WORDS, TurnTable
 from yatzy_sim.results.tally import Tally, add_counts
 from yatzy_sim.rules import Card, Rules
+from yatzy_sim.running.jobs import Runner
+from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.storage import Stored, register_kind, write_file
-from yatzy_sim.support.arguments import brief, flag, whole_number
+from yatzy_sim.support.arguments import brief, flag
 from yatzy_sim.support.compiled import Array, frozen
 from yatzy_sim.support.display import Shown, View
 from yatzy_sim.support.files import PathLike
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FIGURES = (*columns("mean", None), "std", "median", *columns("bonus_rate", None))
-_MOST_REPLAYED = 200_000
 _MOST_TRACED = 100_000  # which gives a share to 0.3 percentage points
 
 
@@ -160,21 +160,82 @@ class Result(Shown):
 
         return pd.DataFrame(self._kept_games().columns(self.rules), copy=False).rename_axis("game")
 
-    def decisions(self, games: int | Iterable[int], *, bot: BotLike | None = None) -> pd.DataFrame:
-        """These games played again, a row a decision. A number n means the first n games."""
-        _refuse_if_from_sheet(self)
-        if isinstance(games, numbers.Real):
-            games = range(whole_number(games, "games", 1, game_count(self)))
-        if not isinstance(games, Iterable):
-            raise InputTypeError(f"games must be a count or game numbers, not {brief(games)}")
-        chosen = self._game_numbers(games)
-        return decision_table(self.start, chosen, self._play_again(chosen, bot))
+    @passes_options_to_solver
+    def turns(
+        self,
+        games: int | Iterable[int] | None = None,
+        *,
+        priced: bool = False,
+        judge: BotLike | None = None,
+        path: PathLike | None = None,
+        bot: BotLike | None = None,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> Any:
+        """The games played again, as a frame with a row a turn, ordered by game and turn.
+
+        `games` is a count of the first games, or their numbers; by default all. `priced` adds each
+        turn's `luck` and `loss`, by the solver or a `judge`. With `path`, the table goes to that
+        Parquet file in constant memory, and the path is returned. A loaded result needs its `bot`.
+        """
+        replayer, played = self._replayer(bot), game_count(self)
+        chosen = game_numbers(games, played)
+        if isinstance(chosen, range):
+            chosen = chosen if chosen.step > 0 else chosen[::-1]
+        else:
+            chosen.sort()
+        table = TurnTable(self.start, played - 1, priced=flag(priced, "priced"))
+        return build_table(table, replayer, chosen, judge, path, Runner(workers, None, progress))
+
+    @passes_options_to_solver
+    def decisions(
+        self,
+        games: int | Iterable[int] | None = None,
+        *,
+        flat: bool | None = None,
+        priced: bool = False,
+        judge: BotLike | None = None,
+        path: PathLike | None = None,
+        bot: BotLike | None = None,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> Any:
+        """As `turns`, but with a row a decision, and the games in the order given.
+
+        `flat` gives numbers and bools in place of tuples, as a file always has. `priced` adds
+        `best_move` and `loss`.
+        """
+        replayer, played = self._replayer(bot), game_count(self)
+        chosen = game_numbers(games, played)
+        flat = path is not None if flat is None else flag(flat, "flat")
+        if path is not None and not flat:
+            raise InputError("a file holds no tuples, so path= cannot go with flat=False")
+        table = DecisionTable(self.start, played - 1, flat=flat, priced=flag(priced, "priced"))
+        return build_table(table, replayer, chosen, judge, path, Runner(workers, None, progress))
+
+    def bonus_by_turn(self, *, bot: BotLike | None = None) -> pd.DataFrame:
+        """By turns played: the shares of games with the upper bonus `won`, `open` and `lost`.
+
+        A simulated result plays its first 100,000 games again, so a loaded one needs its `bot`.
+        With columns, each has its own rows, and `column` names it.
+        """
+        import pandas as pd
+
+        shares, games = bonus_shares(self, bot)
+        rows = []
+        for place, turn in np.ndindex(shares.shape[:2]):
+            row: dict[str, object] = {"turn": len(self.start.points) + turn}
+            if self.rules.columns:
+                row["column"] = self.rules.columns[place].name
+            for word, share in zip(BONUS_WORDS, shares[place, turn].tolist(), strict=True):
+                row |= columns(word, sample_rate(share, games if turn else None))
+            rows.append(row)
+        return pd.DataFrame(rows).set_index("turn")
 
     def replay(self, i: int, *, bot: BotLike | None = None) -> Replay:
         """Game number `i`, counted from 0, laid out for reading."""
-        _refuse_if_from_sheet(self)
-        rounds = self._play_again(self._game_numbers([i]), bot)
-        return Replay(self.run, int(i), rounds)
+        (game,) = game_numbers([i], game_count(self))
+        return self._replayer(bot).replay(int(game))
 
     def save(self, path: PathLike) -> None:
         """Write one Parquet file, which `load` and pandas both open."""
@@ -194,43 +255,13 @@ class Result(Shown):
             )
         return self.kept
 
-    def _game_numbers(self, games: Iterable[int]) -> Array:
-        """Checked, in the order given, and each once."""
-        last, wanted = game_count(self) - 1, dict[int, None]()
-        for game in games:
-            wanted[whole_number(game, "a game's number", 0, last)] = None
-            if len(wanted) > _MOST_REPLAYED:
-                raise InputError(f"at most {_MOST_REPLAYED:,} games can be replayed in one call")
-        if not wanted:
-            raise InputError("no games were given to replay")
-        return np.array(list(wanted))
-
-    def _play_again(self, chosen: Array, bot: BotLike | None) -> list[Round]:
-        assert self.seed is not None
-        with recording(self._same_bot(bot), self.start, chosen, self.seed) as record:
-            rounds = list(record)
-        played = record.played()
-        if self.kept is not None:
-            changed = (played.points != self.kept.points[chosen]).any(axis=1)
-            changed |= played.totals != self.kept.totals[chosen]
-            self._refuse_if_changed(chosen[changed][0] if changed.any() else None)
-        return rounds
-
-    def _same_bot(self, bot: BotLike | None) -> PreparedBot:
-        """The run's bot or the given one, if it still plays the run's games."""
-        if bot is None and self.run.bot is None:
-            raise InputError(f"a loaded result holds no code: pass the bot, {self.label}, as bot=")
-        given = as_bot(self.run.bot if bot is None else bot)
-        prepared = PreparedBot(given, self.rules, starts=[self.start])
-        self._refuse_if_changed(self.run.first_changed_game(self.tally, prepared))
-        return prepared
-
-    def _refuse_if_changed(self, game: int | None) -> None:
-        if game is not None:
-            raise BotError(
-                f"the bot no longer plays as {self.label} did in this run: game {game} ends "
-                "differently. Its code, a helper or a global that it reads has changed"
+    def _replayer(self, bot: BotLike | None) -> Replayer:
+        if is_from_sheet(self):
+            raise InputError(
+                f"the games of {brief(self.label)} come from a score sheet, which does not tell "
+                "the dice or the order of the turns. to_frame() gives the final cards"
             )
+        return Replayer(self.run, self.tally, self.kept, bot)
 
     def _view_(self) -> View:
         totals = self.distribution
@@ -275,14 +306,6 @@ def is_from_sheet(result: Result) -> bool:
     return result.games is not None and result.seed is None
 
 
-def _refuse_if_from_sheet(result: Result) -> None:
-    if is_from_sheet(result):
-        raise InputError(
-            f"the games of {brief(result.label)} come from a score sheet, which does not tell the "
-            "dice or the order of the turns. to_frame() gives the final cards"
-        )
-
-
 def source_of(result: Result) -> str:
     """What its figures rest on: "exact", or the number of games."""
     return games_text(result.games)
@@ -312,10 +335,9 @@ def bonus_shares(result: Result, bot: BotLike | None) -> tuple[Array, int | None
     """Columns × turns since the start × `BONUS_STATES`, and how many games the shares rest on."""
     if result.bonus_rate is None:
         raise InputError(f"{result.rules.title} has no upper bonus")
-    _refuse_if_from_sheet(result)
     if result.games is not None:
         games = min(result.games, _MOST_TRACED)
-        return count_bonus_states(result.run, result._same_bot(bot), games) / games, games
+        return result._replayer(bot).count_bonus_states(games) / games, games
     if (chances := result.tally.bonus_by_turn) is None:
         raise InputError(
             "this exact result comes from an older file, which does not hold the bonus by turn. "

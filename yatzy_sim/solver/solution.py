@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,7 +34,6 @@ from yatzy_sim.solver.layout import (
     all_keys,
     layers_backwards,
     layout_of,
-    row_of,
     rows_of,
 )
 from yatzy_sim.solver.options import solver_options, solving_with
@@ -86,21 +85,24 @@ class Solution(Shown):
         key = card_for(self.rules, card).key
         if not self.rules.compiled.has_bonus:
             return None
-        if not bonus_needed(self.rules.compiled.tables, key):
-            return 1.0
-        # Rounding can carry a sum of chances just past 1.
-        return min(self._bonus_chances().item(row_of(layout_of(self.rules), key)), 1.0)
+        return self._bonus_chances(np.array([key])).item()
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, *, bonus_chance: bool = False) -> pd.DataFrame:
         """A row a card: whether each box is open, `bonus_needed`, `extra_armed` and `worth`.
 
-        Where rolls can be saved, `saved_rolls` comes before `worth`.
+        Where rolls can be saved, `saved_rolls` comes before `worth`. `bonus_chance=True` adds the
+        chance of the upper bonus with optimal play.
 
         `worth` is the mean of the points still to come. Cards that differ only in how far the
         bonus is out of reach share a row, whose `bonus_needed` is the whole threshold.
         """
         require_one_column(self.rules, "to_frame", "For single cards, use value(card)")
-        return _cards_frame(self.rules, self._table)
+        if flag(bonus_chance, "bonus_chance") and not self.rules.compiled.has_bonus:
+            raise InputError(f"{self.rules.title} has no upper bonus")
+        figures: dict[str, Callable[[Array], Array]] = {"worth": self._table.worth}
+        if bonus_chance:
+            figures["bonus_chance"] = self._bonus_chances
+        return _cards_frame(self.rules, figures)
 
     def advise(
         self,
@@ -125,13 +127,17 @@ class Solution(Shown):
         with solving_with(**self._options):
             return advice(card, dice, rolls_left, opponents, target, judge, served, dry=dry)
 
-    def _bonus_chances(self) -> Array:
+    def _bonus_chances(self, keys: Array) -> Array:
+        is_won = bonus_needed(self.rules.compiled.tables, keys) == 0
+        if is_won.all():
+            return np.ones(len(keys))
         # Kept with the shared table, so a bot that holds a solution does not change as it plays.
         if self._table.bonus_chances is None:
             compute = functools.partial(solve_bonus_chances, self.rules, self._table)
             with solving_with(**self._options):
                 self._table.bonus_chances = cached_table(self.rules, 0, "bonus", compute)
-        return self._table.bonus_chances.values
+        chances = self._table.bonus_chances.values.take(rows_of(layout_of(self.rules), keys))
+        return np.where(is_won, 1, np.minimum(chances, 1))  # rounding can carry a sum just past 1
 
     def _view_(self) -> View:
         facts = {"expected score": f"{self.expected_score:.7f}"}
@@ -193,17 +199,20 @@ def solve_bonus_chances(rules: Rules, means: SolvedTable) -> Array:
     return chances[:, None]
 
 
-def _cards_frame(rules: Rules, means: SolvedTable) -> pd.DataFrame:
-    """A row for each card of the layout, with the empty card first."""
+def _cards_frame(rules: Rules, figures: dict[str, Callable[[Array], Array]]) -> pd.DataFrame:
+    """A row for each card of the layout, from the empty one on. `figures` take the cards' keys."""
     import pandas as pd
 
     layout, names = layout_of(rules), list(map(str, rules.box_names))
-    parts = {"bonus_needed": lambda keys: bonus_needed(rules.compiled.tables, keys)}
-    parts["extra_armed"] = is_armed
+    parts: dict[str, Callable[[Array], Array]] = {
+        "bonus_needed": functools.partial(bonus_needed, rules.compiled.tables),
+        "extra_armed": is_armed,
+    }
     if rules.compiled.tables.most_saved:
         parts["saved_rolls"] = saved_rolls
+    parts |= figures
     for name in names:
-        if name in parts or name == "worth":
+        if name in parts:
             raise InputError(
                 f"the box {name!r} has the name of another column of the frame. Rename it"
             )
@@ -217,4 +226,4 @@ def _cards_frame(rules: Rules, means: SolvedTable) -> pd.DataFrame:
     keys = keys[np.lexsort((-upper_missing(keys), is_armed(keys), filled_boxes(keys)))]
     columns = {name: filled_boxes(keys) >> box & 1 == 0 for box, name in enumerate(names)}
     columns |= {name: part(keys) for name, part in parts.items()}
-    return pd.DataFrame(columns | {"worth": means.worth(keys)}, copy=False)
+    return pd.DataFrame(columns, copy=False)
