@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import numbers
 import re
+import secrets
 import sys
 from collections import defaultdict, deque
 from collections.abc import Mapping, Set
@@ -18,7 +19,10 @@ from yatzy_sim.errors import is_users_code
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.bytecode import Writes, steps_of
 from yatzy_sim.policy.definition.constructor import parameters_of
+from yatzy_sim.policy.definition.equality import state_of
+from yatzy_sim.policy.definition.labels import as_data
 from yatzy_sim.policy.players.variables import Reach, is_users_class
+from yatzy_sim.rules import Rules
 
 _QUICK_ITEMS = 50_000  # in one value; an array's kilobyte counts as one
 
@@ -71,6 +75,21 @@ def fingerprint_of(bot: Bot, *, quick: bool = False) -> Fingerprint | None:
     parts = {name: _digest(repr(sorted(x)).encode()) for name, x in sorted(digests.items()) if x}
     python = f"{sys.implementation.cache_tag}{'-O' * sys.flags.optimize}"
     return Fingerprint(python, parts) if parts else None
+
+
+def digest_of_attributes(bot: Bot) -> str:
+    """Of its class's name and all that it holds, such as weights that `fit` has set.
+
+    An attribute that is None does not count, since a later release may add one to a built-in bot.
+    """
+    held = {name: x for name, x in sorted(state_of(bot).items()) if x is not None}
+    rules = [x.compiled.digest for x in held.values() if isinstance(x, Rules)]
+    try:
+        # The describer does not look into a library's objects, but `as_data` shows their `repr`.
+        described = _Describer(Writes([]), [], quick=False).text(held), as_data(held)
+    except RecursionError:  # what cannot be described equals nothing
+        return secrets.token_hex(8)
+    return _digest(repr([type(bot).__qualname__, described, rules]).encode())
 
 
 def _digest(data: bytes) -> str:

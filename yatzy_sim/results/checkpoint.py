@@ -172,12 +172,17 @@ def _extends(result: Result, path: Path) -> bool:
         stored = _stored_run(path)
     except MissingFileError:
         return True
-    if stored is None or _difference(stored.run, result.run) or _edits(stored.run, result.run):
+    if stored is None or not is_same_run(stored.run, result.run):
         raise _OtherRunError
     theirs, ours = stored.tally.game_hashes, result.tally.game_hashes
     if not np.array_equal(theirs[: len(ours)], ours[: len(theirs)]):
         raise _OtherRunError
     return game_count(result) > game_count(stored)
+
+
+def is_same_run(earlier: Run, run: Run) -> bool:
+    """Whether rules, start, seed, bot and code agree. `first_changed_game` tells the rest."""
+    return not _difference(earlier, run) and not _edits(earlier, run)
 
 
 def _difference(earlier: Run, run: Run) -> str | None:

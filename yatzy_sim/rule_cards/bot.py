@@ -74,7 +74,7 @@ class RuleCard(Bot):
         lines = [bare(line.words) for line in rules_and_titles(self.text)[0]]
         wording = ascii([words[1:] if words[:1] == ("otherwise",) else words for words in lines])
         digest = hashlib.sha256(wording.encode()).hexdigest()[:6]
-        name, _, others = label_of(self, omit="text").partition("(")
+        name, _, others = label_of(self, omit=["text"]).partition("(")
         return f"{name}({digest}, {others}" if others else f"{name}({digest})"
 
     def __str__(self) -> str:

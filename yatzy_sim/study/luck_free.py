@@ -17,19 +17,18 @@ import numpy as np
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.bots.judging import is_optimal, require_judge
 from yatzy_sim.errors import BotError, InputError
-from yatzy_sim.estimate import Estimate, exactly, mean_of_sums, subtracted_from
+from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums, subtracted_from
 from yatzy_sim.game.record import Round
 from yatzy_sim.game.seeded_batch import Played
-from yatzy_sim.policy.play import recording
+from yatzy_sim.policy.play import play_alone, recording
 from yatzy_sim.policy.prepared_bot import PreparedBot
-from yatzy_sim.results.result import Result
+from yatzy_sim.results.result import Result, figures_of
 from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import Job, Runner, Summary
 from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import Prices, price
-from yatzy_sim.study.simulate import simulate_each
 from yatzy_sim.study.slips import large_slip
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
@@ -82,21 +81,21 @@ def play_priced(
             prices = price(judge, round_.turns)
             if judge.label is not None:
                 luck += prices.luck.sum(axis=0)
-                _require_points(judge, prices.losses.max() * len(judge.rules.box_names), luck)
-            units = _in_units(prices.losses)
+                require_points(judge, prices.losses.max() * len(judge.rules.box_names), luck)
+            units = in_units(prices.losses)
             lost += units.sum(axis=0)
             inspect(round_, prices, units)
     played = rounds.played()
     if judge.label is None:
         return PricedGames(played, lost, lost)
-    return PricedGames(played, lost, _in_units(luck - played.totals))
+    return PricedGames(played, lost, in_units(luck - played.totals))
 
 
-def _in_units(points: Array) -> Array:
+def in_units(points: Array) -> Array:
     return np.rint(points * UNIT).astype(np.int64)
 
 
-def _require_points(judge: Judge, loss: float, luck: Array) -> None:
+def require_points(judge: Judge, loss: float, luck: Array) -> None:
     if max(loss, np.abs(luck).max()) * UNIT > _MOST_UNITS / 4:
         raise BotError(
             f"{judge.label} cannot be the judge: its worth differs between cards by far more than "
@@ -182,17 +181,48 @@ class LuckFreeMeans(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class _Summary:
+class Sums:
+    """What one bot's games add up to. They have `losses` if they were priced."""
+
     tally: Tally
-    losses: LossSums
+    losses: LossSums | None = None
 
-    def __add__(self, later: _Summary) -> _Summary:
-        return _Summary(self.tally + later.tally, self.losses.plus(later.losses))
+    def __add__(self, later: Sums) -> Sums:
+        if self.losses is None or later.losses is None:
+            return Sums(self.tally + later.tally)
+        return Sums(self.tally + later.tally, self.losses.plus(later.losses))
 
 
-def _play(job: Any, games: Array) -> _Summary:
+def _play_plainly(job: Job[Sums], games: Array) -> Sums:
+    played = play_alone(job.prepared_bots[0], job.start, games, job.seed)
+    return Sums(tally_of(job.start.rules, played))
+
+
+def _play_and_price(job: Any, games: Array) -> Sums:
     played, _, shortfall = play_priced(job, job.prepared_bots[0], games)
-    return _Summary(tally_of(job.start.rules, played), LossSums.of([shortfall]))
+    return Sums(tally_of(job.start.rules, played), LossSums.of([shortfall]))
+
+
+def job_for(prepared: PreparedBot, seed: int, judge: Judge | None) -> Job[Sums]:
+    """One bot's games from an empty card, which are priced if there is a judge."""
+    if judge is None:
+        return Job(_play_plainly, [prepared], Card(prepared.rules), seed)
+    return PricedJob(_play_and_price, [prepared], Card(prepared.rules), seed, judge)
+
+
+def result_and_mean(job: Job[Sums], sums: Sums) -> tuple[Result, Estimate]:
+    """The mean has the luck taken out if the job has a judge."""
+    result = Result(Run.of(job.prepared_bots[0], job.start, job.seed), sums.tally)
+    if not isinstance(job, PricedJob):
+        return result, result.mean
+    assert sums.losses is not None
+    return result, LuckFreeMeans.of(job, sums.losses).mean(0)
+
+
+def figures_of_job(job: Job[Sums], sums: Sums) -> dict[str, float]:
+    """The figures of `result_and_mean`, as a row of a table."""
+    result, mean = result_and_mean(job, sums)
+    return figures_of(result) | columns("mean", mean)
 
 
 def checked_luck_free(all_rules: Iterable[Rules], luck_free: bool, judge: BotLike | None) -> bool:
@@ -212,14 +242,6 @@ def results_and_means(
     runner: Runner,
     judges: Mapping[Rules, Judge] | None,
 ) -> list[tuple[Result, Estimate]]:
-    """As `simulate_each`, with each one's mean. With `judges`, it has the luck taken out."""
-    if judges is None:
-        return [(r, r.mean) for r in simulate_each(title, prepared_bots, games, seed, runner)]
-    jobs = [PricedJob(_play, [p], Card(p.rules), seed, judges[p.rules]) for p in prepared_bots]
-    return [
-        (
-            Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally),
-            LuckFreeMeans.of(job, summary.losses).mean(0),
-        )
-        for job, summary in zip(jobs, runner.merged(title, jobs, games), strict=True)
-    ]
+    """Simulate several bots, each under its own rules, on the same dice and the same workers."""
+    jobs = [job_for(x, seed, judges[x.rules] if judges else None) for x in prepared_bots]
+    return list(map(result_and_mean, jobs, runner.merged(title, jobs, games)))

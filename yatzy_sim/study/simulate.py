@@ -115,14 +115,3 @@ def _play(job: Job[Summary], games: Array, keep: bool = False) -> Summary:
     played = play_alone(job.prepared_bots[0], job.start, games, job.seed)
     kept = (KeptGames(played.points, played.totals),) if keep else ()
     return Summary(tally_of(job.start.rules, played), kept)
-
-
-def simulate_each(
-    title: str, prepared_bots: list[PreparedBot], games: int, seed: int, runner: Runner
-) -> list[Result]:
-    """Simulate several bots, each under its own rules, on the same dice and the same workers."""
-    jobs = [Job(_play, [prepared], Card(prepared.rules), seed) for prepared in prepared_bots]
-    return [
-        Result(Run.of(job.prepared_bots[0], job.start, seed), summary.tally)
-        for job, summary in zip(jobs, runner.merged(title, jobs, games), strict=True)
-    ]

@@ -6,7 +6,7 @@ import inspect
 import json
 import math
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -76,7 +76,7 @@ def name_after_file(bot: Any, name: str, given: Mapping[str, object]) -> None:
     object.__setattr__(bot, "_file_", (name, own))
 
 
-def label_of(bot: Any, omit: str = "") -> str:
+def label_of(bot: Any, omit: Collection[str] = ()) -> str:
     """The class and its parameters, less those still at a built-in bot's default."""
     defaults = {
         name: as_data(default_of(base, name))
@@ -88,7 +88,7 @@ def label_of(bot: Any, omit: str = "") -> str:
     shown = [
         f"{name}={_value_text(value)}"
         for name, value in parameters_of(bot).items()
-        if name != omit and (name not in defaults or as_data(value) != defaults[name])
+        if name not in omit and (name not in defaults or as_data(value) != defaults[name])
     ]
     return title + (f"({', '.join(shown)})" if shown else "")
 
