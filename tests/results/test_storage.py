@@ -10,6 +10,7 @@ from samples import ROOT, SMALL, KeepHigh, assert_same, only, run_python
 
 import yatzy_sim as ys
 from yatzy_sim.policy.definition import labels
+from yatzy_sim.storage import FORMAT_VERSION
 
 HOUSE = SMALL.with_box("=Två <b>", lambda dice: 2 * dice.count(2)).replace(name="house")
 START = ys.Card(HOUSE, {"ones": 3})
@@ -139,7 +140,8 @@ def test_each_kind_of_wrong_file_is_named(saved):
     refused("not a Parquet file")
     pd.DataFrame({"total": [1]}).to_parquet(saved)
     refused("not one that yatzy-sim saved")
-    saved.write_bytes(whole.replace(b'"format_version":5', b'"format_version":6'))
+    now, newer = (b'"format_version":%d' % (FORMAT_VERSION + step) for step in (0, 1))
+    saved.write_bytes(whole.replace(now, newer))
     refused("newer format")
     saved.unlink()
     refused("No such file")

@@ -47,7 +47,8 @@ def _read(plain: PlainRules, dice: Dice, answer: Any, takes_mask: bool) -> tuple
     elif any(bools) or (is_whole and 0 in answer and set(answer) <= {0, 1}):
         raise _mask_refusal(answer, len(dice), takes_mask)
     else:
-        unplaced, kept = list(plain.dice.parse_faces(answer)), []
+        are_shown = all(type(face) is int and face in dice for face in answer)  # quick to tell
+        unplaced, kept = list(answer if are_shown else plain.dice.parse_faces(answer)), []
         for die in dice:
             kept.append(unplaced.pop(unplaced.index(die)) if die in unplaced else 0)
         if unplaced:

@@ -9,6 +9,7 @@ import numbers
 import re
 import secrets
 import sys
+import types
 from collections import defaultdict, deque
 from collections.abc import Mapping, Set
 from typing import Any, NamedTuple
@@ -120,6 +121,11 @@ def _outline(cls: type, writes: Writes) -> object:
     return [base.__name__ for base in cls.__bases__], tuple(members.items())
 
 
+@functools.lru_cache(maxsize=1024)
+def _code_text(code: types.CodeType) -> str:
+    return _Describer(Writes([]), [], quick=False).text(steps_of(code))
+
+
 class _Describer:
     """Puts one value in words that are the same in every process."""
 
@@ -138,6 +144,8 @@ class _Describer:
             return hex(value)  # which has no limit on its length
         if value is None or isinstance(value, str | bytes | numbers.Number | range | slice):
             return str(value) if isinstance(value, np.number) else repr(value)
+        if inspect.iscode(value):
+            return _code_text(value)
         if id(value) in self._within:
             return "..."
         self._within.add(id(value))
@@ -156,8 +164,6 @@ class _Describer:
         if isinstance(value, np.ndarray | np.generic):
             content = value.tolist() if value.dtype.hasobject else _digest(value.tobytes())
             return value.shape, content
-        if inspect.iscode(value):
-            return steps_of(value)
         if inspect.isfunction(value) and is_users_code(value.__code__):
             return [value.__code__]
         if isinstance(value, functools.partial):

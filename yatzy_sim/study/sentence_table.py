@@ -47,7 +47,7 @@ class SentenceTable(pd.DataFrame):
         shown: Any = pd.DataFrame(self).drop(columns=hidden)
         with pd.option_context(*_WHOLE, "display.precision", 3):
             table = shown._repr_html_()
-        note = f"<p>{_NOTE}{', '.join(hidden)}</p>" * bool(hidden)
+        note = f"<p>{_NOTE}{', '.join(hidden)}</p>" if hidden else ""
         return table and without_formulas(table + note)
 
     def _is_complete(self) -> bool:

@@ -2,6 +2,7 @@
 
 import bisect
 import dis
+import functools
 import inspect
 import types
 from collections import defaultdict
@@ -20,6 +21,12 @@ def code_parts(code: types.CodeType) -> Iterator[types.CodeType]:
     for constant in code.co_consts:
         if inspect.iscode(constant):
             yield from code_parts(constant)
+
+
+@functools.lru_cache(maxsize=1024)  # each run reads its bot's code, and `dis` is slow
+def instructions_of(code: types.CodeType) -> list[dis.Instruction]:
+    """Its own, and those of the functions and comprehensions within it."""
+    return [step for part in code_parts(code) for step in dis.get_instructions(part)]
 
 
 def steps_of(code: types.CodeType) -> list[object]:
@@ -72,13 +79,15 @@ class Writes:
                 self.assigned.add(name)
 
 
+@functools.lru_cache(maxsize=1024)
 def _with_names(
     code: types.CodeType, has_defaults: bool
-) -> Iterator[tuple[dis.Instruction, list[str]]]:
+) -> list[tuple[dis.Instruction, list[str]]]:
     """Each step, with the names of what it acts on: `self` and `cache` in `self.cache[key] = 1`.
 
     Those begin where the step does in the source. After `known = CACHE`, `known` gives `CACHE`.
     """
+    found = []
     by_place: dict[object, list[str]] = defaultdict(list)
     aliases: dict[str, list[str]] = {}
     just_loaded: list[str] = []
@@ -90,7 +99,7 @@ def _with_names(
     for step in dis.get_instructions(code):
         action, name, place = step.opname, step.argval, step.positions
         names = by_place[place and (place.lineno, place.col_offset)]
-        yield step, list(names or second)
+        found.append((step, list(names or second)))
         if action in ("STORE_FAST", "STORE_DEREF"):
             aliases[name] = just_loaded
         just_loaded = []
@@ -103,3 +112,4 @@ def _with_names(
             second = meant(name[1])
         elif "LOAD_FAST" in action:
             names += meant(name)
+    return found

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import dis
 import functools
 import inspect
 import weakref
@@ -10,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from yatzy_sim.errors import InputError, InputTypeError
-from yatzy_sim.policy.definition.bytecode import code_parts
+from yatzy_sim.policy.definition.bytecode import instructions_of
 from yatzy_sim.policy.definition.constructor import (
     check_names,
     default_of,
@@ -131,8 +130,7 @@ def _method_that_derives(bot_class: type, name: str, sources: set[str]) -> str |
     """A method that sets this attribute and reads one of `sources`, and is not called again."""
     for method, function in inspect.getmembers(bot_class, inspect.isfunction):
         if method not in ("__init__", "__post_init__", "prepare"):
-            parts = code_parts(inspect.unwrap(function).__code__)
-            steps = [step for part in parts for step in dis.get_instructions(part)]
+            steps = instructions_of(inspect.unwrap(function).__code__)
             sets = any(x.opname == "STORE_ATTR" and x.argval == name for x in steps)
             if sets and any(x.opname == "LOAD_ATTR" and x.argval in sources for x in steps):
                 return method

@@ -117,9 +117,11 @@ class _Games:
     def _turn_player(
         self, seat: int, game: RunGame, row: int, values: Values
     ) -> Callable[[], None]:
-        if seat in self.players:
-            with holding(values.get(seat, {})):
+        if seat in values:
+            with holding(values[seat]):
                 return self.players[seat].for_game(self._seed, game).play_turn
+        if seat in self.players:
+            return self.players[seat].for_game(self._seed, game).play_turn
         policy, ahead = self._policies[seat]
 
         def play_turn() -> None:

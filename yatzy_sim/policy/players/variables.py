@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.errors import is_users_code, is_users_file
-from yatzy_sim.policy.definition.bytecode import Writes, code_parts
+from yatzy_sim.policy.definition.bytecode import Writes, instructions_of
 from yatzy_sim.policy.definition.copies import MODULE_GENERATORS
 from yatzy_sim.policy.players.generators import Generator
 
@@ -191,7 +191,7 @@ class Reach:
                 self._add(f"a default argument of {title}", function, key)
         for name in list(vars(function)):
             self._add(f"{title}.{name}", function, name)
-        steps = [step for part in code_parts(code) for step in dis.get_instructions(part)]
+        steps = instructions_of(code)
         modules = [_imported(step.argval) for step in steps if step.opname == "IMPORT_NAME"]
         for name in (step.argval for step in steps if step.opname.endswith("_GLOBAL")):
             if name in function.__globals__ or not hasattr(builtins, name):
