@@ -16,6 +16,7 @@ from yatzy_sim.cli.inputs import (
     parse_bot,
     parse_card,
     parse_cards,
+    parse_games,
     parse_number,
     parse_optional_bot,
 )
@@ -48,6 +49,17 @@ RulesArgument = Annotated[str, typer.Argument(help=_RULES_HELP)]
 OptionalRules = Annotated[str | None, typer.Argument(help=_RULES_HELP)]
 Bots = Annotated[list[str], typer.Option("--bot", help=f"{_BOT_HELP} Give one for each bot.")]
 Games = Annotated[str, typer.Option(metavar="COUNT", help="How many games; 1e6 will do.")]
+GamesOrCap = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COUNT",
+        help="How many games; 1e6 will do. Default: 100,000. With --precision, a cap: 1e9.",
+    ),
+]
+Precision = Annotated[
+    float | None,
+    typer.Option(metavar="POINTS", help="Play until the 95% interval is within this many points."),
+]
 Seed = Annotated[int | None, typer.Option(help="Decides the dice. Default: a fresh one.")]
 Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
 Scheduler = Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")]
@@ -89,7 +101,8 @@ def _heading(outcome: Any) -> dict[str, Any]:
 def _simulate(
     rules: RulesArgument,
     bot: Annotated[str, typer.Option(help=_BOT_HELP)] = "rule_card",
-    games: Games = str(DEFAULT_GAMES),
+    games: GamesOrCap = None,
+    precision: Precision = None,
     seed: Seed = None,
     card: CardOption = None,
     extra_bonuses: ExtraBonuses = 0,
@@ -102,13 +115,14 @@ def _simulate(
 ) -> None:
     """Play many games with one bot."""
     report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
-    count, player = parse_number(games, "games"), parse_bot(bot)
+    count, player = parse_games(games, precision), parse_bot(bot)
     report.check_games("result", [(player, start)], count, seed)
     with chatter_to_stderr(), cluster(scheduler) as executor:
         result = simulate(
             start.rules,
             player,
             games=count,
+            precision=precision,
             seed=seed,
             start=start,
             workers=workers,
@@ -134,7 +148,8 @@ def _study(
 def _compare(
     rules: RulesArgument,
     bots: Bots,
-    games: Games = str(DEFAULT_GAMES),
+    games: GamesOrCap = None,
+    precision: Precision = None,
     seed: Seed = None,
     luck_free: Annotated[
         bool, typer.Option("--luck-free", help="Estimate the means from what the moves lost.")
@@ -150,8 +165,10 @@ def _compare(
     report, options = Report(plot, save), {"seed": seed, "workers": workers, "luck_free": luck_free}
     planner, players = parse_optional_bot(judge), [parse_bot(text) for text in bots]
     seats = zip(players, itertools.repeat(Card(variant(rules))))
-    report.check_games("comparison", seats, parse_number(games, "games"), seed)
-    outcome, figures = _study(compare, rules, players, games, scheduler, judge=planner, **options)
+    count = parse_games(games, precision)
+    report.check_games("comparison", seats, count, seed)
+    study = functools.partial(compare, precision=precision, judge=planner)
+    outcome, figures = _study(study, rules, players, str(count), scheduler, **options)
     report.deliver(outcome, json, figures | {"judge": outcome.judge})
 
 

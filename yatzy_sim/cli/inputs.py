@@ -12,6 +12,7 @@ from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.rules import Card, variant
 from yatzy_sim.rules.card_text import card_entries, card_of_entries
+from yatzy_sim.study.precision import Goal
 from yatzy_sim.support.arguments import brief
 
 _BOT = re.compile(r"(?P<name>.*?)(?:\((?P<parameters>[^/\\]*)\))?", re.DOTALL)
@@ -68,6 +69,11 @@ def parse_number(text: str, what: str) -> Any:
         with contextlib.suppress(ValueError):
             return kind(digits)
     raise InputError(f"{what} must be a whole number, not {brief(text)}")
+
+
+def parse_games(text: str | None, precision: float | None) -> int:
+    """The number of games, or with a precision its cap. Each has its own default."""
+    return Goal.of(None if text is None else parse_number(text, "games"), precision).games
 
 
 @contextlib.contextmanager

@@ -33,6 +33,7 @@ class Run:
     parameters: dict[str, Any]
     bot: Bot | None  # a file holds no code, so a loaded run has none
     code: Fingerprint | None = None  # which only a simulation of the user's own bot has
+    precision: float | None = None  # that was asked for. No fewer of its games reach it
 
     @classmethod
     def of(cls, prepared: PreparedBot, start: Card, seed: int | None) -> Run:
@@ -40,18 +41,20 @@ class Run:
         return cls(start, seed, prepared.label, prepared.parameters, prepared.unprepared)
 
     def to_data(self) -> dict[str, Any]:
+        optional = {"code": self.code and self.code._asdict(), "precision": self.precision}
         return {
             "rules": rules_to_data(self.start.rules),
             "start": _card_data(self.start),
             "seed": self.seed,
             "bot": {"label": self.label, "parameters": self.parameters},
-        } | ({"code": self.code._asdict()} if self.code else {})
+        } | {key: value for key, value in optional.items() if value}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Run:
         start = Card(rules_from_data(data["rules"]), **data["start"])
         code = Fingerprint(**data["code"]) if "code" in data else None
-        return cls(start, data["seed"], data["bot"]["label"], data["bot"]["parameters"], None, code)
+        label, parameters = data["bot"]["label"], data["bot"]["parameters"]
+        return cls(start, data["seed"], label, parameters, None, code, data.get("precision"))
 
     def first_changed_game(self, tally: Tally, prepared: PreparedBot) -> int | None:
         """Play the run's first games again, and find one that now ends differently."""

@@ -107,6 +107,12 @@ def tally_of(rules: Rules, played: Played) -> Tally:
     )
 
 
+def bonuses_won(rules: Rules, played: Played) -> Array:
+    """By game, the number of columns that won their upper bonus."""
+    bonuses = upper_bonus(rules.compiled.tables, rules.compiled.upper_sums(played.points))
+    return np.count_nonzero(bonuses, axis=1)
+
+
 def hash_games(points: Array, totals: Array) -> Array:
     """A small hash of each game's final card. Saved files hold these, so it must not change."""
     hashes = totals.astype(np.int64)

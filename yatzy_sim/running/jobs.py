@@ -94,35 +94,46 @@ class Runner:
     ) -> None:
         """Play these games of each job, and call `consume(job's index, summary)` in game order."""
         total, done = games.stop * len(jobs), games.start * len(jobs)
+        with Progress(title, total, "games", self.progress, done) as bar:
+            self.play(jobs, [games], len(games), consume, bar)
+
+    def play(
+        self,
+        jobs: Sequence[Job[Summary]],
+        stages: Iterable[range],
+        games: int,
+        consume: Callable[[int, Summary], object],
+        bar: Progress,
+    ) -> None:
+        """As `run`, for about so many `games`. A stage is drawn once the last has been consumed."""
         prepared_bots = [prepared for job in jobs for prepared in job.prepared_bots]
         schedule, pace = _Schedule(jobs), Pace(local=self.executor is None)
-        with (
-            Progress(title, total, "games", self.progress, done) as bar,
-            contextlib.closing(schedule),
-        ):
+        tasks_by_stage = (_tasks(jobs, stage, pace) for stage in stages)
 
-            def take(done: TaskResult) -> None:
-                consume(done.task[0], done.summary)
-                pace.note(len(done.task[1]), done.seconds)
-                bar.advance(len(done.task[1]))
+        def take(done: TaskResult) -> None:
+            consume(done.task[0], done.summary)
+            pace.note(len(done.task[1]), done.seconds)
+            bar.advance(len(done.task[1]))
 
+        with contextlib.closing(schedule):
             if self.executor is not None:
                 dispatcher = Dispatcher(self.executor, schedule, self.workers)
-                schedule.set_run_sizes(len(games), processes=dispatcher.slots)
+                schedule.set_run_sizes(games, processes=dispatcher.slots)
                 with dispatcher:
                     pace.workers = dispatcher.slots
-                    dispatcher.run(_tasks(jobs, games, pace), take)
+                    for tasks in tasks_by_stage:
+                        dispatcher.run(tasks, take)
             elif any(prepared.is_plain_python for prepared in prepared_bots):
-                schedule.set_run_sizes(len(games), processes=worker_count(self.workers))
+                schedule.set_run_sizes(games, processes=worker_count(self.workers))
                 with self.repeating(1):
-                    self._run_plain_python(schedule, games, pace, take, bar)
+                    self._run_plain_python(schedule, tasks_by_stage, pace, take, bar)
             else:
                 threads = worker_count(self.workers)
-                threads = min(threads, len(jobs) * math.ceil(len(games) / _FEWEST_GAMES_A_THREAD))
-                schedule.set_run_sizes(len(games), threads=threads)
+                threads = min(threads, len(jobs) * math.ceil(games / _FEWEST_GAMES_A_THREAD))
+                schedule.set_run_sizes(games, threads=threads)
                 pace.workers = threads
-                tasks = _tasks(jobs, games, pace)
-                run_in_order(functools.partial(perform, schedule), tasks, take, threads)
+                for tasks in tasks_by_stage:
+                    run_in_order(functools.partial(perform, schedule), tasks, take, threads)
 
     @contextlib.contextmanager
     def repeating(self, runs: float) -> Iterator[None]:
@@ -140,7 +151,7 @@ class Runner:
     def _run_plain_python(
         self,
         schedule: "_Schedule",
-        games: range,
+        tasks_by_stage: Iterator[Iterator[Task]],
         pace: Pace,
         take: Callable[[TaskResult], None],
         bar: Progress,
@@ -150,26 +161,32 @@ class Runner:
         assert pool is not None
         can_share = pool.workers > 1 and not self._pool_has_failed
         pace.local = not can_share
-        tasks, left = _tasks(jobs, games, pace), len(jobs) * len(games)
         has_player = any(bot.is_player for job in jobs for bot in job.prepared_bots)
         trial = _TRIAL_SECONDS * (1 if has_player else _WARMING_UP)
 
         def play_here(tasks: Iterable[Task]) -> None:
             run_in_order(functools.partial(perform, schedule), tasks, take, 1)
 
-        for task in tasks:
-            play_here([task])
-            left -= len(task[1])
-            spent, seconds_left = time.monotonic() - began, pace.seconds_for(left)
-            is_long = (spent + seconds_left) * self._runs > _LONG_SECONDS
+        def should_share() -> bool:
+            spent, left = time.monotonic() - began, bar.total - bar.done
+            is_long = (spent + pace.seconds_for(left)) * self._runs > _LONG_SECONDS
             is_known = pool.has_started or (spent * self._runs > trial and is_long)
-            if can_share and left and is_known:
-                break
-        else:
+            return can_share and left > 0 and is_known
+
+        def play_until_long() -> Iterator[Task] | None:
+            """Returns the rest of the stage in which the run proved long."""
+            for tasks in tasks_by_stage:
+                for task in tasks:
+                    play_here([task])
+                    if should_share():
+                        return tasks
+            return None
+
+        if (unfinished := play_until_long()) is None:
             return
         pace.workers, under_way = pool.workers, deque[Task]()
 
-        def handed_out() -> Iterator[Task]:
+        def handed_out(tasks: Iterable[Task]) -> Iterator[Task]:
             for task in tasks:
                 under_way.append(task)
                 yield task
@@ -180,14 +197,17 @@ class Runner:
 
         try:
             with pool.playing(schedule, pace), Dispatcher(pool, schedule, pool.workers) as shared:
-                shared.run(handed_out(), take_oldest)
+                for tasks in itertools.chain([unfinished], tasks_by_stage):
+                    unfinished = tasks
+                    shared.run(handed_out(tasks), take_oldest)
             return
         except ContractError:
             raise
         except BotError as error:
             failure = str(error).partition("\n")[0]
         # The processes only ever add speed. If the bot itself is at fault, it fails here too.
-        self._pool_has_failed, rest = True, itertools.chain(under_way, tasks)
+        self._pool_has_failed = True
+        rest = itertools.chain(under_way, unfinished, itertools.chain.from_iterable(tasks_by_stage))
         play_here(itertools.islice(rest, 1))
         bar.say(f"the run goes on in one process, since {failure}")
         play_here(rest)

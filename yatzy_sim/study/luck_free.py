@@ -103,6 +103,15 @@ def require_points(judge: Judge, loss: float, luck: Array) -> None:
         )
 
 
+def sums_of_differences(products: list[list[int]], a: int, b: int) -> tuple[int, int]:
+    """The sum over games of bot a's figure less bot b's, and the sum of its squares.
+
+    `products` has the summed products of each two bots' figures, with a constant 1 as a last bot.
+    """
+    sums = products[-1]
+    return sums[a] - sums[b], products[a][a] - 2 * products[a][b] + products[b][b]
+
+
 class LossSums(NamedTuple):
     """What some bots lost in the same games, as Python's unbounded ints."""
 
@@ -133,12 +142,6 @@ class LossSums(NamedTuple):
         total, games = self.products[-1][bot], self.products[-1][-1]
         return mean_of_sums(total, self.products[bot][bot], games, (0, math.inf), slip, UNIT)
 
-    def lead(self, bot: int, other: int) -> tuple[int, int]:
-        """The sum of how much less `bot` loses than `other`, and the sum of its squares."""
-        products, sums = self.products, self.products[-1]
-        squares = products[bot][bot] - 2 * products[bot][other] + products[other][other]
-        return sums[other] - sums[bot], squares
-
 
 class LuckFreeMeans(NamedTuple):
     """The means of some bots that played the same games from `start`."""
@@ -166,7 +169,7 @@ class LuckFreeMeans(NamedTuple):
         if self.optimum is not None and self.optimal[other]:
             return subtracted_from(0, self._loss(bot))
         slip = max(self._slip(bot), self._slip(other))
-        return self._mean_of(*self.shortfalls.lead(bot, other), slip)
+        return self._mean_of(*sums_of_differences(self.shortfalls.products, other, bot), slip)
 
     def _slip(self, bot: int) -> float:
         sums = self.shortfalls.products[-1]

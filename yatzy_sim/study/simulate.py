@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
+from yatzy_sim.distribution import Distribution
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.policy.fingerprint import fingerprint_of
 from yatzy_sim.policy.play import play_alone
@@ -17,8 +18,9 @@ from yatzy_sim.results.run import Run
 from yatzy_sim.results.tally import Tally, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.running.jobs import MAX_GAMES, Job, Runner
 from yatzy_sim.solver.options import passes_options_to_solver
+from yatzy_sim.study.precision import Goal, Sample, play_until
 from yatzy_sim.support.arguments import flag
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike
@@ -41,7 +43,8 @@ def simulate(
     rules: RulesLike,
     bot: BotLike,
     *,
-    games: float = DEFAULT_GAMES,
+    games: float | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     start: Card | None = None,
     workers: int | None = None,
@@ -50,7 +53,10 @@ def simulate(
     checkpoint: PathLike | None = None,
     progress: bool | None = None,
 ) -> Result:
-    """Play `games` games from an empty card, or from `start`.
+    """Play `games` games, by default 100,000, from an empty card or from `start`.
+
+    With `precision`, play until the mean is known to ± that many points. `games` is then a cap,
+    by default a billion, and reaching it warns.
 
     The seed alone decides the dice; with none, a fresh one is drawn and recorded. Games run on
     `workers` threads (all cores), or on `executor`, a `concurrent.futures.Executor` or a Dask
@@ -58,60 +64,113 @@ def simulate(
     kept them so far, unless `keep_games` says otherwise. With `checkpoint`, the same call continues
     where it stopped.
     """
-    rules, bot, count = variant(rules), as_bot(bot), checked_games(games)
+    rules, bot, goal = variant(rules), as_bot(bot), Goal.of(games, precision)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
     file = None if checkpoint is None else Checkpoint(checkpoint)
     stored = None if file is None else file.stored
-    extends_kept = stored is not None and stored.kept is not None and game_count(stored) <= count
-    keep = count <= KEPT_BY_DEFAULT or extends_kept
-    keep = keep if keep_games is None else flag(keep_games, "keep_games")
-    kept = _room_for_games(rules, count) if keep else None
+    resumed = stored if stored is not None and _leads_to(goal, stored) else None
+    so_far = _GamesSoFar(rules, _most_kept(keep_games, goal, resumed))
+    so_far.make_room(goal.next_stop(_sample_of(resumed)))
     seed = checked_seed(stored.run.seed if seed is None and stored is not None else seed)
     code = fingerprint_of(bot, quick=file is None)  # a result that is saved may be extended too
     prepared = PreparedBot(bot, rules, starts=[start])
-    run = dataclasses.replace(Run.of(prepared, start, seed), code=code)
+    run = dataclasses.replace(Run.of(prepared, start, seed), code=code, precision=goal.precision)
     if file is not None:
         run = file.continued(run, prepared)
-    latest: Result | None = None
 
     def add(_: int, summary: Summary) -> None:
-        nonlocal latest
-        done = 0 if latest is None else game_count(latest)
-        tally = summary.tally if latest is None else latest.tally + summary.tally
-        if kept is not None:
-            for batch in summary.kept:
-                kept.put(done, batch)
-                done += len(batch.totals)
-        latest = Result(run, tally, None if kept is None else kept.part(slice(tally.games)))
+        result = so_far.add(run, summary)
         if file is not None:
-            file.save_if_due(latest)
+            file.save_if_due(result)
 
-    # A stored run that is too long, or lacks games that are wanted, is played again from its seed.
-    if stored is not None and game_count(stored) <= count and (stored.kept or not keep):
-        add(0, Summary(stored.tally, (stored.kept,) if stored.kept else ()))
-    job = Job(functools.partial(_play, keep=keep), [prepared], start, seed)
-    to_play = range(0 if latest is None else game_count(latest), count)
+    def sample() -> Sample | None:
+        return _sample_of(so_far.result)
+
+    # A stored run that may be too long, or lacks games that are wanted, is played again.
+    if resumed is not None and (resumed.kept or so_far.kept is None):
+        add(0, Summary(resumed.tally, (resumed.kept,) if resumed.kept else ()))
+    most_kept = 0 if so_far.kept is None else so_far.most_kept
+    job = Job(functools.partial(_play, most_kept=most_kept), [prepared], start, seed)
     try:
-        if to_play:
-            runner.run(prepared.label, [job], to_play, add)
+        play_until(goal, runner, prepared.label, job, add, sample, so_far.games, so_far.make_room)
     except (KeyboardInterrupt, CancelledError):
-        if file is not None and latest is not None:
-            file.save_if_quick(latest)
+        if file is not None and so_far.result is not None:
+            file.save_if_quick(so_far.result)
         raise
-    assert latest is not None
+    assert so_far.result is not None
     if file is not None:
-        file.save(latest)
-    return latest
+        file.save(so_far.result)
+    goal.warn_if_missed(sample)
+    return so_far.result
 
 
-def _room_for_games(rules: Rules, games: int) -> KeptGames:
-    advice = "With keep_games=False a run of any length has all its figures."
-    require_memory(games * (2 * len(rules.box_names) + 12), f"keeping {games:,} games", advice)
-    return KeptGames.room_for(rules, games)
+class _GamesSoFar:
+    """A run's growing result. It keeps the final cards, unless it grows past `most_kept` games."""
+
+    def __init__(self, rules: Rules, most_kept: int) -> None:
+        self.rules, self.most_kept = rules, most_kept
+        self.kept: KeptGames | None = KeptGames.room_for(rules, 0)
+        self.result: Result | None = None
+
+    @property
+    def games(self) -> int:
+        return 0 if self.result is None else game_count(self.result)
+
+    def make_room(self, games: int) -> None:
+        if games > self.most_kept:
+            self.kept = None
+        elif self.kept is not None and games > len(self.kept.totals):
+            advice = "With keep_games=False a run of any length has all its figures."
+            size = games * (2 * len(self.rules.box_names) + 12)
+            require_memory(size, f"keeping {games:,} games", advice)
+            earlier, self.kept = self.kept, KeptGames.room_for(self.rules, games)
+            self.kept.put(0, earlier)
+
+    def add(self, run: Run, summary: Summary) -> Result:
+        done = self.games
+        tally = summary.tally if self.result is None else self.result.tally + summary.tally
+        if self.kept is not None:
+            for batch in summary.kept:
+                self.kept.put(done, batch)
+                done += len(batch.totals)
+        self.result = Result(run, tally, None if self.kept is None else self.kept.part(slice(done)))
+        return self.result
 
 
-def _play(job: Job[Summary], games: Array, keep: bool = False) -> Summary:
+def _sample_of(result: Result | None) -> Sample | None:
+    if result is None:
+        return None
+    return Sample.of_plain_mean(game_count(result), result.mean, result.start)
+
+
+def _leads_to(goal: Goal, stored: Result) -> bool:
+    """Whether a run to this goal is known to play all of the stored games."""
+    if game_count(stored) > goal.games:
+        return False
+    if goal.precision is None or goal.precision <= (stored.run.precision or 0):
+        return True
+    if (kept := stored.kept) is None:
+        return False
+
+    def sample_of(games: int) -> Sample:
+        return Sample.of_plain_mean(games, Distribution.of(kept.totals[:games]).mean, stored.start)
+
+    return not goal.stops_before(game_count(stored), sample_of)
+
+
+def _most_kept(keep_games: bool | None, goal: Goal, resumed: Result | None) -> int:
+    """The longest run that keeps its games."""
+    if keep_games is not None:
+        return MAX_GAMES if flag(keep_games, "keep_games") else 0
+    if resumed is None or resumed.kept is None:
+        return KEPT_BY_DEFAULT
+    # A run to a precision keeps its first games only because it cannot know its length yet.
+    is_same_goal = goal.precision is not None and goal.precision == resumed.run.precision
+    return KEPT_BY_DEFAULT if is_same_goal and game_count(resumed) <= KEPT_BY_DEFAULT else MAX_GAMES
+
+
+def _play(job: Job[Summary], games: Array, most_kept: int = 0) -> Summary:
     """Play one batch: the games with these numbers. This is what the runner's tasks call."""
     played = play_alone(job.prepared_bots[0], job.start, games, job.seed)
-    kept = (KeptGames(played.points, played.totals),) if keep else ()
+    kept = (KeptGames(played.points, played.totals),) if games[0] < most_kept else ()
     return Summary(tally_of(job.start.rules, played), kept)

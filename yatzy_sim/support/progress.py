@@ -28,8 +28,8 @@ class Progress:
         else:
             delay = 0 if flag(show, "progress") else float("inf")
         self._due = time.monotonic() + delay
-        self._options = {"desc": title, "total": total, "unit": f" {unit}", "leave": bool(show)}
-        self._done, self._silent = done, show is False
+        self._options = {"desc": title, "unit": f" {unit}", "leave": bool(show)}
+        self.total, self.done, self._silent = total, done, show is False
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -40,7 +40,7 @@ class Progress:
         if self._bar is None:
             return
         if failure is None:  # the total may have been an estimate
-            self._bar.total = self._done
+            self._bar.total = self.done
         self._bar.close()
 
     def say(self, advice: str) -> None:
@@ -48,13 +48,20 @@ class Progress:
         if not self._silent and sys.stderr is not None:
             tqdm.write(f"yatzy-sim: {advice}", file=sys.stderr)
 
+    def expect(self, total: int) -> None:
+        """Correct a total that was an estimate."""
+        self.total = total
+        if self._bar is not None:
+            self._bar.total = total
+            self._bar.refresh()
+
     def advance(self, amount: int) -> None:
-        self._done += amount
+        self.done += amount
         if self._bar is not None:
             self._bar.update(amount)
         elif time.monotonic() >= self._due:
             bar: Any = _NotebookBar if _in_notebook() else _TerminalBar
-            self._bar = bar(initial=self._done, unit_scale=True, **self._options)
+            self._bar = bar(initial=self.done, total=self.total, unit_scale=True, **self._options)
 
 
 class _TerminalBar(tqdm):  # type: ignore[misc]

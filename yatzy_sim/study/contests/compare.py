@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import itertools
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike
 from yatzy_sim.bots.judging import judge_for, judged_by
+from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.plots.chart import Title
@@ -27,10 +29,10 @@ from yatzy_sim.results.result import (
     result_to_data,
 )
 from yatzy_sim.results.run import Run
-from yatzy_sim.results.tally import Tally, tally_of
+from yatzy_sim.results.tally import Tally, bonuses_won, tally_of
 from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
-from yatzy_sim.running.jobs import DEFAULT_GAMES, Job, Runner, checked_games
+from yatzy_sim.running.jobs import Job, Runner
 from yatzy_sim.solver.backward import can_solve, table_shape
 from yatzy_sim.solver.options import passes_options_to_solver
 from yatzy_sim.solver.solution import solve
@@ -50,8 +52,11 @@ from yatzy_sim.study.luck_free import (
     PricedJob,
     checked_luck_free,
     play_priced,
+    sums_of_differences,
 )
+from yatzy_sim.study.precision import Goal, Sample, play_until
 from yatzy_sim.study.slips import large_slip
+from yatzy_sim.support.arguments import one_of
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.files import PathLike
 
@@ -71,6 +76,7 @@ class Comparison(Contest):
         self,
         results: list[Result],
         products: list[list[int]],
+        bonus_products: list[list[int]] | None,
         optimum: float | None,
         entries: list[Entry],
         luck_free: LuckFreeMeans | None = None,
@@ -79,26 +85,58 @@ class Comparison(Contest):
         """`judge` is the label of the planner that took the luck out, unless the solver did."""
         super().__init__(results[0].rules, entries, game_count(results[0]), results[0].seed)
         self._results, self._products, self._optimum = results, products, optimum
-        self._luck_free, self.judge = luck_free, judge
+        self._bonus_products, self._luck_free, self.judge = bonus_products, luck_free, judge
 
     @property
     def results(self) -> dict[str, Result]:
         """Each bot's own `Result`, by label. These are plain samples, even with `luck_free`."""
         return {result.label: result for result in self._results}
 
-    def difference(self, a: object, b: object) -> Estimate:
-        """The mean of a less that of b, each a label or a bot, with its paired interval."""
+    def difference(self, a: object, b: object, *, value: str = "mean") -> Estimate:
+        """The mean of a less that of b, each a label or a bot, with its paired interval.
+
+        With `value="bonus_rate"`, it is a's bonus rate less b's.
+        """
+        value = one_of(value, ("mean", "bonus_rate"), "value")
         i, j = (place_of(bot, self._entries, self._plays_like) for bot in (a, b))
-        # The last row of the products is that of a constant 1, so it holds the plain sums.
-        products, sums = self._products, self._products[-1]
-        squares = products[i][i] - 2 * products[i][j] + products[j][j]
-        # Other bots may have tied by luck.
-        if not squares and (i == j or same_bot(self._entries[i], self._entries[j])):
+        return self._mean_difference(i, j) if value == "mean" else self._bonus_difference(i, j)
+
+    def _mean_difference(self, i: int, j: int) -> Estimate:
+        if self._are_same(i, j):
             return exactly(0)
         if self._luck_free is not None:
             return self._luck_free.difference(i, j)
+        sums = self._products[-1]
         slip = large_slip(self._results[0].start, max(sums[i], sums[j]) / self.games)
-        return mean_of_sums(sums[i] - sums[j], squares, self.games, slip=slip)
+        return mean_of_sums(*sums_of_differences(self._products, i, j), self.games, slip=slip)
+
+    def _bonus_difference(self, i: int, j: int) -> Estimate:
+        if not self.rules.compiled.has_bonus:
+            raise InputError(f"{self.rules.title} has no upper bonus")
+        if self._bonus_products is None:
+            raise InputError(
+                "this comparison comes from an older file, which does not tell in which games each "
+                "bot won the bonus. Call compare again, "
+                f"with games={self.games} and seed={self.seed}"
+            )
+        if self._are_same(i, j):
+            return exactly(0)
+        total, squares = sums_of_differences(self._bonus_products, i, j)
+        # Within these limits, the interval allows for games in which the bots differ unseen.
+        return mean_of_sums(total, squares, self.games, (-1, 1), unit=len(self.rules.columns) or 1)
+
+    def _are_same(self, i: int, j: int) -> bool:
+        """Equal totals in every game are not enough, since other bots may have tied by luck."""
+        _, squares = sums_of_differences(self._products, i, j)
+        return not squares and (i == j or same_bot(self._entries[i], self._entries[j]))
+
+    def _sample(self) -> Sample:
+        """What `precision` applies to: each two bots' difference, or else the one bot's mean."""
+        if pairs := list(itertools.combinations(range(len(self._results)), 2)):
+            return Sample.of(self.games, [self._mean_difference(i, j) for i, j in pairs])
+        if self._luck_free is not None:
+            return Sample.of(self.games, [self._luck_free.mean(0)])
+        return Sample.of_plain_mean(self.games, self._results[0].mean, self._results[0].start)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -141,6 +179,7 @@ class Comparison(Contest):
         content = {
             "results": [result_to_data(result) for result in self._results],
             "products": self._products,
+            "bonus_products": self._bonus_products,
             "optimum": self._optimum,
             "own_labels": [entry.own_label for entry in self._entries],
         }
@@ -204,7 +243,8 @@ def _read_comparison(file: Stored) -> Comparison:
             content.get("optimal", [False] * len(results)),
         )
         means = LuckFreeMeans(losses, results[0].start, optimum if judge is None else None, optimal)
-    return Comparison(results, content["products"], optimum, entries, means, judge)
+    products, bonus_products = content["products"], content.get("bonus_products")
+    return Comparison(results, products, bonus_products, optimum, entries, means, judge)
 
 
 register_kind("comparison", _read_comparison)
@@ -214,17 +254,19 @@ register_kind("comparison", _read_comparison)
 class _Paired:
     tallies: list[Tally]
     products: Array  # of each two bots' totals, summed over games, as Python's unbounded ints
+    bonus_products: Array  # the same of the number of upper bonuses that they won
     losses: LossSums | None
 
     def __add__(self, later: _Paired) -> _Paired:
         tallies = [a + b for a, b in zip(self.tallies, later.tallies, strict=True)]
         losses = self.losses and later.losses and self.losses.plus(later.losses)
-        return _Paired(tallies, self.products + later.products, losses)
+        bonus_products = self.bonus_products + later.bonus_products
+        return _Paired(tallies, self.products + later.products, bonus_products, losses)
 
 
 def _play_each(job: Job[_Paired], games: Array) -> _Paired:
-    losses = []
-    tallies, totals = [], np.ones((len(job.prepared_bots) + 1, len(games)), np.int64)
+    tallies, losses = [], []
+    totals, bonuses = np.ones((2, len(job.prepared_bots) + 1, len(games)), np.int64)
     for row, prepared in enumerate(job.prepared_bots):
         if isinstance(job, PricedJob):
             played, _, shortfall = play_priced(job, prepared, games)
@@ -232,10 +274,9 @@ def _play_each(job: Job[_Paired], games: Array) -> _Paired:
         else:
             played = play_alone(prepared, job.start, games, job.seed)
         tallies.append(tally_of(job.start.rules, played))
-        totals[row] = played.totals
-    return _Paired(
-        tallies, (totals @ totals.T).astype(object), LossSums.of(losses) if losses else None
-    )
+        totals[row], bonuses[row] = played.totals, bonuses_won(job.start.rules, played)
+    products, bonus_products = ((rows @ rows.T).astype(object) for rows in (totals, bonuses))
+    return _Paired(tallies, products, bonus_products, LossSums.of(losses) if losses else None)
 
 
 def _is_quick_to_solve(rules: Rules) -> bool:
@@ -248,7 +289,8 @@ def compare(
     rules: RulesLike,
     bots: Bots,
     *,
-    games: float = DEFAULT_GAMES,
+    games: float | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     start: Card | None = None,
     luck_free: bool = False,
@@ -257,26 +299,47 @@ def compare(
     executor: Any = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Let each bot play the same games. `bots` is a list or {label: bot}.
+    """Let each bot play the same games, by default 100,000. `bots` is a list or {label: bot}.
+
+    With `precision`, play until each two bots' difference is known to ± that many points. `games`
+    is then a cap, by default a billion, and reaching it warns.
 
     With `luck_free`, means and their differences leave out the luck, as the `judge` sees it.
     """
-    rules, count, seed = variant(rules), checked_games(games), checked_seed(seed)
+    rules, goal, seed = variant(rules), Goal.of(games, precision), checked_seed(seed)
     start, runner = card_for(rules, start), Runner(workers, executor, progress)
     luck_free = checked_luck_free([rules], luck_free, judge)
     prepared_bots, entries = line_up(rules, [start], bots, "compare", 1, _MOST_BOTS)
     job: Job[_Paired] = Job(_play_each, prepared_bots, start, seed)
     if luck_free:
         job = PricedJob(_play_each, prepared_bots, start, seed, judge_for(rules, judge))
-    (paired,) = runner.merged("compare", [job], count)
-    means, label = None, None
+    paired: _Paired | None = None
+
+    def add(_: int, more: _Paired) -> None:
+        nonlocal paired
+        paired = more if paired is None else paired + more
+
+    def sample() -> Sample | None:
+        return None if paired is None else _comparison_of(job, entries, paired)._sample()
+
+    play_until(goal, runner, "compare", job, add, sample)
+    assert paired is not None
+    comparison = _comparison_of(job, entries, paired)
+    if comparison._optimum is None and _is_quick_to_solve(rules):
+        comparison._optimum = solve(rules).value(start)
+    goal.warn_if_missed(sample)
+    return comparison
+
+
+def _comparison_of(job: Job[_Paired], entries: list[Entry], paired: _Paired) -> Comparison:
+    """It has an optimum only where the solver judged."""
+    means, optimum, judge = None, None, None
     if isinstance(job, PricedJob) and paired.losses is not None:
-        means, label = LuckFreeMeans.of(job, paired.losses), job.judge.label
-    optimum = None if means is None else means.optimum
-    if optimum is None and _is_quick_to_solve(rules):
-        optimum = solve(rules).value(start)
+        means, judge = LuckFreeMeans.of(job, paired.losses), job.judge.label
+        optimum = means.optimum
     results = [
-        Result(Run.of(prepared, start, seed), tally)
-        for prepared, tally in zip(prepared_bots, paired.tallies, strict=True)
+        Result(Run.of(prepared, job.start, job.seed), tally)
+        for prepared, tally in zip(job.prepared_bots, paired.tallies, strict=True)
     ]
-    return Comparison(results, paired.products.tolist(), optimum, entries, means, label)
+    products, bonus_products = paired.products.tolist(), paired.bonus_products.tolist()
+    return Comparison(results, products, bonus_products, optimum, entries, means, judge)
