@@ -24,6 +24,7 @@ from yatzy_sim.study.contests.match import match
 from yatzy_sim.study.contests.round_robin import round_robin
 from yatzy_sim.study.evaluate import evaluate
 from yatzy_sim.study.grading.grades import grade
+from yatzy_sim.study.mistakes.differences import differences
 from yatzy_sim.study.mistakes.regret import regret
 from yatzy_sim.study.odds import odds
 from yatzy_sim.study.search.cards.search import search_card
@@ -53,6 +54,7 @@ __all__ = [
     "bot",
     "bots",
     "compare",
+    "differences",
     "duel",
     "evaluate",
     "grade",

@@ -17,7 +17,7 @@ from yatzy_sim.game.dice_source import DiceSource
 from yatzy_sim.game.game import RunGame, Setup
 from yatzy_sim.game.grouped import seeded_batch
 from yatzy_sim.game.plain_rules import plain_rules
-from yatzy_sim.game.state import first_state
+from yatzy_sim.game.state import State, first_state
 from yatzy_sim.policy.players.fresh_copies import PlayerCopies
 from yatzy_sim.policy.players.generators import borrowing_random, restoring, seed_modules
 from yatzy_sim.policy.players.leaks import Moves, Values, note_changes, play_checked
@@ -26,6 +26,8 @@ from yatzy_sim.policy.policy import Policy
 from yatzy_sim.rules import Card
 from yatzy_sim.support.compiled import Array
 from yatzy_sim.support.threads import stop_if_asked
+
+NewGame = Callable[[Setup, State], RunGame]
 
 
 class RecordedMoves:
@@ -57,9 +59,10 @@ def record_moves(
     seed: int,
     *,
     thorough: bool = False,
+    new_game: NewGame = RunGame,
 ) -> list[RecordedMoves]:
     """Each seat's moves. With `thorough`, every game is played twice, and not just a sample."""
-    games = _Games(bots, starts, numbers, seed)
+    games = _Games(bots, starts, numbers, seed, new_game)
     shared = {generator for player in games.players.values() for generator in player.generators}
     with borrowing_random(), restoring(shared):
         played = play_checked(games, thorough=thorough)
@@ -75,7 +78,9 @@ class _Games:
         starts: Sequence[Card],
         numbers: Array,
         seed: int,
+        new_game: NewGame,
     ) -> None:
+        self._new_game = new_game
         self._starts, self._seed, self.numbers = starts, seed, numbers.tolist()
         self._plain, self._order = plain_rules(starts[0].rules), list(seats_in_turn(starts))
         self._firsts = [first_state(start) for start in starts]
@@ -94,8 +99,8 @@ class _Games:
         seed, number = self._seed, self.numbers[row]
         seed_modules(seed, number)
         games = [
-            RunGame(Setup(self._plain, start, DiceSource(seed, seat), number), self._firsts[seat])
-            for seat, start in enumerate(self._starts)
+            self._new_game(Setup(self._plain, start, DiceSource(seed, seat), number), first)
+            for seat, (start, first) in enumerate(zip(self._starts, self._firsts, strict=True))
         ]
         for seat, player in self.players.items():
             if player.per_game:

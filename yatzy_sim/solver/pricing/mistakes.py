@@ -19,7 +19,6 @@ from yatzy_sim.solver.judge import Judge
 from yatzy_sim.solver.pricing.prices import (
     Evaluator,
     Moment,
-    Prices,
     best_move,
     evaluate_cards,
     evaluator_for,
@@ -217,13 +216,13 @@ class MistakeFinder:
         return _first(out, count, state.number)
 
     def in_played(
-        self, filled: int, turns: Turns, prices: Prices, costs: Array
+        self, filled: int, turns: Turns, best_moves: Array, costs: Array
     ) -> tuple[Mistakes, Array]:
         """The mistakes in played turns, and each one's row. `costs` are the losses as integers."""
         rows = np.empty(np.count_nonzero(costs), np.int32)
         keys, slots = np.ascontiguousarray(by_column(turns.keys)), empty_slots(len(rows))
         out, compiled = no_mistakes(len(rows), np.int64, keys.shape[1]), self._judge.rules.compiled
-        made = turns, keys, prices.best_moves, costs
+        made = turns, keys, best_moves, costs
         count = _gather_played(
             compiled.tables, compiled.columns, self._uppers, *made, slots, out, rows
         )

@@ -107,7 +107,7 @@ def _play(job: Any, games: Array, habits: Habits) -> _Sample:
         filled, turns = round_.before.number, round_.turns
         kinds = _kind_of(rules, np.arange(len(costs)))
         np.add.at(losses[filled], kinds, costs.sum(axis=1).astype(object))
-        found, rows = finder.in_played(filled, turns, prices, costs)
+        found, rows = finder.in_played(filled, turns, prices.best_moves, costs)
         totals.add(found)
         places = np.flatnonzero(costs)
         singles.append((habits.of(found.code).take(rows), places % len(games), costs.take(places)))

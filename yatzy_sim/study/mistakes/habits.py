@@ -4,6 +4,7 @@ The move made is described in more detail than the best, as it must point at one
 """
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from yatzy_sim.dice import Dice
-from yatzy_sim.game.decision import rolls_left_words
+from yatzy_sim.game.decision import move_entry, rolls_left_words
+from yatzy_sim.game.turn import Cards
 from yatzy_sim.rules import Rules
 from yatzy_sim.rules.card import boxes_by_column, column_and_box, row_names
 from yatzy_sim.rules.names import NUMBER_WORDS
 from yatzy_sim.rules.shown_names import box_words
-from yatzy_sim.solver.pricing.mistakes import unpacked
+from yatzy_sim.solver.pricing.mistakes import Mistakes, unpacked
 from yatzy_sim.support.compiled import Array
 
 _WORD_BITS = 10
@@ -64,10 +66,31 @@ def sentence(move: str, best_move: str, judge: str | None) -> str:
     return f"{move}, where {best_move} {verb} best"
 
 
-def example(rules: Rules, mistake: Mapping[Any, Any], judge: str | None) -> str:
-    """A row of `Regret.worst` in words."""
+def positions(rules: Rules, mistakes: Mistakes) -> dict[str, Any]:
+    """The dice, moves and card of each row's example, as columns of a table."""
+    keys = mistakes.example_key
+    cards = Cards(rules, keys if rules.columns else keys[:, 0])
+    needed = list(map(tuple, cards.bonus_needed.tolist())) if rules.columns else cards.bonus_needed
+    rolls_left, rolls, moves, best_moves, *flags = (x.tolist() for x in unpacked(mistakes.code))
+
+    def texts(chosen: list[int], paid_nothing: list[bool]) -> list[str]:
+        return list(map(move_entry, itertools.repeat(rules), rolls_left, chosen, paid_nothing))
+
+    return {
+        "dice": [rules.compiled.dice.rolls[roll] for roll in rolls],
+        "rolls_left": rolls_left,
+        "move": texts(moves, flags[0]),
+        "best_move": texts(best_moves, flags[1]),
+        "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
+        "bonus_needed": needed,
+        "extra_armed": cards.extra_armed,
+    } | ({"saved_rolls": cards.saved_rolls} if rules.compiled.tables.most_saved else {})
+
+
+def example(rules: Rules, mistake: Mapping[Any, Any], whose: str) -> str:
+    """A row of `positions` in words. `whose` says who would make the other move."""
     move, best = (box_words(rules.name, mistake[key]) for key in ("move", "best_move"))
-    left, whose = mistake["rolls_left"], "best" if judge is None else "the judge"
+    left = mistake["rolls_left"]
     when = f"; {rolls_left_words(left)}" if left else ""
     listed = _open_words(rules, mistake["open"])
     dice = rules.compiled.dice.text(mistake["dice"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import itertools
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,9 +11,8 @@ from yatzy_sim.bots.catalog import BotLike, as_bot
 from yatzy_sim.bots.judging import judge_for, judged_by, require_judge
 from yatzy_sim.errors import InputError
 from yatzy_sim.estimate import Estimate, columns, exactly
-from yatzy_sim.game.decision import move_entry, rolls_left_words
+from yatzy_sim.game.decision import rolls_left_words
 from yatzy_sim.game.dice_source import checked_seed
-from yatzy_sim.game.turn import Cards
 from yatzy_sim.plots.chart import Chart, Title
 from yatzy_sim.plots.labels import facts_of, playing
 from yatzy_sim.plots.losses import habit_bars
@@ -25,11 +23,11 @@ from yatzy_sim.rules import Card, Rules, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.jobs import Runner, checked_games
 from yatzy_sim.solver.options import passes_options_to_solver
-from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped, unpacked
+from yatzy_sim.solver.pricing.mistakes import FLAG_BITS, Mistakes, grouped
 from yatzy_sim.study.exact_play import prepare_for_exact_play
 from yatzy_sim.study.mistakes.by_rule import CardRun, follows_a_card
 from yatzy_sim.study.mistakes.findings import Findings, find_exactly, find_in_sample
-from yatzy_sim.study.mistakes.habits import example, habits_of, sentence
+from yatzy_sim.study.mistakes.habits import example, habits_of, positions, sentence
 from yatzy_sim.support.arguments import whole_number
 from yatzy_sim.support.display import Shown, View, printable
 
@@ -101,13 +99,14 @@ class Regret(Shown):
         kinds, found = habits_of(self.rules), self._found
         ranked = found.mistakes._replace(example_cost=found.mistakes.cost)  # for a typical example
         top = _costliest(grouped(ranked, kinds.of(ranked.code)), n)
-        numbers, examples = kinds.of(top.code).tolist(), self._examples(top)
+        numbers, examples = kinds.of(top.code).tolist(), positions(self.rules, top)
         words = [kinds.words(number) for number in numbers]
         rows = pd.DataFrame(examples).to_dict("records")
         del examples["move"], examples["best_move"]
         costs = list(map(exactly, top.cost))
         if found.habit_costs is not None:
             costs = [found.habit_costs[number] for number in numbers]
+        whose = "best" if self.judge is None else "the judge"
         frame = {
             "habit": [sentence(move, best, self.judge) for move, best in words],
             **pd.DataFrame([columns("cost", x) for x in costs], columns=[*columns("cost", None)]),
@@ -118,7 +117,7 @@ class Regret(Shown):
             "move": [move for move, _ in words],
             "best_move": [best for _, best in words],
             "mean_turn": top.turns / top.frequency,
-            "example": [example(self.rules, row, self.judge) for row in rows],
+            "example": [example(self.rules, row, whose) for row in rows],
         }
         return SentenceTable(frame | examples)
 
@@ -132,7 +131,7 @@ class Regret(Shown):
         found = self._found.mistakes
         top = _costliest(grouped(found, found.code >> FLAG_BITS), n)
         frame = {"cost": top.cost, "frequency": top.frequency, "loss": top.cost / top.frequency}
-        return pd.DataFrame(frame | self._examples(top))
+        return pd.DataFrame(frame | positions(self.rules, top))
 
     def plot(self, *, ax: Axes | None = None, title: Title = None) -> Axes:
         """The points lost in each turn, by kind of decision."""
@@ -148,27 +147,6 @@ class Regret(Shown):
 
     def _chart(self, ax: Axes | None, title: Title) -> Chart:
         return Chart(ax, title, facts_of(self.rules, self._source, self.label))
-
-    def _examples(self, mistakes: Mistakes) -> dict[str, Any]:
-        rules, keys = self.rules, mistakes.example_key
-        cards = Cards(rules, keys if rules.columns else keys[:, 0])
-        needed = (
-            list(map(tuple, cards.bonus_needed.tolist())) if rules.columns else cards.bonus_needed
-        )
-        rolls_left, rolls, moves, best_moves, *flags = (x.tolist() for x in unpacked(mistakes.code))
-
-        def texts(chosen: list[int], paid_nothing: list[bool]) -> list[str]:
-            return list(map(move_entry, itertools.repeat(rules), rolls_left, chosen, paid_nothing))
-
-        return {
-            "dice": [rules.compiled.dice.rolls[roll] for roll in rolls],
-            "rolls_left": rolls_left,
-            "move": texts(moves, flags[0]),
-            "best_move": texts(best_moves, flags[1]),
-            "open": [tuple(itertools.compress(rules.box_names, row)) for row in cards.open],
-            "bonus_needed": needed,
-            "extra_armed": cards.extra_armed,
-        } | ({"saved_rolls": cards.saved_rolls} if rules.compiled.tables.most_saved else {})
 
     def _frame(self) -> pd.DataFrame:
         import pandas as pd
