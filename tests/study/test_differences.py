@@ -179,7 +179,7 @@ def test_kinds_are_sorted_by_size_and_an_example_has_the_sign_of_its_kind():
         assert np.sign(dice.count("3") - dice.count("4")) == np.sign(row.gain)
     top = ys.differences(rules, KeepHigh(3), KeepHigh(5), n=2, **options)
     pd.testing.assert_frame_equal(top, frame.head(2))
-    assert top.attrs == {"games": 500, "seed": 1, "judge": None}
+    assert [top.attrs[key] for key in ("games", "seed", "judge")] == [500, 1, None]
 
 
 @pytest.mark.more

@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from yatzy_sim.bots.catalog import BotLike, as_bot
-from yatzy_sim.bots.judging import judge_for, require_judge
+from yatzy_sim.bots.judging import judge_for, judged_by, require_judge
 from yatzy_sim.estimate import columns, mean_of_sums
 from yatzy_sim.game.dice_source import checked_seed
 from yatzy_sim.game.record import Turns
+from yatzy_sim.plots.labels import facts_of
 from yatzy_sim.policy.prepared_bot import PreparedBot
 from yatzy_sim.policy.second_opinion import second_opinion
+from yatzy_sim.results.result import games_text
 from yatzy_sim.rules import Card, RulesLike, variant
 from yatzy_sim.rules.card import card_for
 from yatzy_sim.running.jobs import DEFAULT_GAMES, Runner, checked_games
@@ -114,7 +116,9 @@ def differences(
             | {"example": worse[habit] if gain[0] < 0 else better[habit]}
         )
     frame = SentenceTable(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[2:-1], float))
-    frame.attrs.update(games=count, seed=seed, judge=job.judge.label)
+    source = games_text(count) + judged_by(job.judge.label)
+    facts = facts_of(rules, source, f"{bots[1].label} in place of {bots[0].label}")
+    frame.attrs.update(games=count, seed=seed, judge=job.judge.label, facts=facts)
     return frame
 
 
