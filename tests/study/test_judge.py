@@ -75,7 +75,8 @@ def test_results_name_the_judge_and_call_no_move_best():
     compared = ys.compare("yams", ["greedy", "par"], **options)
     for shown in (lost, reviewed, compared):
         assert "judged by par" in repr(shown)
-        assert "judged by par" in shown.plot().get_title() + shown.plot().get_title("left")
+        plot = shown.plot()
+        assert "judged by par" in (plot.get_title() + plot.get_title("left")).replace("\n", " ")
     assert not any(word in f"{lost}{reviewed}".lower() for word in ("best", "optim", "perfect"))
     assert " column" in "".join(lost.habits()["habit"])
 
