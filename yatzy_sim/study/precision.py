@@ -49,7 +49,7 @@ class Sample(NamedTuple):
     @classmethod
     def of_plain_mean(cls, games: int, mean: Estimate, start: Card) -> Self:
         """Student's interval knows only the games that it has met, and is infinite if all tie."""
-        unseen = sample_rate(0, games).high * large_slip(start, mean)
+        unseen = sample_rate(0, games).high * max(large_slip(start, mean), 1)
         if math.isinf(mean.stderr):
             return cls(games, 0, 0, unseen)
         return cls.of(games, [mean])._replace(unseen=unseen)
@@ -106,9 +106,9 @@ class Goal:
             return
         problems = []
         if not self._is_met_by(sample):
-            needed = f"{self._games_needed(sample):,.0f}"
+            needed = float(f"{self._games_needed(sample):.2g}")
             problems.append(
-                f"It stopped at its cap, games={sample.games:_}, and would need about {needed}."
+                f"It stopped at its cap, games={sample.games:_}, and needs about {needed:,.0f}."
             )
         if sample.unseen and not sample.margin:
             problems.append("All its games had the same total, which gives no interval.")
