@@ -162,6 +162,22 @@ class Distribution(Shown):
         # Rounding must not carry q past a score that reaches it exactly.
         return int(self._scores[np.searchsorted(cumulative, q * cumulative[-1] * (1 - 1e-14))])
 
+    def quantile_interval(self, q: float) -> tuple[float, float]:
+        """Two of the sample's scores that hold the true `quantile(q)` at least 95% of the time.
+
+        An end is infinite where there are too few games to bound it.
+        """
+        from scipy.stats import binom
+
+        quantile = self.quantile(q)
+        if self.games is None:
+            return quantile, quantile
+        # The number of games below the true quantile is binomial, whatever the scores are.
+        fewest, most = binom.ppf([0.025, 0.975], self.games, float(q))
+        scores = [-math.inf, *self._scores.tolist(), math.inf]
+        low, high = np.searchsorted(np.cumsum([0, *self._weights]), [fewest, most + 1])
+        return scores[low], scores[high]
+
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Distribution)

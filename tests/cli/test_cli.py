@@ -68,11 +68,12 @@ def test_odds(answer, run):
     data = answer("odds yahtzee --kept 5432")
     assert (data["rules"], data["kept"], data["rolls"]) == ("yahtzee", [2, 3, 4, 5], 2)
     assert data["table"] == ys.odds("yahtzee", "2345").reset_index().to_dict("records")
-    assert "large_straight 33.333% 13.33" in " ".join(
+    assert "large_straight 33.333% 13.33 3.00" in " ".join(
         run("odds yahtzee --kept 2345 --rolls 1")[1].split()
     )
-    status, out, error = run("odds yahtzee --rolls 4")
-    assert (status, out, "at most 3" in error) == (2, "", True)
+    assert "96.598% 48.30 11.09" in " ".join(run("odds yahtzee --rolls 25")[1].split())
+    status, out, error = run("odds yahtzee --rolls 1001")
+    assert (status, out, "at most 1,000" in error) == (2, "", True)
 
 
 def test_simulate(answer, tmp_path):

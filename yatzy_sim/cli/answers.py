@@ -59,7 +59,9 @@ def show_odds(rules: str, kept: str, rolls: int | None, json: bool) -> None:
     heading = f"{chosen.title}: {chosen.compiled.dice.text(faces)} kept, rolls to come: {rolls}"
     table = frame.rename(index=lambda box: shown_name(chosen.name, box))
     table = table.assign(
-        chance=table["chance"].map("{:.3%}".format), mean=table["mean"].map("{:.2f}".format)
+        chance=table["chance"].map("{:.3%}".format),
+        mean=table["mean"].map("{:.2f}".format),
+        mean_rolls=table["mean_rolls"].map("{:.2f}".format).replace("inf", "never"),
     )
     rows = frame.reset_index().to_dict("records")
     data = {"rules": chosen.name, "kept": faces, "rolls": rolls, "table": rows}

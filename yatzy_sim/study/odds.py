@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING
 from yatzy_sim.dice import DiceLike, dice_words
 from yatzy_sim.errors import InputError
 from yatzy_sim.rules import Rules, RulesLike, variant
-from yatzy_sim.solver.one_box import best_for_each_box
+from yatzy_sim.solver.one_box import best_for_each_box, fewest_throws
 from yatzy_sim.support.arguments import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_ROLLS = 1_000
 
 
 def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.DataFrame:
     """By box, for a turn played for it alone: the best `chance` that it scores, and best `mean`.
 
     The first of `rolls` throws the dice not `kept`, and later ones may throw any. By default they
-    are all that a turn has, less the one that the kept dice came from. Saved rolls allow more.
+    are all that a turn has, less the one that the kept dice came from. They may be up to 1,000.
+    `mean_rolls` is the least mean number of throws until the box scores, with no limit on them.
     """
     import pandas as pd
 
@@ -27,7 +30,8 @@ def odds(rules: RulesLike, kept: DiceLike = (), rolls: int | None = None) -> pd.
     # Dice are served until one is thrown a second time.
     served = len(kept) in (0, rules.dice) and rolls >= _rolls_to_come(rules, kept)
     index = pd.Index(map(str, rules.box_names), name="box")
-    return pd.DataFrame(best_for_each_box(rules, kept, rolls, served), index, ["chance", "mean"])
+    frame = pd.DataFrame(best_for_each_box(rules, kept, rolls, served), index, ["chance", "mean"])
+    return frame.assign(mean_rolls=fewest_throws(rules, kept))
 
 
 def _rolls_to_come(rules: Rules, kept: tuple[int, ...]) -> int:
@@ -36,22 +40,19 @@ def _rolls_to_come(rules: Rules, kept: tuple[int, ...]) -> int:
 
 
 def checked_throws(rules: Rules, kept: DiceLike, rolls: int | None) -> tuple[tuple[int, ...], int]:
-    """The kept dice, sorted, and the number of rolls, if a turn can stand like that."""
-    dice, saved = rules.compiled.dice, rules.compiled.tables.most_saved
+    """The kept dice, sorted, and the number of rolls."""
+    dice = rules.compiled.dice
     faces = dice.parse_faces(kept)
     if len(faces) > rules.dice:
         raise InputError(
             f"these rules use {dice_words(rules.dice)}, so {len(faces)} cannot be kept: "
             f"{dice.text(faces)}"
         )
-    most = _rolls_to_come(rules, faces)
-    if not most:
-        raise InputError(f"a turn of {rules.title} has one roll, so no dice can be kept")
-    if rolls is not None and (rolls := whole_number(rolls, "rolls", 1)) > most + saved:
-        reason = f"a turn of {rules.title} has {rules.rolls}"
-        if saved:
-            reason += f" and up to {saved} saved ones"
-        if faces:
-            reason += ", and the kept dice came from one of them"
-        raise InputError(f"rolls must be at most {most + saved}, not {rolls:,}: {reason}")
-    return faces, rolls or most
+    if rolls is not None:
+        return faces, whole_number(rolls, "rolls", 1, _MOST_ROLLS)
+    if not _rolls_to_come(rules, faces):
+        raise InputError(
+            f"a turn of {rules.title} has one roll, so none is left once dice are kept. "
+            "Say how many rolls are to come"
+        )
+    return faces, _rolls_to_come(rules, faces)
