@@ -23,6 +23,7 @@ from yatzy_sim.study.contests.duel import duel
 from yatzy_sim.study.contests.match import match
 from yatzy_sim.study.contests.round_robin import round_robin
 from yatzy_sim.study.evaluate import evaluate
+from yatzy_sim.study.formatting import format_table
 from yatzy_sim.study.grading.grades import grade
 from yatzy_sim.study.mistakes.differences import differences
 from yatzy_sim.study.mistakes.regret import regret
@@ -57,6 +58,7 @@ __all__ = [
     "differences",
     "duel",
     "evaluate",
+    "format_table",
     "grade",
     "learn",
     "list_bots",

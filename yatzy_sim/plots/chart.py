@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from yatzy_sim.errors import InputTypeError
 from yatzy_sim.plots.labels import numbered
+from yatzy_sim.plots.legend import add_legend, legend_above, make_room
 from yatzy_sim.plots.style import free_color, plain
 from yatzy_sim.support.arguments import brief
 
@@ -44,6 +45,8 @@ class Chart:
     def __init__(self, ax: Axes | None, title: Title, facts: Facts) -> None:
         self._ax, self._title, self.facts = ax, checked_title(title), facts
         self.earlier = self.series()
+        self.has_legend = True
+        self.top: float | None = None  # the data's highest y, if the legend is to stand above it
 
     def axes(self, height: float = 4.2) -> Axes:
         """The given axes, or else new ones of this height."""
@@ -90,11 +93,16 @@ class Chart:
             heading, details = " playing ".join(filter(None, (bot, game))), (source,)
         self._set_title(heading, details)
         names = _names(series, bool(self.earlier))
-        if shown := [(s.artist, name) for s, name in zip(series, names, strict=True) if name]:
+        shown = [(s.artist, name) for s, name in zip(series, names, strict=True) if name]
+        if shown and self.has_legend:
             size = 9 if self.letters > 50 else 7
             labels = [plain(name, min(self.letters * 9 // size, 48)) for _, name in shown]
-            look: dict[str, Any] = {"edgecolor": "none", "handlelength": 1.5, "labelspacing": 0.3}
-            ax.legend([x for x, _ in shown], labels, fontsize=size, **look).set_in_layout(False)
+            artists = [artist for artist, _ in shown]
+            if self.top is None:
+                add_legend(ax, artists, labels, fontsize=size)
+            else:
+                legend_above(ax, artists, labels, size, self.top)
+        make_room(ax)
         return ax
 
     def _set_title(self, heading: str, details: Sequence[str]) -> None:

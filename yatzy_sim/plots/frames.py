@@ -1,20 +1,28 @@
-"""Pictures of a frame with a row for each figure, such as `sweep` returns."""
+"""Pictures of a frame with a row for each figure, such as `sweep` and `summarize` return."""
 
 from __future__ import annotations
 
 import math
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.plots.chart import Chart, Title, checked_title
+from yatzy_sim.plots.columns import (
+    figure_words,
+    is_share,
+    key_columns,
+    summarized,
+    with_index_as_columns,
+)
 from yatzy_sim.plots.labels import playing, setting_words, value_text, words
-from yatzy_sim.plots.shapes import LABEL_LETTERS, heat_map, interval_bars, whole_ticks
-from yatzy_sim.plots.style import SERIES_COLORS, as_percent, bot_color, distinct_colors, plain
+from yatzy_sim.plots.legend import legend_beside
+from yatzy_sim.plots.shapes import LABEL_LETTERS, heat_map, interval_bars, named_ticks, whole_ticks
+from yatzy_sim.plots.style import as_percent, bot_color, distinct_colors, plain, series_colors
 from yatzy_sim.support.arguments import brief, unknown
 from yatzy_sim.support.compiled import Array
 
@@ -25,11 +33,24 @@ if TYPE_CHECKING:
 _PANELS_IN_A_ROW = 3
 
 
-def _check_columns(frame: pd.DataFrame, value: str, *chosen: str | None) -> None:
+class _Line(NamedTuple):
+    """What a later call on the same axes must know."""
+
+    names: list[str]
+    top: float
+
+
+def _checked(
+    frame: pd.DataFrame, value: str | None, *chosen: str | None
+) -> tuple[pd.DataFrame, str]:
+    """The frame, with a named index among its columns, and the column of figures."""
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
-        raise InputTypeError(f"expected a frame, such as sweep returns, not {brief(frame)}")
+        raise InputTypeError(f"expected a frame, as from sweep or summarize, not {brief(frame)}")
+    frame = with_index_as_columns(frame)
+    if value is None:
+        value = next((name for name in summarized(frame) if name in frame), "mean")
     names = [name for name in (value, *chosen) if name is not None]
     for name in names:
         if name not in frame.columns:
@@ -41,20 +62,14 @@ def _check_columns(frame: pd.DataFrame, value: str, *chosen: str | None) -> None
         raise InputError(f"there is no {value} to plot{cause}")
     if not pd.api.types.is_numeric_dtype(frame[value]):
         raise InputTypeError(f"value must name a column of numbers, and {value} is not one")
-
-
-def _grid(frame: pd.DataFrame, value: str) -> list[str]:
-    """The columns that say what a row is about. They stand before the figures."""
-    names = [str(name) for name in frame.columns]
-    return names[: names.index("mean" if "mean" in names else value)]
+    return frame, value
 
 
 def _dimensions(
     frame: pd.DataFrame, value: str, x: str | None, by: str | None, panel: str | None = None
 ) -> tuple[str, str | None]:
     """`x` and `by`. Where one is needed and not given, the next column that varies is taken."""
-    _check_columns(frame, value, x, by, panel)
-    free = [name for name in _grid(frame, value) if name not in (x, by, panel, value)]
+    free = [name for name in key_columns(frame, value) if name not in (x, by, panel, value)]
     varying = [name for name in free if frame[name].map(str).nunique() > 1]
 
     def is_ambiguous() -> bool:
@@ -76,30 +91,67 @@ def _dimensions(
     return x, by
 
 
+def _picked(frame: pd.DataFrame, value: str) -> dict[str, str]:
+    """The settings by which these rows were picked from a larger frame, in words."""
+    fixed = [name for name in key_columns(frame, value) if frame[name].map(str).nunique() == 1]
+    return {name: setting_words(name, frame[name].iloc[0]) for name in fixed}
+
+
 def _facts(frame: pd.DataFrame, value: str) -> dict[str, str]:
-    """The sweep's facts, and the settings by which these rows were picked from it."""
-    fixed = [name for name in _grid(frame, value) if frame[name].map(str).nunique() == 1]
-    picked = {name: setting_words(name, frame[name].iloc[0]) for name in fixed}
-    return {**frame.attrs.get("facts", {}), **picked, "value": words(value)}
+    facts = frame.attrs.get("facts", {})
+    return {**facts, **_picked(frame, value), "value": figure_words(frame, value)}
 
 
-def _heading(frame: pd.DataFrame, value: str) -> list[str]:
-    facts = frame.attrs.get("facts")
-    return [playing(facts), facts["source"]] if facts else [f"The {words(value)}"]
+def _heading(frame: pd.DataFrame, value: str, *dimensions: str | None) -> list[str]:
+    """What is shown, and then the settings that all these rows have."""
+    drawn = [name for name in dimensions if name]
+    picked = {name: text for name, text in _picked(frame, value).items() if name not in drawn}
+    if facts := frame.attrs.get("facts"):
+        bot, game = picked.pop("bot", facts["bot"]), picked.pop("rules", facts["game"])
+        return [playing({"bot": bot, "game": game}), *picked.values(), facts["source"]]
+    if value not in summarized(frame):
+        return [f"The {words(value)}"]
+    figure, (*others, last) = figure_words(frame, value), map(words, drawn)
+    keys = f"{', '.join(others)} and {last}" if others else last
+    return [f"{figure[0].upper()}{figure[1:]} by {keys}", *picked.values()]
 
 
 def _title(frame: pd.DataFrame, value: str, *dimensions: str | None) -> list[str]:
+    heading = _heading(frame, value, *dimensions)
+    if summarized(frame):  # whose highest figure is often a small group's luck
+        return heading
     best = int(np.nanargmax(frame[value].to_numpy(float)))
     place = ", ".join(setting_words(name, frame[name].iloc[best]) for name in dimensions if name)
-    return [*_heading(frame, value), f"highest at {place}"]
+    return [*heading, f"highest at {place}"]
+
+
+def _notes(frame: pd.DataFrame, value: str) -> list[str]:
+    is_unbounded = np.isinf(_interval(frame, value)).any()
+    return ["hollow dots: too few games for an interval"] if is_unbounded else []
+
+
+def _texts(frame: pd.DataFrame, name: str) -> list[str]:
+    return [value_text(key) for key in frame[name]]
+
+
+def _order(frame: pd.DataFrame, name: str) -> list[str]:
+    """A column's different values, as they first occur.
+
+    A summary's first groups may lack some, so its values are sorted, unless the caller has put the
+    rows in another order.
+    """
+    keys = key_columns(frame)
+    if summarized(frame) and name in keys and frame.sort_values(keys).index.equals(frame.index):
+        frame = frame.sort_values(name)
+    return list(dict.fromkeys(_texts(frame, name)))
 
 
 def _groups(frame: pd.DataFrame, by: str | None) -> dict[str, pd.DataFrame]:
     """The rows for each value of `by`, under their name in a legend."""
     if by is None:
         return {"": frame}
-    names = [setting_words(by, key) for key in frame[by]]
-    return {name: frame[np.array(names) == name] for name in dict.fromkeys(names)}
+    texts = np.array(_texts(frame, by))
+    return {setting_words(by, text): frame[texts == text] for text in _order(frame, by)}
 
 
 def _colors(frame: pd.DataFrame, by: str | None) -> dict[str, str]:
@@ -109,7 +161,7 @@ def _colors(frame: pd.DataFrame, by: str | None) -> dict[str, str]:
         return dict(zip(names, distinct_colors(names), strict=True))
     if by is None and "bot" in frame.attrs:
         return {"": bot_color(frame.attrs["bot"])}
-    return {name: SERIES_COLORS[place % len(SERIES_COLORS)] for place, name in enumerate(names)}
+    return dict(zip(names, series_colors(len(names)), strict=True))
 
 
 def _interval(rows: pd.DataFrame, value: str) -> list[Array]:
@@ -122,26 +174,27 @@ def bars(
     frame: pd.DataFrame,
     *,
     x: str | None = None,
-    value: str = "mean",
+    value: str | None = None,
     by: str | None = None,
     ax: Axes | None = None,
     title: Title = None,
 ) -> Axes:
     """A bar with its interval for the `value` of each `x`, with a colour for each `by`."""
+    frame, value = _checked(frame, value, x, by)
     x, by = _dimensions(frame, value, x, by)
     frame = frame.dropna(subset=value)
     chart, colors = Chart(ax, title, _facts(frame, value)), _colors(frame, by)
-    names = {value_text(key) for key in frame[x]}
+    names = _order(frame, x)
     lines = max(len(textwrap.wrap(name, LABEL_LETTERS)) for name in names)
     row_inches, legend_inches = 0.13 + 0.17 * max(lines, len(colors)), 0.2 * len(colors)
     chart.axes(height=max(2.6, 1.2 + legend_inches + len(names) * row_inches))
     for group, rows in _groups(frame, by).items():
-        labels = [value_text(key) for key in rows[x]]
+        labels = _texts(rows, x)
         figures = zip(rows[value], *_interval(rows, value), strict=True)
         estimates = [Estimate(figure, math.nan, low, high) for figure, low, high in figures]
         color = distinct_colors(labels) if x == "bot" and by is None else colors[group]
-        interval_bars(chart, labels, estimates, color, value.endswith("rate"), group)
-    return chart.finish(words(value), words(x), *_title(frame, value, x, by))
+        interval_bars(chart, labels, estimates, color, is_share(frame, value), group, names)
+    return chart.finish(figure_words(frame, value), words(x), *_title(frame, value, x, by))
 
 
 @overload
@@ -150,7 +203,7 @@ def sweep_lines(
     *,
     x: str | None = None,
     by: str | None = None,
-    value: str = "mean",
+    value: str | None = None,
     panel: None = None,
     ax: Axes | None = None,
     title: Title = None,
@@ -163,7 +216,7 @@ def sweep_lines(
     *,
     x: str | None = None,
     by: str | None = None,
-    value: str = "mean",
+    value: str | None = None,
     panel: str,
     ax: Sequence[Axes] | Array | None = None,
     title: Title = None,
@@ -175,7 +228,7 @@ def sweep_lines(
     *,
     x: str | None = None,
     by: str | None = None,
-    value: str = "mean",
+    value: str | None = None,
     panel: str | None = None,
     ax: Any = None,
     title: Title = None,
@@ -185,21 +238,32 @@ def sweep_lines(
     With `panel`, each value of that column gets its own axes. `ax` and the result are then arrays
     of axes, and `title` is the figure's.
     """
+    frame, value = _checked(frame, value, x, by, panel)
     x, by = _dimensions(frame, value, x, by, panel)
-    colors = _colors(frame, by)
+    colors, names = _colors(frame, by), _order(frame, x)
     if panel is None:
         chart = Chart(ax, title, _facts(frame, value))
-        return _lines(chart, frame, x, by, value, colors, _title(frame, value, x, by))
+        heading = [*_title(frame, value, x, by), *_notes(frame, value)]
+        return _lines(chart, frame, x, by, value, colors, names, heading)
     panels, title = _groups(frame, panel), checked_title(title)
     axes = _new_panels(len(panels)) if ax is None else np.ravel(ax)
     if len(axes) != len(panels):
         raise InputError(f"ax needs {len(panels)} axes, one for each {panel}, but has {len(axes)}")
+    lines: dict[str | None, Any] = {}
     for own, (name, rows) in zip(axes, panels.items(), strict=True):
-        _lines(Chart(own, name, _facts(rows, value)), rows, x, by, value, colors, [name])
+        chart = Chart(own, name, _facts(rows, value))
+        chart.has_legend = ax is not None
+        its_names = sorted(set(_texts(rows, x)), key=names.index)
+        _lines(chart, rows, x, by, value, colors, its_names, [name])
+        lines |= {series.facts.get(by or ""): series.artist for series in chart.series()}
+    if ax is None and by is not None:  # one legend for all, beside the first row
+        last = [own for own in axes if own.get_subplotspec().is_first_row()][-1]
+        legend_beside(last, [lines[name] for name in colors], [plain(x, 24) for x in colors], 9)
     if isinstance(title, str):
         axes[0].figure.suptitle(plain(title), fontsize=10)
     elif title is not False and ax is None:
-        axes[0].figure.suptitle(plain("; ".join(_heading(frame, value))), fontsize=10)
+        heading = [*_heading(frame, value, x, by, panel), *_notes(frame, value)]
+        axes[0].figure.suptitle(plain("; ".join(heading), 110), fontsize=10)
     return axes
 
 
@@ -222,25 +286,48 @@ def _lines(
     by: str | None,
     value: str,
     colors: dict[str, str],
+    names: list[str],
     title: list[str],
 ) -> Axes:
+    """`names` are the values of `x` in order, for where they are not numbers."""
     ax, numeric = chart.axes(), frame[x].dtype.kind in "iuf"
+    earlier = [series.data for series in chart.earlier if isinstance(series.data, _Line)]
+    names = list(dict.fromkeys([*(name for line in earlier for name in line.names), *names]))
+    tops = [line.top for line in earlier]
     for group, rows in _groups(frame, by).items():
-        rows = rows.sort_values(x) if numeric else rows
-        places = rows[x] if numeric else [plain(value_text(key), 14) for key in rows[x]]
-        color = chart.color(colors[group])
-        (line,) = ax.plot(places, rows[value], "o-", color=color, markersize=4)
-        chart.add(line, color, facts={by: group} if by else {}, named=by or "")
+        places = np.array(rows[x] if numeric else [*map(names.index, _texts(rows, x))], float)
+        places, rows = np.sort(places), rows.iloc[np.argsort(places)]
+        figures, color = rows[value].to_numpy(float), chart.color(colors[group])
+        (line,) = ax.plot(places, figures, "o-", color=color, markersize=4)
+        low, high = _interval(rows, value)
         if f"{value}_low" in rows:
-            low, high = _interval(rows, value)
-            ax.fill_between(places, low, high, color=color, alpha=0.2, linewidth=0)
-    if frame[x].dtype.kind in "iu":
+            _draw_intervals(ax, places, figures, low, high, color)
+        heights = np.concatenate([figures, high])
+        tops.append(heights[np.isfinite(heights)].max(initial=-np.inf))
+        drawn = _Line([] if numeric else names, tops[-1])
+        chart.add(line, color, facts={by: group} if by else {}, named=by or "", data=drawn)
+    chart.top = max(tops)
+    if not numeric:
+        named_ticks(chart, names)
+    elif frame[x].dtype.kind in "iu":
         whole_ticks(ax)
-    if value.endswith("rate"):
+    if is_share(frame, value):
         as_percent(ax.yaxis)
     ax.grid(color="#EEEEEE")
-    values = dict.fromkeys([*(s.facts.get("value") for s in chart.earlier), words(value)])
+    values = dict.fromkeys([*(s.facts.get("value") for s in chart.earlier), chart.facts["value"]])
     return chart.finish(words(x), " and ".join(filter(None, values)), *title)
+
+
+def _draw_intervals(
+    ax: Axes, places: Array, figures: Array, low: Array, high: Array, color: str
+) -> None:
+    """A band. It needs two points in a row, so a point alone gets a stroke."""
+    ax.fill_between(places, low, high, color=color, alpha=0.2, linewidth=0)
+    known = np.pad(np.isfinite(low) & np.isfinite(high), 1)
+    if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
+        ax.vlines(places[alone], low[alone], high[alone], color=color, alpha=0.2, linewidth=6)
+    if (unbounded := np.isinf(low) | np.isinf(high)).any():
+        ax.scatter(places[unbounded], figures[unbounded], 24, "white", edgecolors=color, zorder=3)
 
 
 def sweep_heat_map(
@@ -248,17 +335,20 @@ def sweep_heat_map(
     *,
     x: str | None = None,
     y: str | None = None,
-    value: str = "mean",
+    value: str | None = None,
     ax: Axes | None = None,
     title: Title = None,
 ) -> Axes:
-    """`value` over two of the swept columns."""
+    """`value` over two other columns."""
+    frame, value = _checked(frame, value, x, y)
     x, y = _dimensions(frame, value, x, y)
     if y is None:
-        raise InputError("a heat map needs a sweep over two things; sweep_lines plots one")
-    names = {name: frame[name].map(value_text) for name in (x, y)}
-    cells = frame.assign(**names).pivot(index=y, columns=x, values=value)
-    cells = cells.loc[names[y].unique()[::-1], names[x].unique()]
+        raise InputError("a heat map needs two columns that vary; sweep_lines plots one")
+    texts = {name: _texts(frame, name) for name in (x, y)}
+    cells = frame.assign(**texts).pivot(index=y, columns=x, values=value)
+    cells = cells.loc[_order(frame, y), _order(frame, x)]
+    if frame[y].dtype.kind in "iuf":  # numbers grow upwards, and names are read downwards
+        cells = cells[::-1]
     chart = Chart(ax, title, {})
-    heat_map(chart, cells, words(value), value.endswith("rate"))
+    heat_map(chart, cells, figure_words(frame, value), is_share(frame, value))
     return chart.finish(words(x), words(y), *_title(frame, value, x, y))

@@ -45,7 +45,7 @@ def value_text(value: object) -> str:
         isinstance(x, Mapping) and "name" in x for x in value
     ):
         return " + ".join(map(_column_words, value)) or "none"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    return f"{value:.6g}" if isinstance(value, float) else str(value) or "none"
 
 
 def setting_words(name: str, value: object) -> str:

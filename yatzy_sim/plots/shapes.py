@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LABEL_LETTERS = 32  # in a line of a bar's label
 _MOST_FIGURES = 16  # beside the bars of several calls
+_MOST_ROWS = 20  # of a heat map, that each have their name and figures
 
 
 class _Bars(NamedTuple):
@@ -36,11 +37,12 @@ def interval_bars(
     colors: str | Sequence[str],
     percent: bool = False,
     group: str = "",
+    order: Sequence[str] = (),
 ) -> Axes:
     """A bar for each estimate, with its interval and its value. Further labels get no bar.
 
     Earlier bars are drawn again, so that those with the same label stand together. `group` names
-    these bars in the legend.
+    these bars in the legend. `order` has the labels of all groups, as they are to stand.
     """
     ax = chart.axes(height=max(2.6, 1.3 + 0.3 * len(labels)))
     color = chart.color(colors if isinstance(colors, str) else colors[0])
@@ -51,7 +53,7 @@ def interval_bars(
             for artist in series.data.artists:
                 artist.remove()
     groups.append((labels, values, color, {**chart.facts, "group": group}))
-    names = list(dict.fromkeys(label for drawn in groups for label in drawn[0]))
+    names = list(dict.fromkeys([*order, *(label for drawn in groups for label in drawn[0])]))
     every_value = [value for drawn in groups for value in drawn[1]]
     are_whole = all(value.is_integer() for value in every_value)
     height, left, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0, 0.0
@@ -70,7 +72,7 @@ def interval_bars(
         for row, value, end, known in zip(rows, middle, middle + reach[1], bounded, strict=True):
             right = max(right, end)
             if len(groups) == 1 or len(groups) * len(names) <= _MOST_FIGURES:
-                text = f"{value:.1%}" if percent else _number_text(value, are_whole)
+                text = _percent_text(value) if percent else _number_text(value, are_whole)
                 if not known:
                     text += " ± ?"
                 note = ax.annotate(text, (max(end, 0), row), (5, 0), textcoords="offset points")
@@ -84,9 +86,8 @@ def interval_bars(
     ax.set_yticks(
         range(len(names)), [plain(name, min(chart.letters // 2, LABEL_LETTERS)) for name in names]
     )
-    inches = ax.get_position().height * ax.figure.bbox.height / ax.figure.dpi
-    for_legend = min(0.17 * (len(groups) + 1.5) / inches, 0.5) if len(groups) > 1 else 0
-    ax.set_ylim(len(names) - 0.4, -0.6 - len(names) * for_legend / (1 - for_legend))
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    chart.top = -0.5
     if min(every_value, default=0) >= 0:  # an interval may reach below 0 where no value can
         left = 0
     ax.set_xlim(1.05 * left, right + (right - left) * 11 / chart.letters or 1)
@@ -102,6 +103,11 @@ def _number_text(value: float, is_whole: bool) -> str:
         return f"{value:,.0f}"
     decimals = 2 - math.floor(math.log10(abs(value)))
     return f"{value:z.{min(max(decimals, 1), 4)}f}"
+
+
+def _percent_text(share: float) -> str:
+    """One decimal, or more where that would show a rare event as none."""
+    return f"{100 * share:.2g}%" if 1e-6 <= share < 0.001 else f"{share:.1%}"
 
 
 def _reach(values: Sequence[Estimate]) -> Array:
@@ -155,6 +161,15 @@ def whole_ticks(ax: Axes) -> None:
     ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5], integer=True))
 
 
+def named_ticks(chart: Chart, names: Sequence[str]) -> None:
+    """Names at 0, 1, 2… on the x axis: slanted if they are long, and only some if they are many."""
+    ax, ticks = chart.axes(), range(0, len(names), math.ceil(len(names) * 3 / chart.letters))
+    ax.set_xticks(ticks, [plain(names[tick], 24) for tick in ticks])
+    if len(ticks) * (max(map(len, names)) + 1) > 0.85 * chart.letters:
+        for tick in ax.get_xticklabels():
+            tick.set(rotation=35, ha="right", rotation_mode="anchor")
+
+
 def stacked_bars(chart: Chart, frame: pd.DataFrame) -> None:
     """A bar for each row, with a layer for each column. A later call draws its sums as a line."""
     ax, sums = chart.axes(), frame.to_numpy().cumsum(axis=1)
@@ -181,15 +196,13 @@ def heat_map(chart: Chart, frame: pd.DataFrame, label: str, percent: bool) -> No
     bar = ax.figure.colorbar(image, ax=ax, label=plain(label))
     if percent:
         as_percent(bar.ax.yaxis)
-    for axis, names in ((ax.xaxis, frame.columns), (ax.yaxis, frame.index)):
-        ticks = range(0, len(names), len(names) // 13 + 1)
-        axis.set_ticks(ticks, [plain(value_text(names[tick]), 24) for tick in ticks])
-    if sum(len(tick.get_text()) + 2 for tick in ax.get_xticklabels()) > 0.7 * chart.letters:
-        for tick in ax.get_xticklabels():
-            tick.set(rotation=35, ha="right", rotation_mode="anchor")
-    if len(values) <= 12 and values.shape[1] <= chart.letters / 5:
+    named_ticks(chart, [value_text(name) for name in frame.columns])
+    ticks = range(0, len(frame), math.ceil(len(frame) / _MOST_ROWS))
+    ax.set_yticks(ticks, [plain(value_text(frame.index[tick]), 24) for tick in ticks])
+    if len(values) <= _MOST_ROWS and values.shape[1] <= chart.letters / 5:
+        are_whole = bool((np.nan_to_num(values) % 1 == 0).all())
         for (row, column), value in np.ndenumerate(values):
             if np.isfinite(value):
-                text = f"{value:.1%}" if percent else f"{value:.1f}"
+                text = _percent_text(value) if percent else _number_text(value, are_whole)
                 color = "white" if np.less(image.norm(value), 0.55) else "black"
                 ax.text(column, row, text, ha="center", va="center", color=color, fontsize=8)

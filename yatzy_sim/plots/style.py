@@ -48,6 +48,15 @@ def distinct_colors(labels: Iterable[str]) -> list[str]:
     return colors
 
 
+def series_colors(count: int) -> list[str]:
+    """All different. If the palette has too few, they run from blue to red."""
+    if count <= len(SERIES_COLORS):
+        return list(SERIES_COLORS[:count])
+    from matplotlib import colormaps, colors
+
+    return [colors.to_hex(colormaps["turbo"](place / (count - 1))) for place in range(count)]
+
+
 def plain(text: object, width: int = 0) -> str:
     """`text` as Matplotlib will print it letter for letter, where dollar signs start formulas."""
     return (textwrap.fill(str(text), width) if width else str(text)).replace("$", r"\$")
