@@ -58,6 +58,19 @@ def test_a_bars_figure_has_enough_digits_and_a_missing_one_has_no_bar(figures, s
     assert texts(ys.plots.bars(frame, value="cost").texts) == shown
 
 
+def test_a_named_index_serves_where_no_column_does():
+    table = pd.DataFrame({"bot": ["a", "b"], "mean": [1, 2]}, pd.Index([1, 2], name="seat"))
+    assert ys.plots.bars(table).get_ylabel() == "bot"
+    assert ys.plots.bars(table, x="seat").get_ylabel() == "seat"
+    assert ys.plots.bars(table[["mean"]]).get_ylabel() == "seat"
+
+
+def test_a_second_call_leaves_the_earlier_bars_in_their_order():
+    ax = ys.plots.bars(pd.DataFrame({"bot": ["a", "b"], "mean": 1}))
+    ys.plots.bars(pd.DataFrame({"bot": ["c", "a"], "mean": 2}), ax=ax)
+    assert texts(ax.get_yticklabels()) == ["a", "b", "c"]
+
+
 def test_each_panel_has_its_own_rows_and_a_line_keeps_its_colour():
     frame = FRAME.rename(columns={"bot": "player"})
     two, three = ys.plots.sweep_lines(frame, x="turn", value="win_rate", panel="rolls", title="$$")

@@ -40,9 +40,3 @@ def key_columns(frame: pd.DataFrame, value: str | None = None) -> list[Any]:
         return names[: names.index("mean")]
     figures = [name for name in names if name == value or has_interval(frame, name)]
     return names[: names.index(figures[0])] if figures else []
-
-
-def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """The levels of the index that have a name of their own become the first columns."""
-    levels = [name for name in frame.index.names if name is not None and name not in frame]
-    return frame.reset_index(levels) if levels else frame

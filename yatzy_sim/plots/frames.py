@@ -12,13 +12,7 @@ import numpy as np
 from yatzy_sim.errors import InputError, InputTypeError
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.plots.chart import Chart, Title, checked_title
-from yatzy_sim.plots.columns import (
-    figure_words,
-    is_share,
-    key_columns,
-    summarized,
-    with_index_as_columns,
-)
+from yatzy_sim.plots.columns import figure_words, is_share, key_columns, summarized
 from yatzy_sim.plots.labels import playing, setting_words, value_text, words
 from yatzy_sim.plots.legend import legend_beside
 from yatzy_sim.plots.shapes import LABEL_LETTERS, heat_map, interval_bars, named_ticks, whole_ticks
@@ -43,14 +37,17 @@ class _Line(NamedTuple):
 def _checked(
     frame: pd.DataFrame, value: str | None, *chosen: str | None
 ) -> tuple[pd.DataFrame, str]:
-    """The frame, with a named index among its columns, and the column of figures."""
+    """The frame, with its index as columns if it is needed, and the column of figures."""
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
         raise InputTypeError(f"expected a frame, as from sweep or summarize, not {brief(frame)}")
-    frame = with_index_as_columns(frame)
     if value is None:
         value = next((name for name in summarized(frame) if name in frame), "mean")
+    levels = [name for name in frame.index.names if name is not None and name not in frame]
+    if key_columns(frame, value):
+        levels = [name for name in levels if name in chosen]
+    frame = frame.reset_index(levels)
     names = [name for name in (value, *chosen) if name is not None]
     for name in names:
         if name not in frame.columns:

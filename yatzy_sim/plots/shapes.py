@@ -53,7 +53,8 @@ def interval_bars(
             for artist in series.data.artists:
                 artist.remove()
     groups.append((labels, values, color, {**chart.facts, "group": group}))
-    names = list(dict.fromkeys([*order, *(label for drawn in groups for label in drawn[0])]))
+    earlier = [x for s in chart.earlier if isinstance(s.data, _Bars) for x in s.data.labels]
+    names = list(dict.fromkeys([*earlier, *order, *(x for drawn in groups for x in drawn[0])]))
     every_value = [value for drawn in groups for value in drawn[1]]
     are_whole = all(value.is_integer() for value in every_value)
     height, left, right = (0.7 if len(groups) == 1 else 0.85 / len(groups)), 0.0, 0.0
