@@ -102,6 +102,19 @@ def test_the_frame_has_one_row_for_any_card(rules):
         assert worth[row] == pytest.approx(solution.value(card) - card.total)
 
 
+def test_the_frame_can_have_each_cards_bonus_chance():
+    solution, names = ys.solve(SMALL), list(SMALL.box_names)
+    frame = solution.to_frame(bonus_chance=True)
+    assert frame.drop(columns="bonus_chance").equals(solution.to_frame())
+    chances = frame.set_index([*names, "bonus_needed", "extra_armed"])["bonus_chance"]
+    for points, needed in [({}, 30), ({"sixes": 18}, 12), ({"sixes": 30}, 0), ({"sixes": 0}, 30)]:
+        exact = ys.evaluate(SMALL, "optimal", start=points).bonus_rate
+        row = (*(box not in points for box in names), needed, False)
+        assert chances[row] == pytest.approx(exact)
+    with pytest.raises(ys.YatzyError, match="no upper bonus"):
+        ys.solve(GAMES["no bonus"]).to_frame(bonus_chance=True)
+
+
 def test_the_frame_has_no_impossible_card():
     assert ys.solve(SMALL).to_frame().query("extra_armed and yatzy").empty
     assert len(ys.solve(GAMES["no bonus"]).to_frame()) == 2**4

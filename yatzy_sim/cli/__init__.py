@@ -1,7 +1,7 @@
 """The `yatzy-sim` command.
 
-`commands` has a function for each command. `inputs` reads its arguments, `answers` words what the
-package has no text for, and `outputs` prints and writes files.
+`commands` has a function for each command, with the shared `options`. `inputs` reads its arguments,
+`answers` words what the package has no text for, and `outputs` prints and writes files.
 """
 
 import sys

@@ -20,7 +20,26 @@ from yatzy_sim.cli.inputs import (
     parse_number,
     parse_optional_bot,
 )
-from yatzy_sim.cli.outputs import Report, chatter_to_stderr, say_where_stopped, show
+from yatzy_sim.cli.options import (
+    BonusesByCard,
+    BotOption,
+    Bots,
+    CardOption,
+    ExtraBonuses,
+    Games,
+    GamesOrCap,
+    Json,
+    JudgeOption,
+    OptionalRules,
+    Plot,
+    Precision,
+    RulesArgument,
+    Save,
+    Scheduler,
+    Seed,
+    Workers,
+)
+from yatzy_sim.cli.outputs import Report, TableFiles, chatter_to_stderr, say_where_stopped, show
 from yatzy_sim.errors import InputError
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.real_games.review import figures_of, review
@@ -42,44 +61,6 @@ from yatzy_sim.support.version import __version__
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
-_RULES_HELP = "A variant's name or a rule file."
-_BOT_HELP = "A built-in bot, such as rule_card or 'target(score=300)', my_bot.py:MyBot or card.txt."
-
-RulesArgument = Annotated[str, typer.Argument(help=_RULES_HELP)]
-OptionalRules = Annotated[str | None, typer.Argument(help=_RULES_HELP)]
-Bots = Annotated[list[str], typer.Option("--bot", help=f"{_BOT_HELP} Give one for each bot.")]
-Games = Annotated[str, typer.Option(metavar="COUNT", help="How many games; 1e6 will do.")]
-GamesOrCap = Annotated[
-    str | None,
-    typer.Option(
-        metavar="COUNT",
-        help="How many games; 1e6 will do. Default: 100,000. With --precision, a cap: 1e9.",
-    ),
-]
-Precision = Annotated[
-    float | None,
-    typer.Option(metavar="POINTS", help="Play until the 95% interval is within this many points."),
-]
-Seed = Annotated[int | None, typer.Option(help="Decides the dice. Default: a fresh one.")]
-Workers = Annotated[int | None, typer.Option(help="How many cores to use. Default: all.")]
-Scheduler = Annotated[str | None, typer.Option(help="Play on the Dask scheduler at this address.")]
-Plot = Annotated[Path | None, typer.Option(help="Write a plot to this .png, .pdf or .svg file.")]
-Save = Annotated[Path | None, typer.Option(help="Write the results to this Parquet file.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-JudgeOption = Annotated[
-    str | None,
-    typer.Option(
-        help="A planner to price the moves. Default: the solver, or expert in the largest games."
-    ),
-]
-CardOption = Annotated[
-    list[str] | None, typer.Option(help="The filled boxes, as in sixes=18,chance=22.")
-]
-ExtraBonuses = Annotated[int, typer.Option(help="Extra bonuses already won on that card.")]
-BonusesByCard = Annotated[
-    list[int] | None, typer.Option(help="Extra bonuses already won. Give one for each such card.")
-]
-
 
 @app.callback(invoke_without_command=True)
 def _overview(
@@ -100,7 +81,7 @@ def _heading(outcome: Any) -> dict[str, Any]:
 @app.command("simulate")
 def _simulate(
     rules: RulesArgument,
-    bot: Annotated[str, typer.Option(help=_BOT_HELP)] = "rule_card",
+    bot: BotOption = "rule_card",
     games: GamesOrCap = None,
     precision: Precision = None,
     seed: Seed = None,
@@ -111,10 +92,16 @@ def _simulate(
     checkpoint: Annotated[Path | None, typer.Option(help="Keep and resume the run here.")] = None,
     plot: Plot = None,
     save: Save = None,
+    turns: Annotated[Path | None, typer.Option(help="Write a Parquet table of turns.")] = None,
+    decisions: Annotated[Path | None, typer.Option(help="Write one of decisions.")] = None,
+    priced: Annotated[bool, typer.Option("--priced", help="Price those tables' moves.")] = False,
+    judge: JudgeOption = None,
     json: Json = False,
 ) -> None:
     """Play many games with one bot."""
-    report, start = Report(plot, save, checkpoint), parse_card(rules, card, extra_bonuses)
+    start = parse_card(rules, card, extra_bonuses)
+    tables = TableFiles(start.rules, turns, decisions, priced, parse_optional_bot(judge), workers)
+    report = Report(plot, save, checkpoint, tables)
     count, player = parse_games(games, precision), parse_bot(bot)
     report.check_games("result", [(player, start)], count, seed)
     with chatter_to_stderr(), cluster(scheduler) as executor:
@@ -229,7 +216,7 @@ def _duel(
 @app.command("regret")
 def _regret(
     rules: RulesArgument,
-    bot: Annotated[str, typer.Option(help=_BOT_HELP)] = "rule_card",
+    bot: BotOption = "rule_card",
     games: Annotated[
         str | None, typer.Option(metavar="COUNT", help="Sample this many. Default: exact.")
     ] = None,

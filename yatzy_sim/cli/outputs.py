@@ -1,6 +1,7 @@
 """What the command line prints and writes."""
 
 import contextlib
+import itertools
 import json
 import math
 import sys
@@ -9,13 +10,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from yatzy_sim.bots.judging import require_judge
 from yatzy_sim.errors import InputError, place_text, user_steps
 from yatzy_sim.estimate import Estimate
 from yatzy_sim.policy.base import Bot
 from yatzy_sim.policy.definition.constructor import parameters_of
 from yatzy_sim.policy.definition.labels import as_data
+from yatzy_sim.results.result import Result
 from yatzy_sim.results.run import Run
-from yatzy_sim.rules import Card
+from yatzy_sim.rules import Card, Rules
 from yatzy_sim.running.jobs import checked_games
 from yatzy_sim.storage import objection_to
 from yatzy_sim.support.arguments import one_of
@@ -78,17 +81,54 @@ def say_where_stopped() -> None:
         print(f"yatzy-sim: stopped | {' | '.join(places)}", file=sys.stderr)
 
 
+class TableFiles:
+    """The tables of play that `simulate` is asked for."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        turns: Path | None,
+        decisions: Path | None,
+        priced: bool,
+        judge: Bot | None,
+        workers: int | None,
+    ) -> None:
+        asked = {"turns": turns, "decisions": decisions}
+        self.paths = {name: as_path(path) for name, path in asked.items() if path}
+        self._options = {"priced": priced, "judge": judge, "workers": workers}
+        if judge is not None and not priced:
+            raise InputError("--judge has no effect without --priced")
+        if priced and not self.paths:
+            raise InputError("--priced has no effect without --turns or --decisions")
+        if priced:
+            require_judge([rules], judge, "--priced")
+        for path in self.paths.values():
+            check_saving(path, objection_to("table", {}))
+
+    def write(self, result: Result) -> None:
+        with chatter_to_stderr():
+            for name, path in self.paths.items():
+                getattr(result, name)(path=path, **self._options)
+
+
 class Report:
     """The files that a command will write, checked before any game is played."""
 
     def __init__(
-        self, plot: Path | None, save: Path | None, checkpoint: Path | None = None
+        self,
+        plot: Path | None,
+        save: Path | None,
+        checkpoint: Path | None = None,
+        tables: TableFiles | None = None,
     ) -> None:
         plot, save, checkpoint = (path and as_path(path) for path in (plot, save, checkpoint))
-        if plot and any(same_place(plot, path) for path in filter(None, (save, checkpoint))):
-            raise InputError(f"the plot and the results cannot both be written to {plot}")
+        files = [("plot", plot), ("results", save), ("results", checkpoint)]
+        files += tables.paths.items() if tables else []
+        for (one, path), (other, other_path) in itertools.combinations(files, 2):
+            if one != other and path and other_path and same_place(path, other_path):
+                raise InputError(f"the {one} and the {other} cannot both be written to {path}")
         self._plot = _PlotFile(plot) if plot else None
-        self._save, self._checkpoint = save, checkpoint
+        self._save, self._checkpoint, self._tables = save, checkpoint, tables
 
     def check_save(self, objection: Objection) -> None:
         if self._save is not None:
@@ -125,6 +165,8 @@ class Report:
             outcome.save(self._save)
         if self._plot is not None:
             self._plot.draw(outcome)
+        if self._tables is not None:
+            self._tables.write(outcome)
 
 
 class _PlotFile:

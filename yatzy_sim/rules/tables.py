@@ -374,10 +374,11 @@ def most_to_come(tables: Tables, most: Array, key: int) -> int:
 
 def bonus_states(tables: Tables, keys: Array) -> Array:
     """Each card's place in `BONUS_STATES`, under rules that have the bonus."""
-    room, needed = np.zeros(keys.shape, np.int64), bonus_needed(tables, keys)
-    for box, most in enumerate(most_points(tables)[: tables.upper_count]):
-        room += most * (open_boxes(tables, keys) >> box & 1)  # type: ignore[arg-type]
-    return (needed > 0).astype(np.int64) + (needed > room)
+    unfilled = np.asarray(open_boxes(tables, keys), np.int32)  # type: ignore[arg-type]
+    room, needed = np.zeros(keys.shape, np.int32), bonus_needed(tables, keys)
+    for box, most in enumerate(most_points(tables)[: tables.upper_count].tolist()):
+        room += most * (unfilled >> box & 1)
+    return (needed > 0).astype(np.int8) + (needed > room)
 
 
 def winning_rolls(rules: Settings) -> Array:

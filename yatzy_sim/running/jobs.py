@@ -62,6 +62,11 @@ class Job(Generic[Summary]):
     def largest_batch(self) -> int:
         return min(prepared.largest_batch for prepared in self.prepared_bots)
 
+    @property
+    def largest_task(self) -> int:
+        """The most games to send to another process at once."""
+        return _LARGEST_REMOTE_TASK
+
     def __call__(self, games: range) -> Summary:
         parts = (games[part] for part in slices(len(games), self.largest_batch))
         summaries = (self.play(self, np.arange(part.start, part.stop)) for part in parts)
@@ -272,7 +277,7 @@ def _tasks(jobs: Sequence[Job[Any]], games: range, pace: Pace) -> Iterator[tuple
         while first < games.stop:
             left, sharing = games.stop - first, math.ceil(pace.workers / len(jobs))
             fair_share = max(math.ceil(len(games) / sharing), fewest)
-            most = min(fair_share, job.largest_batch if pace.local else _LARGEST_REMOTE_TASK)
+            most = min(fair_share, job.largest_batch if pace.local else job.largest_task)
             # Towards the end they shrink again, so that the workers finish together.
             ending = max(math.ceil(left / sharing), job.first_batch)
             size = min(pace.task_size(job.first_batch), most, ending, left)

@@ -26,7 +26,7 @@ from yatzy_sim.support.memory import require_memory
 if TYPE_CHECKING:
     import pandas as pd
 
-_BYTES_A_PIECE = 1 << 25  # a few pieces for each core are all that writing a file holds
+_BYTES_A_PIECE = 1 << 24  # a few pieces for each core are all that writing a file holds
 _FIRST_PRICED_BATCH = 1 << 7  # a planner may be slow to judge
 
 

@@ -56,10 +56,9 @@ class TurnTable(Table):
 
     def arrays(self, games: Array, rounds: Sequence[Round], judge: Judge | None) -> Arrays:
         rules, final = self.start.rules, rounds[-1].after
-        upper_totals = np.full(
-            (len(games), len(rules.compiled.times)), upper_totals_of(self.start), np.int32
-        )
-        arrays = self.room_for(len(games) * len(rounds))
+        upper_totals = np.tile(np.array(upper_totals_of(self.start), np.int32), (len(games), 1))
+        shape = len(rounds), len(games)
+        by_turn: Arrays = {name: np.empty(shape, kind) for name, kind in self.types.items()}
         for turn, round_ in enumerate(rounds):
             found = {
                 "game": games,
@@ -74,9 +73,9 @@ class TurnTable(Table):
             if judge is not None:
                 prices = price(judge, round_.turns)
                 found |= {"luck": prices.luck.sum(axis=0), "loss": prices.losses.sum(axis=0)}
-            for name, array in arrays.items():
-                array[turn :: len(rounds)] = found[name]
-        return arrays
+            for name, array in by_turn.items():
+                array[turn] = found[name]
+        return {name: array.T.ravel() for name, array in by_turn.items()}
 
     def _upper_section(self, round_: Round, upper_totals: Array, final_keys: Array) -> Arrays:
         """Of the column that each game wrote in. It adds to `upper_totals`: games × columns."""
