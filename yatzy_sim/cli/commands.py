@@ -360,11 +360,12 @@ def _odds(
     rules: RulesArgument,
     kept: Annotated[str, typer.Option(help="The dice kept so far, as in 2345.")] = "",
     rolls: Annotated[
-        int | None, typer.Option(help="Rolls to come. Default: all that the turn has left.")
+        int | None,
+        typer.Option(help="Rolls to come, up to 1,000. Default: all that the turn has left."),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Give each box's best chance and best mean in one turn."""
+    """Give each box's best chance and mean in one turn, and the mean rolls until it scores."""
     show_odds(rules, kept, rolls, json)
 
 

@@ -170,7 +170,6 @@ class Comparison(Contest):
             line = ax.axvline(self._optimum, color="#888888", ls="--", linewidth=1, zorder=0.8)
             chart.add(line, "#888888", f"optimum {self._optimum:.1f}")
             ax.set_xlim(right=max(ax.get_xlim()[1], 1.05 * self._optimum))
-            ax.set_ylim(top=ax.get_ylim()[1] - 0.7)  # room for the legend
         heading = f"Mean scores in {chart.facts['game']}: {self._played}"
         return chart.finish("mean score", "bot", heading, self._finding())
 
