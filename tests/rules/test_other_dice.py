@@ -9,7 +9,8 @@ from samples import ROOT, cases
 import yatzy_sim as ys
 
 YATZY = ys.variant("yatzy")
-WITH_OTHER_DICE = sorted(set(ys.list_variants()) - {"poker_dice", "crag"})
+SIX_DICE = ["maxi_yatzy", "maxi_yatzy_saved"]
+WITH_OTHER_DICE = sorted(set(ys.list_variants()) - {"poker_dice", "crag", *SIX_DICE})
 
 
 @pytest.mark.parametrize("name", cases(WITH_OTHER_DICE, quick=["yatzy", "generala"]))
@@ -19,6 +20,15 @@ def test_it_is_what_a_rule_file_gives(name, tmp_path):
     (path := tmp_path / "other.toml").write_text(f'base = "{name}"\ndice = {other}')
     assert rules.replace(dice=other) == ys.variant(path)
     assert rules.replace(dice=other).replace(dice=rules.dice) == rules
+
+
+@pytest.mark.parametrize("name", SIX_DICE)
+def test_boxes_that_need_six_dice_must_go_first(name):
+    rules = ys.variant(name)
+    with pytest.raises(ys.YatzyError, match="can meet 'three_pairs', 'full_straight'"):
+        rules.replace(dice=5)
+    fewer = rules.without("three_pairs", "full_straight", "castle", "tower", "yatzy")
+    assert fewer.replace(dice=5).replace(dice=6) == fewer
 
 
 def test_house_boxes_are_scored_anew():

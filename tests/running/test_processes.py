@@ -1,5 +1,6 @@
 """Plain Python bots on more processes, and workers that have other code."""
 
+import collections
 import multiprocessing
 import os
 import random
@@ -64,6 +65,27 @@ def test_a_bot_that_cannot_be_sent_plays_on_here(every_run_is_long, capsys):
     two, one = (ys.simulate(SMALL, Locked, games=300, seed=1, workers=n) for n in (2, 1))
     assert_same(two, one)
     assert "goes on in one process, since the bot cannot be sent" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kind", [list, collections.Counter])
+def test_a_log_gets_every_game_and_a_cache_holds_no_run_back(every_run_is_long, capsys, kind):
+    log, cache = kind(), {}
+
+    class Caching(Whimsical):
+        def keep(self, turn):
+            cache[turn.dice] = sum(turn.dice)
+            return super().keep(turn)
+
+    class Logging(Caching):
+        def choose(self, turn):
+            log.append("turn") if kind is list else log.update(["turn"])
+            return super().choose(turn)
+
+    ys.simulate(SMALL, Caching, games=40, seed=1, workers=2)
+    assert not capsys.readouterr().err
+    ys.simulate(SMALL, Logging, games=300, seed=1, workers=2)
+    assert collections.Counter(log) == {"turn": 300 * 6}
+    assert "stays in one process, so that `log`" in capsys.readouterr().err
 
 
 class Homesick(Whimsical):

@@ -147,6 +147,11 @@ class PreparedBot:
             local.players = local.players or PlayerCopies(self.bot, self.label, self._shared)
         return local.players
 
+    @property
+    def logs(self) -> set[str]:
+        """The shared variables in which a `Player` has kept a log or a count so far."""
+        return self._local.players.logs if self._local.players else set()
+
     def copy_for_this_thread(self) -> Bot:
         return self._copies().for_play.bot
 

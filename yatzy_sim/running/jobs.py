@@ -189,6 +189,10 @@ class Runner:
 
         if (unfinished := play_until_long()) is None:
             return
+        if logs := {name for job in jobs for bot in job.prepared_bots for name in bot.logs}:
+            bar.say(f"the run stays in one process, so that `{min(logs)}` gets every game")
+            play_here(itertools.chain(unfinished, itertools.chain.from_iterable(tasks_by_stage)))
+            return
         pace.workers, under_way = pool.workers, deque[Task]()
 
         def handed_out(tasks: Iterable[Task]) -> Iterator[Task]:

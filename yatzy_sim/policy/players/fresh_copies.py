@@ -44,6 +44,7 @@ class PlayerCopies:
         self.cached_functions = reach.cached_functions
         # What `leaks` has seen so far, and how much time it has in hand.
         self.changed: list[Variable] = []
+        self.logs: set[str] = set()  # the names of those that are no cache
         self.is_checked, self.seconds_to_check = False, 0.0
 
     def is_on_class(self, variable: Variable) -> bool:

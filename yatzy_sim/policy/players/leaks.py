@@ -13,6 +13,7 @@ from typing import Any, Protocol
 
 from yatzy_sim.errors import BotError
 from yatzy_sim.policy.bot_errors import ContractError
+from yatzy_sim.policy.definition.equality import same
 from yatzy_sim.policy.players.fresh_copies import PlayerCopies
 from yatzy_sim.policy.players.variables import Variable
 
@@ -83,8 +84,18 @@ def _play_until_leak(
         for row in (len(played) - 1 - early, early):
             if _replay(games, row, values) != played[row]:
                 return played, row
+        for seat, player in games.players.items():
+            player.logs |= {x.name for x in player.changed if not _is_cache(x, values[seat][x])}
         first.seconds_to_check -= time.perf_counter() - began
     return played, None
+
+
+def _is_cache(variable: Variable, replayed: Any) -> bool:
+    """A cache holds the same values whichever games filled it. A log or a count does not."""
+    now = variable.get()
+    if isinstance(now, dict) and isinstance(replayed, dict):
+        return all(same(value, now[key]) for key, value in replayed.items() if key in now)
+    return same(replayed, now)
 
 
 def _changed(games: Games) -> list[Variable]:
