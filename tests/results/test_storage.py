@@ -207,3 +207,23 @@ def test_an_older_file_with_a_huge_parameter_opens(tmp_path, monkeypatch):
     bot = Weighty(np.random.default_rng(1).random(6_000_000))
     ys.simulate(SMALL, bot, games=1).save(tmp_path / "run")
     assert len(ys.load(tmp_path / "run").parameters["weights"]) == 6_000_000
+
+
+def newest_samples():
+    """The files of these names in tests/data/format5 are these, as 0.4.0 saved them."""
+    return {
+        "precision": ys.simulate(SMALL, "greedy", precision=2, seed=1, keep_games=False),
+        "comparison": ys.compare(SMALL, ["greedy", "most_common"], games=300, seed=1),
+    }
+
+
+def test_format_5_holds_a_precision_and_paired_bonus_rates(tmp_path):
+    made, folder = newest_samples(), ROOT / "tests/data/format5"
+    checkpoint = shutil.copy(folder / "precision.parquet", tmp_path)
+    assert_same(ys.load(checkpoint), made["precision"])
+    assert_same(ys.simulate(SMALL, "greedy", precision=2, checkpoint=checkpoint), made["precision"])
+    stored, again = (
+        x.difference("greedy", "most_common", value="bonus_rate")
+        for x in (ys.load(folder / "comparison.parquet"), made["comparison"])
+    )
+    assert (stored, stored.low, stored.high) == (again, again.low, again.high) and stored != 0

@@ -171,6 +171,8 @@ class Reach:
     def _follow_class(self, cls: type) -> None:
         self.classes[cls] = None
         for name, member in list(vars(cls).items()):
+            if name.startswith("__annotate"):  # Python 3.14 makes a function of the annotations
+                continue
             if isinstance(member, property):
                 self._follow(member.fget)
                 self._follow(member.fset)
