@@ -85,8 +85,8 @@ def bonus(run: Run) -> list[str]:
         ys.plots.bars(rows, x="column", value="bonus_rate", by="bot", ax=ax, title=variant)
         ax.set(xlim=(0, 1.15), xticks=[0, 0.25, 0.5, 0.75, 1])
     rates = {x: contest(x, run).results["expert"].bonus_rates for x in VARIANTS}
-    highest = [f"{max(rates[x], key=rates[x].get)} in {x}" for x in VARIANTS]
-    finding = f"The column where expert wins the bonus most often is {listed(highest)}"
+    lowest = [f"{min(rates[x], key=rates[x].get)} in {x}" for x in VARIANTS]
+    finding = f"The column where expert wins the bonus least often is {listed(lowest)}"
     subject = f"{source(run)}, with 95% intervals"
     return [
         "### Which columns win their bonus?",

@@ -9,7 +9,6 @@ import numpy as np
 from yatzy_sim.game.dice_source import derive
 from yatzy_sim.game.game import RunGame
 from yatzy_sim.game.turn import row_text
-from yatzy_sim.policy.base import blank
 from yatzy_sim.policy.bot_errors import raised_or_refused
 from yatzy_sim.policy.definition.copies import MODULE_GENERATORS, mark_as_run_copy, run_copy
 from yatzy_sim.policy.definition.equality import set_state, state_of
@@ -60,7 +59,7 @@ class PlayerCopies:
 
     def _copy(self) -> tuple[Any, list[Generator]]:
         """A copy of the bot, and the generators that were copied with it."""
-        bot = blank(type(self._bot))
+        bot = object.__new__(type(self._bot))
         mark_as_run_copy(bot)
         set_state(bot, self._shared)
         if not self._own:

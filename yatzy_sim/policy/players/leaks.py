@@ -20,7 +20,7 @@ from yatzy_sim.policy.players.variables import Variable
 Moves = list[list[int]]  # of one game, by seat
 Values = dict[int, dict[Variable, Any]]  # by seat
 
-_CHECKING_SHARE = 0.01  # of the time spent playing
+_CHECKING_SHARE = 0.005  # of the time spent playing
 _SECONDS_FOR_A_SUSPECT = 0.05
 
 
